@@ -1,0 +1,1 @@
+//! Objective-C's object model and message dispatch, in safe Rust.

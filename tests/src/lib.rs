@@ -1,0 +1,1 @@
+//! Classes that the tests use from another crate.
