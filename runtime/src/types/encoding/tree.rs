@@ -1,0 +1,151 @@
+//! The tree that stands for one encoded type.
+
+/// The encoding of one C or Objective-C type.
+///
+/// The tree mirrors the text, so whatever [`parse`](Self::parse) accepts prints back unchanged.
+/// The reverse is not promised for a tree built by hand: names are printed as they are, and the
+/// format has ambiguities of its own, such as `@?` for an object followed by an unknown type.
+///
+/// ```
+/// use objrt::encoding::Encoding;
+///
+/// let Encoding::Struct(point) = Encoding::parse("{CGPoint=dd}")? else { unreachable!() };
+/// assert_eq!(point.name, "CGPoint");
+/// assert_eq!(point.fields.unwrap()[1].encoding, Encoding::Double);
+/// # Ok::<(), objrt::encoding::ParseError>(())
+/// ```
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
+#[non_exhaustive]
+pub enum Encoding {
+    /// `c`: `char` or `signed char`.
+    Char,
+    /// `C`: `unsigned char`.
+    UChar,
+    /// `s`: `short`.
+    Short,
+    /// `S`: `unsigned short`.
+    UShort,
+    /// `i`: `int`.
+    Int,
+    /// `I`: `unsigned int`.
+    UInt,
+    /// `l`: a 32-bit `long`. A 64-bit one is [`LongLong`](Self::LongLong).
+    Long,
+    /// `L`: a 32-bit `unsigned long`. A 64-bit one is [`ULongLong`](Self::ULongLong).
+    ULong,
+    /// `q`: `long long`.
+    LongLong,
+    /// `Q`: `unsigned long long`.
+    ULongLong,
+    /// `t`: `__int128`.
+    Int128,
+    /// `T`: `unsigned __int128`.
+    UInt128,
+    /// `f`: `float`.
+    Float,
+    /// `d`: `double`.
+    Double,
+    /// `D`: `long double`.
+    LongDouble,
+    /// `B`: `_Bool`.
+    Bool,
+    /// `v`: `void`.
+    Void,
+    /// `*`: a pointer to `char`, signed or not.
+    CString,
+    /// `@`: an object.
+    Object,
+    /// `#`: a class.
+    Class,
+    /// `:`: a selector.
+    Sel,
+    /// `?`: a function, or a Rust type that C cannot describe.
+    Unknown,
+    /// `@?`: a block.
+    Block,
+    /// `@"NSString<NSCopying>"`: an object, with the class and protocols between the quotes.
+    TypedObject(String),
+    /// `@?<v@?i>`: a block, with its result, then the block itself, then its arguments.
+    TypedBlock(Vec<Encoding>),
+    /// `^i`: a pointer. [`pointer_to`](Self::pointer_to) builds one as clang would.
+    Pointer(Box<Encoding>),
+    /// `[4i]`: an array, with its length.
+    Array(u64, Box<Encoding>),
+    /// `{CGPoint=dd}`: a struct.
+    Struct(Record),
+    /// `(Number=id)`: a union.
+    Union(Record),
+    /// `b3`: a bit-field.
+    BitField(BitField),
+    /// `jd`: a complex number.
+    Complex(Box<Encoding>),
+    /// `Ai`: an atomic value.
+    Atomic(Box<Encoding>),
+    /// `r*`: a type after a qualifier.
+    Qualified(Qualifier, Box<Encoding>),
+    /// A space, which clang writes for a number type that has no code, such as `_Float16`.
+    Blank,
+    /// No text at all, which clang writes for vectors, `_BitInt` and C++ member pointers.
+    ///
+    /// It is read only where the next character reveals the gap, as in `{Matrix=[4]}`. A gap at
+    /// the end cannot be told from text cut short, and is an error.
+    Omitted,
+}
+
+/// The name and fields of a struct or union.
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
+pub struct Record {
+    /// The tag, with any C++ template arguments. It is `?` for an anonymous type.
+    pub name: String,
+    /// The fields, or `None` if only the name is given, as in `^^{CGPoint}`.
+    pub fields: Option<Vec<Field>>,
+}
+
+/// One field of a [`Record`].
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
+pub struct Field {
+    /// The name, as in `{CGPoint="x"d"y"d}`. A record names all of its fields or none.
+    pub name: Option<String>,
+    /// The type.
+    pub encoding: Encoding,
+}
+
+/// A field that is measured in bits.
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
+pub struct BitField {
+    /// The number of bits.
+    pub width: u32,
+    /// The offset in bits and the declared type, which only GNU runtimes record: `b8I3`.
+    pub placement: Option<(u64, Box<Encoding>)>,
+}
+
+/// A note on how a type is used, which does not change its layout.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[non_exhaustive]
+pub enum Qualifier {
+    /// `r`: `const`. Before a pointer it applies to the innermost pointee.
+    Const,
+    /// `n`: `in`.
+    In,
+    /// `N`: `inout`.
+    InOut,
+    /// `o`: `out`.
+    Out,
+    /// `O`: `bycopy`.
+    ByCopy,
+    /// `R`: `byref`.
+    ByRef,
+    /// `V`: `oneway`.
+    OneWay,
+}
+
+impl Encoding {
+    /// Returns the type without the qualifiers in front of it.
+    pub fn unqualified(&self) -> &Self {
+        let mut encoding = self;
+        while let Self::Qualified(_, inner) = encoding {
+            encoding = inner;
+        }
+        encoding
+    }
+}
