@@ -12,9 +12,24 @@ use super::{Encoding, Member, Shape};
 
 /// A Rust type that has a counterpart in C, and so an Objective-C type encoding.
 ///
-/// Derive it for structs, unions and fieldless enums. Implementing it by hand is for types that
-/// Rust cannot declare as C does, such as a struct with bit-fields. There, spell out a pointer
-/// back to `Self` (`^{Name}`): asking for `<*mut Self>::encoding()` would never return.
+/// Derive it for structs, unions and fieldless enums:
+///
+/// ```
+/// use objrt::Encode;
+///
+/// #[derive(Encode)]
+/// #[repr(C)]
+/// struct Node {
+///     value: i32,
+///     next: *mut Node,
+/// }
+///
+/// assert_eq!(Node::encoding().to_string(), "{Node=i^{Node}}");
+/// ```
+///
+/// Implementing it by hand is for types that Rust cannot declare as C does, such as a struct with
+/// bit-fields. There, spell out a pointer back to `Self` (`^{Name}`): asking for
+/// `<*mut Self>::encoding()` would never return.
 ///
 /// # Safety
 ///
@@ -187,6 +202,7 @@ macro_rules! functions {
         functions!(@impl [$($arg),*] Option<unsafe extern $abi fn($($arg),*) -> R>);
     };
     (@impl [$($arg:ident),*] $ty:ty) => {
+        #[diagnostic::do_not_recommend]
         // SAFETY: this is a C function pointer, null for `None`. `^?` says nothing of a signature.
         unsafe impl<R, $($arg),*> Encode for $ty {
             known!(Encoding::pointer_to(Encoding::Unknown, false));

@@ -27,6 +27,7 @@ mod tree;
 pub use encode::Encode;
 pub use error::{ParseError, ParseErrorKind};
 pub use method::MethodEncoding;
+pub use objrt_macros::Encode;
 pub use parse::{MAX_DEPTH, MAX_LEN};
 #[doc(hidden)]
 pub use shape::{Member, Shape};

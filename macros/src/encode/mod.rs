@@ -1,0 +1,80 @@
+//! `#[derive(Encode)]`.
+
+mod bounds;
+mod form;
+mod options;
+
+use proc_macro2::TokenStream;
+use quote::quote;
+use syn::ext::IdentExt;
+use syn::{Data, DeriveInput, Error, Field};
+
+use form::Form;
+use options::Options;
+
+/// Expands the derive.
+///
+/// The impl is emitted even after a mistake, so that uses of the type report nothing more, and so
+/// that rustc checks the fields in the same compile.
+pub fn derive(input: TokenStream) -> TokenStream {
+    let input: DeriveInput = match syn::parse2(input) {
+        Ok(input) => input,
+        Err(error) => return error.into_compile_error(),
+    };
+    let mut errors = Vec::new();
+    let form = Form::of(&input, &mut errors);
+    let options = Options::parse(&input, &form, &mut errors);
+
+    let mut output = expand(&input, &form, options);
+    output.extend(errors.into_iter().map(Error::into_compile_error));
+    output
+}
+
+fn expand(input: &DeriveInput, form: &Form, options: Options) -> TokenStream {
+    let ident = &input.ident;
+    let objrt = options.objrt.unwrap_or_else(|| syn::parse_quote!(::objrt));
+    let name = options.name.unwrap_or_else(|| ident.unraw().to_string());
+
+    let types = fields(&input.data).into_iter().map(|field| &field.ty);
+    let members = quote!(&[#(#objrt::encoding::Member::of::<#types>()),*]);
+    let shape = match form {
+        Form::Struct => quote!(structure(#name, #members)),
+        Form::Union => quote!(union(#name, #members)),
+        Form::Transparent => quote!(transparent(#members)),
+        Form::Enum(Some(integer)) => quote!(enumeration::<::core::primitive::#integer>()),
+        Form::Enum(None) => quote!(c_enumeration::<Self>()),
+    };
+
+    let mut generics = input.generics.clone();
+    let bounds = options.bounds.unwrap_or_else(|| {
+        let types = bounds::encoded_parameters(input);
+        let bound = |ty| syn::parse_quote!(#ty: #objrt::Encode);
+        types.into_iter().map(bound).collect()
+    });
+    generics.make_where_clause().predicates.extend(bounds);
+    let (impl_generics, type_generics, where_clause) = generics.split_for_impl();
+
+    // The impl is sound because `Form` has checked the `repr`, and `Member::of` accepts only types
+    // that are `Encode`. Its `unsafe` has the macro's span, so `forbid(unsafe_code)` lets it pass.
+    quote! {
+        #[automatically_derived]
+        unsafe impl #impl_generics #objrt::Encode for #ident #type_generics #where_clause {
+            fn encoding() -> #objrt::encoding::Encoding {
+                <Self as #objrt::Encode>::__shape().into_encoding()
+            }
+
+            fn __shape() -> #objrt::encoding::Shape {
+                #objrt::encoding::Shape::#shape
+            }
+        }
+    }
+}
+
+/// The fields that are encoded. An enum has none, or is an error.
+fn fields(data: &Data) -> Vec<&Field> {
+    match data {
+        Data::Struct(data) => data.fields.iter().collect(),
+        Data::Union(data) => data.fields.named.iter().collect(),
+        Data::Enum(_) => Vec::new(),
+    }
+}
