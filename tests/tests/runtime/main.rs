@@ -1,0 +1,3 @@
+//! Behaviour tests of the runtime, through its public API.
+
+mod encodings;
