@@ -1,8 +1,34 @@
-//! The procedural macros of objrt.
+//! The procedural macros of objrt. Use them through the `objrt` crate, which documents them.
 
+#![forbid(unsafe_code)]
+
+mod attribute;
+mod block;
+mod class;
 mod encode;
+mod expr;
+mod protocol;
+mod syntax;
 
 use proc_macro::TokenStream;
+
+#[allow(missing_docs, reason = "documented where `objrt` re-exports it")]
+#[proc_macro_attribute]
+pub fn objc_class(options: TokenStream, item: TokenStream) -> TokenStream {
+    attribute::objc_class(options.into(), item.into()).into()
+}
+
+#[allow(missing_docs, reason = "documented where `objrt` re-exports it")]
+#[proc_macro_attribute]
+pub fn objc_category(options: TokenStream, item: TokenStream) -> TokenStream {
+    attribute::objc_category(options.into(), item.into()).into()
+}
+
+#[allow(missing_docs, reason = "documented where `objrt` re-exports it")]
+#[proc_macro_attribute]
+pub fn objc_protocol(options: TokenStream, item: TokenStream) -> TokenStream {
+    attribute::objc_protocol(options.into(), item.into()).into()
+}
 
 /// Gives a struct, union or fieldless enum the type encoding of its C counterpart.
 ///
@@ -25,4 +51,41 @@ use proc_macro::TokenStream;
 #[proc_macro_derive(Encode, attributes(encode))]
 pub fn derive_encode(input: TokenStream) -> TokenStream {
     encode::derive(input.into()).into()
+}
+
+#[doc(hidden)]
+#[proc_macro]
+pub fn msg_send(input: TokenStream) -> TokenStream {
+    expr::expand(input.into(), |input, errors| expr::send::send("msg_send", input, errors)).into()
+}
+
+#[doc(hidden)]
+#[proc_macro]
+pub fn try_msg_send(input: TokenStream) -> TokenStream {
+    expr::expand(input.into(), |input, errors| expr::send::send("try_msg_send", input, errors))
+        .into()
+}
+
+#[doc(hidden)]
+#[proc_macro]
+pub fn sel(input: TokenStream) -> TokenStream {
+    expr::expand(input.into(), expr::send::sel).into()
+}
+
+#[doc(hidden)]
+#[proc_macro]
+pub fn imp(input: TokenStream) -> TokenStream {
+    expr::expand(input.into(), expr::imp::imp).into()
+}
+
+#[doc(hidden)]
+#[proc_macro]
+pub fn method(input: TokenStream) -> TokenStream {
+    expr::expand(input.into(), expr::method_ref::method).into()
+}
+
+#[doc(hidden)]
+#[proc_macro]
+pub fn property(input: TokenStream) -> TokenStream {
+    expr::expand(input.into(), expr::method_ref::property).into()
 }

@@ -8,10 +8,7 @@ use syn::{DeriveInput, Type, TypeFnPtr, TypePath};
 
 /// Returns each use of a type parameter, or of its associated types, that a field's encoding needs.
 pub fn encoded_parameters(input: &DeriveInput) -> Vec<&TypePath> {
-    let mut finder = Finder {
-        input,
-        found: Vec::new(),
-    };
+    let mut finder = Finder { input, found: Vec::new() };
     for field in super::fields(&input.data) {
         finder.visit_type(&field.ty);
     }
@@ -30,11 +27,9 @@ impl Finder<'_> {
             (Some(qself), _) => {
                 matches!(&*qself.ty, Type::Path(ty) if self.starts_at_parameter(ty))
             }
-            (None, Some(first)) if ty.path.leading_colon.is_none() => self
-                .input
-                .generics
-                .type_params()
-                .any(|p| p.ident == first.ident),
+            (None, Some(first)) if ty.path.leading_colon.is_none() => {
+                self.input.generics.type_params().any(|p| p.ident == first.ident)
+            }
             (None, _) => false,
         }
     }
@@ -43,9 +38,7 @@ impl Finder<'_> {
 impl<'a> Visit<'a> for Finder<'a> {
     fn visit_type_path(&mut self, ty: &'a TypePath) {
         let segments = &ty.path.segments;
-        let is_marker = segments
-            .last()
-            .is_some_and(|last| last.ident == "PhantomData");
+        let is_marker = segments.last().is_some_and(|last| last.ident == "PhantomData");
         // The type itself needs of its arguments only what its other fields do.
         let is_recursive = segments.len() == 1 && segments[0].ident == self.input.ident;
         if self.starts_at_parameter(ty) {

@@ -4,9 +4,8 @@ use proc_macro2::Ident;
 use syn::punctuated::Punctuated;
 use syn::{Attribute, Data, DataEnum, DeriveInput, Error, Meta, Result, Token};
 
-const INTEGERS: &[&str] = &[
-    "i8", "u8", "i16", "u16", "i32", "u32", "i64", "u64", "i128", "u128", "isize", "usize",
-];
+const INTEGERS: &[&str] =
+    &["i8", "u8", "i16", "u16", "i32", "u32", "i64", "u64", "i128", "u128", "isize", "usize"];
 
 /// The kind of C type that a declaration stands for.
 pub enum Form {
@@ -23,10 +22,9 @@ impl Form {
         let repr = Repr::parse(&input.attrs);
         let (form, advice) = match &input.data {
             Data::Struct(_) if repr.find(&["transparent"]).is_some() => return Self::Transparent,
-            Data::Struct(data) if data.fields.len() == 1 => (
-                Self::Struct,
-                "`#[repr(C)]`, or `#[repr(transparent)]` to encode it as its field",
-            ),
+            Data::Struct(data) if data.fields.len() == 1 => {
+                (Self::Struct, "`#[repr(C)]`, or `#[repr(transparent)]` to encode it as its field")
+            }
             Data::Struct(_) => (Self::Struct, "`#[repr(C)]`"),
             Data::Union(_) => (Self::Union, "`#[repr(C)]`"),
             Data::Enum(data) => {

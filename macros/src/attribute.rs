@@ -1,0 +1,53 @@
+//! Sending each attribute's item to the right expander, by what kind of item it is.
+
+use proc_macro2::{Delimiter, Ident, TokenStream, TokenTree};
+use quote::quote;
+
+use crate::block::items::without_helpers;
+use crate::block::{self, Attr};
+use crate::syntax::errors::Errors;
+use crate::{class, protocol};
+
+pub fn objc_class(options: TokenStream, item: TokenStream) -> TokenStream {
+    let keyword = keyword(&item);
+    let message = match keyword.as_ref().map(Ident::to_string).as_deref() {
+        Some("struct") => return class::expand(options, item),
+        Some("impl") => return block::expand(Attr::Class, options, item),
+        Some("enum" | "union") => "a class is a struct; make this a field of one",
+        Some("trait") => "for a trait, write `#[objc_protocol]`",
+        _ => "`#[objc_class]` goes on a struct, or on its `impl` block",
+    };
+    misplaced(keyword, message, item)
+}
+
+pub fn objc_category(options: TokenStream, item: TokenStream) -> TokenStream {
+    match keyword(&item) {
+        Some(keyword) if keyword == "impl" => block::expand(Attr::Category, options, item),
+        other => misplaced(other, "`#[objc_category]` goes on an `impl` block of a class", item),
+    }
+}
+
+pub fn objc_protocol(options: TokenStream, item: TokenStream) -> TokenStream {
+    let message = match keyword(&item) {
+        Some(keyword) if keyword == "trait" => return protocol::expand(options, item),
+        Some(keyword) if keyword == "impl" => "to implement a protocol, write `#[objc_class]` here",
+        _ => "`#[objc_protocol]` goes on a trait",
+    };
+    misplaced(keyword(&item), message, item)
+}
+
+/// The word that says what kind of item this is.
+fn keyword(item: &TokenStream) -> Option<Ident> {
+    item.clone().into_iter().find_map(|token| match token {
+        TokenTree::Ident(word) if word != "pub" && word != "unsafe" => Some(word),
+        TokenTree::Group(group) if group.delimiter() == Delimiter::None => keyword(&group.stream()),
+        _ => None,
+    })
+}
+
+fn misplaced(keyword: Option<Ident>, message: &str, item: TokenStream) -> TokenStream {
+    let mut errors = Errors::default();
+    errors.add(keyword, message);
+    let item = without_helpers(item);
+    quote!(#item #errors)
+}

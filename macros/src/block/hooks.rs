@@ -1,0 +1,81 @@
+//! The attributes that make a method one that the runtime itself sends.
+
+pub struct Hook {
+    pub attribute: &'static str,
+    pub selector: &'static str,
+    /// Whether instances have the hook too, and not only classes.
+    pub on_instances: bool,
+    /// The signature, after the receiver.
+    pub rest: &'static str,
+    /// The runtime's trait that only this signature implements.
+    pub check: &'static str,
+}
+
+pub const HOOKS: [Hook; 7] = [
+    Hook {
+        attribute: "initialize",
+        selector: "initialize",
+        on_instances: false,
+        rest: ")",
+        check: "initialize",
+    },
+    Hook {
+        attribute: "resolve_instance_method",
+        selector: "resolveInstanceMethod:",
+        on_instances: false,
+        rest: ", sel: Sel) -> bool",
+        check: "resolver",
+    },
+    Hook {
+        attribute: "resolve_class_method",
+        selector: "resolveClassMethod:",
+        on_instances: false,
+        rest: ", sel: Sel) -> bool",
+        check: "resolver",
+    },
+    Hook {
+        attribute: "forwarding_target_for_selector",
+        selector: "forwardingTargetForSelector:",
+        on_instances: true,
+        rest: ", sel: Sel) -> Option<Id<Object>>",
+        check: "forwarding_target",
+    },
+    Hook {
+        attribute: "method_signature_for_selector",
+        selector: "methodSignatureForSelector:",
+        on_instances: true,
+        rest: ", sel: Sel) -> Option<Signature>",
+        check: "method_signature",
+    },
+    Hook {
+        attribute: "forward_invocation",
+        selector: "forwardInvocation:",
+        on_instances: true,
+        rest: ", inv: &mut Invocation) -> Result<(), SendError>",
+        check: "forward_invocation",
+    },
+    Hook {
+        attribute: "does_not_recognize_selector",
+        selector: "doesNotRecognizeSelector:",
+        on_instances: true,
+        rest: ", sel: Sel)",
+        check: "does_not_recognize",
+    },
+];
+
+impl Hook {
+    pub fn arg_count(&self) -> usize {
+        self.selector.matches(':').count()
+    }
+
+    pub fn wrong_signature(&self, name: &str) -> String {
+        let Self { attribute, rest, .. } = self;
+        match self.on_instances {
+            true => format!(
+                "`#[{attribute}]` needs the signature `fn {name}(&self{rest}`, or `cls: Class` in \
+                 place of `&self` for class methods"
+            ),
+            false => format!("`#[{attribute}]` needs the signature `fn {name}(cls: Class{rest}`"),
+        }
+    }
+}

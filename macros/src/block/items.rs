@@ -1,0 +1,193 @@
+//! Splitting an `impl` or trait into its items.
+//!
+//! Bodies stay as tokens and each item is read on its own, so half-typed code spoils nothing else.
+
+use proc_macro2::{Delimiter, Group, TokenStream, TokenTree};
+use quote::{ToTokens, quote};
+use syn::parse::{ParseStream, Parser};
+use syn::{Attribute, FnArg, Signature, Token, Visibility};
+
+use super::hooks::HOOKS;
+use super::supers;
+use crate::syntax::attrs::Attrs;
+use crate::syntax::errors::{Errors, nearest};
+use crate::syntax::types::regroup;
+
+const METHOD_HELPERS: [&str; 6] =
+    ["selector", "overrides", "optional", "constructor", "load", "dealloc"];
+const PARAM_HELPERS: [&str; 2] = ["cmd", "receiver"];
+
+pub fn helper_names() -> impl Iterator<Item = &'static str> {
+    let hooks = HOOKS.iter().map(|hook| hook.attribute);
+    METHOD_HELPERS.into_iter().chain(hooks).chain(PARAM_HELPERS).chain(["property"])
+}
+
+/// The helper that `attr` is, or is a misspelling of.
+pub fn helper_name(attr: &Attribute) -> Option<&'static str> {
+    let name = attr.path().get_ident()?.to_string();
+    match name.as_str() {
+        "doc" | "inline" | "allow" | "cfg" => None,
+        name => {
+            helper_names().find(|&helper| helper == name).or_else(|| nearest(name, helper_names()))
+        }
+    }
+}
+
+/// Reports `attr` if it is misspelt, and gives the helper that was meant.
+pub fn spell_check(attr: &Attribute, errors: &mut Errors) -> Option<&'static str> {
+    let name = helper_name(attr)?;
+    if !attr.path().is_ident(name) {
+        errors.add(attr.path(), format!("unknown attribute; did you mean `#[{name}]`?"));
+    }
+    Some(name)
+}
+
+#[derive(Clone)]
+pub struct Function {
+    pub attrs: Attrs,
+    pub vis: Visibility,
+    pub sig: Signature,
+    pub body: Option<Group>,
+}
+
+pub enum Item {
+    Fn(Box<Function>),
+    /// A constant, type or macro call.
+    Other(TokenStream),
+    /// A fn whose signature does not parse. The error has been noted.
+    Broken(TokenStream),
+}
+
+/// Splits an item that ends in braces into the item with those emptied, and their contents.
+pub fn hollow(item: TokenStream) -> (TokenStream, TokenStream) {
+    let mut tokens: Vec<TokenTree> = item.into_iter().collect();
+    let mut contents = TokenStream::new();
+    if let Some(TokenTree::Group(braces)) = tokens.last_mut() {
+        if braces.delimiter() == Delimiter::None {
+            let (item, contents) = hollow(braces.stream());
+            tokens.pop();
+            return (quote!(#(#tokens)* #item), contents);
+        }
+        let inner_attrs = |input: ParseStream| Ok((Attribute::parse_inner(input)?, input.parse()?));
+        let (attrs, rest) = inner_attrs.parse2(braces.stream()).unwrap_or_default();
+        contents = rest;
+        *braces = regroup(braces, quote!(#(#attrs)*));
+    }
+    (tokens.into_iter().collect(), contents)
+}
+
+pub fn parse(contents: TokenStream, errors: &mut Errors) -> Vec<Item> {
+    let mut items = Vec::new();
+    for tokens in split(contents) {
+        if !is_fn(&tokens) {
+            items.push(Item::Other(without_helpers(tokens)));
+            continue;
+        }
+        let Some((attrs, vis, sig, body)) = errors.note(parse_fn.parse2(tokens.clone())) else {
+            items.push(Item::Broken(without_helpers(tokens)));
+            continue;
+        };
+        for attrs in Attrs::variants(attrs, |attr| helper_name(attr).is_some()) {
+            let (vis, sig, body) = (vis.clone(), sig.clone(), body.clone());
+            items.push(Item::Fn(Box::new(Function { attrs, vis, sig, body })));
+        }
+    }
+    items
+}
+
+/// An item ends at a semicolon, or at braces that nothing in a signature or constant follows.
+fn split(contents: TokenStream) -> Vec<TokenStream> {
+    let mut items = Vec::new();
+    let mut item = Vec::new();
+    let mut tokens = contents.into_iter().peekable();
+    while let Some(token) = tokens.next() {
+        let is_last = match &token {
+            TokenTree::Punct(punct) => punct.as_char() == ';',
+            TokenTree::Group(group) if item.is_empty() && is_fn(&group.stream()) => {
+                items.extend(split(group.stream()));
+                continue;
+            }
+            TokenTree::Group(group) => {
+                as_block(group).is_some()
+                    && !matches!(tokens.peek(), Some(TokenTree::Punct(next)) if next.as_char() != '#')
+            }
+            _ => false,
+        };
+        item.push(token);
+        if is_last || tokens.peek().is_none() {
+            items.push(item.drain(..).collect());
+        }
+    }
+    items
+}
+
+/// The braces that `group` is, or holds as a `$body:block`.
+fn as_block(group: &Group) -> Option<Group> {
+    let mut inner = group.stream().into_iter();
+    match (group.delimiter(), inner.next(), inner.next()) {
+        (Delimiter::Brace, ..) => Some(group.clone()),
+        (Delimiter::None, Some(TokenTree::Group(only)), None) => as_block(&only),
+        _ => None,
+    }
+}
+
+fn is_fn(item: &TokenStream) -> bool {
+    let is_type_or_value = |token: &TokenTree| matches!(token, TokenTree::Punct(p) if matches!(p.as_char(), ':' | '='));
+    let mut head = item.clone().into_iter().take_while(|token| !is_type_or_value(token));
+    head.any(|token| matches!(token, TokenTree::Ident(ident) if ident == "fn"))
+}
+
+fn parse_fn(
+    input: ParseStream,
+) -> syn::Result<(Vec<Attribute>, Visibility, Signature, Option<Group>)> {
+    let (attrs, vis, sig) = (Attribute::parse_outer(input)?, input.parse()?, input.parse()?);
+    if input.parse::<Option<Token![;]>>()?.is_some() {
+        return Ok((attrs, vis, sig, None));
+    }
+    let error = input.error("expected the method's body, or `;` to only declare it");
+    match input.parse() {
+        Ok(TokenTree::Group(group)) => Ok((attrs, vis, sig, Some(as_block(&group).ok_or(error)?))),
+        _ => Err(error),
+    }
+}
+
+/// Removes the macros' own attributes, each of which would otherwise be a further error.
+pub fn without_helpers(tokens: TokenStream) -> TokenStream {
+    let is_helper = |group: &Group| {
+        let first = group.stream().into_iter().next();
+        group.delimiter() == Delimiter::Bracket
+            && matches!(first, Some(TokenTree::Ident(name)) if helper_names().any(|own| name == own))
+    };
+    let mut kept = Vec::new();
+    for token in tokens {
+        let follows_pound = matches!(kept.last(), Some(TokenTree::Punct(p)) if p.as_char() == '#');
+        match token {
+            TokenTree::Group(group) if follows_pound && is_helper(&group) => drop(kept.pop()),
+            TokenTree::Group(group) => {
+                kept.push(regroup(&group, without_helpers(group.stream())).into())
+            }
+            token => kept.push(token),
+        }
+    }
+    kept.into_iter().collect()
+}
+
+/// The fn as ordinary Rust.
+impl ToTokens for Function {
+    fn to_tokens(&self, tokens: &mut TokenStream) {
+        let (attrs, vis) = (self.attrs.plain(), &self.vis);
+        let mut sig = self.sig.clone();
+        for input in &mut sig.inputs {
+            let (FnArg::Receiver(syn::Receiver { attrs, .. })
+            | FnArg::Typed(syn::PatType { attrs, .. })) = input;
+            attrs.retain(|attr| helper_name(attr).is_none());
+        }
+        let body = match &self.body {
+            Some(body) => {
+                supers::neutralize(body, &sig.ident, sig.receiver().is_some()).into_token_stream()
+            }
+            None => quote!({ ::core::unreachable!() }),
+        };
+        tokens.extend(quote!(#attrs #vis #sig #body));
+    }
+}

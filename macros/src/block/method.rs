@@ -1,0 +1,330 @@
+//! One method: reading its signature and attributes, and checking them.
+
+use proc_macro2::{Group, Ident, Span};
+use quote::{ToTokens, format_ident};
+use syn::ext::IdentExt;
+use syn::{
+    Attribute, FnArg, LitStr, Pat, PatType, ReceiverKind, ReturnType, Safety, Signature, Token,
+    Type, Visibility, parse_quote,
+};
+
+use super::hooks::{HOOKS, Hook};
+use super::items::{Function, spell_check};
+use crate::syntax::attrs::Attrs;
+use crate::syntax::errors::Errors;
+use crate::syntax::types::{self, MAX_ARGS, Mode, Passing};
+use crate::syntax::{selector, text};
+
+pub struct Method {
+    pub attrs: Attrs,
+    pub vis: Visibility,
+    pub name: Ident,
+    pub receiver: Receiver,
+    pub cmd: Option<PatType>,
+    pub args: Vec<Arg>,
+    /// As written, so without the future around an `async fn`'s.
+    pub output: Type,
+    pub asyncness: Option<Token![async]>,
+    pub body: Option<Group>,
+    pub selector: String,
+    /// The `#[selector]`'s literal, if there is one.
+    pub selector_literal: Option<LitStr>,
+    pub hook: Option<&'static Hook>,
+    pub overrides: Option<Attribute>,
+    pub optional: Option<Attribute>,
+}
+
+pub enum Receiver {
+    Instance(Token![self]),
+    /// With the parameter that takes the class, if there is one.
+    Class(Option<Box<PatType>>),
+}
+
+pub struct Arg {
+    pub param: PatType,
+    /// The name that the pattern binds, if it is that simple.
+    pub name: Option<Ident>,
+    pub mode: Mode,
+}
+
+/// What `Id<T>` or `Object` would answer in the method's place.
+const RESERVED: [&str; 17] = [
+    "as_ref",
+    "assume_protocol",
+    "class",
+    "clone",
+    "clone_from",
+    "clone_into",
+    "downcast",
+    "downcast_ref",
+    "eq",
+    "into",
+    "ne",
+    "retain",
+    "set_class",
+    "to_owned",
+    "to_string",
+    "try_into",
+    "upcast",
+];
+
+impl Method {
+    /// `class` is what `Self` stands for, where that is one type.
+    pub fn parse(function: &Function, class: Option<&Type>, errors: &mut Errors) -> Option<Self> {
+        let mut method = errors.clean(|errors| {
+            let mut method = Self::named(function);
+            for attr in &function.attrs.helpers {
+                method.read_attribute(attr, errors);
+            }
+            method.read_signature(&function.sig, class, errors);
+            method
+        })?;
+        errors.clean(|errors| method.choose_selector(errors))?;
+        Some(method)
+    }
+
+    pub fn named(function: &Function) -> Self {
+        Self {
+            attrs: function.attrs.clone(),
+            vis: function.vis.clone(),
+            name: function.sig.ident.clone(),
+            receiver: Receiver::Class(None),
+            cmd: None,
+            args: Vec::new(),
+            output: parse_quote!(()),
+            asyncness: function.sig.asyncness,
+            body: function.body.clone(),
+            selector: String::new(),
+            selector_literal: None,
+            hook: None,
+            overrides: None,
+            optional: None,
+        }
+    }
+
+    pub fn is_class_method(&self) -> bool {
+        matches!(self.receiver, Receiver::Class(_))
+    }
+
+    pub fn plain_name(&self) -> String {
+        self.name.unraw().to_string()
+    }
+
+    fn read_attribute(&mut self, attr: &Attribute, errors: &mut Errors) {
+        let Some(name) = spell_check(attr, errors) else { return };
+        if name != "selector" && attr.meta.require_path_only().is_err() {
+            return errors.add(attr, format!("`#[{name}]` takes no arguments"));
+        }
+        let was_given = match name {
+            "selector" => match attr.parse_args::<LitStr>() {
+                Ok(literal) => self.selector_literal.replace(literal).is_some(),
+                Err(_) => {
+                    return errors
+                        .add(attr, "write the selector in quotes: `#[selector(\"note:level:\")]`");
+                }
+            },
+            "overrides" => self.overrides.replace(attr.clone()).is_some(),
+            "optional" => self.optional.replace(attr.clone()).is_some(),
+            "cmd" | "receiver" => {
+                return errors.add(attr, format!("`#[{name}]` goes on a parameter"));
+            }
+            "property" => {
+                return errors.add(attr, "`#[property]` goes on a field of the class's struct");
+            }
+            _ => match (HOOKS.iter().find(|hook| hook.attribute == name), self.hook) {
+                (Some(hook), None) => self.hook.replace(hook).is_some(),
+                (Some(_), Some(_)) => {
+                    return errors.add(attr, "a method can be only one hook; write a fn for each");
+                }
+                (None, _) => {
+                    return errors
+                        .add(attr, format!("`#[{name}]` goes in a class's own `impl` block"));
+                }
+            },
+        };
+        if was_given {
+            errors.add(attr, format!("`#[{name}]` is given twice; remove one"));
+        }
+    }
+
+    pub fn read_signature(&mut self, sig: &Signature, class: Option<&Type>, errors: &mut Errors) {
+        check_qualifiers(sig, errors);
+        if !sig.generics.params.is_empty() {
+            // Every use of the parameters would be a further error.
+            return;
+        }
+        let resolve = |ty: &Type, errors: &mut Errors| resolve_self(ty, class, errors);
+        for (position, input) in sig.inputs.iter().enumerate() {
+            match input {
+                FnArg::Receiver(receiver) => {
+                    check_receiver(receiver, errors);
+                    self.receiver = Receiver::Instance(receiver.self_token);
+                }
+                FnArg::Typed(param) => {
+                    let ty = Box::new(resolve(&param.ty, errors));
+                    self.read_param(PatType { ty, ..param.clone() }, position, errors);
+                }
+            }
+        }
+        if let ReturnType::Type(_, ty) = &sig.output {
+            self.output = resolve(ty, errors);
+        }
+        if let Some(hook) = self.hook {
+            let has_receiver = match &self.receiver {
+                Receiver::Instance(_) => hook.on_instances,
+                Receiver::Class(param) => param.is_some(),
+            };
+            if !has_receiver || self.args.len() != hook.arg_count() || sig.asyncness.is_some() {
+                return errors.add(sig, hook.wrong_signature(&self.plain_name()));
+            }
+        }
+        types::check_result(&self.output, errors);
+        if let Some(arg) = self.args.get(MAX_ARGS) {
+            let message =
+                format!("a method takes at most {MAX_ARGS} arguments; gather some in a struct");
+            errors.add(&arg.param, message);
+        }
+    }
+
+    fn read_param(&mut self, mut param: PatType, position: usize, errors: &mut Errors) {
+        let mut role = (self.hook.is_some() && position == 0).then_some("receiver");
+        param.attrs.retain(|attr| {
+            match spell_check(attr, errors) {
+                Some(name @ ("cmd" | "receiver")) => role = Some(name),
+                Some(name) => errors.add(attr, format!("`#[{name}]` does not go on a parameter")),
+                None if attr.path().is_ident("cfg") => errors.add(
+                    attr,
+                    "a parameter cannot be conditional, because it is part of the selector; put \
+                     the `cfg` on the method",
+                ),
+                None => return true,
+            }
+            false
+        });
+        match (role, &self.receiver) {
+            (Some("cmd"), _) if self.cmd.is_some() => errors.add(param, "a method has at most one `#[cmd]` parameter"),
+            (Some("cmd"), _) => self.cmd = Some(param),
+            (Some(_), Receiver::Class(None)) => self.receiver = Receiver::Class(Some(Box::new(param))),
+            (Some(_), Receiver::Class(_)) => errors.add(param, "a method has at most one `#[receiver]` parameter"),
+            (Some(_), Receiver::Instance(_)) => errors.add(
+                param,
+                "`#[receiver]` is a class method's `self`; remove it or `&self`, or call `self.class()`",
+            ),
+            (None, _) => {
+                let mode = Mode::of(&param.ty, errors);
+                if self.asyncness.is_some() && mode.passing != Passing::Owned {
+                    let message = "an `async fn` method cannot borrow an argument, because its future \
+                                   outlives the send; take an owned value";
+                    errors.add(&param.ty, message);
+                }
+                let name = match &*param.pat {
+                    Pat::Ident(binding) => Some(binding.ident.clone()),
+                    _ => None,
+                };
+                self.args.push(Arg { param, name, mode });
+            }
+        }
+    }
+
+    fn choose_selector(&mut self, errors: &mut Errors) {
+        let name = self.plain_name();
+        if RESERVED.contains(&name.as_str()) && (!self.is_class_method() || name == "class") {
+            let message = format!(
+                "`{name}` is reserved: on an `Id` or `Object`, it would not reach this method; \
+                 rename the fn, and keep the selector with `#[selector]` if it matters"
+            );
+            errors.add(&self.name, message);
+        }
+        self.selector = match (&self.selector_literal, self.hook) {
+            (Some(literal), Some(hook)) => {
+                let Hook { attribute, selector, .. } = hook;
+                let message =
+                    format!("`#[{attribute}]` has the selector `{selector}`; remove `#[selector]`");
+                return errors.add(literal, message);
+            }
+            (None, Some(hook)) => hook.selector.to_owned(),
+            (Some(literal), None) => {
+                if let Err(message) = selector::check(&literal.value(), self.args.len()) {
+                    errors.add(literal, message);
+                }
+                literal.value()
+            }
+            (None, None) if self.args.is_empty() => name,
+            (None, None) => {
+                let words = self.args[1..].iter().map(|arg| arg.selector_word(errors) + ":");
+                words.fold(name + ":", |selector, word| selector + &word)
+            }
+        };
+    }
+}
+
+impl Arg {
+    /// The name without `r#` or leading underscores, which is empty if the pattern is not a name.
+    pub fn plain_name(&self) -> String {
+        let name = self.name.as_ref().map(|name| name.unraw().to_string());
+        name.unwrap_or_default().trim_start_matches('_').to_owned()
+    }
+
+    fn selector_word(&self, errors: &mut Errors) -> String {
+        if self.name.is_none() && !matches!(*self.param.pat, Pat::Wild(_)) {
+            let message = "this parameter's name is part of the selector; give it a plain name, or \
+                           give the method a `#[selector]`";
+            errors.add(&self.param.pat, message);
+        }
+        self.plain_name()
+    }
+
+    /// A name for the argument in generated code, which lints know is not the user's.
+    pub fn binding(&self, index: usize) -> Ident {
+        let mut name = self.name.clone().unwrap_or_else(|| format_ident!("__arg{index}"));
+        name.set_span(Span::mixed_site());
+        name
+    }
+}
+
+fn resolve_self(ty: &Type, class: Option<&Type>, errors: &mut Errors) -> Type {
+    if !text::of(ty).split(|c: char| !c.is_alphanumeric()).any(|word| word == "Self") {
+        return ty.clone();
+    }
+    let Some(class) = class else {
+        errors.add(ty, "a protocol's method has one signature for all classes; write a type in place of `Self`");
+        return ty.clone();
+    };
+    syn::parse2(types::replace_self(ty.to_token_stream(), class)).unwrap_or_else(|_| ty.clone())
+}
+
+fn check_qualifiers(sig: &Signature, errors: &mut Errors) {
+    const HELPER: &str = "or move it to a plain `impl` block, where it is not a method";
+    if let Some(token) = &sig.constness {
+        errors.add(token, format!("a message cannot be `const`; remove this, {HELPER}"));
+    }
+    if let Safety::Unsafe(token) = &sig.safety {
+        errors.add(token, format!("a method cannot be `unsafe`, because safe code can send any message; remove this, {HELPER}"));
+    }
+    if let Some(abi) = &sig.abi {
+        errors.add(abi, format!("a method cannot be `extern`; remove this, {HELPER}"));
+    }
+    if let Some(variadic) = &sig.variadic {
+        errors.add(variadic, "a method cannot be variadic; take a slice");
+    }
+    if sig.generics.params.len() > sig.generics.lifetimes().count() {
+        errors.add(&sig.generics, format!("a method cannot be generic, because a message has one signature; write concrete types, {HELPER}"));
+    } else if !sig.generics.params.is_empty() {
+        errors.add(&sig.generics, "a method cannot name lifetimes: its arguments are borrowed for the call, and its result is owned; elide them");
+    } else if let Some(clause) = &sig.generics.where_clause {
+        errors.add(clause, "a method cannot have a `where` clause; remove it");
+    }
+}
+
+fn check_receiver(receiver: &syn::Receiver, errors: &mut Errors) {
+    let message = match &receiver.kind {
+        ReceiverKind::Reference(_, None, None) => return,
+        ReceiverKind::Reference(_, Some(lifetime), None) if lifetime.ident == "_" => return,
+        ReceiverKind::Reference(_, _, Some(_)) => {
+            "a method cannot take `&mut self`, because objects are shared; take `&self`, and keep \
+             what changes in a `Prop`, an atomic or a `Mutex`"
+        }
+        _ => "a method takes `&self`; to keep the object, call `self.retain()`",
+    };
+    errors.add(receiver, message);
+}

@@ -1,0 +1,236 @@
+//! Reading an `impl` block's header and options, and checking its methods against each other.
+
+use std::collections::HashMap;
+
+use proc_macro2::{Ident, TokenStream};
+use quote::ToTokens;
+use syn::parse::{ParseStream, Parser};
+use syn::{ItemImpl, LitInt, Token, Type, Visibility};
+
+use super::items::{self, Function, Item};
+use super::method::Method;
+use super::special::{Role, Special};
+use super::{Attr, Block, Kind, supers};
+use crate::syntax::errors::Errors;
+use crate::syntax::options::{CRATE, Known, Options};
+use crate::syntax::types;
+
+const EXTENSION: Known = ("extension", "extension");
+const HANDLE: Known = ("handle", "handle = pub NAME");
+const PRIORITY: Known = ("priority", "priority = 1");
+
+fn visible_name(input: ParseStream) -> syn::Result<(Visibility, Ident)> {
+    Ok((input.parse()?, input.parse()?))
+}
+
+impl Block {
+    pub fn parse(
+        attr: Attr,
+        options: TokenStream,
+        item: TokenStream,
+        errors: &mut Errors,
+    ) -> Option<Self> {
+        let (header, contents) = items::hollow(item);
+        let header: ItemImpl = errors.note(syn::parse2(header))?;
+        errors.clean(|errors| check_header(&header, errors))?;
+        let mut block = Self {
+            runtime: TokenStream::new(),
+            attrs: header.attrs,
+            class: types::bare(&header.self_ty).clone(),
+            kind: Kind::Plain,
+            protocol: header.trait_.map(|(path, _)| path),
+            handle: None,
+            methods: Vec::new(),
+            specials: Vec::new(),
+            verbatim: Vec::new(),
+        };
+        match attr {
+            Attr::Class => block.read_class_options(options, errors),
+            Attr::Category => block.read_category_options(options, errors)?,
+        }
+        block.read_items(contents, errors);
+        Some(block)
+    }
+
+    fn read_class_options(&mut self, tokens: TokenStream, errors: &mut Errors) {
+        let place = "`#[objc_class]` on an `impl` block";
+        let options = Options::parse(tokens, &[EXTENSION, HANDLE, CRATE], place, errors);
+        self.runtime = options.runtime(errors);
+        if options.flag(EXTENSION).is_some() || self.protocol.is_some() {
+            self.kind = Kind::Extension;
+            self.handle = options.value_with(HANDLE, visible_name, errors);
+        } else if let Some(handle) = options.flag(HANDLE) {
+            errors.add(handle, "a class's plain block is registered with the class; remove `handle`, or add `extension`");
+        }
+    }
+
+    fn read_category_options(&mut self, tokens: TokenStream, errors: &mut Errors) -> Option<()> {
+        let name_and_rest = |input: ParseStream| {
+            let name = visible_name(input)?;
+            if !input.is_empty() {
+                input.parse::<Token![,]>()?;
+            }
+            Ok((name, input.parse()?))
+        };
+        let parsed = name_and_rest.parse2(tokens.clone()).map_err(|_| {
+            syn::Error::new_spanned(
+                tokens,
+                "a category starts with its name: `#[objc_category(pub Name)]`",
+            )
+        });
+        let ((vis, name), rest) = errors.note(parsed)?;
+        let options = Options::parse(rest, &[PRIORITY, CRATE], "`#[objc_category]`", errors);
+        self.runtime = options.runtime(errors);
+        let priority =
+            options.value_with(PRIORITY, |input| input.parse::<LitInt>()?.base10_parse(), errors);
+        self.kind = Kind::Category { name: name.clone(), priority: priority.unwrap_or(0) };
+        self.handle = Some((vis, name));
+        Some(())
+    }
+
+    pub fn read_items(&mut self, contents: TokenStream, errors: &mut Errors) {
+        let mut seen = Seen::default();
+        for item in items::parse(contents, errors) {
+            match item {
+                Item::Fn(function) if seen.has_name(&function, errors) => {}
+                Item::Fn(function) => {
+                    if self.read_fn(&function, &mut seen, errors).is_none() {
+                        self.verbatim.push(function.into_token_stream());
+                    }
+                }
+                Item::Other(tokens) if self.check_other(&tokens, errors) => {
+                    self.verbatim.push(tokens)
+                }
+                Item::Other(_) => {}
+                Item::Broken(tokens) => self.verbatim.push(tokens),
+            }
+        }
+    }
+
+    fn read_fn(&mut self, function: &Function, seen: &mut Seen, errors: &mut Errors) -> Option<()> {
+        let cfg = function.attrs.cfg.to_string();
+        if Role::of(function).is_some() {
+            let special = Special::parse(function, &self.class, errors)?;
+            errors.clean(|errors| self.check_special(&special, errors))?;
+            let attribute = special.role.attribute();
+            if seen.claim(format!("#{attribute}"), cfg, &function.sig.ident).is_some() {
+                errors.add(
+                    &special.attr,
+                    format!("a block has at most one `#[{attribute}]` fn; merge them"),
+                );
+                return None;
+            }
+            self.specials.push(special);
+            return Some(());
+        }
+        let method = Method::parse(function, Some(&self.class), errors)?;
+        errors.clean(|errors| {
+            self.check_method(&method, errors);
+            seen.check_selector(&method, errors);
+        })?;
+        self.methods.push(method);
+        Some(())
+    }
+
+    fn check_method(&self, method: &Method, errors: &mut Errors) {
+        if let Some(attr) = &method.optional {
+            errors.add(
+                attr,
+                "`#[optional]` goes on the method in the protocol's trait; remove it here",
+            );
+        }
+        if let (Some(hook), None) = (method.hook, &method.body) {
+            errors.add(&method.name, format!("a `#[{}]` fn needs a body", hook.attribute));
+        }
+        if let (Some(attr), Some(_)) = (&method.overrides, method.hook) {
+            errors.add(attr, "a hook always overrides the inherited one; remove `#[overrides]`");
+        }
+        if let (Some(literal), Some(_)) = (&method.selector_literal, &self.protocol) {
+            errors.add(literal, "the protocol gives the selector; remove `#[selector]`");
+        }
+        if let Some(body) = &method.body {
+            supers::check(body, &method.name, errors);
+        }
+    }
+
+    fn check_special(&self, special: &Special, errors: &mut Errors) {
+        let attribute = special.role.attribute();
+        if self.protocol.is_some() {
+            errors.add(&special.attr, format!("`#[{attribute}]` is no part of a protocol; move it to the class's own `impl` block"));
+        } else if matches!(self.kind, Kind::Category { .. }) && special.role != Role::Load {
+            let advice = match special.role {
+                Role::Dealloc => "; an associated value's `Drop` runs when its object goes",
+                _ => "",
+            };
+            errors.add(&special.attr, format!("`#[{attribute}]` goes in the class's own `impl` block, not in a category{advice}"));
+        }
+    }
+
+    /// Returns whether to keep the item.
+    fn check_other(&self, tokens: &TokenStream, errors: &mut Errors) -> bool {
+        let is_category = matches!(self.kind, Kind::Category { .. });
+        match syn::parse2(tokens.clone()) {
+            Ok(syn::ImplItem::Macro(call)) => {
+                let message = "the attribute cannot see the methods that a macro would make; have \
+                               the macro make a whole `#[objc_class(extension)]` block";
+                errors.add(call, message);
+            }
+            Ok(item) if is_category => {
+                errors.add(item, "a category holds only methods; move this out of it");
+                return false;
+            }
+            _ => {}
+        }
+        true
+    }
+}
+
+fn check_header(header: &ItemImpl, errors: &mut Errors) {
+    if !header.generics.params.is_empty() {
+        errors.add(&header.generics, "a class cannot be generic, so neither can its `impl` block");
+    } else if !matches!(types::bare(&header.self_ty), Type::Path(_)) {
+        errors.add(&header.self_ty, "expected the name of a class");
+    }
+    if let Some(token) = &header.unsafety {
+        errors.add(token, "a protocol is never `unsafe`; remove this");
+    }
+}
+
+/// The names and selectors so far. Items under different `cfg`s may repeat them.
+#[derive(Default)]
+pub struct Seen(HashMap<(String, String), Ident>);
+
+impl Seen {
+    /// Returns the fn that already has `key`.
+    fn claim(&mut self, key: String, cfg: String, owner: &Ident) -> Option<Ident> {
+        let earlier = self.0.get(&(key.clone(), cfg.clone())).cloned();
+        self.0.entry((key, cfg)).or_insert_with(|| owner.clone());
+        earlier
+    }
+
+    pub fn has_name(&mut self, function: &Function, errors: &mut Errors) -> bool {
+        let name = &function.sig.ident;
+        let earlier = self.claim(name.to_string(), function.attrs.cfg.to_string(), name);
+        if earlier.is_some() {
+            errors.add(name, format!("`{name}` is defined twice; rename or remove one"));
+        }
+        earlier.is_some()
+    }
+
+    pub fn check_selector(&mut self, method: &Method, errors: &mut Errors) {
+        let (name, selector) = (&method.name, &method.selector);
+        let sign = if method.is_class_method() { '+' } else { '-' };
+        let Some(earlier) =
+            self.claim(format!("{sign}{selector}"), method.attrs.cfg.to_string(), name)
+        else {
+            return;
+        };
+        match (method.hook, &method.selector_literal) {
+            (Some(hook), _) => errors.add(name, format!("`{earlier}` is already the `#[{}]` hook; merge the two", hook.attribute)),
+            (None, literal) => errors.add(
+                literal.as_ref().map_or(name.to_token_stream(), ToTokens::to_token_stream),
+                format!("`{earlier}` already has the selector `{selector}`; give one of them another `#[selector]`"),
+            ),
+        }
+    }
+}

@@ -1,0 +1,182 @@
+//! What a class's struct expands to: itself with a `base`, a descriptor, and the traits.
+
+use proc_macro2::{Span, TokenStream};
+use quote::{format_ident, quote, quote_spanned};
+use syn::ext::IdentExt;
+use syn::spanned::Spanned;
+use syn::{Type, parse_quote};
+
+use super::{Class, Field};
+use crate::block::{Block, Kind};
+use crate::syntax::attrs::Attrs;
+use crate::syntax::errors::Errors;
+use crate::syntax::types::replace_self;
+
+impl Class {
+    pub fn expand(&self, errors: &mut Errors) -> TokenStream {
+        let Self { runtime, attrs, vis, ident, .. } = self;
+        let base = self.superclass.clone().unwrap_or_else(|| parse_quote!(#runtime::Object));
+        let fields = self.fields.iter().map(|Field { attrs, vis, ident, ty, .. }| {
+            let attrs = attrs.plain();
+            quote!(#attrs #vis #ident: #ty)
+        });
+        let accessors = self.accessors(errors);
+        let descriptor = self.descriptor(accessors.is_some());
+        let (traits, checks) = (self.traits(&base), self.checks(&base));
+        // With the user's span, so that a struct literal in the same `macro_rules!` can name it.
+        let base_field = format_ident!("base", span = Span::call_site().located_at(ident.span()));
+        quote! {
+            #(#attrs)*
+            #[repr(C)]
+            #vis struct #ident {
+                /// The superclass's part of the object.
+                #vis #base_field: #base,
+                #(#fields,)*
+            }
+
+            #accessors
+
+            const _: () = {
+                use #runtime::{self as __rt, Undeclared as _, Unimplemented as _};
+                static __DESCRIPTOR: __rt::ClassDescriptor = #descriptor;
+                __rt::link!(LinkedClass(<#ident as __rt::ClassType>::descriptor));
+                #traits
+                #checks
+            };
+        }
+    }
+
+    fn ty(&self) -> Type {
+        let ident = &self.ident;
+        parse_quote!(#ident)
+    }
+
+    fn accessors(&self, errors: &mut Errors) -> Option<TokenStream> {
+        let accessors = |field: &Field| {
+            Some(field.property.as_ref()?.accessors(field, &self.vis, &self.runtime))
+        };
+        let methods: TokenStream = self.fields.iter().filter_map(accessors).collect();
+        if methods.is_empty() {
+            return None;
+        }
+        let mut block = Block {
+            runtime: self.runtime.clone(),
+            attrs: Vec::new(),
+            class: self.ty(),
+            kind: Kind::Properties,
+            protocol: None,
+            handle: None,
+            methods: Vec::new(),
+            specials: Vec::new(),
+            verbatim: Vec::new(),
+        };
+        block.read_items(methods, errors);
+        Some(block.expand())
+    }
+
+    fn descriptor(&self, has_properties: bool) -> TokenStream {
+        let Self { ident, name, .. } = self;
+        let (class, doc) = (self.ty(), Attrs::of(&self.attrs).doc());
+        let fields = self.fields.iter().map(|field| {
+            let (cfg, doc, member) = (&field.attrs.cfg, field.attrs.doc(), &field.ident);
+            let (name, ty) = (member.unraw().to_string(), &field.ty);
+            let ty = replace_self(quote!(#ty), &class);
+            quote!(#cfg __rt::Field::new::<#ty>(#name, ::core::mem::offset_of!(#ident, #member), #doc))
+        });
+        let properties = self
+            .fields
+            .iter()
+            .filter_map(|field| Some(field.property.as_ref()?.descriptor(field, &class)));
+        let accessors = match has_properties {
+            true => quote!(#ident::__objrt_properties),
+            false => quote!(__rt::Option::None),
+        };
+        let spec = quote! {
+            __rt::ClassSpec {
+                name: #name,
+                module: ::core::module_path!(),
+                doc: #doc,
+                fields: &[#(#fields),*],
+                properties: &[#(#properties),*],
+                blocks: [#accessors, #ident::__one_plain_objc_class_impl],
+                dealloc: #ident::__one_dealloc_hook,
+                constructor: #ident::__one_constructor,
+                default: __rt::Probe::<#ident>::default_instance,
+            }
+        };
+        // The user's own span makes the recorded location the struct's.
+        quote_spanned!(ident.span()=> __rt::ClassDescriptor::new::<#ident>(#spec))
+    }
+
+    /// The `unsafe impl`s rest on [`Self::checks`]. They have the macro's span, which
+    /// `forbid(unsafe_code)` lets pass, and hold no expression of the user's.
+    fn traits(&self, base: &Type) -> TokenStream {
+        let Self { ident, is_unsendable, .. } = self;
+        let (superclass, root) = match (self.is_root, self.fields.is_empty()) {
+            (false, _) => (quote!(#base), quote!(No)),
+            (true, false) => (quote!(__rt::Top), quote!(WithFields)),
+            (true, true) => (quote!(__rt::Top), quote!(Fieldless)),
+        };
+        quote! {
+            unsafe impl __rt::ClassType for #ident {
+                type Base = #base;
+                type Super = #superclass;
+
+                const DEPTH: __rt::Usize = <Self::Base as __rt::ClassType>::DEPTH + 1;
+                const ROOT: __rt::Root = __rt::Root::#root;
+                const UNSENDABLE: __rt::Bool = #is_unsendable || <Self::Base as __rt::ClassType>::UNSENDABLE;
+
+                #[inline]
+                fn descriptor() -> &'static __rt::ClassDescriptor {
+                    &__DESCRIPTOR
+                }
+            }
+
+            unsafe impl __rt::Inherits<#ident> for #ident {}
+            unsafe impl<__A: __rt::ClassType> __rt::Inherits<__A> for #ident where #base: __rt::Inherits<__A> {}
+
+            impl __rt::Receiver for #ident {
+                #[inline]
+                fn __destination(&self) -> __rt::Destination<'_> {
+                    __rt::Destination::object(__rt::as_object(self))
+                }
+            }
+
+            impl ::core::ops::Deref for #ident {
+                type Target = #base;
+
+                #[inline]
+                fn deref(&self) -> &#base {
+                    &self.base
+                }
+            }
+        }
+    }
+
+    /// Checks the struct as it finally is, in case another attribute changes it after this one.
+    fn checks(&self, base: &Type) -> TokenStream {
+        let ident = &self.ident;
+        let members = self
+            .fields
+            .iter()
+            .map(|Field { attrs: Attrs { cfg, .. }, ident, .. }| quote!(#cfg #ident: _));
+        let thread_safe = |member, ty: &Type| {
+            let span = Span::call_site().located_at(ty.span());
+            quote_spanned!(span=> __rt::thread_safe(&__this.#member);)
+        };
+        let fields = self.fields.iter().map(|field| {
+            let (cfg, check) = (&field.attrs.cfg, thread_safe(field.ident.clone(), &field.ty));
+            quote!(#cfg #check)
+        });
+        let inherited = self.superclass.iter().map(|base| thread_safe(format_ident!("base"), base));
+        let thread_checks = inherited.chain(fields).filter(|_| !self.is_unsendable);
+        quote! {
+            const _: fn(&#ident) = |__this| {
+                let #ident { base: _, #(#members),* } = __this;
+                let _: *const #base = &raw const __this.base;
+                #(#thread_checks)*
+            };
+            ::core::assert!(::core::mem::offset_of!(#ident, base) == 0);
+        }
+    }
+}

@@ -1,0 +1,45 @@
+//! `#[objc_class]` on a struct.
+
+mod expand;
+mod parse;
+mod property;
+
+use proc_macro2::{Ident, TokenStream};
+use quote::quote;
+use syn::{Attribute, Type, Visibility};
+
+use self::property::Property;
+use crate::block::items::without_helpers;
+use crate::syntax::attrs::Attrs;
+use crate::syntax::errors::Errors;
+
+pub struct Class {
+    runtime: TokenStream,
+    attrs: Vec<Attribute>,
+    vis: Visibility,
+    ident: Ident,
+    /// The name that the runtime knows it by.
+    name: String,
+    /// The `extends` option, without which the base is `Object`.
+    superclass: Option<Type>,
+    is_root: bool,
+    is_unsendable: bool,
+    fields: Vec<Field>,
+}
+
+pub struct Field {
+    attrs: Attrs,
+    vis: Visibility,
+    ident: Ident,
+    ty: Type,
+    property: Option<Property>,
+}
+
+pub fn expand(options: TokenStream, item: TokenStream) -> TokenStream {
+    let mut errors = Errors::default();
+    let expansion = match Class::parse(options, item.clone(), &mut errors) {
+        Some(class) => class.expand(&mut errors),
+        None => without_helpers(item),
+    };
+    quote!(#expansion #errors)
+}

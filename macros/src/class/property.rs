@@ -1,0 +1,99 @@
+//! `#[property]` fields, and the accessors that they call for.
+
+use proc_macro2::{Span, TokenStream};
+use quote::{format_ident, quote, quote_spanned};
+use syn::ext::IdentExt;
+use syn::spanned::Spanned;
+use syn::{Attribute, Meta, Type, Visibility, parse_quote};
+
+use super::Field;
+use crate::syntax::errors::Errors;
+use crate::syntax::options::{Known, Options};
+use crate::syntax::text;
+use crate::syntax::types::generic_argument;
+
+const READONLY: Known = ("readonly", "readonly");
+const WEAK: Known = ("weak", "weak");
+
+pub struct Property {
+    /// The `T` of `Prop<T>`, or of `Prop<Weak<T>>` if the property is weak.
+    inner: Type,
+    is_readonly: bool,
+    is_weak: bool,
+}
+
+impl Property {
+    pub fn parse(attr: &Attribute, ty: &Type, errors: &mut Errors) -> Option<Self> {
+        let tokens = match &attr.meta {
+            Meta::Path(_) => TokenStream::new(),
+            Meta::List(list) => list.tokens.clone(),
+            Meta::NameValue(_) => {
+                errors.add(
+                    attr,
+                    "write `#[property]`, `#[property(readonly)]` or `#[property(weak)]`",
+                );
+                return None;
+            }
+        };
+        let options = Options::parse(tokens, &[READONLY, WEAK], "`#[property]`", errors);
+        let is_weak = options.flag(WEAK).is_some();
+        let stored = generic_argument(ty, "Prop");
+        let inner = match is_weak {
+            true => stored.and_then(|stored| generic_argument(stored, "Weak")),
+            false => stored,
+        };
+        if inner.is_none() {
+            match is_weak {
+                true => errors.add(ty, "a weak property's field is a `Prop<Weak<T>>`, where `T` is a class or `dyn Protocol`"),
+                false => errors.add(ty, format!("a property's field is a `Prop`; write `Prop<{}>`", text::of(ty))),
+            }
+        }
+        Some(Self { inner: inner?.clone(), is_readonly: options.flag(READONLY).is_some(), is_weak })
+    }
+
+    /// The type that the accessors give and take.
+    fn value_type(&self, runtime: &TokenStream) -> Type {
+        let inner = &self.inner;
+        match self.is_weak {
+            true => parse_quote!(::core::option::Option<#runtime::Id<#inner>>),
+            false => inner.clone(),
+        }
+    }
+
+    pub fn accessors(&self, field: &Field, vis: &Visibility, runtime: &TokenStream) -> TokenStream {
+        let (name, cfg, ty) = (&field.ident, &field.attrs.cfg, self.value_type(runtime));
+        let span = Span::call_site().located_at(field.ty.span());
+        let (get, stored) = match self.is_weak {
+            true => (
+                quote_spanned!(span=> __rt::Prop::upgrade(&self.#name)),
+                quote!(__rt::downgrade(value)),
+            ),
+            false => (quote_spanned!(span=> __rt::Prop::get(&self.#name)), quote!(value)),
+        };
+        let interface = &field.attrs.interface;
+        let default_doc = format!("The property `{}`.", name.unraw());
+        let default_doc = (!field.attrs.has_doc()).then(|| quote!(#[doc = #default_doc]));
+        let setter = (!self.is_readonly).then(|| {
+            let setter = format_ident!("set_{}", name.unraw(), span = name.span());
+            let doc = format!("Sets the property `{}`.", name.unraw());
+            quote!(#cfg #[doc = #doc] #vis fn #setter(&self, value: #ty) { __rt::Prop::set(&self.#name, #stored); })
+        });
+        quote!(#cfg #default_doc #interface #vis fn #name(&self) -> #ty { #get } #setter)
+    }
+
+    pub fn descriptor(&self, field: &Field, class: &Type) -> TokenStream {
+        let Self { is_readonly, is_weak, .. } = self;
+        let ty = self.value_type(&quote!(__rt));
+        let ty = crate::syntax::types::replace_self(quote!(#ty), class);
+        let (name, cfg, doc) =
+            (field.ident.unraw().to_string(), &field.attrs.cfg, field.attrs.doc());
+        let setter = match is_readonly {
+            true => quote!(None),
+            false => {
+                let selector = format!("set_{name}:");
+                quote!(Some(#selector))
+            }
+        };
+        quote!(#cfg __rt::Property::new::<#ty>(#name, __rt::Option::#setter, #is_weak, #doc))
+    }
+}

@@ -1,0 +1,8 @@
+//! Reading and checking the pieces that several macros share.
+
+pub mod attrs;
+pub mod errors;
+pub mod options;
+pub mod selector;
+pub mod text;
+pub mod types;

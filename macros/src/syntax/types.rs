@@ -1,0 +1,181 @@
+//! The types in a signature: how each is passed, and which cannot be in a message.
+
+use proc_macro2::{Group, TokenStream, TokenTree};
+use quote::{ToTokens, quote, quote_spanned};
+use syn::spanned::Spanned;
+use syn::visit::{self, Visit};
+use syn::{GenericArgument, Lifetime, PathArguments, Type, TypeReference};
+
+use super::errors::Errors;
+use super::text;
+
+pub const MAX_ARGS: usize = 12;
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Passing {
+    Owned,
+    Shared,
+    Mutable,
+    Optional,
+}
+
+#[derive(Clone)]
+pub struct Mode {
+    pub passing: Passing,
+    pub pointee: Type,
+}
+
+impl Mode {
+    pub fn of(ty: &Type, errors: &mut Errors) -> Self {
+        let (passing, pointee) = match (borrow(ty), generic_argument(ty, "Option").and_then(borrow))
+        {
+            (Some(own), _) if own.mutability.is_some() => (Passing::Mutable, &*own.elem),
+            (Some(own), _) => (Passing::Shared, &*own.elem),
+            (_, Some(own)) if own.mutability.is_none() => (Passing::Optional, &*own.elem),
+            _ => (Passing::Owned, ty),
+        };
+        check_static(
+            pointee,
+            "an argument can borrow only as `&T`, `&mut T` or `Option<&T>`, with `T: 'static`; \
+             pass an owned value here",
+            errors,
+        );
+        let pointee = bare(pointee).clone();
+        Self { passing, pointee }
+    }
+}
+
+/// Expects the runtime's hidden module to be in scope as `__rt`.
+impl ToTokens for Mode {
+    fn to_tokens(&self, tokens: &mut TokenStream) {
+        let pointee = &self.pointee;
+        tokens.extend(match self.passing {
+            Passing::Owned => quote!(__rt::Own<#pointee>),
+            Passing::Shared => quote!(__rt::Ref<#pointee>),
+            Passing::Mutable => quote!(__rt::Mut<#pointee>),
+            Passing::Optional => quote!(__rt::Opt<#pointee>),
+        });
+    }
+}
+
+/// The type inside any parentheses, or the invisible group that `macro_rules!` puts around it.
+pub fn bare(mut ty: &Type) -> &Type {
+    loop {
+        ty = match ty {
+            Type::Group(group) => &group.elem,
+            Type::Paren(paren) => &paren.elem,
+            ty => return ty,
+        }
+    }
+}
+
+/// A reference that is not `'static`. A `&'static T` is passed as the owned value that it is.
+pub fn borrow(ty: &Type) -> Option<&TypeReference> {
+    match bare(ty) {
+        Type::Reference(own) if !own.lifetime.as_ref().is_some_and(is_static) => Some(own),
+        _ => None,
+    }
+}
+
+fn is_static(lifetime: &Lifetime) -> bool {
+    lifetime.ident == "static"
+}
+
+/// The `T` of a type that is spelled `name<T>`.
+pub fn generic_argument<'a>(ty: &'a Type, name: &str) -> Option<&'a Type> {
+    let Type::Path(path) = bare(ty) else { return None };
+    let last = path.path.segments.last().filter(|last| last.ident == name)?;
+    let PathArguments::AngleBracketed(arguments) = &last.arguments else { return None };
+    match arguments.args.first() {
+        Some(GenericArgument::Type(ty)) if arguments.args.len() == 1 => Some(ty),
+        _ => None,
+    }
+}
+
+pub fn check_result(ty: &Type, errors: &mut Errors) {
+    let advice = match borrow(ty).map(|own| text::of(&own.elem)) {
+        Some(pointee) if pointee == "str" => "return a `String`",
+        Some(pointee) if pointee.starts_with('[') => "return a `Vec`",
+        _ => "return an owned value, or an `Id` for an object",
+    };
+    let message = format!(
+        "a method's result cannot borrow, because a hook or forwarder may supply it; {advice}"
+    );
+    check_static(ty, &message, errors);
+}
+
+fn check_static(ty: &Type, if_borrowed: &str, errors: &mut Errors) {
+    struct Check<'a> {
+        if_borrowed: &'a str,
+        problem: Option<(TokenStream, &'a str)>,
+    }
+
+    impl Visit<'_> for Check<'_> {
+        fn visit_type(&mut self, ty: &Type) {
+            let message = match ty {
+                Type::Reference(_) if borrow(ty).is_some() => self.if_borrowed,
+                Type::ImplTrait(_) => {
+                    "`impl Trait` makes a method generic, and a message has one signature; write \
+                     a concrete type, or `Box<dyn Trait>`"
+                }
+                Type::Never(_) => "a message cannot have the type `!`; write `()`, or leave it out",
+                // These bind their own lifetimes.
+                Type::FnPtr(_) => return,
+                _ => return visit::visit_type(self, ty),
+            };
+            self.problem.get_or_insert((ty.to_token_stream(), message));
+        }
+
+        fn visit_trait_bound(&mut self, bound: &syn::TraitBound) {
+            let is_sugar =
+                |last: &syn::PathSegment| matches!(last.arguments, PathArguments::Parenthesized(_));
+            if bound.lifetimes.is_none() && !bound.path.segments.last().is_some_and(is_sugar) {
+                visit::visit_trait_bound(self, bound);
+            }
+        }
+
+        fn visit_lifetime(&mut self, lifetime: &Lifetime) {
+            if !is_static(lifetime) {
+                self.problem.get_or_insert((lifetime.to_token_stream(), self.if_borrowed));
+            }
+        }
+
+        fn visit_expr(&mut self, _: &syn::Expr) {}
+    }
+
+    let mut check = Check { if_borrowed, problem: None };
+    check.visit_type(ty);
+    if let Some((tokens, message)) = check.problem {
+        errors.add(tokens, message);
+    }
+}
+
+/// Writes `class` for each `Self`, so that the tokens mean the same outside the `impl`.
+pub fn replace_self(tokens: TokenStream, class: &Type) -> TokenStream {
+    let replace = |token| match token {
+        TokenTree::Ident(ident) if ident == "Self" => class.to_token_stream(),
+        TokenTree::Group(group) => {
+            regroup(&group, replace_self(group.stream(), class)).into_token_stream()
+        }
+        token => token.into(),
+    };
+    tokens.into_iter().flat_map(replace).collect()
+}
+
+pub fn regroup(group: &Group, tokens: TokenStream) -> Group {
+    let mut new = Group::new(group.delimiter(), tokens);
+    new.set_span(group.span());
+    new
+}
+
+/// A statement that probes `ty`, unless the runtime knows it anyway. Skipping a type that only
+/// looks like one of these loses abilities, never soundness.
+pub fn learn(ty: &Type) -> Option<TokenStream> {
+    const KNOWN: &[&str] = &[
+        "()", "bool", "char", "i8", "i16", "i32", "i64", "i128", "isize", "u8", "u16", "u32",
+        "u64", "u128", "usize", "f32", "f64", "str", "String", "Sel", "Class", "Object",
+    ];
+    let is_known = KNOWN.contains(&text::of(ty).as_str());
+    let span = proc_macro2::Span::call_site().located_at(ty.span());
+    (!is_known).then(|| quote_spanned!(span=> __rt::learn!(#ty);))
+}
