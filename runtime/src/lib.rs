@@ -1,8 +1,71 @@
 //! Objective-C's object model and message dispatch, in safe Rust.
 
-mod types {
-    pub mod encoding;
+#![deny(unsafe_code)]
+
+// The runtime declares its own classes with its own macros.
+extern crate self as objrt;
+
+mod class;
+mod dispatch;
+mod dynamic;
+mod intercept;
+mod introspect;
+mod macros;
+mod object;
+mod sync;
+mod types;
+
+#[doc(hidden)]
+#[path = "private.rs"]
+pub mod __private;
+pub mod prelude;
+
+pub use objrt_macros::{objc_category, objc_class, objc_protocol};
+
+pub use crate::class::builder::ClassBuilder;
+pub use crate::class::error::ClassError;
+pub use crate::class::handle::Class;
+pub use crate::class::imp::Imp;
+pub use crate::class::members::{Field, Property};
+pub use crate::class::method::Method;
+pub use crate::class::protocol::{Conformer, Protocol, ProtocolMethod, ProtocolType};
+pub use crate::class::realize::Extension;
+pub use crate::dispatch::error::{Hop, SendError};
+pub use crate::dispatch::invocation::Invocation;
+pub use crate::dispatch::log::{MessageEvent, MessageLog, Step};
+pub use crate::dispatch::method_ref::{MethodRef, PropertyRef};
+pub use crate::dispatch::receiver::Receiver;
+pub use crate::dispatch::rescue::on_failed_send;
+pub use crate::dynamic::stored::StoredInvocation;
+pub use crate::dynamic::value::Value;
+pub use crate::intercept::hook::Hook;
+pub use crate::intercept::installed::InstalledHook;
+pub use crate::intercept::pointcut::Pointcut;
+pub use crate::intercept::scope::Scope;
+pub use crate::intercept::typed::Next;
+pub use crate::object::associated::AssociatedKey;
+pub use crate::object::header::Object;
+pub use crate::object::id::Id;
+pub use crate::object::leak::{Leak, LeakCause};
+pub use crate::object::prop::Prop;
+pub use crate::object::traits::{ClassType, HasClass, Inherits, Referent, Upcast};
+pub use crate::object::weak::Weak;
+pub use crate::sync::Token;
+pub use crate::types::encoding::{self, Encode};
+pub use crate::types::selector::Sel;
+pub use crate::types::shape::{Param, Passing};
+pub use crate::types::signature::Signature;
+pub use crate::types::ty::Type;
+
+/// The types by which a [`MethodRef`] spells a signature, for code that is generic over methods.
+///
+/// `fn greet(&self, other: &str) -> String` is `Instance`, `(Ref<str>,)` and `String`.
+pub mod modes {
+    pub use crate::class::overrides::{Instance, Meta};
+    pub use crate::dispatch::method_ref::Subject;
+    pub use crate::types::abi::{Args, Mode, Mut, Opt, Own, Ref};
+    pub use crate::types::slot::MAX_ARGS;
 }
 
-pub use encoding::Encode;
-pub use types::encoding;
+/// What a message to an `async fn` method returns. It retains the receiver.
+pub type MethodFuture<T> = std::pin::Pin<Box<dyn Future<Output = T> + Send>>;

@@ -1,5 +1,7 @@
 //! The [`Encode`] trait, and its implementations for the standard library's types.
 
+#![allow(unsafe_code)]
+
 use std::cell::{Cell, UnsafeCell};
 use std::ffi::c_void;
 use std::marker::{PhantomData, PhantomPinned};

@@ -82,17 +82,10 @@ fn long_double() -> Option<Layout> {
     if cfg!(any(
         target_env = "msvc",
         target_arch = "arm",
-        all(
-            target_arch = "aarch64",
-            any(target_vendor = "apple", windows)
-        ),
+        all(target_arch = "aarch64", any(target_vendor = "apple", windows)),
     )) {
         Some(Layout::new::<f64>())
-    } else if cfg!(any(
-        target_arch = "x86_64",
-        target_arch = "aarch64",
-        target_arch = "riscv64",
-    )) {
+    } else if cfg!(any(target_arch = "x86_64", target_arch = "aarch64", target_arch = "riscv64",)) {
         Layout::from_size_align(16, 16).ok()
     } else {
         None

@@ -55,11 +55,7 @@ impl MethodEncoding {
             frame_size = frame_size.saturating_add(size_in_frame(&encoding, size));
             slots.push(Slot { encoding, offset });
         }
-        Self {
-            result,
-            frame_size: Some(frame_size),
-            slots,
-        }
+        Self { result, frame_size: Some(frame_size), slots }
     }
 
     /// Reads a method encoding. Offsets are kept as written, not checked against the types.
@@ -93,16 +89,9 @@ impl MethodEncoding {
                 (_, Ok(Encoding::Blank)) if !framed => return Err(start.expected("a type")),
                 _ => {}
             }
-            slots.push(Slot {
-                encoding: encoding?,
-                offset: number(&mut parser)?,
-            });
+            slots.push(Slot { encoding: encoding?, offset: number(&mut parser)? });
         }
-        Ok(Self {
-            result,
-            frame_size,
-            slots,
-        })
+        Ok(Self { result, frame_size, slots })
     }
 
     /// Returns the type of the result.

@@ -32,11 +32,7 @@ impl Encoding {
     }
 
     pub(super) fn const_if(self, constant: bool) -> Self {
-        if constant {
-            Self::Qualified(Qualifier::Const, Box::new(self))
-        } else {
-            self
-        }
+        if constant { Self::Qualified(Qualifier::Const, Box::new(self)) } else { self }
     }
 
     /// Drops what only an outermost type shows: `r`, and the fields of records behind a pointer.
@@ -58,10 +54,7 @@ impl Encoding {
 
 impl Record {
     fn name_only(self) -> Self {
-        Self {
-            fields: None,
-            ..self
-        }
+        Self { fields: None, ..self }
     }
 }
 

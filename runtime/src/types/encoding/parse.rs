@@ -53,11 +53,7 @@ impl<'a> Parser<'a> {
                 position: chars.take_while(|&at| at <= MAX_LEN).last().unwrap_or(0),
             });
         }
-        Ok(Self {
-            rest: text,
-            len: text.len(),
-            depth: 0,
-        })
+        Ok(Self { rest: text, len: text.len(), depth: 0 })
     }
 
     /// Reads one type. `delimiters` are the characters that can end it without starting another.
@@ -217,9 +213,7 @@ impl<'a> Parser<'a> {
         match digits.as_bytes() {
             [] => Err(start.expected(what)),
             [b'0', _, ..] => Err(start.error(ParseErrorKind::LeadingZero)),
-            _ => digits
-                .parse()
-                .map_err(|_| start.error(ParseErrorKind::NumberTooLarge)),
+            _ => digits.parse().map_err(|_| start.error(ParseErrorKind::NumberTooLarge)),
         }
     }
 
@@ -249,11 +243,7 @@ impl<'a> Parser<'a> {
     }
 
     fn require(&mut self, wanted: char, what: &'static str) -> Result<(), ParseError> {
-        if self.eat(wanted) {
-            Ok(())
-        } else {
-            Err(self.expected(what))
-        }
+        if self.eat(wanted) { Ok(()) } else { Err(self.expected(what)) }
     }
 
     fn require_more(&self, what: &'static str) -> Result<(), ParseError> {

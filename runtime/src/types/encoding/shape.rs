@@ -39,11 +39,7 @@ pub struct Member {
 impl Member {
     /// Stands for a part of type `T`.
     pub fn of<T: Encode>() -> Self {
-        Self {
-            type_name: type_name::<T>(),
-            size: size_of::<T>(),
-            shape: T::__shape,
-        }
+        Self { type_name: type_name::<T>(), size: size_of::<T>(), shape: T::__shape }
     }
 
     /// Whether this is `()`, `PhantomData` or the like, which a C declaration would leave out.

@@ -1,0 +1,122 @@
+//! The public handle to a class, and its place in the graph.
+
+use std::fmt;
+use std::hash::{Hash, Hasher};
+use std::ops::Deref;
+use std::panic::{RefUnwindSafe, UnwindSafe};
+
+use super::data::ClassData;
+use crate::types::selector::printable;
+use crate::{Object, Protocol};
+
+/// A class or metaclass. Classes are permanent, so this is a plain, copyable pointer.
+///
+/// A class is itself an object, the instance of its metaclass, and derefs to [`Object`].
+///
+/// ```
+/// use objrt::prelude::*;
+///
+/// #[objc_class]
+/// struct Person;
+///
+/// let class = Person::class();
+/// assert_eq!(class.superclass(), Some(Object::class()));
+/// assert_eq!(class.metaclass().superclass(), Some(Object::class().metaclass()));
+/// ```
+#[derive(Clone, Copy)]
+#[repr(transparent)]
+pub struct Class(&'static ClassData);
+
+impl Class {
+    #[inline]
+    pub(crate) fn new(data: &'static ClassData) -> Self {
+        Self(data)
+    }
+
+    #[inline]
+    pub(crate) fn data(self) -> &'static ClassData {
+        self.0
+    }
+
+    /// The class's name, which its metaclass shares.
+    #[inline]
+    pub fn name(self) -> &'static str {
+        self.0.name
+    }
+
+    /// The superclass. A root class has none; a root metaclass's is the root class.
+    #[inline]
+    pub fn superclass(self) -> Option<Self> {
+        self.0.superclass().map(Self)
+    }
+
+    /// The class of this class object, whose instance methods are this class's class methods.
+    #[inline]
+    pub fn metaclass(self) -> Self {
+        Self(self.0.metaclass())
+    }
+
+    /// Whether this is a metaclass.
+    #[inline]
+    pub fn is_metaclass(self) -> bool {
+        self.0.is_meta
+    }
+
+    /// Whether this is `other` or descends from it.
+    #[inline]
+    pub fn is_subclass_of(self, other: Self) -> bool {
+        self.0.is_kind_of(other.0)
+    }
+
+    /// Whether this class or an ancestor has adopted `protocol`, or one that inherits it.
+    #[inline]
+    pub fn conforms_to(self, protocol: Protocol) -> bool {
+        self.0.conforms_to(protocol)
+    }
+
+    /// `+` for a metaclass and `-` otherwise, as Objective-C writes before a method.
+    pub(crate) fn sign(self) -> char {
+        if self.is_metaclass() { '+' } else { '-' }
+    }
+}
+
+impl Deref for Class {
+    type Target = Object;
+
+    #[inline]
+    fn deref(&self) -> &Object {
+        &self.0.object
+    }
+}
+
+impl PartialEq for Class {
+    #[inline]
+    fn eq(&self, other: &Self) -> bool {
+        self.0.is(other.0)
+    }
+}
+
+impl Eq for Class {}
+
+impl Hash for Class {
+    fn hash<H: Hasher>(&self, state: &mut H) {
+        self.0.index.hash(state);
+    }
+}
+
+impl fmt::Display for Class {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.pad(&printable(self.name()))
+    }
+}
+
+impl fmt::Debug for Class {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let kind = if self.is_metaclass() { "Metaclass" } else { "Class" };
+        write!(f, "{kind}({self})")
+    }
+}
+
+// No panic leaves a class half changed.
+impl UnwindSafe for ClassData {}
+impl RefUnwindSafe for ClassData {}

@@ -1,0 +1,95 @@
+//! `+initialize`: sent once to each class, ancestors first, before its first message.
+
+use std::sync::atomic::Ordering;
+
+use super::data::{BLANK, ClassData};
+use super::state::{self, PROGRESS, State};
+use super::waiting::Task;
+use crate::dispatch::forwarders::{self, Forwarder};
+use crate::sync::{Defer, ThreadId};
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(super) enum Initialization {
+    Pending,
+    Running(ThreadId),
+    /// The method has returned, but a superclass's has not.
+    AfterSuperclass,
+    Done,
+}
+
+impl ClassData {
+    /// Returns once the class is initialized, or at once where waiting would deadlock.
+    #[inline]
+    pub(crate) fn ensure_initialized(&'static self) {
+        if !self.is_initialized() && !self.is(&BLANK) {
+            self.plain().initialize_with_ancestors();
+        }
+    }
+
+    #[cold]
+    fn initialize_with_ancestors(&'static self) {
+        let due: Vec<_> = (self.ancestry().take_while(|class| !class.is_initialized())).collect();
+        due.into_iter().rev().for_each(Self::initialize);
+    }
+
+    fn initialize(&'static self) {
+        let mut state = state::lock();
+        if state.has_begun_initializing(self) {
+            state.wait_for(Task::Initialize(self));
+            return;
+        }
+        state[self].initialization = Initialization::Running(ThreadId::current());
+        let has_method = state.forwarders(self.object.isa()).is_own(Forwarder::Initialize);
+        drop(state);
+        // A panic also counts as finishing: there is no second try.
+        let _finish = Defer(|| state::lock().finish_initializing(self));
+        if has_method {
+            forwarders::initialize(self);
+        }
+    }
+}
+
+impl State {
+    pub(super) fn has_begun_initializing(&self, class: &ClassData) -> bool {
+        self[class].initialization != Initialization::Pending
+    }
+
+    /// The thread that `class` is waiting for.
+    pub(super) fn initializer(&self, class: &'static ClassData) -> Option<ThreadId> {
+        let mut phases = class.ancestry().map(|class| self[class].initialization);
+        match phases.find(|&phase| phase != Initialization::AfterSuperclass)? {
+            Initialization::Running(thread) => Some(thread),
+            _ => None,
+        }
+    }
+
+    fn finish_initializing(&mut self, class: &'static ClassData) {
+        self[class].initialization = Initialization::AfterSuperclass;
+        self.release_initialized(class);
+    }
+
+    /// Opens `class` to other threads if it was waiting only for its superclass, and likewise the
+    /// descendants that were waiting for it.
+    pub(super) fn release_initialized(&mut self, class: &'static ClassData) {
+        let mut next = vec![class];
+        while let Some(class) = next.pop() {
+            if self[class].initialization != Initialization::AfterSuperclass
+                || !class.superclass().is_none_or(ClassData::is_initialized)
+            {
+                continue;
+            }
+            self[class].initialization = Initialization::Done;
+            class.initialized.store(true, Ordering::Release);
+            for side in [class, class.metaclass()] {
+                let hidden = self.subclasses(side).filter(|class| class.is_hidden);
+                for class in [side].into_iter().chain(hidden).collect::<Vec<_>>() {
+                    self.publish_bits(class);
+                }
+            }
+            next.extend(self.subclasses(class));
+        }
+        if !self.waiting.is_empty() {
+            PROGRESS.notify_all();
+        }
+    }
+}

@@ -1,0 +1,146 @@
+//! Bringing caches and guard bits up to date, at a cost in proportion to the classes affected.
+//!
+//! A cache is only ever emptied here, and filling one takes the lock that this code holds. So a
+//! racing send finds the old answer or waits for the new one, and never sees half of a change.
+
+use super::data::ClassData;
+use super::guard_bits::{Bits, GuardBit};
+use super::state::State;
+use crate::Sel;
+use crate::dispatch::route::Route;
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(crate) enum Change {
+    Methods,
+    /// Leaves cached misses alone, so that no resolver is asked again because of a hook.
+    Hooks,
+}
+
+impl State {
+    /// Applies a change in what `changed` has for `selector`.
+    pub fn invalidate(&mut self, changed: &'static ClassData, selector: Sel, change: Change) {
+        self.version += 1;
+        let keys = self.keys.get_mut(&selector).map(std::mem::take);
+        // Only a declaration can have been shadowed, and descendants' own shadows do not move.
+        let bits_moved = self.update_shadows(changed, selector);
+        if bits_moved {
+            self.sum_shadows(changed);
+        }
+        self.for_subtree(changed, |state, class| {
+            for &key in keys.iter().flatten() {
+                class.code.clear(key);
+            }
+            if let Some(route) = class.routes.get(selector.key()) {
+                state.reset(route, change);
+            }
+            class.forwarders.reset();
+            if bits_moved {
+                state.publish_bits(class);
+            }
+        });
+        if let Some(keys) = keys {
+            self.keys.insert(selector, keys);
+        }
+    }
+
+    /// Applies a change that may concern any selector of `changed`.
+    pub fn flush(&mut self, changed: &'static ClassData, change: Change) {
+        self.version += 1;
+        self.for_subtree(changed, |state, class| {
+            class.code.clear_all();
+            class.kinds.clear_all();
+            class.routes.for_each(|route| state.reset(route, change));
+            class.forwarders.reset();
+            state.compute_bits(class);
+        });
+    }
+
+    /// Sends everything through the lookup while any log is on.
+    pub fn set_logs(&mut self, logs: usize) {
+        let was_on = std::mem::replace(&mut self.logs, logs) > 0;
+        if was_on != (logs > 0) {
+            for root in self.roots() {
+                self.for_subtree(root, |state, class| {
+                    class.code.clear_all();
+                    state.publish_bits(class);
+                });
+            }
+        }
+    }
+
+    fn reset(&mut self, route: &Route, change: Change) {
+        if let Some(chain) = route.reset(change == Change::Methods) {
+            self.discard(chain);
+        }
+    }
+
+    /// Works out the bits of `class` from nothing but its superclass's.
+    pub(super) fn compute_bits(&mut self, class: &'static ClassData) {
+        let own = &self[class];
+        let methods = own.methods.iter().map(|entry| entry.selector);
+        let selectors: Vec<Sel> = methods.chain(own.hooks.keys().copied()).collect();
+        self[class].shadows.clear();
+        for selector in selectors {
+            self.update_shadows(class, selector);
+        }
+        self.sum_shadows(class);
+        self[class].woven_bits = self.woven_bits(class);
+        self.publish_bits(class);
+    }
+
+    /// Returns whether anything changed.
+    fn update_shadows(&mut self, class: &'static ClassData, selector: Sel) -> bool {
+        let shadowed = || self.shadowed(class, selector);
+        let old = self[class].shadows.get(&selector);
+        if shadowed().eq(old.into_iter().flatten().copied()) {
+            return false;
+        }
+        let new: Vec<GuardBit> = shadowed().collect();
+        match new.is_empty() {
+            true => self[class].shadows.remove(&selector),
+            false => self[class].shadows.insert(selector, new),
+        };
+        true
+    }
+
+    /// The declared bodies of `selector` that, because of `class`, are not what a send runs.
+    fn shadowed(&self, class: &'static ClassData, selector: Sel) -> impl Iterator<Item = GuardBit> {
+        let own = self[class].methods.get(selector);
+        let is_hooked = self[class].hooks.contains_key(&selector);
+        let hides_ancestors = is_hooked || own.is_some_and(|own| own.imp.is_some());
+        let intact = own.filter(|own| !is_hooked && own.is_as_declared());
+        let intact = intact.and_then(|own| own.winner());
+        self.entries(class, selector)
+            .take_while(move |(owner, _)| hides_ancestors || owner.is(class))
+            .flat_map(|(_, entry)| &entry.declarations)
+            .filter(move |other| !intact.is_some_and(|intact| std::ptr::eq(intact, *other)))
+            .filter(|declaration| declaration.function.is_some())
+            .map(|declaration| declaration.method.bit)
+    }
+
+    fn sum_shadows(&mut self, class: &ClassData) {
+        self[class].own_bits = self[class].shadows.values().flatten().copied().collect();
+    }
+
+    fn woven_bits(&self, class: &'static ClassData) -> Bits {
+        let entries = || class.ancestry().flat_map(|class| self[class].methods.iter());
+        self.woven_into(class)
+            .flat_map(|(_, pointcut)| {
+                entries().filter(|entry| pointcut.may_intercept(entry.selector))
+            })
+            .flat_map(|entry| &entry.declarations)
+            .map(|declaration| declaration.method.bit)
+            .collect()
+    }
+
+    pub(super) fn publish_bits(&mut self, class: &'static ClassData) {
+        let mut bits = self[class].own_bits;
+        if let Some(superclass) = class.superclass() {
+            bits |= self[superclass].bits;
+        }
+        self[class].bits = bits;
+        bits |= self[class].woven_bits;
+        let is_armed = class.is_initialized() && !class.in_second_tree && self.logs == 0;
+        class.guard.publish(if is_armed { bits } else { Bits::ALL });
+    }
+}

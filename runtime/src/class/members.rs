@@ -1,0 +1,94 @@
+//! The descriptions of a class's fields and properties.
+
+use super::block::doc_text;
+use crate::{Sel, Type};
+
+/// A field of a compiled class. Objective-C's `Ivar`.
+#[derive(Debug)]
+pub struct Field {
+    name: &'static str,
+    ty: fn() -> Type,
+    offset: usize,
+    doc: &'static str,
+}
+
+impl Field {
+    #[doc(hidden)]
+    pub const fn new<T: 'static>(name: &'static str, offset: usize, doc: &'static str) -> Self {
+        let ty = Type::of::<T>;
+        Self { name, ty, offset, doc }
+    }
+
+    /// Its name.
+    pub fn name(&self) -> &'static str {
+        self.name
+    }
+
+    /// Its type.
+    pub fn ty(&self) -> Type {
+        (self.ty)()
+    }
+
+    /// Its distance in bytes from the start of the object.
+    pub fn offset(&self) -> usize {
+        self.offset
+    }
+
+    /// Its doc comment, which may be empty.
+    pub fn doc(&self) -> String {
+        doc_text(self.doc)
+    }
+}
+
+/// A `#[property]` of a compiled class.
+#[derive(Debug)]
+pub struct Property {
+    name: &'static str,
+    setter: Option<&'static str>,
+    ty: fn() -> Type,
+    is_weak: bool,
+    doc: &'static str,
+}
+
+impl Property {
+    #[doc(hidden)]
+    pub const fn new<T: 'static>(
+        name: &'static str,
+        setter: Option<&'static str>,
+        is_weak: bool,
+        doc: &'static str,
+    ) -> Self {
+        let ty = Type::of::<T>;
+        Self { name, setter, ty, is_weak, doc }
+    }
+
+    /// Its name.
+    pub fn name(&self) -> &'static str {
+        self.name
+    }
+
+    /// The type that its getter gives and its setter takes.
+    pub fn ty(&self) -> Type {
+        (self.ty)()
+    }
+
+    /// The selector that reads it.
+    pub fn getter(&self) -> Sel {
+        Sel::from_static(self.name)
+    }
+
+    /// The selector that sets it, unless it is read-only.
+    pub fn setter(&self) -> Option<Sel> {
+        self.setter.map(Sel::from_static)
+    }
+
+    /// Whether it refers to its object without keeping that alive.
+    pub fn is_weak(&self) -> bool {
+        self.is_weak
+    }
+
+    /// Its doc comment, which may be empty.
+    pub fn doc(&self) -> String {
+        doc_text(self.doc)
+    }
+}

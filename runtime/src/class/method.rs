@@ -1,0 +1,168 @@
+//! The public view of one method.
+
+use std::fmt;
+use std::panic::Location;
+
+use super::block::doc_text;
+use super::data::ClassData;
+use super::method_list::{Declaration, Entry};
+use super::state;
+use crate::dispatch::error::MessageName;
+use crate::dispatch::lookup;
+use crate::types::shape::Shape;
+use crate::{Class, Imp, Sel, Signature};
+
+/// A method, as it was when it was looked up. It displays as `-[Person greet:]`.
+#[derive(Clone)]
+pub struct Method {
+    class: Class,
+    selector: Sel,
+    imp: Imp,
+    shape: Option<&'static Shape>,
+    declaration: Option<Declaration>,
+    changed_at: Option<&'static Location<'static>>,
+    is_shadowed: bool,
+}
+
+impl Method {
+    /// The method that `entry` runs now.
+    pub(crate) fn current(class: &'static ClassData, entry: &Entry) -> Option<Self> {
+        let imp = entry.imp.clone()?;
+        Some(Self {
+            class: class.visible(),
+            selector: entry.selector,
+            shape: imp.function().map(|function| function.shape).or(entry.shape),
+            imp,
+            declaration: entry.winner().or(entry.declarations.last()).copied(),
+            changed_at: entry.changed_at,
+            is_shadowed: false,
+        })
+    }
+
+    /// The compiled methods that lost to another block's, in falling precedence.
+    pub(crate) fn shadowed(class: Class, entry: &Entry) -> impl Iterator<Item = Self> {
+        let compiled = entry.declarations.iter().rev().filter_map(move |declaration| {
+            let function = declaration.function?;
+            Some(Self {
+                class,
+                selector: entry.selector,
+                imp: Imp::permanent(function),
+                shape: Some(function.shape),
+                declaration: Some(*declaration),
+                changed_at: None,
+                is_shadowed: true,
+            })
+        });
+        compiled.skip(1)
+    }
+
+    /// The class that has the method, which is a metaclass if it is a class method.
+    pub fn class(&self) -> Class {
+        self.class
+    }
+
+    /// The selector that it answers.
+    pub fn selector(&self) -> Sel {
+        self.selector
+    }
+
+    /// Its implementation, without any hooks.
+    pub fn imp(&self) -> Imp {
+        self.imp.clone()
+    }
+
+    /// Its types. If nothing ever named them, they are all unknown (`?`).
+    pub fn signature(&self) -> Signature {
+        self.shape.map_or_else(|| Signature::unknown(self.selector), Signature::of)
+    }
+
+    /// Its Objective-C type encoding, such as `v24@0:8@16`.
+    pub fn type_encoding(&self) -> String {
+        self.signature().encoding().to_string()
+    }
+
+    /// The name of its Rust fn, if it was declared in one.
+    pub fn name(&self) -> Option<&'static str> {
+        Some(self.declaration?.method.name())
+    }
+
+    /// The names of its parameters, if it was declared with any.
+    pub fn param_names(&self) -> Vec<&'static str> {
+        self.declaration.iter().flat_map(|own| own.method.param_names()).collect()
+    }
+
+    /// Its doc comment, which may be empty.
+    pub fn doc(&self) -> String {
+        doc_text(self.declaration.map_or("", |own| own.method.doc))
+    }
+
+    /// Where it was declared, unless it was only added at run time.
+    pub fn declared_at(&self) -> Option<&'static Location<'static>> {
+        Some(self.declaration?.method.location)
+    }
+
+    /// Where its implementation was added, replaced or exchanged, unless it is as declared.
+    pub fn changed_at(&self) -> Option<&'static Location<'static>> {
+        self.changed_at
+    }
+
+    /// The category that declares it, if one does.
+    pub fn category(&self) -> Option<&'static str> {
+        self.declaration?.block.category()
+    }
+
+    /// Whether another block's method with the same selector takes precedence.
+    pub fn is_shadowed(&self) -> bool {
+        self.is_shadowed
+    }
+}
+
+impl Class {
+    /// The method that instances run for `selector`, inherited or not. If there is none, the
+    /// resolver is asked, every time. Objective-C's `class_getInstanceMethod`.
+    pub fn instance_method(self, selector: Sel) -> Option<Method> {
+        let class = self.data();
+        let find = || {
+            if lookup::is_known_missing(class, selector) {
+                return None;
+            }
+            let state = state::lock();
+            let found = state.find(class, selector)?;
+            Method::current(found.class, found.entry)
+        };
+        find().or_else(|| lookup::resolve_again(class, selector).then(find)?)
+    }
+
+    /// The class method for `selector`. Objective-C's `class_getClassMethod`.
+    pub fn class_method(self, selector: Sel) -> Option<Method> {
+        self.metaclass().instance_method(selector)
+    }
+
+    /// Whether instances have a method for `selector`, once the resolver has had its turn.
+    /// Forwarding plays no part.
+    #[inline]
+    pub fn instances_respond_to(self, selector: Sel) -> bool {
+        lookup::responds(self.data(), selector)
+    }
+}
+
+/// Methods are equal if they are the same selector in the same class, with one implementation.
+impl PartialEq for Method {
+    fn eq(&self, other: &Self) -> bool {
+        (self.class, self.selector, &self.imp) == (other.class, other.selector, &other.imp)
+    }
+}
+
+impl Eq for Method {}
+
+impl fmt::Display for Method {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        MessageName(self.class, self.selector).fmt(f)
+    }
+}
+
+impl fmt::Debug for Method {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(f, "Method({self}, {})", self.signature())
+    }
+}

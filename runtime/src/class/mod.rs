@@ -1,0 +1,27 @@
+//! Classes: what the macros declare, what the runtime builds from it, and how that changes.
+
+pub(crate) mod block;
+pub(crate) mod builder;
+pub(crate) mod checks;
+pub(crate) mod data;
+pub(crate) mod descriptor;
+pub(crate) mod error;
+pub(crate) mod guard_bits;
+pub(crate) mod handle;
+mod hidden;
+pub(crate) mod imp;
+mod initialize;
+pub(crate) mod invalidate;
+pub(crate) mod linked;
+mod load;
+pub(crate) mod members;
+pub(crate) mod method;
+pub(crate) mod method_list;
+mod mutate;
+pub(crate) mod names;
+pub(crate) mod overrides;
+pub(crate) mod protocol;
+pub(crate) mod realize;
+mod reparent;
+pub(crate) mod state;
+mod waiting;

@@ -1,0 +1,204 @@
+//! Adding, replacing, exchanging and removing methods.
+//!
+//! Each change is checked whole before any of it is made. Once it returns, every later send on any
+//! thread sees it, typed calls included.
+
+use std::panic::Location;
+
+use super::data::ClassData;
+use super::invalidate::Change;
+use super::state::{self, State};
+use crate::types::shape::Shape;
+use crate::{Class, ClassError, Imp, Method, Sel, Signature};
+
+type Caller = &'static Location<'static>;
+
+impl Class {
+    /// Adds an instance method, which may override an inherited one. Objective-C's
+    /// `class_addMethod`. For a class method, call this on the [metaclass](Self::metaclass).
+    ///
+    /// ```
+    /// use objrt::prelude::*;
+    ///
+    /// #[objc_class]
+    /// #[derive(Default)]
+    /// struct Calculator;
+    ///
+    /// let double = imp!(|_: &Calculator, x: i64| -> i64 { x * 2 });
+    /// Calculator::class().add_method(sel!(double:), double)?;
+    /// assert_eq!(msg_send![Id::new(Calculator::default()), double: 21_i64 => i64], 42);
+    /// # Ok::<(), ClassError>(())
+    /// ```
+    ///
+    /// # Errors
+    ///
+    /// If this very class has the method, the selector is malformed, or `imp` does not fit the
+    /// class, the selector's colons, or the signature that the class declares or inherits.
+    #[track_caller]
+    pub fn add_method(self, selector: Sel, imp: Imp) -> Result<(), ClassError> {
+        let mut state = state::lock();
+        let own = state[self.data()].methods.get(selector);
+        if own.is_some_and(|own| own.imp.is_some()) {
+            return Err(ClassError::MethodExists { class: self, selector });
+        }
+        state.check(self.data(), selector, &imp)?;
+        state.install(self.data(), selector, Some(imp), Location::caller());
+        Ok(())
+    }
+
+    /// Sets this class's own implementation of `selector`, and returns the one that it had.
+    /// Objective-C's `class_replaceMethod`.
+    ///
+    /// If the class only inherits the method, this adds an override and returns `None`.
+    ///
+    /// # Errors
+    ///
+    /// As for [`add_method`](Self::add_method), except that the method may exist.
+    #[track_caller]
+    pub fn replace_method(self, selector: Sel, imp: Imp) -> Result<Option<Imp>, ClassError> {
+        let mut state = state::lock();
+        state.check(self.data(), selector, &imp)?;
+        Ok(state.install(self.data(), selector, Some(imp), Location::caller()))
+    }
+
+    /// Removes this class's own implementation of `selector`, uncovering any inherited one.
+    ///
+    /// # Errors
+    ///
+    /// If the class has none of its own.
+    #[track_caller]
+    pub fn remove_method(self, selector: Sel) -> Result<Imp, ClassError> {
+        let mut state = state::lock();
+        let caller = Location::caller();
+        let exists = state[self.data()].methods.get(selector).is_some();
+        let old = exists.then(|| state.install(self.data(), selector, None, caller));
+        old.flatten().ok_or(ClassError::NoSuchMethod { class: self, selector })
+    }
+
+    /// Swaps the implementations of two methods, for this class and its descendants. An ancestor
+    /// that one is inherited from does not change. Doing it twice undoes it.
+    ///
+    /// # Errors
+    ///
+    /// If either method is missing, or their signatures differ.
+    #[track_caller]
+    pub fn exchange_methods(self, a: Sel, b: Sel) -> Result<(), ClassError> {
+        state::lock().exchange((self.data(), a), (self.data(), b), Location::caller())
+    }
+}
+
+impl Method {
+    /// Swaps the current implementations of two methods, each in the class that has it.
+    /// Objective-C's `method_exchangeImplementations`.
+    ///
+    /// # Errors
+    ///
+    /// If either has been removed, or does not fit the other's class and signature.
+    #[track_caller]
+    pub fn exchange_with(&self, other: &Self) -> Result<(), ClassError> {
+        let place = |method: &Self| (method.class().data(), method.selector());
+        state::lock().exchange(place(self), place(other), Location::caller())
+    }
+}
+
+/// Checks all that does not depend on other methods.
+pub(super) fn check_alone(class: Class, selector: Sel, imp: &Imp) -> Result<(), ClassError> {
+    if !selector.is_well_formed() {
+        return Err(ClassError::MalformedSelector { selector });
+    }
+    let Some(function) = imp.function() else {
+        return Ok(());
+    };
+    if function.shape.params.len() != selector.arg_count() {
+        let signature = Signature::of(function.shape);
+        return Err(ClassError::ColonCount { selector, signature });
+    }
+    if !function.runs_on(class.data()) {
+        let receiver = function.receiver.map_or("Class", |class| class.name);
+        return Err(ClassError::WrongReceiver { class, selector, receiver });
+    }
+    Ok(())
+}
+
+impl State {
+    pub(super) fn check(
+        &self,
+        class: &'static ClassData,
+        selector: Sel,
+        imp: &Imp,
+    ) -> Result<(), ClassError> {
+        check_alone(class.visible(), selector, imp)?;
+        match imp.function() {
+            Some(function) => self.check_shape(class, selector, function.shape),
+            None => Ok(()),
+        }
+    }
+
+    pub fn check_shape(
+        &self,
+        class: &'static ClassData,
+        selector: Sel,
+        shape: &'static Shape,
+    ) -> Result<(), ClassError> {
+        match self.expected_shape(class, selector) {
+            Some(expected) if !expected.fits(shape) => Err(ClassError::WrongSignature {
+                class: class.visible(),
+                selector,
+                expected: Box::new(Signature::of(expected)),
+                found: Box::new(Signature::of(shape)),
+            }),
+            _ => Ok(()),
+        }
+    }
+
+    /// Returns the old implementation, which the caller must not drop under the lock.
+    pub(super) fn install(
+        &mut self,
+        class: &'static ClassData,
+        selector: Sel,
+        imp: Option<Imp>,
+        caller: Caller,
+    ) -> Option<Imp> {
+        let own_shape = imp.as_ref().and_then(Imp::function).map(|own| own.shape);
+        let shape = self.expected_shape(class, selector).or(own_shape);
+        let entry = self[class].methods.entry(selector);
+        let old = std::mem::replace(&mut entry.imp, imp);
+        entry.shape = shape.filter(|_| entry.imp.is_some() || !entry.declarations.is_empty());
+        entry.changed_at = Some(caller).filter(|_| !entry.is_as_declared());
+        self.invalidate(class, selector, Change::Methods);
+        old
+    }
+
+    fn exchange(
+        &mut self,
+        a: (&'static ClassData, Sel),
+        b: (&'static ClassData, Sel),
+        caller: Caller,
+    ) -> Result<(), ClassError> {
+        let current = |(class, selector): (&'static ClassData, Sel)| {
+            let found = self.find(class, selector).map(|found| found.imp.clone());
+            let class = class.visible();
+            found.ok_or(ClassError::NoSuchMethod { class, selector })
+        };
+        // The classes still own these, so dropping the clones runs no user code.
+        let moves = [(a, current(b)?), (b, current(a)?)];
+        for ((class, selector), imp) in &moves {
+            self.check(class, *selector, imp)?;
+        }
+        let moves = moves.map(|((class, selector), imp)| {
+            // What comes back to where it is inherited needs no override, which would go stale.
+            let inherited = class.superclass().and_then(|parent| self.find(parent, selector));
+            let is_compiled =
+                (self[class].methods.get(selector)).is_some_and(|own| own.winner().is_some());
+            let is_inherited = !is_compiled
+                && a.0.is(b.0)
+                && inherited.is_some_and(|inherited| *inherited.imp == imp);
+            (class, selector, Some(imp).filter(|_| !is_inherited))
+        });
+        for (class, selector, imp) in moves {
+            let old = self.install(class, selector, imp, caller);
+            self.discard_imp(old);
+        }
+        Ok(())
+    }
+}

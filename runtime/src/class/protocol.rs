@@ -1,0 +1,299 @@
+//! Protocols: named sets of messages that a class can promise to answer.
+
+#![allow(unsafe_code)]
+
+use std::hash::{Hash, Hasher};
+use std::marker::PhantomData;
+use std::sync::OnceLock;
+use std::{fmt, ptr};
+
+use super::block::{MethodDescriptor, doc_text};
+use super::data::{ClassData, KIND_KEYS};
+use super::invalidate::Change;
+use super::linked;
+use super::state::{self, State};
+use crate::dispatch::lookup;
+use crate::object::cast::learn_pointers;
+use crate::object::traits::{Referent, as_object};
+use crate::sync::TableKey;
+use crate::{Class, ClassType, Object, Sel, Signature};
+
+/// `dyn P` for a protocol `P`. `#[objc_protocol]` implements it.
+///
+/// # Safety
+///
+/// Only `#[objc_protocol]` may implement this. [`Referent::view`] is sound for every object.
+#[diagnostic::on_unimplemented(
+    message = "`{Self}` is not a protocol",
+    label = "expected `dyn` and a trait with `#[objc_protocol]` above it"
+)]
+pub unsafe trait ProtocolType: Referent {
+    #[doc(hidden)]
+    fn descriptor() -> &'static ProtocolDescriptor;
+}
+
+#[doc(hidden)]
+#[derive(Debug)]
+pub struct ProtocolDescriptor {
+    pub name: &'static str,
+    pub module: &'static str,
+    pub doc: &'static str,
+    pub parents: &'static [fn() -> Protocol],
+    pub methods: &'static [ProtocolMethod],
+    /// Probe `Id<dyn P>`, and the types that the methods name.
+    pub learn: [fn(); 2],
+    pub key: ProtocolKey,
+}
+
+#[doc(hidden)]
+#[derive(Debug)]
+pub struct ProtocolKey(OnceLock<TableKey>);
+
+#[doc(hidden)]
+impl ProtocolKey {
+    pub const fn unassigned() -> Self {
+        Self(OnceLock::new())
+    }
+}
+
+/// Records that `Id<P>` holds an object.
+pub fn learn_protocol<P: ?Sized + ProtocolType>() {
+    learn_pointers::<P>();
+}
+
+/// Whether to send an optional method, rather than run the protocol's fallback body.
+#[inline]
+pub fn implements(object: &Object, selector: Sel) -> bool {
+    // A proxy may answer for its target, or have no answer at all.
+    lookup::responds(object.isa(), selector)
+        || crate::try_msg_send![object, respondsToSelector: selector => bool].unwrap_or(false)
+}
+
+/// A protocol at run time. `#[objc_protocol]` declares one, and [`Protocol::of`] gives it.
+#[derive(Clone, Copy)]
+pub struct Protocol(&'static ProtocolDescriptor);
+
+impl Protocol {
+    /// The protocol of a trait: `Protocol::of::<dyn Store>()`.
+    #[inline]
+    pub fn of<P: ?Sized + ProtocolType>() -> Self {
+        Self(P::descriptor())
+    }
+
+    /// Every protocol that is linked or has been adopted, by name.
+    pub fn all() -> Vec<Self> {
+        let state = state::lock();
+        let adopted = state.classes.iter().flat_map(|class| &class.protocols);
+        let mut all: Vec<_> = linked::protocols().chain(adopted.copied()).collect();
+        all.sort_by_key(|protocol| (protocol.name(), protocol.module_path(), protocol.key()));
+        all.dedup();
+        all
+    }
+
+    /// The protocol with this name, or this module path and name, if there is just one.
+    pub fn named(name: &str) -> Option<Self> {
+        let mut all = Self::all();
+        all.retain(|own| match name.rsplit_once("::") {
+            Some(path) => path == (own.module_path(), own.name()),
+            None => name == own.name(),
+        });
+        all.pop().filter(|_| all.is_empty())
+    }
+
+    /// The trait's name.
+    pub fn name(self) -> &'static str {
+        self.0.name
+    }
+
+    /// The module that declares it.
+    pub fn module_path(self) -> &'static str {
+        self.0.module
+    }
+
+    /// Its doc comment, which may be empty.
+    pub fn doc(self) -> String {
+        doc_text(self.0.doc)
+    }
+
+    /// The protocols that it directly inherits.
+    pub fn parents(self) -> impl Iterator<Item = Self> {
+        self.0.parents.iter().map(|parent| parent())
+    }
+
+    /// Whether this is `other` or inherits it.
+    pub fn conforms_to(self, other: Self) -> bool {
+        self == other || self.parents().any(|parent| parent.conforms_to(other))
+    }
+
+    /// Its own methods, without inherited ones.
+    pub fn methods(self) -> &'static [ProtocolMethod] {
+        self.0.methods
+    }
+
+    /// Its instance method for `selector`, inherited or not.
+    pub fn instance_method(self, selector: Sel) -> Option<&'static ProtocolMethod> {
+        self.method(selector, false)
+    }
+
+    /// Its class method for `selector`, inherited or not.
+    pub fn class_method(self, selector: Sel) -> Option<&'static ProtocolMethod> {
+        self.method(selector, true)
+    }
+
+    pub(crate) fn method(self, selector: Sel, of_class: bool) -> Option<&'static ProtocolMethod> {
+        let is_match = |own: &&ProtocolMethod| {
+            own.method.selector == selector.name() && own.is_class_method() == of_class
+        };
+        (self.methods().iter().find(is_match))
+            .or_else(|| self.parents().find_map(|parent| parent.method(selector, of_class)))
+    }
+
+    #[inline]
+    pub(super) fn key(self) -> TableKey {
+        *self.0.key.0.get_or_init(|| KIND_KEYS.next())
+    }
+
+    pub(crate) fn learn_types(self) {
+        self.0.learn.iter().for_each(|learn| learn());
+    }
+}
+
+impl PartialEq for Protocol {
+    fn eq(&self, other: &Self) -> bool {
+        ptr::eq(self.0, other.0)
+    }
+}
+
+impl Eq for Protocol {}
+
+impl Hash for Protocol {
+    fn hash<H: Hasher>(&self, state: &mut H) {
+        ptr::hash(self.0, state);
+    }
+}
+
+impl fmt::Display for Protocol {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.pad(self.name())
+    }
+}
+
+impl fmt::Debug for Protocol {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(f, "Protocol({self})")
+    }
+}
+
+/// One method of a [`Protocol`].
+#[derive(Debug)]
+pub struct ProtocolMethod {
+    method: MethodDescriptor,
+    is_optional: bool,
+}
+
+impl ProtocolMethod {
+    #[doc(hidden)]
+    pub const fn new(method: MethodDescriptor, is_optional: bool) -> Self {
+        Self { method, is_optional }
+    }
+
+    /// Its selector.
+    pub fn selector(&self) -> Sel {
+        Sel::from_static(self.method.selector)
+    }
+
+    /// Its types.
+    pub fn signature(&self) -> Signature {
+        Signature::of((self.method.shape)())
+    }
+
+    /// The names of its parameters.
+    pub fn param_names(&self) -> Vec<&'static str> {
+        self.method.param_names().collect()
+    }
+
+    /// Its doc comment, which may be empty.
+    pub fn doc(&self) -> String {
+        doc_text(self.method.doc)
+    }
+
+    /// Whether a conforming class may leave it out.
+    pub fn is_optional(&self) -> bool {
+        self.is_optional
+    }
+
+    /// Whether it is sent to the class rather than to an instance.
+    pub fn is_class_method(&self) -> bool {
+        self.method.receiver.is_none()
+    }
+}
+
+impl State {
+    pub(super) fn adopt(&mut self, class: &ClassData, protocol: Protocol) {
+        protocol.learn_types();
+        if !self[class].protocols.contains(&protocol) {
+            self[class].protocols.push(protocol);
+        }
+    }
+}
+
+impl Class {
+    /// Makes the class adopt `protocol`, whatever methods it has. Returns false, and changes
+    /// nothing, if the class has itself adopted that protocol or one that inherits it.
+    pub fn add_protocol(self, protocol: Protocol) -> bool {
+        let class = self.data().plain();
+        let mut state = state::lock();
+        let is_new = !state[class].protocols.iter().any(|own| own.conforms_to(protocol));
+        if is_new {
+            state.adopt(class, protocol);
+            // A pointcut may select by protocol.
+            state.flush(class, Change::Hooks);
+            state.flush(class.metaclass(), Change::Hooks);
+        }
+        is_new
+    }
+}
+
+/// What every protocol requires of its implementors: that they are objects.
+#[diagnostic::on_unimplemented(
+    message = "`{Self}` is not a class, so it cannot implement a protocol",
+    note = "a class is a struct with `#[objc_class]` above it"
+)]
+pub trait Conformer: 'static {
+    #[doc(hidden)]
+    fn __object(&self) -> &Object;
+
+    #[doc(hidden)]
+    fn __class() -> Class
+    where
+        Self: Sized;
+}
+
+#[diagnostic::do_not_recommend]
+impl<T: ClassType> Conformer for T {
+    #[inline]
+    fn __object(&self) -> &Object {
+        as_object(self)
+    }
+
+    fn __class() -> Class {
+        T::class()
+    }
+}
+
+/// Any object, seen through the protocol `P`. It implements `P` by sending messages.
+#[derive(Debug)]
+#[repr(transparent)]
+pub struct AnyConformer<P: ?Sized>(Object, PhantomData<fn(&P)>);
+
+#[diagnostic::do_not_recommend]
+impl<P: ?Sized + 'static> Conformer for AnyConformer<P> {
+    #[inline]
+    fn __object(&self) -> &Object {
+        &self.0
+    }
+
+    fn __class() -> Class {
+        Object::class()
+    }
+}

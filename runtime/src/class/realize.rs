@@ -1,0 +1,190 @@
+//! Building a class from its descriptor on first use, and attaching blocks to it.
+
+use std::ptr;
+
+use super::block::Block;
+use super::data::ClassData;
+use super::descriptor::{ClassDescriptor, Root};
+use super::imp::{Function, Imp};
+use super::invalidate::Change;
+use super::method_list::Declaration;
+use super::state::{self, State};
+use super::{linked, load};
+use crate::object::root::OBJECT;
+use crate::sync::leak;
+use crate::{Class, Sel};
+
+impl ClassDescriptor {
+    #[inline]
+    pub(crate) fn class(&'static self) -> Class {
+        Class::new(self.published.get().unwrap_or_else(|| self.realize()))
+    }
+
+    /// The class, if it has been used before.
+    #[inline(always)]
+    pub(crate) fn realized(&self) -> Option<&'static ClassData> {
+        self.published.get()
+    }
+
+    #[cold]
+    fn realize(&'static self) -> &'static ClassData {
+        let class = state::lock().build(self);
+        if load::run_pending() {
+            self.published.set(Some(class));
+        }
+        class
+    }
+}
+
+/// A category, extension or protocol `impl`, which the linker collects.
+///
+/// A category defines a static of this type under its own name; the other blocks do when given
+/// `handle = NAME`.
+#[derive(Debug)]
+pub struct Extension {
+    pub(crate) block: Block,
+}
+
+impl Extension {
+    #[doc(hidden)]
+    pub const fn new(block: Block) -> Self {
+        Self { block }
+    }
+
+    /// Adds the block to its class, unless that has been done, and runs its `#[load]`.
+    ///
+    /// Only code that the linker may drop needs this, such as a static library that C links.
+    pub fn register(&'static self) {
+        let mut state = state::lock();
+        let class = state.build((self.block.class)());
+        if state.attach(class, &self.block) {
+            state.flush(class, Change::Methods);
+            state.flush(class.metaclass(), Change::Methods);
+        }
+        drop(state);
+        load::run_pending();
+    }
+}
+
+/// The lineage of an object that has no fields.
+pub(super) static BARE: &[&ClassDescriptor] = &[&OBJECT];
+
+impl State {
+    pub(super) fn build(&mut self, descriptor: &'static ClassDescriptor) -> &'static ClassData {
+        if self.classes.is_empty() {
+            self.start();
+        }
+        let unbuilt = descriptor.bases().take_while(|base| base.built.get().is_none());
+        for descriptor in unbuilt.collect::<Vec<_>>().into_iter().rev() {
+            self.build_one(descriptor);
+        }
+        descriptor.built.get().expect("just built")
+    }
+
+    fn start(&mut self) {
+        for extension in linked::extensions() {
+            let class = (extension.block.class)().address();
+            self.unattached.entry(class).or_default().push(extension);
+        }
+        self.build_one(&OBJECT);
+        for class in linked::classes_with_loads() {
+            self.build(class);
+        }
+    }
+
+    fn build_one(&mut self, descriptor: &'static ClassDescriptor) {
+        let mut lineage: Vec<_> = descriptor.bases().collect();
+        lineage.reverse();
+        let lineage = &*lineage.leak();
+        let superclass = descriptor.superclass().and_then(|class| class.built.get());
+        let class = self.add_pair(descriptor.name, lineage, superclass, descriptor.depth > 0);
+        descriptor.built.set(Some(class));
+        (descriptor.learn)();
+        self.names.declare(descriptor);
+
+        let linked = self.unattached.remove(&descriptor.address());
+        let linked = linked.into_iter().flatten().map(|linked| &linked.block);
+        let mut blocks: Vec<_> = descriptor.blocks.into_iter().flatten().chain(linked).collect();
+        blocks.sort_by_key(|block| block.precedence());
+        for block in blocks {
+            self.attach(class, block);
+        }
+        self.compute_bits(class);
+        self.compute_bits(class.metaclass());
+    }
+
+    /// Makes a class and its metaclass, with no methods.
+    pub(super) fn add_pair(
+        &mut self,
+        name: &'static str,
+        lineage: &'static [&'static ClassDescriptor],
+        superclass: Option<&'static ClassData>,
+        is_second_root: bool,
+    ) -> &'static ClassData {
+        let in_second_tree = superclass.map_or(is_second_root, |class| class.in_second_tree);
+        let class = ClassData { name, lineage, in_second_tree, ..ClassData::blank() };
+        let class = self.add_class(class, superclass);
+
+        // The root metaclass descends from the root class, and is every metaclass's class.
+        let meta_superclass = superclass.map_or(class, ClassData::metaclass);
+        let has_fields = superclass.is_none() && class.descriptor.root == Root::WithFields;
+        let metaclass = ClassData {
+            name,
+            lineage: if has_fields { BARE } else { meta_superclass.lineage },
+            in_second_tree,
+            is_meta: true,
+            ..ClassData::blank()
+        };
+        let metaclass = self.add_class(metaclass, Some(meta_superclass));
+        metaclass.instance.set(Some(class));
+        metaclass.set_metaclass(superclass.map_or(metaclass, |_| meta_superclass.metaclass()));
+        class.set_metaclass(metaclass);
+        class
+    }
+
+    /// Returns whether the block is new to the class. The caller brings caches up to date.
+    fn attach(&mut self, class: &'static ClassData, block: &'static Block) -> bool {
+        if self[class].blocks.iter().any(|own| ptr::eq(*own, block)) {
+            return false;
+        }
+        self[class].blocks.push(block);
+        (block.learn)();
+        for protocol in block.protocols {
+            self.adopt(class, protocol());
+        }
+        for method in block.methods {
+            let owner = method.receiver.map_or(class.metaclass(), |_| class);
+            let declaration =
+                Declaration { method, block, function: Function::compiled(method).map(leak) };
+            self.declare(owner, declaration);
+        }
+        if !block.loads.is_empty() {
+            self.loads.push(block);
+        }
+        true
+    }
+
+    fn declare(&mut self, class: &ClassData, new: Declaration) {
+        let entry = self[class].methods.entry(Sel::from_static(new.method.selector));
+        let precedence = new.block.precedence();
+        let index =
+            (entry.declarations).partition_point(|old| old.block.precedence() <= precedence);
+        entry.declarations.reserve_exact(1);
+        entry.declarations.insert(index, new);
+        let is_outranked = entry.declarations[index + 1..].iter().any(|old| old.function.is_some());
+        let Some(function) = new.function.filter(|_| !is_outranked) else {
+            entry.shape.get_or_insert_with(new.method.shape);
+            return;
+        };
+        entry.shape = Some(function.shape);
+        entry.changed_at = None;
+        let old = entry.imp.replace(Imp::permanent(function));
+        self.discard_imp(old);
+    }
+
+    pub(super) fn discard_imp(&mut self, imp: Option<Imp>) {
+        if let Some(garbage) = imp.and_then(Imp::into_garbage) {
+            self.discard(garbage);
+        }
+    }
+}

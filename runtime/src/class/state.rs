@@ -1,0 +1,195 @@
+//! Everything about classes that changes, behind the runtime's one lock.
+
+use std::collections::{BTreeMap, BTreeSet};
+use std::ops::{Deref, DerefMut, Index, IndexMut};
+use std::sync::{Arc, Condvar, LazyLock, PoisonError};
+
+use foldhash::HashMap;
+
+use super::block::Block;
+use super::data::ClassData;
+use super::guard_bits::{Bits, GuardBit};
+use super::initialize::Initialization;
+use super::load::Loads;
+use super::method_list::MethodList;
+use super::names::Names;
+use super::realize::Extension;
+use super::waiting::Task;
+use crate::dispatch::chain::Interceptor;
+use crate::sync::{self, Mutex, MutexGuard, TableKey, ThreadId};
+use crate::{Protocol, Sel};
+
+#[derive(Default)]
+pub(crate) struct State {
+    /// Indexed by [`ClassData::index`].
+    pub classes: Vec<ClassState>,
+    /// The keys under which each selector's code may be cached.
+    pub keys: HashMap<Sel, Vec<TableKey>>,
+    /// Interceptors that a pointcut applies, oldest first.
+    pub woven: Vec<Arc<Interceptor>>,
+    /// The number of message logs that are on.
+    pub logs: usize,
+    /// Counts changes, so that work done outside the lock can tell whether it still holds.
+    pub version: u64,
+    /// By descriptor address, the linked blocks of classes that are yet to be realized.
+    pub(super) unattached: HashMap<usize, Vec<&'static Extension>>,
+    /// Hidden classes whose objects have gone, by descriptor address and tree.
+    pub(super) spare: HashMap<(usize, bool), Vec<&'static ClassData>>,
+    pub(super) names: Names,
+    pub(super) loads: Loads,
+    pub(super) waiting: Vec<(ThreadId, Task)>,
+    /// Values that may own users' closures, to be dropped once the lock is released.
+    garbage: Vec<Arc<dyn Send + Sync>>,
+}
+
+pub(crate) struct ClassState {
+    pub class: &'static ClassData,
+    pub methods: MethodList,
+    pub hooks: BTreeMap<Sel, Vec<Arc<Interceptor>>>,
+    /// Pointcuts that are limited to this class and its descendants, oldest first.
+    pub woven: Vec<Arc<Interceptor>>,
+    pub subclasses: BTreeSet<usize>,
+    pub protocols: Vec<Protocol>,
+    pub blocks: Vec<&'static Block>,
+    /// The number of routes made for selectors that the class lacks.
+    pub misses: usize,
+    pub(super) initialization: Initialization,
+    /// By selector, the declared methods that this class's methods and hooks stand in front of.
+    pub(super) shadows: HashMap<Sel, Vec<GuardBit>>,
+    /// The bits of `shadows`, and of the declared methods that pointcuts match.
+    pub(super) own_bits: Bits,
+    pub(super) woven_bits: Bits,
+    /// With those of the ancestors.
+    pub(super) bits: Bits,
+}
+
+static STATE: LazyLock<Mutex<State>> = LazyLock::new(Mutex::default);
+
+/// Signalled whenever a `+initialize` or the `#[load]`s finish.
+pub(super) static PROGRESS: Condvar = Condvar::new();
+
+pub(crate) struct Locked(Option<MutexGuard<'static, State>>);
+
+pub(crate) fn lock() -> Locked {
+    Locked(Some(sync::lock(&STATE)))
+}
+
+impl Locked {
+    /// Releases the lock until there is [`PROGRESS`].
+    pub(super) fn wait(&mut self) {
+        let wait = |guard| PROGRESS.wait(guard).unwrap_or_else(PoisonError::into_inner);
+        self.0 = self.0.take().map(wait);
+    }
+}
+
+impl Deref for Locked {
+    type Target = State;
+
+    fn deref(&self) -> &State {
+        self.0.as_ref().expect("held except in `wait` and `drop`")
+    }
+}
+
+impl DerefMut for Locked {
+    fn deref_mut(&mut self) -> &mut State {
+        self.0.as_mut().expect("held except in `wait` and `drop`")
+    }
+}
+
+impl Drop for Locked {
+    fn drop(&mut self) {
+        let garbage = std::mem::take(&mut self.garbage);
+        self.0 = None;
+        drop(garbage);
+    }
+}
+
+impl State {
+    /// Completes `class`, and makes it a subclass of `superclass`.
+    pub(super) fn add_class(
+        &mut self,
+        mut class: ClassData,
+        superclass: Option<&'static ClassData>,
+    ) -> &'static ClassData {
+        class.index = self.classes.len();
+        let class = class.place();
+        self.classes.push(ClassState {
+            class,
+            methods: MethodList::default(),
+            hooks: BTreeMap::new(),
+            woven: Vec::new(),
+            subclasses: BTreeSet::new(),
+            protocols: Vec::new(),
+            blocks: Vec::new(),
+            misses: 0,
+            initialization: Initialization::Pending,
+            shadows: HashMap::default(),
+            own_bits: Bits::default(),
+            woven_bits: Bits::default(),
+            bits: Bits::default(),
+        });
+        if let Some(superclass) = superclass {
+            self.set_superclass(class, superclass);
+        }
+        class
+    }
+
+    /// Moves `class` in the tree. The caller flushes it.
+    pub(super) fn set_superclass(&mut self, class: &ClassData, superclass: &'static ClassData) {
+        if let Some(old) = class.superclass() {
+            self[old].subclasses.remove(&class.index);
+        }
+        self[superclass].subclasses.insert(class.index);
+        class.superclass.set(Some(superclass));
+    }
+
+    pub fn subclasses(&self, class: &ClassData) -> impl Iterator<Item = &'static ClassData> {
+        let indices = self[class].subclasses.iter();
+        indices.map(|&index| self.classes[index].class)
+    }
+
+    /// Visits `class` and its descendants, each after its superclass.
+    pub fn for_subtree(
+        &mut self,
+        class: &'static ClassData,
+        mut visit: impl FnMut(&mut Self, &'static ClassData),
+    ) {
+        let mut pending = Vec::new();
+        let mut next = Some(class);
+        while let Some(class) = next {
+            visit(self, class);
+            pending.extend(self.subclasses(class));
+            next = pending.pop();
+        }
+    }
+
+    /// The classes with no superclass, whose subtrees hold all the others.
+    pub fn roots(&self) -> Vec<&'static ClassData> {
+        let classes = self.classes.iter().map(|state| state.class);
+        classes.filter(|class| class.superclass().is_none()).collect()
+    }
+
+    pub fn conforms(&self, class: &'static ClassData, protocol: Protocol) -> bool {
+        let mut adopted = (class.plain().ancestry()).flat_map(|class| &self[class].protocols);
+        adopted.any(|adopted| adopted.conforms_to(protocol))
+    }
+
+    /// Drops `value` after the lock is released.
+    pub fn discard(&mut self, value: Arc<dyn Send + Sync>) {
+        self.garbage.push(value);
+    }
+}
+
+impl Index<&ClassData> for State {
+    type Output = ClassState;
+
+    fn index(&self, class: &ClassData) -> &ClassState {
+        &self.classes[class.index]
+    }
+}
+
+impl IndexMut<&ClassData> for State {
+    fn index_mut(&mut self, class: &ClassData) -> &mut ClassState {
+        &mut self.classes[class.index]
+    }
+}

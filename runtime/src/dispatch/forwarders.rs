@@ -1,0 +1,137 @@
+//! The methods that the runtime itself sends, and which of them a class has made its own.
+//!
+//! They are ordinary methods, but are never resolved or forwarded on the runtime's behalf, and
+//! `Object`'s do so little that they are mostly skipped.
+
+use std::sync::atomic::{AtomicU16, Ordering};
+
+use super::log;
+use crate::class::block::BlockKind;
+use crate::class::data::ClassData;
+use crate::class::imp::ImpKind;
+use crate::class::state::{self, State};
+use crate::object::root::OBJECT;
+use crate::{Sel, msg_send, sel};
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Forwarder {
+    Initialize,
+    ResolveInstanceMethod,
+    ResolveClassMethod,
+    ForwardingTarget,
+    MethodSignature,
+    ForwardInvocation,
+    DoesNotRecognize,
+}
+
+impl Forwarder {
+    pub const ALL: [Self; 7] = [
+        Self::Initialize,
+        Self::ResolveInstanceMethod,
+        Self::ResolveClassMethod,
+        Self::ForwardingTarget,
+        Self::MethodSignature,
+        Self::ForwardInvocation,
+        Self::DoesNotRecognize,
+    ];
+
+    pub fn selector(self) -> Sel {
+        match self {
+            Self::Initialize => sel!(initialize),
+            Self::ResolveInstanceMethod => sel!(resolveInstanceMethod:),
+            Self::ResolveClassMethod => sel!(resolveClassMethod:),
+            Self::ForwardingTarget => sel!(forwardingTargetForSelector:),
+            Self::MethodSignature => sel!(methodSignatureForSelector:),
+            Self::ForwardInvocation => sel!(forwardInvocation:),
+            Self::DoesNotRecognize => sel!(doesNotRecognizeSelector:),
+        }
+    }
+
+    const fn exists_bit(self) -> u16 {
+        1 << (self as u16 * 2)
+    }
+
+    const fn own_bit(self) -> u16 {
+        self.exists_bit() << 1
+    }
+}
+
+/// Two bits for each [`Forwarder`].
+#[derive(Clone, Copy)]
+pub(crate) struct Forwarders(u16);
+
+const KNOWN: u16 = 1 << 15;
+
+impl Forwarders {
+    #[inline]
+    pub fn has(self, method: Forwarder) -> bool {
+        self.0 & method.exists_bit() != 0
+    }
+
+    /// Whether the method is anything but `Object`'s default.
+    #[inline]
+    pub fn is_own(self, method: Forwarder) -> bool {
+        self.0 & method.own_bit() != 0
+    }
+
+    /// For a method whose default has no effect, but which the log should still show.
+    #[inline]
+    pub fn is_worth_sending(self, method: Forwarder) -> bool {
+        self.is_own(method) || (log::is_on() && self.has(method))
+    }
+}
+
+/// Filled and reset under the class state's lock.
+pub(crate) struct ForwarderCache(AtomicU16);
+
+impl ForwarderCache {
+    pub const fn new() -> Self {
+        Self(AtomicU16::new(0))
+    }
+
+    pub fn reset(&self) {
+        self.0.store(0, Ordering::Release);
+    }
+}
+
+impl ClassData {
+    /// Must not be asked of the blank class.
+    #[inline]
+    pub(crate) fn forwarders(&'static self) -> Forwarders {
+        #[cold]
+        fn find(class: &'static ClassData) -> Forwarders {
+            state::lock().forwarders(class)
+        }
+        match self.forwarders.0.load(Ordering::Acquire) {
+            0 => find(self),
+            bits => Forwarders(bits),
+        }
+    }
+}
+
+impl State {
+    pub fn forwarders(&self, class: &'static ClassData) -> Forwarders {
+        let methods = Forwarder::ALL.into_iter();
+        let bits = methods.fold(KNOWN, |bits, method| bits | self.forwarder_bits(class, method));
+        class.forwarders.0.store(bits, Ordering::Release);
+        Forwarders(bits)
+    }
+
+    fn forwarder_bits(&self, class: &'static ClassData, method: Forwarder) -> u16 {
+        let selector = method.selector();
+        let found = self.find(class, selector);
+        let Some(found) = found.filter(|found| !matches!(found.imp.0, ImpKind::Forward)) else {
+            return 0;
+        };
+        let is_default = found.entry.is_as_declared()
+            && found.entry.winner().is_some_and(|winner| {
+                winner.block.kind == BlockKind::Plain && (winner.block.class)().is(&OBJECT)
+            })
+            && self.interceptors(class, selector, Some(found.class)).is_empty();
+        method.exists_bit() | if is_default { 0 } else { method.own_bit() }
+    }
+}
+
+pub(crate) fn initialize(class: &'static ClassData) {
+    msg_send![class.handle(), initialize];
+}

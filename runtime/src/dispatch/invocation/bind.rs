@@ -1,0 +1,180 @@
+//! Matching an invocation to a method's types, and calling it.
+
+use std::rc::Rc;
+
+use arrayvec::ArrayVec;
+
+use super::Invocation;
+use crate::class::imp::Function;
+use crate::object::cast::Form;
+use crate::types::any_value::AnyValue;
+use crate::types::shape::Shape;
+use crate::types::slot::{MAX_ARGS, Raw, Slot, SlotState};
+use crate::{ClassType, Param, Passing, SendError};
+
+/// Arguments as a method wants them, where that is not as they were passed.
+#[derive(Default)]
+struct Adapted {
+    slots: ArrayVec<Slot, MAX_ARGS>,
+    /// Owners that were made only to be borrowed.
+    temporaries: Vec<Rc<AnyValue>>,
+}
+
+impl Invocation {
+    #[inline]
+    pub(crate) fn call(&mut self, function: &Function) -> Result<(), SendError> {
+        self.check_receiver(function)?;
+        let (this, selector) = (self.target().as_ptr().as_ptr().cast(), self.selector());
+        let shape = function.shape;
+        self.bind(shape, |invocation, args| {
+            // SAFETY: the receiver, the arguments and the result have all been checked.
+            unsafe {
+                let call = |out| (function.call)(function.context, this, args, selector, out);
+                invocation.0.reply.fill(shape.result, call);
+            }
+        })
+    }
+
+    #[inline]
+    pub(crate) fn check_receiver(&self, function: &Function) -> Result<(), SendError> {
+        if !function.runs_on(self.target().isa()) {
+            let expected = function.receiver.map_or("Class", |class| class.name);
+            return Err(self.error(|class, selector| SendError::WrongReceiver {
+                class,
+                selector,
+                expected,
+            }));
+        }
+        if function.is_unsendable() && !self.target().is_on_own_thread() {
+            return Err(self.error(|class, selector| SendError::WrongThread { class, selector }));
+        }
+        Ok(())
+    }
+
+    /// Checks the arguments and result against `shape`, and only then gives `take` slots that fit
+    /// its parameters. The owned values are `take`'s, and any earlier result is gone.
+    #[inline]
+    pub(crate) fn bind<R>(
+        &mut self,
+        shape: &Shape,
+        take: impl FnOnce(&mut Self, *const Slot) -> R,
+    ) -> Result<R, SendError> {
+        let is_exact = self.arg_count() == shape.params.len()
+            && std::iter::zip(self.slots().iter(), &shape.params)
+                .all(|(slot, param)| slot.param() == *param && slot.state != SlotState::Moved);
+        if !is_exact {
+            let mut adapted = Adapted::default();
+            self.adapt_all(shape, &mut adapted)?;
+            self.commit(shape)?;
+            return Ok(take(self, adapted.slots.as_ptr()));
+        }
+        self.commit(shape)?;
+        let slots = self.slots().as_ptr();
+        Ok(take(self, slots))
+    }
+
+    #[inline]
+    fn commit(&mut self, shape: &Shape) -> Result<(), SendError> {
+        if !self.0.reply.accepts(shape.result) {
+            return Err(self.refused_result(shape.result));
+        }
+        // Its drop may panic, so it goes while the slots still own their values.
+        self.0.reply.clear();
+        // SAFETY: the callee takes the values whose slots are marked.
+        for (slot, param) in std::iter::zip(unsafe { self.slots_mut() }, &shape.params) {
+            if param.passing() == Passing::Owned {
+                slot.state = SlotState::Moved;
+            }
+        }
+        Ok(())
+    }
+
+    #[inline(never)]
+    fn adapt_all(&self, shape: &Shape, adapted: &mut Adapted) -> Result<(), SendError> {
+        let (expected, found) = (shape.params.len(), self.arg_count());
+        if expected != found {
+            return Err(self.error(|class, selector| SendError::ArgumentCount {
+                class,
+                selector,
+                expected,
+                found,
+            }));
+        }
+        for (index, (slot, &param)) in
+            std::iter::zip(self.slots().iter(), &shape.params).enumerate()
+        {
+            if slot.state == SlotState::Moved {
+                return Err(self.unset(index));
+            }
+            // SAFETY: the slot is the invocation's own, and has not been moved from.
+            let pointee = unsafe { adapt(slot, param, &mut adapted.temporaries) };
+            let pointee = pointee.ok_or_else(|| self.mismatch(index, param, slot.param()))?;
+            adapted.slots.push(Slot::new(param, pointee));
+        }
+        Ok(())
+    }
+}
+
+/// The pointee that `param` gets from `slot`: `Some(None)` for a `None`, and `None` if they do not
+/// fit.
+///
+/// # Safety
+///
+/// `slot` is nil or points to its type.
+unsafe fn adapt(
+    slot: &Slot,
+    param: Param,
+    temporaries: &mut Vec<Rc<AnyValue>>,
+) -> Option<Option<Raw>> {
+    use Passing::{Mutable, Optional, Owned, Shared};
+
+    let (ty, wanted, value) = (slot.ty, param.ty(), slot.pointee);
+    if slot.state == SlotState::Nil {
+        let fits = ty.widens_to(wanted) || is_owner(param, slot);
+        return (param.passing() == Optional && fits).then_some(None);
+    }
+    // SAFETY: the slot is set, so `value` points to a `ty`.
+    let pointee = unsafe {
+        match (slot.passing, param.passing()) {
+            (Owned, Owned) => ty.moves_into(value, wanted).then_some(value),
+            (Mutable, Mutable) => (ty == wanted).then_some(value),
+            (Owned, Mutable) if slot.lendable => (ty == wanted).then_some(value),
+            (Owned, Shared | Optional) if slot.lendable => ty.view(value, wanted),
+            // Generic code passes a `&'static T` as the owned value that it also is.
+            (Owned, Shared) if ty.is_static_reference_to(wanted) => ty.view(value, wanted),
+            (Shared, Shared) | (Optional, Optional) => ty.view(value, wanted).or_else(|| {
+                // `msg_send!` passes a `&String` as `&str`, so a method that wants one gets a copy.
+                let owner = Rc::new(is_owner(param, slot).then(|| to_owner(slot))??);
+                let pointee = owner.ty().view(owner.raw(), wanted);
+                temporaries.push(owner);
+                pointee
+            }),
+            _ => None,
+        }
+    };
+    pointee.map(Some)
+}
+
+/// Whether `param` refers to the type that owns what `slot` borrows.
+fn is_owner(param: Param, slot: &Slot) -> bool {
+    let has_form = |ty: crate::Type, form| ty.as_object().is_some_and(|ty| ty.form == form);
+    (slot.ty.known(|facts| &facts.owner)).is_some_and(|owner| owner.ty == param.ty())
+        || (has_form(slot.ty, Form::Bare) && has_form(param.ty(), Form::Strong))
+}
+
+/// An owner of what `slot` borrows: an `Id` for an object, a `String` for a `str`.
+///
+/// # Safety
+///
+/// `slot` points to its type.
+pub(super) unsafe fn to_owner(slot: &Slot) -> Option<AnyValue> {
+    if let Some(ty) = slot.ty.as_object().filter(|ty| ty.form == Form::Bare) {
+        // SAFETY: the caller's promise.
+        let object = unsafe { ty.object(slot.pointee) }.filter(|object| object.is_placed())?;
+        return Some(AnyValue::new(object.retain()));
+    }
+    let owner = slot.ty.known(|facts| &facts.owner)?;
+    let to_owned = slot.ty.known(|facts| &facts.to_owned)?;
+    // SAFETY: `to_owned` was made for the slot's type, and writes its owner.
+    Some(unsafe { AnyValue::with(owner.ty, |out| to_owned(slot.pointee, out)) })
+}

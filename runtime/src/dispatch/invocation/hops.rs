@@ -1,0 +1,77 @@
+//! The budget that turns a forwarding cycle into an error.
+//!
+//! It belongs to one invocation. A method that sends a new message starts a new budget, so
+//! recursion through a proxy is limited only by the stack.
+
+use std::ptr;
+
+use super::{Invocation, Parts, Undo};
+use crate::SendError;
+use crate::dispatch::error::Hop;
+
+/// How many forwarding targets a message may pass. They are followed in a loop.
+const BUDGET: u32 = 65_536;
+/// Each `invoke` inside another uses stack, so it costs more: 256 of them spend the budget.
+const NESTED_HOP: u32 = BUDGET / 256;
+/// The most hops that an error lists.
+const LISTED: u32 = 32;
+/// Hops are noted only this close to the limit, so ordinary forwarding does not allocate.
+const NOTED_FROM: u32 = BUDGET - LISTED * NESTED_HOP;
+
+impl Parts {
+    /// A spent budget stays spent. Otherwise a forwarder that tries a second target after the
+    /// first one fails would explore a cycle in exponential time.
+    #[inline(always)]
+    pub(super) fn refund(&mut self, spent: u32) {
+        if self.spent <= BUDGET {
+            self.spent = spent;
+        }
+    }
+}
+
+impl Invocation {
+    #[inline]
+    pub(crate) fn count_hop(&mut self) -> Result<(), SendError> {
+        self.spend(1)
+    }
+
+    #[inline]
+    pub(crate) fn count_nested_hop(&mut self) -> Result<(), SendError> {
+        self.spend(NESTED_HOP)
+    }
+
+    #[inline]
+    fn spend(&mut self, cost: u32) -> Result<(), SendError> {
+        self.0.spent = self.0.spent.saturating_add(cost);
+        match self.0.spent > NOTED_FROM {
+            true => self.note_hop(),
+            false => Ok(()),
+        }
+    }
+
+    #[cold]
+    fn note_hop(&mut self) -> Result<(), SendError> {
+        let (target, selector) = (self.target(), self.selector());
+        if !target.is_placed() {
+            return Err(SendError::Unplaced { selector });
+        }
+        let class = target.isa().visible();
+        let last = (Hop { class, selector }, ptr::from_ref(target));
+        if self.0.spent <= BUDGET {
+            self.0.journal.push(Undo::Hop(last.0, last.1));
+            return Ok(());
+        }
+        // Go back to where the message last was in the same place: that is one turn of the cycle.
+        let mut hops = vec![last.0];
+        for undo in self.0.journal.iter().rev() {
+            if let Undo::Hop(hop, target) = *undo {
+                hops.push(hop);
+                if (hop, target) == last || hops.len() == LISTED as usize {
+                    break;
+                }
+            }
+        }
+        hops.reverse();
+        Err(SendError::ForwardingCycle { hops })
+    }
+}

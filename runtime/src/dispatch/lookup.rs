@@ -1,0 +1,159 @@
+//! The third tier: `+initialize`, the method lists, the resolver, and filling the caches.
+
+use std::sync::Arc;
+
+use arc_swap::Guard;
+
+use super::chain::{Chain, Interceptor};
+use super::key::Key;
+use super::route::{Answer, Route};
+use super::{log, resolve};
+use crate::class::data::{BLANK, ClassData};
+use crate::class::imp::ImpKind;
+use crate::class::state::{self, Locked, State};
+use crate::sync::leak;
+use crate::{Imp, Sel, SendError};
+
+/// How many missing selectors a class remembers. Past this, each send of a further one is looked
+/// up, and resolved, anew.
+const MAX_MISSES: usize = 4096;
+
+/// What answers `selector` in `class`. With a `key`, direct code goes into the code cache.
+#[inline(always)]
+pub(crate) fn answer(
+    class: &'static ClassData,
+    selector: Sel,
+    key: Option<&Key>,
+) -> Result<Answer, SendError> {
+    match class.routes.get(selector.key()).and_then(Route::answer) {
+        Some(Answer::Function(function))
+            if key.is_some_and(|key| key.direct_code(function).is_some()) && !log::is_on() => {}
+        Some(answer) => return Ok(answer),
+        None => {}
+    }
+    look_up(class, selector, key)
+}
+
+#[inline(never)]
+fn look_up(
+    class: &'static ClassData,
+    selector: Sel,
+    key: Option<&Key>,
+) -> Result<Answer, SendError> {
+    let mut state = settle(class, selector)?;
+    let found = state.find(class, selector);
+    let is_present = found.is_some();
+    let imp = found.map_or(Imp::forward(), |found| found.imp.clone());
+    let mut hooks = state.interceptors(class, selector, found.map(|found| found.class));
+    let mut may_cache = class.is_initialized();
+
+    if hooks.iter().any(|hook| hook.pointcut.is_some()) {
+        // Predicates are users' code. If anything changes meanwhile, this answer is used once.
+        let version = state.version;
+        drop(state);
+        hooks.retain(|hook| passes_predicates(hook, class, selector));
+        state = state::lock();
+        may_cache &= state.version == version;
+    }
+
+    let answer = match &imp.0 {
+        ImpKind::Permanent(function) if hooks.is_empty() => Answer::Function(function),
+        ImpKind::Forward if hooks.is_empty() => Answer::Forward,
+        _ => Answer::Chain(Guard::from_inner(Some(Arc::new(Chain { hooks, imp })))),
+    };
+    if may_cache {
+        state.remember(class, selector, key, is_present, &answer);
+    }
+    Ok(answer)
+}
+
+pub(crate) fn passes_predicates(
+    hook: &Interceptor,
+    class: &'static ClassData,
+    selector: Sel,
+) -> bool {
+    (hook.pointcut.as_ref()).is_none_or(|pointcut| pointcut.passes(class.visible(), selector))
+}
+
+/// Initializes the class and gives the resolver its turn. The caller then looks under the lock
+/// that this returns, so it cannot cache a miss for a method that was added meanwhile.
+fn settle(class: &'static ClassData, selector: Sel) -> Result<Locked, SendError> {
+    if class.is(&BLANK) {
+        return Err(SendError::Unplaced { selector });
+    }
+    class.ensure_initialized();
+    let state = state::lock();
+    if is_known_missing(class, selector) || state.find(class, selector).is_some() {
+        return Ok(state);
+    }
+    drop(state);
+    resolve::resolve(class, selector)?;
+    Ok(state::lock())
+}
+
+impl State {
+    fn remember(
+        &mut self,
+        class: &ClassData,
+        selector: Sel,
+        key: Option<&Key>,
+        is_present: bool,
+        answer: &Answer,
+    ) {
+        if let (Some(key), Answer::Function(function), 0) = (key, answer, self.logs)
+            && let Some(code) = key.direct_code(function)
+        {
+            class.code.set(key.slot, code);
+        } else if let Some(route) = self.route(class, selector, is_present) {
+            route.fill(answer);
+        }
+    }
+
+    fn route(&mut self, class: &ClassData, selector: Sel, is_present: bool) -> Option<&Route> {
+        let route = class.routes.get(selector.key()).or_else(|| {
+            if !is_present {
+                let misses = &mut self[class].misses;
+                *misses = Some(*misses + 1).filter(|&misses| misses <= MAX_MISSES)?;
+            }
+            let route = leak(Route::new());
+            class.routes.set(selector.key(), route);
+            Some(route)
+        })?;
+        route.set_present(is_present);
+        Some(route)
+    }
+}
+
+#[inline]
+fn known_presence(class: &ClassData, selector: Sel) -> Option<bool> {
+    class.routes.get(selector.key())?.is_present()
+}
+
+#[inline]
+pub(crate) fn is_known_missing(class: &ClassData, selector: Sel) -> bool {
+    known_presence(class, selector) == Some(false)
+}
+
+/// Whether `class` has a method for `selector`, once the resolver has had its turn.
+#[inline]
+pub(crate) fn responds(class: &'static ClassData, selector: Sel) -> bool {
+    known_presence(class, selector).unwrap_or_else(|| look_up_presence(class, selector))
+}
+
+#[cold]
+fn look_up_presence(class: &'static ClassData, selector: Sel) -> bool {
+    // A resolver that asks about the selector that it is resolving is told no.
+    settle(class, selector).is_ok_and(|mut state| {
+        let is_present = state.find(class, selector).is_some();
+        if class.is_initialized() {
+            state.route(class, selector, is_present);
+        }
+        is_present
+    })
+}
+
+/// Asks the resolver even if a miss is cached. Returns whether it could be asked.
+pub(crate) fn resolve_again(class: &'static ClassData, selector: Sel) -> bool {
+    class.ensure_initialized();
+    resolve::resolve(class, selector).is_ok()
+}

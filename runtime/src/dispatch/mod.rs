@@ -1,0 +1,25 @@
+//! How a message travels.
+//!
+//! 1. A typed call tests a guard bit and runs the declared body (`class::guard_bits`).
+//! 2. Otherwise a [`site`] probes the class's code cache and jumps.
+//! 3. Otherwise the arguments go into an [`invocation`] on the stack, and [`deliver`] takes it
+//!    through the [`lookup`], the resolver, any hooks, and forwarding.
+
+pub(crate) mod chain;
+pub(crate) mod classify;
+mod deliver;
+pub(crate) mod error;
+pub(crate) mod forward;
+pub(crate) mod forwarders;
+pub(crate) mod invocation;
+pub(crate) mod key;
+pub(crate) mod log;
+pub(crate) mod lookup;
+pub(crate) mod method_ref;
+pub(crate) mod receiver;
+pub(crate) mod rescue;
+mod resolve;
+pub(crate) mod route;
+pub(crate) mod site;
+pub(crate) mod suggest;
+pub(crate) mod supers;

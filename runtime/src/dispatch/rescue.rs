@@ -1,0 +1,46 @@
+//! The last stage of a failed send, after all real forwarding has declined.
+
+use std::sync::Arc;
+
+use crate::sync::{Listeners, Token};
+use crate::{Invocation, SendError};
+
+type Rescuer = dyn Fn(&mut Invocation, &SendError) -> Result<bool, SendError> + Send + Sync;
+
+static RESCUERS: Listeners<Rescuer> = Listeners::new();
+
+/// Calls `rescuer` for each send that is about to panic, until the token drops. This is what
+/// [`CrashGuard`](crate::CrashGuard) is built on.
+///
+/// It gets the invocation as it was sent, and the error. To let the send succeed it sets a result
+/// and returns `Ok(true)`. It declines with `Ok(false)`, or with an error that replaces the
+/// send's. Every rescuer is called, oldest first, and the send succeeds if any of them says so.
+/// Senders that take errors, such as `try_msg_send!`, are never rescued.
+pub fn on_failed_send(
+    rescuer: impl Fn(&mut Invocation, &SendError) -> Result<bool, SendError> + Send + Sync + 'static,
+) -> Token {
+    RESCUERS.add(Arc::new(rescuer))
+}
+
+#[inline(never)]
+pub(crate) fn attempt(invocation: &mut Invocation, error: SendError) -> Result<(), SendError> {
+    if invocation.0.sender.takes_errors {
+        return Err(error);
+    }
+    // Whatever a forwarder set before it failed is not the answer.
+    invocation.0.reply.clear();
+    let mut is_rescued = false;
+    let mut refusal = None;
+    for rescuer in RESCUERS.snapshot().iter() {
+        let mut scope = invocation.scope();
+        scope.0.cursor = None;
+        match rescuer(&mut scope, &error) {
+            Ok(rescues) => is_rescued |= rescues,
+            Err(other) => refusal = Some(other),
+        }
+    }
+    match is_rescued {
+        true => invocation.expect_result(),
+        false => Err(refusal.unwrap_or(error)),
+    }
+}

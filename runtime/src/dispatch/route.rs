@@ -1,0 +1,102 @@
+//! What the lookup last found for one class and selector, whatever the caller's types.
+//!
+//! # Protocol
+//!
+//! A route is permanent, and written only under the class state's lock. A **writer** stores the
+//! function or chain and then `kind`, with release; to reset a route it stores `STALE` and then
+//! takes the chain. A **reader** loads `kind` with acquire and then what that names. If a reset
+//! and a refill come between its two loads, it finds a newer answer or none, and with none it goes
+//! to the lookup. `ArcSwap` keeps a chain alive for the readers that are inside it.
+
+use std::sync::Arc;
+use std::sync::atomic::{AtomicU8, Ordering};
+
+use arc_swap::{ArcSwapOption, Guard};
+
+use super::chain::Chain;
+use crate::class::imp::Function;
+use crate::sync::AtomicRef;
+
+pub(crate) enum Answer {
+    Forward,
+    Function(&'static Function),
+    /// Hooks, or an implementation that may be freed. Always `Some`.
+    Chain(Guard<Option<Arc<Chain>>>),
+}
+
+const STALE: u8 = 0;
+const FORWARD: u8 = 1;
+const FUNCTION: u8 = 2;
+const CHAIN: u8 = 3;
+
+const ABSENT: u8 = 1;
+const PRESENT: u8 = 2;
+
+pub(crate) struct Route {
+    /// Whether there is a method. `ABSENT` also says that the resolver has had its turn.
+    presence: AtomicU8,
+    kind: AtomicU8,
+    function: AtomicRef<Function>,
+    chain: ArcSwapOption<Chain>,
+}
+
+impl Route {
+    pub fn new() -> Self {
+        Self {
+            presence: AtomicU8::new(STALE),
+            kind: AtomicU8::new(STALE),
+            function: AtomicRef::new(None),
+            chain: ArcSwapOption::empty(),
+        }
+    }
+
+    #[inline]
+    pub fn is_present(&self) -> Option<bool> {
+        let presence = self.presence.load(Ordering::Acquire);
+        (presence != STALE).then_some(presence == PRESENT)
+    }
+
+    pub fn set_present(&self, is_present: bool) {
+        let presence = if is_present { PRESENT } else { ABSENT };
+        self.presence.store(presence, Ordering::Release);
+    }
+
+    #[inline(always)]
+    pub fn answer(&self) -> Option<Answer> {
+        match self.kind.load(Ordering::Acquire) {
+            FUNCTION => self.function.get().map(Answer::Function),
+            FORWARD => Some(Answer::Forward),
+            CHAIN => Some(self.chain.load()).filter(|chain| chain.is_some()).map(Answer::Chain),
+            _ => None,
+        }
+    }
+
+    /// Does nothing if another thread has filled the route since it was reset.
+    pub fn fill(&self, answer: &Answer) {
+        if self.kind.load(Ordering::Relaxed) != STALE {
+            return;
+        }
+        let kind = match answer {
+            Answer::Forward => FORWARD,
+            Answer::Function(function) => {
+                self.function.set(Some(function));
+                FUNCTION
+            }
+            Answer::Chain(chain) => {
+                self.chain.store(Option::clone(chain));
+                CHAIN
+            }
+        };
+        self.kind.store(kind, Ordering::Release);
+    }
+
+    /// Returns the chain, which the caller must not drop under the lock.
+    pub fn reset(&self, methods_changed: bool) -> Option<Arc<Chain>> {
+        if methods_changed {
+            self.presence.store(STALE, Ordering::Release);
+        }
+        let kind = self.kind.load(Ordering::Relaxed);
+        self.kind.store(STALE, Ordering::Release);
+        (kind == CHAIN).then(|| self.chain.swap(None))?
+    }
+}

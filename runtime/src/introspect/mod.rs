@@ -1,0 +1,3 @@
+//! Asking the runtime what it has.
+
+mod class;

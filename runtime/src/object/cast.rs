@@ -1,0 +1,237 @@
+//! Which object types fit which. All of it goes by compiled ancestry, never by a message.
+
+#![allow(unsafe_code)]
+
+use std::ptr::{self, NonNull};
+
+use super::traits::Referent;
+use crate::class::descriptor::ClassDescriptor;
+use crate::encoding::{Encode, Encoding};
+use crate::types::facts::Probe;
+use crate::types::slot::Raw;
+use crate::{Class, ClassType, Id, Object, Protocol, Sel, Type};
+
+/// The objects that a type stands for.
+#[derive(Clone, Copy, Debug)]
+pub enum Kind {
+    /// Those that have this class's fields.
+    Class(&'static ClassDescriptor),
+    /// Those that conform.
+    Protocol(Protocol),
+}
+
+impl Kind {
+    /// Whether this thread may treat `object` as one of the kind.
+    #[inline]
+    pub(crate) fn includes(self, object: &Object) -> bool {
+        match self {
+            Self::Class(class) => object.has_fields_of(class, class.depth, class.unsendable),
+            Self::Protocol(protocol) => object.is_placed() && object.isa().conforms_to(protocol),
+        }
+    }
+
+    fn is_within(self, wider: Self) -> bool {
+        match (self, wider) {
+            (Self::Class(class), Self::Class(ancestor)) => class.starts_with(ancestor),
+            (Self::Protocol(protocol), Self::Protocol(parent)) => protocol.conforms_to(parent),
+            (Self::Protocol(_), Self::Class(class)) => class.depth == 0,
+            (Self::Class(_), Self::Protocol(_)) => false,
+        }
+    }
+}
+
+/// How a type holds its object.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Form {
+    /// `T` itself.
+    Bare,
+    /// `Id<T>`.
+    Strong,
+    /// `Option<Id<T>>`.
+    Nullable,
+}
+
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct ObjectType {
+    pub kind: Kind,
+    pub form: Form,
+}
+
+impl ObjectType {
+    /// The object that a value of this type holds, if any.
+    ///
+    /// # Safety
+    ///
+    /// `value` points to a value of this type that may be borrowed for `'a`.
+    pub unsafe fn object<'a>(self, value: Raw) -> Option<&'a Object> {
+        // SAFETY: a class starts with its root, and both other forms are a nullable pointer.
+        unsafe {
+            match self.form {
+                Form::Bare => Some(value.as_ref()),
+                _ => Some(value.as_ref::<Option<NonNull<Object>>>().as_ref()?.as_ref()),
+            }
+        }
+    }
+}
+
+impl Type {
+    pub(crate) fn as_object(self) -> Option<ObjectType> {
+        self.known(|facts| &facts.object)
+    }
+
+    /// Whether every value of this type is, bit for bit, a value of `wider`.
+    #[inline]
+    pub(crate) fn widens_to(self, wider: Self) -> bool {
+        self == wider
+            || (self.as_object().zip(wider.as_object()))
+                .is_some_and(|(from, to)| from.form == to.form && from.kind.is_within(to.kind))
+    }
+
+    /// Views the value at `value` as a `wanted`: an object as another class, or an owner as what
+    /// it lends.
+    ///
+    /// # Safety
+    ///
+    /// `value` points to a value of this type. The view is shared, and lasts as long as that does.
+    pub(crate) unsafe fn view(self, value: Raw, wanted: Self) -> Option<Raw> {
+        // SAFETY: each branch reads `value` as the type that it has just found `self` to be.
+        unsafe {
+            if self == wanted {
+                return Some(value);
+            }
+            if self.is_static_reference_to(wanted) {
+                return Some(Raw::read_pointer(value, wanted));
+            }
+            if let Some(owner) = wanted.known(|facts| &facts.owner)
+                && owner.ty == self
+            {
+                return Some((owner.borrow)(value));
+            }
+            let (from, to) = self.as_object().zip(wanted.as_object())?;
+            let object = from.object(value);
+            let is_wider = from.kind.is_within(to.kind);
+            if !is_wider && !object.is_none_or(|object| to.kind.includes(object)) {
+                return None;
+            }
+            match (from.form, to.form) {
+                (Form::Bare, Form::Bare) if is_wider => Some(value),
+                (_, Form::Bare) => Some(Raw::new(object?.as_ptr().as_ptr())),
+                (Form::Bare, _) | (Form::Nullable, Form::Strong) => None,
+                _ => Some(value),
+            }
+        }
+    }
+
+    /// Whether the value at `value` can be moved, bit for bit, into a `wanted`.
+    ///
+    /// # Safety
+    ///
+    /// `value` points to a value of this type.
+    #[inline]
+    pub(crate) unsafe fn moves_into(self, value: Raw, wanted: Self) -> bool {
+        let is_pointer = |ty: Self| ty.as_object().is_some_and(|ty| ty.form != Form::Bare);
+        self == wanted
+            // SAFETY: the caller's promise.
+            || (is_pointer(self) && is_pointer(wanted) && unsafe { self.view(value, wanted) }.is_some())
+    }
+}
+
+impl Object {
+    /// Whether this thread may use the fields of `class`. Its depth and sendability are passed
+    /// beside it so that they can be constants.
+    #[inline]
+    pub(crate) fn has_fields_of(
+        &self,
+        class: &ClassDescriptor,
+        depth: usize,
+        unsendable: bool,
+    ) -> bool {
+        self.isa().lays_out(class, depth) && (!unsendable || self.is_on_own_thread())
+    }
+
+    /// This object as a `T`, if it is of that class or conforms to that protocol.
+    ///
+    /// An object of an `unsendable` class is of that class only on its own thread.
+    #[inline]
+    pub fn downcast_ref<T: ?Sized + Referent>(&self) -> Option<&T> {
+        // SAFETY: the object is of the kind, and so placed.
+        T::includes(self).then(|| unsafe { &*T::view(self.as_ptr().as_ptr()) })
+    }
+
+    /// Whether the two are the same object.
+    #[inline]
+    pub fn is_same_object(&self, other: &Self) -> bool {
+        ptr::eq(self, other)
+    }
+}
+
+/// Records that `Id<T>` and `Option<Id<T>>` hold objects.
+pub(crate) fn learn_pointers<T: ?Sized + Referent>() {
+    learn(Type::sized::<Id<T>>(), T::kind(), Form::Strong);
+    learn(Type::sized::<Option<Id<T>>>(), T::kind(), Form::Nullable);
+    Probe::<Id<T>>::learn_clone();
+    Probe::<Id<T>>::learn_debug();
+    Probe::<Option<Id<T>>>::learn_clone();
+    Probe::<Option<Id<T>>>::learn_debug();
+}
+
+fn learn(ty: Type, kind: Kind, form: Form) {
+    let facts = ty.facts();
+    _ = facts.object.set(ObjectType { kind, form });
+    if form != Form::Bare {
+        _ = facts.encoding.set(|| Encoding::Object);
+    }
+    if !matches!(kind, Kind::Class(class) if class.unsendable) {
+        _ = facts.thread_safe.set(());
+    }
+}
+
+#[doc(hidden)]
+impl<T: ClassType> Probe<T> {
+    pub fn learn_object() {
+        learn(Type::of::<T>(), T::kind(), Form::Bare);
+        learn_pointers::<T>();
+    }
+}
+
+#[doc(hidden)]
+impl<T: ?Sized + Referent> Probe<Id<T>> {
+    pub fn learn_structure() {
+        learn_pointers::<T>();
+    }
+}
+
+#[doc(hidden)]
+impl<T: ?Sized + Referent> Probe<Option<Id<T>>> {
+    pub fn learn_structure() {
+        learn_pointers::<T>();
+    }
+}
+
+// SAFETY: an `Id` is a pointer to an object.
+unsafe impl<T: ?Sized> Encode for Id<T> {
+    fn encoding() -> Encoding {
+        Encoding::Object
+    }
+}
+
+// SAFETY: `None` is the null pointer.
+unsafe impl<T: ?Sized> Encode for Option<Id<T>> {
+    fn encoding() -> Encoding {
+        Encoding::Object
+    }
+}
+
+// SAFETY: a `Class` is a pointer to a class object.
+unsafe impl Encode for Class {
+    fn encoding() -> Encoding {
+        Encoding::Class
+    }
+}
+
+// SAFETY: a `Sel` is a pointer.
+unsafe impl Encode for Sel {
+    fn encoding() -> Encoding {
+        Encoding::Sel
+    }
+}

@@ -1,0 +1,199 @@
+//! The methods of the root class.
+
+#![allow(unsafe_code)]
+
+use std::{fmt, ptr};
+
+use super::traits::Inherits;
+use crate::class::descriptor::{ClassDescriptor, ClassSpec, Root};
+use crate::class::overrides::Top;
+use crate::dispatch::{forward, lookup};
+use crate::sync::Frames;
+use crate::types::facts::Probe;
+use crate::{
+    Class, ClassType, Id, Invocation, Object, Protocol, Sel, SendError, Signature, objc_class,
+    try_msg_send,
+};
+
+pub(crate) static OBJECT: ClassDescriptor = ClassDescriptor::new::<Object>(ClassSpec {
+    name: "Object",
+    module: "objrt",
+    doc: "The root class.",
+    fields: &[],
+    properties: &[],
+    blocks: [None, Object::__one_plain_objc_class_impl],
+    dealloc: None,
+    constructor: None,
+    default: Probe::<Object>::default_instance,
+});
+
+// SAFETY: `Object` is its own root, is `Send + Sync`, and has the descriptor above.
+unsafe impl ClassType for Object {
+    type Base = Self;
+    type Super = Top;
+
+    const DEPTH: usize = 0;
+    const ROOT: Root = Root::Fieldless;
+    const UNSENDABLE: bool = false;
+
+    #[inline]
+    fn descriptor() -> &'static ClassDescriptor {
+        &OBJECT
+    }
+}
+
+// SAFETY: a type starts with itself.
+unsafe impl Inherits<Self> for Object {}
+
+/// These are messages like any other: a class overrides one by writing a method of the same name.
+/// A class object answers them too.
+#[objc_class]
+impl Object {
+    /// Text that describes the object: by default `<Person: 0x…>`, and for a class its name.
+    pub fn description(&self) -> String {
+        Anonymous(self).to_string()
+    }
+
+    /// Whether the object equals `other`: by default, whether it is `other`.
+    #[selector("isEqual:")]
+    pub fn is_equal(&self, other: &Object) -> bool {
+        self.is_same_object(other)
+    }
+
+    /// A hash that is the same for equal objects: by default, the address.
+    pub fn hash(&self) -> u64 {
+        ptr::from_ref(self).addr() as u64
+    }
+
+    /// Whether the object has a method for `selector`, once the resolver has had its turn.
+    /// Forwarding plays no part.
+    #[selector("respondsToSelector:")]
+    pub fn responds_to(&self, selector: Sel) -> bool {
+        lookup::responds(self.isa(), selector)
+    }
+
+    /// Whether the object is an instance of `class` or of a descendant.
+    #[selector("isKindOfClass:")]
+    pub fn is_kind_of(&self, class: Class) -> bool {
+        self.isa().is_kind_of(class.data())
+    }
+
+    /// Whether the object is an instance of exactly `class`.
+    #[selector("isMemberOfClass:")]
+    pub fn is_member_of(&self, class: Class) -> bool {
+        self.isa().visible() == class
+    }
+
+    /// Whether the object's class conforms to `protocol`.
+    #[selector("conformsToProtocol:")]
+    pub fn conforms_to(&self, protocol: Protocol) -> bool {
+        self.isa().conforms_to(protocol)
+    }
+
+    /// Another object to send an unknown message to: by default, none.
+    #[forwarding_target_for_selector]
+    pub fn forwarding_target_for_selector(&self, _selector: Sel) -> Option<Id<Object>> {
+        None
+    }
+
+    /// The signature of a message that the object takes: by default, that of its method.
+    #[method_signature_for_selector]
+    pub fn method_signature_for_selector(&self, selector: Sel) -> Option<Signature> {
+        signature_of(self, selector)
+    }
+
+    /// Handles an unknown message whole.
+    ///
+    /// # Errors
+    ///
+    /// By default it always fails, as unrecognized.
+    #[forward_invocation]
+    pub fn forward_invocation(&self, invocation: &mut Invocation) -> Result<(), SendError> {
+        Err(forward::unrecognized(self, invocation.selector()))
+    }
+
+    /// Told that a send is about to fail as unrecognized, which it then does.
+    ///
+    /// # Panics
+    ///
+    /// By default, if it is user code that sends this, with the usual "unrecognized selector".
+    #[does_not_recognize_selector]
+    pub fn does_not_recognize_selector(&self, selector: Sel) {
+        forward::give_up(self, selector);
+    }
+
+    #[initialize]
+    fn class_initialize(_class: Class) {}
+
+    #[resolve_instance_method]
+    fn class_resolve_instance_method(_class: Class, _selector: Sel) -> bool {
+        false
+    }
+
+    #[resolve_class_method]
+    fn class_resolve_class_method(_class: Class, _selector: Sel) -> bool {
+        false
+    }
+
+    #[forwarding_target_for_selector]
+    fn class_forwarding_target(_class: Class, _selector: Sel) -> Option<Id<Object>> {
+        None
+    }
+
+    #[method_signature_for_selector]
+    fn class_method_signature(class: Class, selector: Sel) -> Option<Signature> {
+        signature_of(&class, selector)
+    }
+
+    #[forward_invocation]
+    fn class_forward_invocation(
+        class: Class,
+        invocation: &mut Invocation,
+    ) -> Result<(), SendError> {
+        Err(forward::unrecognized(&class, invocation.selector()))
+    }
+
+    #[does_not_recognize_selector]
+    fn class_does_not_recognize(class: Class, selector: Sel) {
+        forward::give_up(&class, selector);
+    }
+}
+
+fn signature_of(object: &Object, selector: Sel) -> Option<Signature> {
+    // Not the visible class: a hidden one has the same methods, and it has cached the miss.
+    Some(Class::new(object.isa()).instance_method(selector)?.signature())
+}
+
+/// An object's default description.
+struct Anonymous<'a>(&'a Object);
+
+impl fmt::Display for Anonymous<'_> {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match self.0.as_class() {
+            Some(class) => class.fmt(f),
+            None if !self.0.is_placed() => f.write_str("<unplaced>"),
+            None => write!(f, "<{}: {:p}>", self.0.isa().visible(), self.0),
+        }
+    }
+}
+
+/// Falls back to the default text if the object has no `description`, or is in the middle of
+/// describing itself, as one that derives `Debug` or is part of a cycle can be.
+impl fmt::Display for Object {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        thread_local! {
+            static DESCRIBING: Frames<*const Object> = const { Frames::new() };
+        }
+        let this = ptr::from_ref(self);
+        let describe = || try_msg_send![self, description => String].ok();
+        let text = DESCRIBING
+            .with(|frames| (!frames.contains(&this)).then(|| frames.push(this, describe))?);
+        f.pad(&text.unwrap_or_else(|| Anonymous(self).to_string()))
+    }
+}
+
+impl fmt::Debug for Object {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        fmt::Display::fmt(self, f)
+    }
+}

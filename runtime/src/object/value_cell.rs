@@ -1,0 +1,181 @@
+//! A value that threads can read and replace, with no user code ever run under a lock.
+//!
+//! # Protocol
+//!
+//! Integers, floats, `bool` and `char` live in one atomic word, and take no lock.
+//!
+//! Any other value lives in `slot`, behind a spin lock that is held for a few instructions. Under
+//! it, a **reader** copies a `Copy` value or retains an object. For other types `Clone` is the
+//! user's code, so the reader moves the value into an `Arc`, if it is not in one yet, takes a
+//! reference, and clones after unlocking. A **writer** swaps the slot, and drops the old value
+//! after unlocking.
+
+#![allow(unsafe_code)]
+
+use std::any::TypeId;
+use std::cell::UnsafeCell;
+use std::sync::Arc;
+use std::sync::atomic::{AtomicBool, AtomicU64, Ordering};
+use std::{hint, mem, ptr, thread};
+
+use super::cast::Form;
+use crate::Type;
+use crate::sync::Defer;
+
+pub(crate) struct ValueCell<T> {
+    scalar: AtomicU64,
+    has_scalar: AtomicBool,
+    is_locked: AtomicBool,
+    slot: UnsafeCell<Slot<T>>,
+}
+
+enum Slot<T> {
+    Empty,
+    Inline(T),
+    Shared(Arc<T>),
+}
+
+// SAFETY: the lock guards the slot; threads share the value, and any of them may drop it.
+unsafe impl<T: Send + Sync> Sync for ValueCell<T> {}
+
+impl<T> std::panic::RefUnwindSafe for ValueCell<T> {}
+
+/// Whether `T` is a primitive of at most eight bytes, which has no padding.
+#[inline(always)]
+fn is_scalar<T: 'static>() -> bool {
+    macro_rules! any_of {
+        ($($ty:ty),*) => { $(TypeId::of::<T>() == TypeId::of::<$ty>())||* };
+    }
+    any_of!(bool, char, f32, f64, i8, i16, i32, i64, isize, u8, u16, u32, u64, usize)
+}
+
+impl<T: 'static> ValueCell<T> {
+    #[inline]
+    pub fn new(value: Option<T>) -> Self {
+        let cell = Self {
+            scalar: AtomicU64::new(0),
+            has_scalar: AtomicBool::new(false),
+            is_locked: AtomicBool::new(false),
+            slot: UnsafeCell::new(Slot::Empty),
+        };
+        if is_scalar::<T>() {
+            cell.set(value);
+            return cell;
+        }
+        let slot = UnsafeCell::new(value.map_or(Slot::Empty, Slot::Inline));
+        Self { slot, ..cell }
+    }
+
+    /// `access` is the runtime's own code, and must not reach this cell again.
+    #[inline]
+    fn locked<R>(&self, access: impl FnOnce(&mut Slot<T>) -> R) -> R {
+        if self.is_locked.swap(true, Ordering::Acquire) {
+            wait_for_lock(&self.is_locked);
+        }
+        let _unlock = Defer(|| self.is_locked.store(false, Ordering::Release));
+        // SAFETY: this thread holds the lock.
+        access(unsafe { &mut *self.slot.get() })
+    }
+
+    #[inline]
+    fn load_scalar(&self) -> Option<T> {
+        self.has_scalar.load(Ordering::Acquire).then(|| {
+            let word = self.scalar.load(Ordering::Acquire);
+            // SAFETY: only `set` stores `has_scalar`, after putting a scalar `T` in these bytes.
+            unsafe { (&raw const word).cast::<T>().read_unaligned() }
+        })
+    }
+
+    #[inline]
+    pub fn set(&self, value: Option<T>) {
+        if !is_scalar::<T>() {
+            let new = value.map_or(Slot::Empty, Slot::Inline);
+            return drop(self.locked(|slot| mem::replace(slot, new)));
+        }
+        let has_value = value.is_some();
+        if let Some(value) = value {
+            let mut word = 0_u64;
+            // SAFETY: a scalar fits in the word.
+            unsafe { (&raw mut word).cast::<T>().write_unaligned(value) };
+            self.scalar.store(word, Ordering::Release);
+        }
+        self.has_scalar.store(has_value, Ordering::Release);
+    }
+
+    /// Stores `value` unless there is one.
+    pub fn fill(&self, value: T) {
+        let _unused = self.locked(|slot| match slot {
+            Slot::Empty if is_scalar::<T>() => {
+                if !self.has_scalar.load(Ordering::Acquire) {
+                    self.set(Some(value));
+                }
+                None
+            }
+            Slot::Empty => {
+                *slot = Slot::Inline(value);
+                None
+            }
+            _ => Some(value),
+        });
+    }
+
+    /// Lends the value, which stays alive for `read` even if it is replaced meanwhile.
+    #[inline]
+    pub fn with<R>(&self, read: impl FnOnce(&T) -> R) -> Option<R> {
+        if is_scalar::<T>() {
+            return self.load_scalar().as_ref().map(read);
+        }
+        let shared = self.locked(|slot| {
+            let shared = match mem::replace(slot, Slot::Empty) {
+                Slot::Empty => return None,
+                Slot::Inline(value) => Arc::new(value),
+                Slot::Shared(shared) => shared,
+            };
+            *slot = Slot::Shared(shared.clone());
+            Some(shared)
+        });
+        shared.as_deref().map(read)
+    }
+
+    #[inline]
+    pub fn get(&self) -> Option<T>
+    where
+        T: Clone,
+    {
+        if is_scalar::<T>() {
+            return self.load_scalar();
+        }
+        // Only a fast path depends on these, so there is no need to search for them.
+        let facts = Type::of::<T>().facts();
+        if !mem::needs_drop::<T>() && facts.copy.get().is_some() {
+            // SAFETY: `T` is `Copy`.
+            self.locked(|slot| slot.value().map(|value| unsafe { ptr::read(value) }))
+        } else if facts.object.get().is_some_and(|ty| ty.form != Form::Bare) {
+            self.locked(|slot| slot.value().cloned())
+        } else {
+            self.with(T::clone)
+        }
+    }
+}
+
+impl<T> Slot<T> {
+    #[inline]
+    fn value(&self) -> Option<&T> {
+        match self {
+            Self::Empty => None,
+            Self::Inline(value) => Some(value),
+            Self::Shared(value) => Some(value),
+        }
+    }
+}
+
+#[cold]
+fn wait_for_lock(is_locked: &AtomicBool) {
+    for attempt in 0_u64.. {
+        if !is_locked.load(Ordering::Relaxed) && !is_locked.swap(true, Ordering::Acquire) {
+            return;
+        }
+        // The holder may have been descheduled.
+        if attempt < 64 { hint::spin_loop() } else { thread::yield_now() }
+    }
+}

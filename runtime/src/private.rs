@@ -1,0 +1,41 @@
+//! What the macros' expansions call. None of it is stable, but all of it is sound to use.
+
+#![allow(missing_docs)]
+
+pub use std::boxed::Box;
+pub use std::option::Option;
+pub use std::primitive::{bool as Bool, str as Str, usize as Usize};
+
+pub use objrt_macros::{imp, method, msg_send, property, sel, try_msg_send};
+
+pub use crate::class::block::{Block, BlockKind, MethodDescriptor, This};
+pub use crate::class::checks::{hook_signatures, thread_safe};
+pub use crate::class::data::ClassData;
+pub use crate::class::descriptor::{ClassDescriptor, ClassSpec, Root, Undeclared, construct};
+pub use crate::class::imp::closure_imp;
+pub use crate::class::linked::{
+    LinkedClass, LinkedExtension, LinkedLoad, LinkedProtocol, collector,
+};
+pub use crate::class::overrides::{
+    Declares, Expects, FindOther, FindSame, Instance, Meta, Search, Top, check_override,
+    in_category, selector_of,
+};
+pub use crate::class::protocol::{
+    AnyConformer, ProtocolDescriptor, ProtocolKey, implements, learn_protocol,
+};
+pub use crate::dispatch::classify::Classify;
+pub use crate::dispatch::method_ref::{method_ref, property_ref};
+pub use crate::dispatch::receiver::Destination;
+pub use crate::dispatch::site::{Site, UNREAD, as_declared, class_object, learn_nothing};
+pub use crate::dispatch::supers::super_of;
+pub use crate::object::cast::Kind;
+pub use crate::object::prop::downgrade;
+pub use crate::object::traits::as_object;
+pub use crate::types::abi::{Mut, Opt, Own, Ref};
+pub use crate::types::facts::{Probe, Unimplemented};
+pub use crate::types::selector::LazySel;
+pub use crate::{
+    __learn as learn, __link as link, Class, ClassType, Conformer, Extension, Field, Id, Inherits,
+    MethodFuture, Object, Prop, Property, Protocol, ProtocolMethod, ProtocolType, Receiver,
+    Referent, Sel, Upcast,
+};

@@ -1,0 +1,64 @@
+//! Concurrency building blocks that know nothing of objects or classes.
+//!
+//! The runtime's locks, in the order in which they may be taken:
+//!
+//! 1. the class state (`class::state`), held for every fill and mutation;
+//! 2. the writer's lock of one [`Table`], or the lock of one listener list or property.
+//!
+//! No user code runs under any of them, `Drop` included.
+
+mod atomic_ref;
+mod frames;
+mod interner;
+mod listeners;
+mod table;
+mod token;
+
+pub(crate) use self::atomic_ref::AtomicRef;
+pub(crate) use self::frames::Frames;
+pub(crate) use self::interner::Interner;
+pub(crate) use self::listeners::Listeners;
+pub(crate) use self::table::{Table, TableKey, TableKeys, Word};
+pub use self::token::Token;
+
+pub(crate) use std::sync::{Mutex, MutexGuard, atomic};
+
+/// Locks `mutex`. Only the runtime's own code runs under its locks, so poison means nothing.
+pub(crate) fn lock<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
+    mutex.lock().unwrap_or_else(std::sync::PoisonError::into_inner)
+}
+
+/// Makes `value` permanent.
+pub(crate) fn leak<T>(value: T) -> &'static T {
+    Box::leak(Box::new(value))
+}
+
+/// Runs a closure when dropped, on unwinding too.
+pub(crate) struct Defer<F: FnMut()>(pub F);
+
+impl<F: FnMut()> Drop for Defer<F> {
+    #[inline]
+    fn drop(&mut self) {
+        (self.0)();
+    }
+}
+
+/// Tells the optimizer to keep the branch that calls this off the straight path.
+#[cold]
+#[inline]
+pub(crate) fn unlikely() {}
+
+/// Names a thread. Unlike `std`'s, it can be had without counting a reference.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) struct ThreadId(u64);
+
+impl ThreadId {
+    #[inline]
+    pub fn current() -> Self {
+        static NEXT: atomic::AtomicU64 = atomic::AtomicU64::new(0);
+        thread_local! {
+            static CURRENT: u64 = NEXT.fetch_add(1, atomic::Ordering::Relaxed);
+        }
+        Self(CURRENT.with(|id| *id))
+    }
+}

@@ -1,0 +1,305 @@
+//! How a method is called: typed, through its address, or erased, through argument slots.
+//!
+//! Every method's code is a `fn(&Receiver, arguments.., Sel) -> Result`. The macros describe each
+//! parameter by a [`Mode`] and a parameter list by a tuple of modes, and all else follows from the
+//! two traits here.
+
+#![allow(unsafe_code)]
+
+use std::marker::PhantomData;
+use std::mem;
+use std::ptr::NonNull;
+
+use super::selector::Sel;
+use super::shape::{Param, Passing};
+use super::slot::{Raw, Slot, SlotState, Slots};
+use super::ty::Type;
+use crate::sync::Word;
+
+mod sealed {
+    pub trait Sealed {}
+}
+
+/// How one parameter is passed. A mode is `'static` even where its values are borrowed.
+pub trait Mode: sealed::Sealed + Copy + 'static {
+    /// The parameter's Rust type.
+    type Value<'a>;
+
+    #[doc(hidden)]
+    fn param() -> Param;
+
+    /// # Safety
+    ///
+    /// `value` is valid for reads and writes.
+    #[doc(hidden)]
+    unsafe fn pointee(value: *mut Self::Value<'_>) -> Option<Raw>;
+
+    /// # Safety
+    ///
+    /// `slot` fits this parameter, and what it holds may be moved out or borrowed for `'a`.
+    #[doc(hidden)]
+    unsafe fn read<'a>(slot: &Slot) -> Self::Value<'a>;
+}
+
+macro_rules! mode {
+    (
+        $(#[$doc:meta])*
+        $name:ident<T $(: ?$sized:ident)?>: $value:ty = $passing:ident, $ty:ident,
+        |$place:ident| $pointee:expr,
+        |$slot:ident| $read:expr
+    ) => {
+        $(#[$doc])*
+        #[derive(Debug)]
+        pub struct $name<T $(: ?$sized)?>(pub(crate) PhantomData<fn(&T) -> &T>);
+
+        impl<T $(: ?$sized)?> Clone for $name<T> {
+            fn clone(&self) -> Self {
+                *self
+            }
+        }
+
+        impl<T $(: ?$sized)?> Copy for $name<T> {}
+
+        impl<T $(: ?$sized)?> sealed::Sealed for $name<T> {}
+
+        impl<T: 'static $(+ ?$sized)?> Mode for $name<T> {
+            type Value<'a> = $value;
+
+            fn param() -> Param {
+                Param::new(Passing::$passing, Type::$ty::<T>())
+            }
+
+            #[inline]
+            #[allow(unused_unsafe)]
+            unsafe fn pointee($place: *mut Self::Value<'_>) -> Option<Raw> {
+                // SAFETY: the caller says that the place holds a value.
+                unsafe { $pointee }
+            }
+
+            #[inline]
+            unsafe fn read<'a>($slot: &Slot) -> Self::Value<'a> {
+                // SAFETY: the caller says that the slot points to a `T`, held in this mode.
+                unsafe { $read }
+            }
+        }
+    };
+}
+
+mode! {
+    /// A parameter of type `T`.
+    Own<T>: T = Owned, sized,
+    |place| Some(Raw::new(place)),
+    |slot| slot.pointee.get::<T>().read()
+}
+
+mode! {
+    /// A parameter of type `&T`.
+    Ref<T: ?Sized>: &'a T = Shared, of,
+    |place| Some(Raw::new::<T>(*place)),
+    |slot| slot.pointee.as_ref()
+}
+
+mode! {
+    /// A parameter of type `&mut T`.
+    Mut<T: ?Sized>: &'a mut T = Mutable, of,
+    |place| Some(Raw::new::<T>(&raw mut **place)),
+    |slot| &mut *slot.pointee.get()
+}
+
+mode! {
+    /// A parameter of type `Option<&T>`.
+    Opt<T: ?Sized>: Option<&'a T> = Optional, of,
+    |place| (*place).map(|value| Raw::new::<T>(value)),
+    |slot| (slot.state == SlotState::Set).then(|| slot.pointee.as_ref())
+}
+
+/// The address of a method's code.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub struct Code(NonNull<()>);
+
+// SAFETY: it is a function pointer.
+unsafe impl Send for Code {}
+// SAFETY: it is a function pointer.
+unsafe impl Sync for Code {}
+
+impl Code {
+    pub(crate) const fn new<A: Args, T, R>(function: A::Function<T, R>) -> Self {
+        // SAFETY: `Args` is sealed, and each `Function` is a function pointer.
+        unsafe { mem::transmute_copy(&function) }
+    }
+}
+
+impl Word for Code {
+    #[inline]
+    fn into_raw(self) -> NonNull<()> {
+        self.0
+    }
+
+    #[inline]
+    unsafe fn from_raw(raw: NonNull<()>) -> Self {
+        Self(raw)
+    }
+}
+
+/// Calls an implementation with arguments from slots, and writes its result to `out`, or drops
+/// the result if that is null.
+///
+/// The caller gives the implementation's own `context`, a receiver that it accepts, and slots
+/// that fit its parameters, whose owned values it takes.
+pub(crate) type ErasedCall =
+    unsafe fn(context: *const (), this: *const (), args: *const Slot, selector: Sel, out: *mut ());
+
+/// The [`ErasedCall`] whose context is a [`Code`].
+pub(crate) unsafe fn call_code<A: Args, R>(
+    code: *const (),
+    this: *const (),
+    args: *const Slot,
+    selector: Sel,
+    out: *mut (),
+) {
+    // SAFETY: the contract of `ErasedCall`.
+    unsafe {
+        let code = Code(NonNull::new_unchecked(code.cast_mut()));
+        give::<R>(A::call(code, this, A::read(args), selector), out);
+    }
+}
+
+/// The [`ErasedCall`] whose context points to a closure.
+pub(crate) unsafe fn call_closure<T, A: Args, R, F>(
+    closure: *const (),
+    this: *const (),
+    args: *const Slot,
+    selector: Sel,
+    out: *mut (),
+) where
+    F: for<'a> Fn(&'a T, A::Values<'a>, Sel) -> R,
+{
+    // SAFETY: the contract of `ErasedCall`.
+    unsafe {
+        let closure = &*closure.cast::<F>();
+        give(closure(&*this.cast(), A::read(args), selector), out);
+    }
+}
+
+#[inline]
+unsafe fn give<R>(result: R, out: *mut ()) {
+    if !out.is_null() {
+        // SAFETY: the caller gives null or room for an `R`.
+        unsafe { out.cast::<R>().write(result) }
+    }
+}
+
+/// A parameter list: a tuple of up to twelve [`Mode`]s.
+pub trait Args: sealed::Sealed + Copy + 'static {
+    /// The arguments, as a tuple.
+    type Values<'a>;
+
+    /// The code of a method. It must work for every lifetime, so it cannot keep a borrow.
+    #[doc(hidden)]
+    type Function<T, R>: Copy;
+
+    #[doc(hidden)]
+    const PARAMS: &'static [fn() -> Param];
+
+    /// # Safety
+    ///
+    /// `code` accepts `this`, and has this signature or one that objects widen to.
+    #[doc(hidden)]
+    unsafe fn call<R>(code: Code, this: *const (), values: Self::Values<'_>, selector: Sel) -> R;
+
+    /// Points a slot at each value.
+    ///
+    /// # Safety
+    ///
+    /// The caller gives up `values`, whose place outlives `slots`; `params` is this list's.
+    #[doc(hidden)]
+    unsafe fn lend(values: *mut Self::Values<'_>, params: &[Param], slots: &mut Slots);
+
+    /// # Safety
+    ///
+    /// As for [`Mode::read`], for each parameter.
+    #[doc(hidden)]
+    unsafe fn read<'a>(slots: *const Slot) -> Self::Values<'a>;
+
+    /// Code that calls the closure `F`.
+    ///
+    /// # Safety
+    ///
+    /// `F` has no size, and a value of it exists that is never dropped.
+    #[doc(hidden)]
+    unsafe fn code_of<T, R, F>() -> Code
+    where
+        F: for<'a> Fn(&'a T, Self::Values<'a>, Sel) -> R + Sync;
+}
+
+macro_rules! args {
+    ($($mode:ident $value:ident $index:tt)*) => {
+        impl<$($mode: Mode),*> sealed::Sealed for ($($mode,)*) {}
+
+        #[allow(unused_variables, unused_unsafe, clippy::unused_unit)]
+        impl<$($mode: Mode),*> Args for ($($mode,)*) {
+            type Values<'a> = ($($mode::Value<'a>,)*);
+            type Function<T, R> = for<'a> fn(&'a T, $($mode::Value<'a>,)* Sel) -> R;
+
+            const PARAMS: &'static [fn() -> Param] = &[$($mode::param),*];
+
+            #[inline(always)]
+            unsafe fn call<'a, R>(
+                code: Code,
+                this: *const (),
+                values: Self::Values<'a>,
+                selector: Sel,
+            ) -> R {
+                // SAFETY: references to sized types and thin pointers are ABI-compatible, as are
+                // all the `Id`s; the rest of the signature is the same.
+                let code = unsafe {
+                    mem::transmute::<Code, fn(*const (), $($mode::Value<'a>,)* Sel) -> R>(code)
+                };
+                code(this, $(values.$index,)* selector)
+            }
+
+            #[inline(always)]
+            unsafe fn lend(values: *mut Self::Values<'_>, params: &[Param], slots: &mut Slots) {
+                // SAFETY: the caller's promise.
+                unsafe {
+                    $(
+                        let pointee = $mode::pointee(&raw mut (*values).$index);
+                        slots.push(Slot::new(*params.get_unchecked($index), pointee));
+                    )*
+                }
+            }
+
+            #[inline(always)]
+            unsafe fn read<'a>(slots: *const Slot) -> Self::Values<'a> {
+                // SAFETY: the caller's promise.
+                unsafe { ($($mode::read(&*slots.add($index)),)*) }
+            }
+
+            unsafe fn code_of<T, R, F>() -> Code
+            where
+                F: for<'a> Fn(&'a T, Self::Values<'a>, Sel) -> R + Sync,
+            {
+                Code::new::<Self, T, R>(|this, $($value,)* selector| {
+                    // SAFETY: any aligned address will do for a live value of no size.
+                    let closure = unsafe { NonNull::<F>::dangling().as_ref() };
+                    closure(this, ($($value,)*), selector)
+                })
+            }
+        }
+    };
+}
+
+macro_rules! args_up_to {
+    ([$($done:tt)*]) => {
+        args!($($done)*);
+    };
+    ([$($done:tt)*] $mode:ident $value:ident $index:tt $($rest:tt)*) => {
+        args!($($done)*);
+        args_up_to!([$($done)* $mode $value $index] $($rest)*);
+    };
+}
+
+args_up_to! {
+    [] A0 a0 0 A1 a1 1 A2 a2 2 A3 a3 3 A4 a4 4 A5 a5 5
+    A6 a6 6 A7 a7 7 A8 a8 8 A9 a9 9 A10 a10 10 A11 a11 11
+}

@@ -1,0 +1,13 @@
+//! What a message is made of: selectors, Rust types, signatures and encodings.
+
+pub mod encoding;
+
+pub(crate) mod abi;
+pub(crate) mod any_value;
+pub(crate) mod facts;
+pub(crate) mod selector;
+pub(crate) mod shape;
+pub(crate) mod signature;
+pub(crate) mod slot;
+mod std_facts;
+pub(crate) mod ty;

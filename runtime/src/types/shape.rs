@@ -1,0 +1,134 @@
+//! The Rust types of a method's parameters and result.
+
+use std::{fmt, ptr};
+
+use super::abi::Args;
+use super::encoding::Encoding;
+use super::ty::Type;
+use crate::object::cast::Form;
+use crate::sync::Interner;
+
+/// How an argument reaches its method.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub enum Passing {
+    /// As `T`.
+    Owned,
+    /// As `&T`.
+    Shared,
+    /// As `&mut T`.
+    Mutable,
+    /// As `Option<&T>`.
+    Optional,
+}
+
+/// The type of a parameter or argument. It displays as Rust would write it.
+#[derive(Clone, Copy, PartialEq, Eq, Hash)]
+pub struct Param {
+    ty: Type,
+    passing: Passing,
+}
+
+impl Param {
+    #[inline]
+    pub(crate) fn new(passing: Passing, ty: Type) -> Self {
+        Self { ty, passing }
+    }
+
+    /// The type, less any reference around it: `str` for `&str`.
+    #[inline]
+    pub fn ty(self) -> Type {
+        self.ty
+    }
+
+    /// Whether it is owned or borrowed.
+    #[inline]
+    pub fn passing(self) -> Passing {
+        self.passing
+    }
+
+    /// Whether an argument of this type can go to `param` as it is, whatever its value.
+    pub(crate) fn fits(self, param: Self) -> bool {
+        self == param
+            || (self.passing == param.passing
+                && self.passing != Passing::Mutable
+                && self.ty.widens_to(param.ty))
+    }
+
+    /// The encoding, and the size that the parameter takes in a frame.
+    pub(crate) fn encoding(self) -> (Encoding, usize) {
+        let word = size_of::<usize>();
+        let pointee = self.ty.encoding();
+        let is_object = self.ty.as_object().is_some_and(|ty| ty.form == Form::Bare);
+        match self.passing {
+            Passing::Owned => (pointee, self.ty.facts().layout().size()),
+            _ if is_object => (Encoding::Object, word),
+            _ if !self.ty.is_thin() => (Encoding::Unknown, 2 * word),
+            passing => {
+                let pointee = match pointee {
+                    Encoding::Unknown => Encoding::Void,
+                    known => known,
+                };
+                let constant = passing != Passing::Mutable;
+                (Encoding::pointer_to(pointee, constant), word)
+            }
+        }
+    }
+}
+
+impl fmt::Display for Param {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let (before, after) = match self.passing {
+            Passing::Owned => ("", ""),
+            Passing::Shared => ("&", ""),
+            Passing::Mutable => ("&mut ", ""),
+            Passing::Optional => ("Option<&", ">"),
+        };
+        f.write_str(before)?;
+        fmt::Display::fmt(&self.ty, f)?;
+        f.write_str(after)
+    }
+}
+
+impl fmt::Debug for Param {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        fmt::Display::fmt(self, f)
+    }
+}
+
+/// Interned, so that an exact match is one comparison.
+#[derive(Debug)]
+pub struct Shape {
+    pub(crate) params: Vec<Param>,
+    pub(crate) result: Type,
+}
+
+static SHAPES: Interner<Shape> = Interner::new();
+
+impl Shape {
+    pub(crate) fn of<A: Args, R: 'static>() -> &'static Self {
+        Self::intern(A::PARAMS, Type::sized::<R>())
+    }
+
+    fn intern(params: &[fn() -> Param], result: Type) -> &'static Self {
+        let params: Vec<Param> = params.iter().map(|param| param()).collect();
+        SHAPES.intern(
+            (&params, result),
+            |shape| shape.params == params && shape.result == result,
+            || Self { params: params.clone(), result },
+        )
+    }
+
+    #[inline]
+    pub(crate) fn is(&self, other: &Self) -> bool {
+        ptr::eq(self, other)
+    }
+
+    /// Whether a caller of this shape can jump straight to code of the shape `callee`.
+    #[inline]
+    pub(crate) fn fits(&self, callee: &Self) -> bool {
+        self.is(callee)
+            || (self.params.len() == callee.params.len()
+                && callee.result.widens_to(self.result)
+                && std::iter::zip(&self.params, &callee.params).all(|(arg, to)| arg.fits(*to)))
+    }
+}

@@ -1,0 +1,155 @@
+//! Rust types, as the runtime sees them.
+
+#![allow(unsafe_code)]
+
+use std::alloc::Layout;
+use std::any::{self, TypeId};
+use std::fmt;
+use std::hash::{Hash, Hasher};
+use std::{mem, ptr};
+
+use super::encoding::Encoding;
+use super::facts::Facts;
+use super::slot::Raw;
+use crate::sync::Interner;
+
+/// A Rust type that appears in a message. It displays without module paths.
+#[derive(Clone, Copy)]
+pub struct Type(&'static TypeData);
+
+struct TypeData {
+    id: TypeId,
+    /// The id of `&'static T`.
+    reference_id: TypeId,
+    name: &'static str,
+    drop: Option<unsafe fn(Raw)>,
+    is_thin: bool,
+    facts: Facts,
+}
+
+static TYPES: Interner<TypeData> = Interner::new();
+
+impl Type {
+    /// The type `T`.
+    #[inline]
+    pub fn of<T: ?Sized + 'static>() -> Self {
+        unsafe fn drop_value<T: ?Sized>(value: Raw) {
+            // SAFETY: `Type::drop_value` passes on its caller's promise.
+            unsafe { value.get::<T>().drop_in_place() }
+        }
+        Self::intern(TypeId::of::<T>(), || TypeData {
+            id: TypeId::of::<T>(),
+            reference_id: TypeId::of::<&T>(),
+            name: any::type_name::<T>(),
+            drop: mem::needs_drop::<T>().then_some(drop_value::<T>),
+            is_thin: size_of::<&T>() == size_of::<&()>(),
+            facts: Facts::default(),
+        })
+    }
+
+    // Not generic, so that each type adds little code to the user's crate.
+    fn intern(id: TypeId, make: fn() -> TypeData) -> Self {
+        Self(TYPES.intern(id, |data| data.id == id, make))
+    }
+
+    /// The type `T`, of which the runtime will hold values.
+    #[inline]
+    pub(crate) fn sized<T: 'static>() -> Self {
+        let ty = Self::of::<T>();
+        ty.facts().set_layout(Layout::new::<T>());
+        ty
+    }
+
+    /// Whether this is `T`.
+    #[inline]
+    pub fn is<T: ?Sized + 'static>(self) -> bool {
+        self.0.id == TypeId::of::<T>()
+    }
+
+    /// The compiler's name for the type, with module paths.
+    pub fn full_name(self) -> &'static str {
+        self.0.name
+    }
+
+    /// The type's Objective-C encoding: `@` for objects, and `?` if C has no such type.
+    pub fn encoding(self) -> Encoding {
+        match self.known(|facts| &facts.encoding) {
+            Some(encoding) => encoding(),
+            None => Encoding::Unknown,
+        }
+    }
+
+    /// Whether this is `&'static T` for the given `T`.
+    pub(crate) fn is_static_reference_to(self, pointee: Self) -> bool {
+        self.0.id == pointee.0.reference_id
+    }
+
+    /// Whether a pointer to this type is one word.
+    pub(crate) fn is_thin(self) -> bool {
+        self.0.is_thin
+    }
+
+    #[inline]
+    pub(crate) fn facts(self) -> &'static Facts {
+        &self.0.facts
+    }
+
+    /// # Safety
+    ///
+    /// `value` points to a value of this type, which the caller owns and does not use again.
+    #[inline]
+    pub(crate) unsafe fn drop_value(self, value: Raw) {
+        if let Some(drop) = self.0.drop {
+            // SAFETY: `drop` was made for this type.
+            unsafe { drop(value) }
+        }
+    }
+}
+
+impl PartialEq for Type {
+    #[inline]
+    fn eq(&self, other: &Self) -> bool {
+        ptr::eq(self.0, other.0)
+    }
+}
+
+impl Eq for Type {}
+
+impl Hash for Type {
+    fn hash<H: Hasher>(&self, state: &mut H) {
+        ptr::hash(self.0, state);
+    }
+}
+
+/// The alternate form, `{:#}`, keeps the module paths.
+impl fmt::Display for Type {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        // An owned reference is a `'static` one, which the compiler's name leaves out.
+        let name = match self.0.name.strip_prefix('&') {
+            Some(pointee) => &format!("&'static {pointee}"),
+            None => self.0.name,
+        };
+        match f.alternate() {
+            true => f.write_str(name),
+            false => f.write_str(&without_paths(name)),
+        }
+    }
+}
+
+impl fmt::Debug for Type {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        fmt::Display::fmt(self, f)
+    }
+}
+
+/// Turns `alloc::vec::Vec<app::Item>` into `Vec<Item>`.
+pub(crate) fn without_paths(name: &str) -> String {
+    let in_segment = |c| unicode_ident::is_xid_continue(c) || matches!(c, '{' | '}');
+    let mut pieces: Vec<&str> = name.split("::").collect();
+    if let [paths @ .., _last] = &mut pieces[..] {
+        for piece in paths {
+            *piece = piece.trim_end_matches(in_segment);
+        }
+    }
+    pieces.concat()
+}
