@@ -181,13 +181,7 @@ fn errors_give_the_cause_and_the_position() {
 
 #[test]
 fn nesting_is_limited() {
-    let kinds = [
-        ("^", ""),
-        ("r", ""),
-        ("[1", "]"),
-        ("{A=", "}"),
-        ("@?<", ">"),
-    ];
+    let kinds = [("^", ""), ("r", ""), ("[1", "]"), ("{A=", "}"), ("@?<", ">")];
     for (open, close) in kinds {
         let nest = |depth| format!("{}i{}", open.repeat(depth), close.repeat(depth));
         assert!(round_trip(&nest(MAX_DEPTH)).layout().is_some());

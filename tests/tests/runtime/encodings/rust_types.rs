@@ -212,9 +212,7 @@ fn layouts_are_rusts_own() {
             assert_eq!(<$ty>::encoding().layout(), Some(Layout::new::<$ty>()));
         )*};
     }
-    assert_layouts!(
-        Plain, Pad, Poly, Wide, Flex, Empty, Bytes, Tagged, Node, AtomicI16
-    );
+    assert_layouts!(Plain, Pad, Poly, Wide, Flex, Empty, Bytes, Tagged, Node, AtomicI16);
 }
 
 #[test]

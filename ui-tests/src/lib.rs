@@ -1,0 +1,1 @@
+//! Classes that the compile-time cases use from another crate.
