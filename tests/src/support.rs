@@ -1,0 +1,58 @@
+//! Helpers for watching what happens.
+
+use std::cell::RefCell;
+use std::panic::{AssertUnwindSafe, catch_unwind};
+use std::sync::Arc;
+use std::sync::atomic::{AtomicUsize, Ordering};
+
+thread_local! {
+    static NOTES: RefCell<Vec<String>> = const { RefCell::new(Vec::new()) };
+}
+
+/// Notes that something happened on this thread.
+pub fn note(event: impl Into<String>) {
+    NOTES.with_borrow_mut(|notes| notes.push(event.into()));
+}
+
+/// Takes what this thread has noted so far.
+pub fn notes() -> Vec<String> {
+    NOTES.take()
+}
+
+/// The message with which `body` panics.
+#[track_caller]
+pub fn panic_message<R>(body: impl FnOnce() -> R) -> String {
+    let Err(payload) = catch_unwind(AssertUnwindSafe(body)) else {
+        panic!("expected a panic");
+    };
+    match payload.downcast::<String>() {
+        Ok(message) => *message,
+        Err(payload) => (*payload.downcast_ref::<&str>().expect("the payload is text")).to_owned(),
+    }
+}
+
+/// Hands out values, and counts how many of them have been dropped.
+#[derive(Clone, Debug, Default)]
+pub struct Drops(Arc<AtomicUsize>);
+
+/// A value whose drop is counted, as is each of its clones'.
+#[derive(Clone, Debug, Default)]
+pub struct Tracked(Drops);
+
+impl Drops {
+    /// A new value.
+    pub fn track(&self) -> Tracked {
+        Tracked(self.clone())
+    }
+
+    /// The number of drops so far.
+    pub fn count(&self) -> usize {
+        self.0.load(Ordering::SeqCst)
+    }
+}
+
+impl Drop for Tracked {
+    fn drop(&mut self) {
+        self.0.0.fetch_add(1, Ordering::SeqCst);
+    }
+}
