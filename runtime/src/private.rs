@@ -26,7 +26,9 @@ pub use crate::class::protocol::{
 pub use crate::dispatch::classify::Classify;
 pub use crate::dispatch::method_ref::{method_ref, property_ref};
 pub use crate::dispatch::receiver::Destination;
-pub use crate::dispatch::site::{Site, UNREAD, as_declared, class_object, learn_nothing};
+pub use crate::dispatch::site::{
+    Site, TypedSite, UNREAD, as_declared, class_object, learn_nothing,
+};
 pub use crate::dispatch::supers::super_of;
 pub use crate::object::cast::Kind;
 pub use crate::object::prop::downgrade;

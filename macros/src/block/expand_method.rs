@@ -145,8 +145,8 @@ impl Method {
     pub fn send(&self, selector: &TokenStream, to: TokenStream) -> TokenStream {
         let (modes, result, bindings) = (self.modes(), self.result(), self.bindings());
         quote! {
-            static __SITE: __rt::Site = __rt::Site::new(#selector);
-            __SITE.call::<#modes, #result>(#to, (#(#bindings,)*))
+            static __SITE: __rt::TypedSite<#modes, #result> = __rt::TypedSite::new(#selector);
+            __SITE.call(#to, (#(#bindings,)*))
         }
     }
 
@@ -303,14 +303,14 @@ impl Method {
         let bindings = self.bindings();
         let call = match search {
             Some(search) => {
-                quote!(call_super::<#class, #side, #modes, #result, _>(#search, #this, (#(#bindings,)*)))
+                quote!(call_super::<#class, #side, _>(#search, #this, (#(#bindings,)*)))
             }
             None => quote_spanned! {self.span()=>
-                send::<#modes, #result>(__rt::super_of::<#class, #side>(#this), (#(#bindings,)*), __rt::learn_nothing)
+                send(__rt::super_of::<#class, #side>(#this), (#(#bindings,)*))
             },
         };
         let body = quote!({
-            static __SITE: __rt::Site = __rt::Site::new(#selector);
+            static __SITE: __rt::TypedSite<#modes, #result> = __rt::TypedSite::new(#selector);
             __SITE.#call
         });
         let mut helper = self.hidden_fn(self.hidden("super"), self.named_params(), body);

@@ -10,7 +10,6 @@ use objrt_bench_subjects::{Plain, function};
 
 const SAMPLES: usize = 9;
 const SAMPLE_TIME: Duration = Duration::from_millis(15);
-const UNROLL: u64 = 8;
 
 pub struct Table {
     filter: Option<String>,
@@ -45,20 +44,18 @@ fn time<T>(subject: &T, mut operation: impl FnMut(&T, u64) -> u64) -> f64 {
     }
     let samples = (0..SAMPLES).map(|_| run(subject, &mut operation, rounds));
     let best = samples.min().unwrap_or_default();
-    best.as_secs_f64() * 1e9 / (rounds * UNROLL) as f64
+    best.as_secs_f64() * 1e9 / rounds as f64
 }
 
 #[inline(never)]
 fn run<T>(subject: &T, operation: &mut impl FnMut(&T, u64) -> u64, rounds: u64) -> Duration {
-    let mut x = black_box(1);
+    let mut x = rounds;
     let start = Instant::now();
     for _ in 0..rounds {
-        for _ in 0..UNROLL {
-            x = operation(opaque(subject), x);
-        }
+        x = operation(opaque(subject), x);
     }
     let elapsed = start.elapsed();
-    black_box(x);
+    black_box(x ^ rounds);
     elapsed
 }
 

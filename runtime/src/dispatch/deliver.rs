@@ -5,7 +5,7 @@ use super::invocation::reply::Reply;
 use super::invocation::{Cursor, Invocation};
 use super::key::Key;
 use super::receiver::Start;
-use super::route::Answer;
+use super::route::{Answer, Cached};
 use super::{log, lookup, rescue};
 use crate::class::data::ClassData;
 use crate::class::imp::ImpKind;
@@ -14,23 +14,34 @@ use crate::types::shape::Shape;
 use crate::types::slot::Slots;
 use crate::{Imp, Object, SendError};
 
+/// Whether a class had anything for a message, short of forwarding it.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(super) enum Offer {
+    Taken,
+    Declined,
+}
+
 impl Invocation {
     /// Runs a new invocation to its end, and hands the result to the sender.
-    #[inline]
+    #[inline(always)]
     pub(crate) fn send(&mut self, start: Start<'_>, key: Option<&Key>) -> Result<(), SendError> {
         self.0.is_super_send = matches!(start, Start::Super(_));
-        let outcome = match start {
-            Start::OwnClass => self.deliver(self.target().isa(), key),
-            Start::Super(class) => self.deliver(class, key),
-            Start::Imp(imp) => self.invoke_imp(imp),
-        };
-        self.conclude(outcome)
+        self.conclude(|this| match start {
+            Start::OwnClass => this.deliver(this.target().isa(), key),
+            Start::Super(class) => this.deliver(class, key),
+            Start::Imp(imp) => this.invoke_imp(imp),
+        })
     }
 
-    /// Gives a failed send its last chance, and the result of any other to the sender.
-    #[inline]
-    pub(crate) fn conclude(&mut self, outcome: Result<(), SendError>) -> Result<(), SendError> {
-        if let Err(error) = outcome.and_then(|()| self.expect_result()) {
+    /// Runs `send`. Gives it a last chance if it fails, and otherwise its result to the sender.
+    #[inline(always)]
+    pub(crate) fn conclude(
+        &mut self,
+        send: impl FnOnce(&mut Self) -> Result<(), SendError>,
+    ) -> Result<(), SendError> {
+        if let Err(error) = send(self) {
+            rescue::attempt(self, error)?;
+        } else if let Err(error) = self.expect_result() {
             rescue::attempt(self, error)?;
         }
         self.0.reply.hand_over();
@@ -39,30 +50,53 @@ impl Invocation {
 
     #[inline(always)]
     fn deliver(&mut self, class: &'static ClassData, key: Option<&Key>) -> Result<(), SendError> {
-        let answer = self.look_up(class, key)?;
-        self.run(answer)
+        match self.offer(class, key)? {
+            Offer::Taken => Ok(()),
+            Offer::Declined => self.forward(),
+        }
     }
 
+    /// Runs the hooks and method that `class` has for the message, if it has any.
     #[inline(always)]
-    pub(super) fn look_up(
-        &self,
+    pub(super) fn offer(
+        &mut self,
         class: &'static ClassData,
         key: Option<&Key>,
-    ) -> Result<Answer, SendError> {
-        let answer = lookup::answer(class, self.selector(), key)?;
-        if log::is_on() {
-            log::record(class, self.selector(), self.0.is_super_send);
+    ) -> Result<Offer, SendError> {
+        let route = class.routes.get(self.selector().key()).filter(|_| !log::is_on());
+        // A key that could be in the code cache goes to the lookup, which puts it there.
+        let is_direct = |function| key.is_some_and(|key| key.direct_code(function).is_some());
+        match route.and_then(|route| Some((route, route.cached()?))) {
+            Some((_, Cached::Forward)) => return Ok(Offer::Declined),
+            Some((_, Cached::Function(function))) if !is_direct(function) => self.call(function)?,
+            Some((route, Cached::Chain)) => match &*route.chain() {
+                Some(chain) => self.run_chain(chain, 0)?,
+                None => return self.look_up_and_offer(class, key),
+            },
+            _ => return self.look_up_and_offer(class, key),
         }
-        Ok(answer)
+        Ok(Offer::Taken)
     }
 
-    #[inline(always)]
-    pub(super) fn run(&mut self, answer: Answer) -> Result<(), SendError> {
-        match answer {
-            Answer::Function(function) => self.call(function),
-            Answer::Forward => self.forward(),
-            Answer::Chain(chain) => self.run_chain(chain.as_ref().expect("never empty"), 0),
+    #[cold]
+    #[inline(never)]
+    fn look_up_and_offer(
+        &mut self,
+        class: &'static ClassData,
+        key: Option<&Key>,
+    ) -> Result<Offer, SendError> {
+        let selector = self.selector();
+        let cached = log::is_on().then(|| class.routes.get(selector.key())?.answer());
+        let answer = cached.flatten().map_or_else(|| lookup::answer(class, selector, key), Ok)?;
+        if log::is_on() {
+            log::record(class, selector, self.0.is_super_send);
         }
+        match answer {
+            Answer::Forward => return Ok(Offer::Declined),
+            Answer::Function(function) => self.call(function)?,
+            Answer::Chain(chain) => self.run_chain(&chain, 0)?,
+        }
+        Ok(Offer::Taken)
     }
 
     #[inline]
@@ -179,24 +213,19 @@ impl Invocation {
         may_rescue: bool,
     ) -> Result<(), SendError> {
         self.with_reply(reply, |invocation| {
-            invocation.with_slots(slots, |invocation| match invocation.proceed() {
-                Err(error) if !may_rescue => Err(error),
-                outcome => invocation.conclude(outcome),
+            invocation.with_slots(slots, |invocation| match may_rescue {
+                true => invocation.conclude(Self::proceed),
+                false => invocation.proceed().map(|()| invocation.0.reply.hand_over()),
             })
         })
     }
 
     /// The method's code, if it is all that is left of the chain and can be called as `shape`.
-    #[inline]
-    pub(crate) fn direct_continuation(&mut self, shape: &Shape) -> Option<Code> {
-        let code = self.with_cursor(|invocation, chain, next| {
-            let is_last = chain.next_hook(next, invocation.0.is_super_send).is_none();
-            let function = chain.imp.function().filter(|own| is_last && own.shape.is(shape));
-            Ok(function
-                .filter(|own| invocation.check_receiver(own).is_ok())
-                .and_then(|own| own.code))
-        });
-        code.ok()?
+    #[inline(always)]
+    pub(crate) fn direct_continuation(&self, shape: &Shape) -> Option<Code> {
+        let (chain, next) = self.cursor()?;
+        let function = chain.imp.function().filter(|_| next == chain.hooks.len())?;
+        function.code.filter(|_| function.shape.is(shape) && self.suits(function))
     }
 
     /// Must be called inside a scope, which undoes what it sets.

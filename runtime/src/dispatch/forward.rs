@@ -2,9 +2,11 @@
 
 use std::ptr;
 
+use super::deliver::Offer;
 use super::forwarders::{Forwarder, Forwarders};
-use super::route::Answer;
+use super::site::TypedSite;
 use crate::sync::Frames;
+use crate::types::abi::Mut;
 use crate::{Id, Invocation, Object, Sel, SendError, Signature, try_msg_send};
 
 impl Invocation {
@@ -25,9 +27,9 @@ impl Invocation {
             scope.move_to(next);
             scope.0.is_super_send = false;
             scope.count_hop()?;
-            match scope.look_up(scope.target().isa(), None)? {
-                Answer::Forward => {}
-                answer => return scope.run(answer),
+            let class = scope.target().isa();
+            if scope.offer(class, None)? == Offer::Taken {
+                return Ok(());
             }
         }
     }
@@ -46,9 +48,9 @@ impl Invocation {
         if !is_wanted || !forwarders.has(Forwarder::ForwardInvocation) {
             return Err(unrecognized(self.target(), selector));
         }
-        self.with_receiver(|receiver, invocation| {
-            try_msg_send![receiver, forwardInvocation: invocation => Result<(), SendError>]?
-        })
+        static FORWARD: TypedSite<(Mut<Invocation>,), Result<(), SendError>> =
+            TypedSite::new("forwardInvocation:");
+        self.with_receiver(|receiver, invocation| FORWARD.try_call(receiver, (invocation,)))
     }
 }
 

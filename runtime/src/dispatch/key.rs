@@ -1,7 +1,5 @@
 //! A selector and its caller's types, together: what the code cache is keyed by.
 
-use std::any::TypeId;
-
 use crate::Sel;
 use crate::class::imp::Function;
 use crate::class::state;
@@ -9,30 +7,51 @@ use crate::sync::{Interner, TableKey, TableKeys};
 use crate::types::abi::Code;
 use crate::types::shape::Shape;
 
-#[derive(Clone, Copy, Debug)]
+/// `Shape::of::<A, R>`. Its address stands for those types: one comparison, where a `TypeId` takes
+/// two. Different addresses may give the same shape, but one address can only ever give one.
+pub(crate) type ShapeFn = fn() -> &'static Shape;
+
+#[derive(Debug)]
 pub(crate) struct Key {
-    /// The id of `(A, R)`, by which a site knows that the key is for its types.
-    pub types: TypeId,
+    /// The same for all keys with this selector and shape.
     pub slot: TableKey,
     pub selector: Sel,
     pub shape: &'static Shape,
+    made_from: ShapeFn,
 }
 
+pub(crate) static SLOTS: TableKeys = TableKeys::new();
+
 impl Key {
-    pub fn intern(selector: Sel, types: TypeId, shape: fn() -> &'static Shape) -> &'static Self {
+    pub fn intern(selector: Sel, made_from: ShapeFn) -> &'static Self {
         static KEYS: Interner<Key> = Interner::new();
-        static SLOTS: TableKeys = TableKeys::new();
-        let is_match = |key: &Self| key.selector == selector && key.types == types;
-        KEYS.get((selector, types), is_match).unwrap_or_else(|| {
-            let shape = shape();
-            // Under the lock, so that no invalidation can miss a key that is in use.
+        static SHARED: Interner<(Sel, &Shape, TableKey)> = Interner::new();
+        let is_match = |key: &Self| key.selector == selector && key.is_from(made_from);
+        KEYS.get((selector, made_from), is_match).unwrap_or_else(|| {
+            let shape = made_from();
+            // Under the lock, so that no invalidation can miss a slot that is in use.
             let mut state = state::lock();
-            KEYS.intern((selector, types), is_match, || {
-                let slot = SLOTS.next();
-                state.keys.entry(selector).or_default().push(slot);
-                Self { types, slot, selector, shape }
+            let &(_, _, slot) = SHARED.intern(
+                (selector, std::ptr::from_ref(shape)),
+                |own| own.0 == selector && own.1.is(shape),
+                || {
+                    let slot = SLOTS.next();
+                    state.keys.entry(selector).or_default().push(slot);
+                    (selector, shape, slot)
+                },
+            );
+            KEYS.intern((selector, made_from), is_match, || Self {
+                slot,
+                selector,
+                shape,
+                made_from,
             })
         })
+    }
+
+    #[inline(always)]
+    pub fn is_from(&self, shape: ShapeFn) -> bool {
+        std::ptr::fn_addr_eq(self.made_from, shape)
     }
 
     /// The code of `function`, if senders of this key may jump to it with no further check.

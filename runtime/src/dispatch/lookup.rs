@@ -2,12 +2,10 @@
 
 use std::sync::Arc;
 
-use arc_swap::Guard;
-
 use super::chain::{Chain, Interceptor};
 use super::key::Key;
+use super::resolve;
 use super::route::{Answer, Route};
-use super::{log, resolve};
 use crate::class::data::{BLANK, ClassData};
 use crate::class::imp::ImpKind;
 use crate::class::state::{self, Locked, State};
@@ -19,23 +17,7 @@ use crate::{Imp, Sel, SendError};
 const MAX_MISSES: usize = 4096;
 
 /// What answers `selector` in `class`. With a `key`, direct code goes into the code cache.
-#[inline(always)]
 pub(crate) fn answer(
-    class: &'static ClassData,
-    selector: Sel,
-    key: Option<&Key>,
-) -> Result<Answer, SendError> {
-    match class.routes.get(selector.key()).and_then(Route::answer) {
-        Some(Answer::Function(function))
-            if key.is_some_and(|key| key.direct_code(function).is_some()) && !log::is_on() => {}
-        Some(answer) => return Ok(answer),
-        None => {}
-    }
-    look_up(class, selector, key)
-}
-
-#[inline(never)]
-fn look_up(
     class: &'static ClassData,
     selector: Sel,
     key: Option<&Key>,
@@ -59,7 +41,7 @@ fn look_up(
     let answer = match &imp.0 {
         ImpKind::Permanent(function) if hooks.is_empty() => Answer::Function(function),
         ImpKind::Forward if hooks.is_empty() => Answer::Forward,
-        _ => Answer::Chain(Guard::from_inner(Some(Arc::new(Chain { hooks, imp })))),
+        _ => Answer::Chain(Arc::new(Chain { hooks, imp })),
     };
     if may_cache {
         state.remember(class, selector, key, is_present, &answer);

@@ -8,7 +8,10 @@ use crate::{Class, Id, Imp, Object};
 
 /// Where a message goes.
 #[derive(Clone, Copy, Debug)]
-pub struct Destination<'a>(pub(crate) Option<(&'a Object, Start<'a>)>);
+pub struct Destination<'a> {
+    pub(crate) object: Option<&'a Object>,
+    pub(crate) start: Start<'a>,
+}
 
 /// Where its lookup begins.
 #[derive(Clone, Copy, Debug)]
@@ -35,7 +38,12 @@ impl<'a> Destination<'a> {
     /// An ordinary send to `object`.
     #[inline(always)]
     pub fn object(object: &'a Object) -> Self {
-        Self(Some((object, Start::OwnClass)))
+        Self::new(object, Start::OwnClass)
+    }
+
+    #[inline(always)]
+    pub(crate) fn new(object: &'a Object, start: Start<'a>) -> Self {
+        Self { object: Some(object), start }
     }
 }
 
@@ -70,7 +78,8 @@ impl Receiver for Class {
 impl<R: Receiver> Receiver for Option<R> {
     #[inline(always)]
     fn __destination(&self) -> Destination<'_> {
-        self.as_ref().map_or(Destination(None), R::__destination)
+        let nil = Destination { object: None, start: Start::OwnClass };
+        self.as_ref().map_or(nil, R::__destination)
     }
 }
 
@@ -99,6 +108,6 @@ impl Imp {
     /// assert_eq!(text, "Object");
     /// ```
     pub fn on<'a>(&'a self, object: &'a Object) -> impl Receiver + 'a {
-        Destination(Some((object, Start::Imp(self))))
+        Destination::new(object, Start::Imp(self))
     }
 }

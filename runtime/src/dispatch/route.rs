@@ -17,11 +17,20 @@ use super::chain::Chain;
 use crate::class::imp::Function;
 use crate::sync::AtomicRef;
 
+/// What a lookup found.
 pub(crate) enum Answer {
     Forward,
     Function(&'static Function),
-    /// Hooks, or an implementation that may be freed. Always `Some`.
-    Chain(Guard<Option<Arc<Chain>>>),
+    /// Hooks, or an implementation that may be freed.
+    Chain(Arc<Chain>),
+}
+
+/// An [`Answer`] in a route. It fits in registers, and its chain is [loaded](Route::chain) apart.
+#[derive(Clone, Copy)]
+pub(crate) enum Cached {
+    Forward,
+    Function(&'static Function),
+    Chain,
 }
 
 const STALE: u8 = 0;
@@ -62,12 +71,25 @@ impl Route {
     }
 
     #[inline(always)]
-    pub fn answer(&self) -> Option<Answer> {
+    pub fn cached(&self) -> Option<Cached> {
         match self.kind.load(Ordering::Acquire) {
-            FUNCTION => self.function.get().map(Answer::Function),
-            FORWARD => Some(Answer::Forward),
-            CHAIN => Some(self.chain.load()).filter(|chain| chain.is_some()).map(Answer::Chain),
+            FUNCTION => self.function.get().map(Cached::Function),
+            FORWARD => Some(Cached::Forward),
+            CHAIN => Some(Cached::Chain),
             _ => None,
+        }
+    }
+
+    #[inline(always)]
+    pub fn chain(&self) -> Guard<Option<Arc<Chain>>> {
+        self.chain.load()
+    }
+
+    pub fn answer(&self) -> Option<Answer> {
+        match self.cached()? {
+            Cached::Forward => Some(Answer::Forward),
+            Cached::Function(function) => Some(Answer::Function(function)),
+            Cached::Chain => self.chain.load_full().map(Answer::Chain),
         }
     }
 
@@ -83,7 +105,7 @@ impl Route {
                 FUNCTION
             }
             Answer::Chain(chain) => {
-                self.chain.store(Option::clone(chain));
+                self.chain.store(Some(chain.clone()));
                 CHAIN
             }
         };

@@ -5,7 +5,7 @@
 use std::ptr;
 
 use super::receiver::{Destination, Start};
-use super::site::{Site, UNREAD, learn_nothing};
+use super::site::{TypedSite, UNREAD};
 use crate::ClassType;
 use crate::class::block::This;
 use crate::class::data::{BLANK, ClassData};
@@ -69,7 +69,7 @@ fn to_super<C: ClassType, S: Side<C>>(this: &S::This) -> Destination<'_> {
         // The lookup refuses the blank class. The macros refuse `super` in a root class.
         _ => Start::Super(&BLANK),
     };
-    Destination(Some((object, start)))
+    Destination::new(object, start)
 }
 
 /// The result of a search among the ancestors of `C` for a method with the signature `S`.
@@ -103,11 +103,11 @@ unsafe impl<C, S, T, const NAME: u64, Other, Via: ?Sized> Inherited<C, S>
 // SAFETY: there is no body.
 unsafe impl<C, S> Inherited<C, S> for NotFound {}
 
-impl Site {
+impl<A: Args, R: 'static> TypedSite<A, R> {
     /// `super.name(..)`, which runs the ancestor's body directly while that is as declared.
     #[inline(always)]
     #[track_caller]
-    pub fn call_super<C: ClassType, S: Side<C>, A: Args, R: 'static, I: Inherited<C, (S, A, R)>>(
+    pub fn call_super<C: ClassType, S: Side<C>, I: Inherited<C, (S, A, R)>>(
         &self,
         _: I,
         this: &S::This,
@@ -120,6 +120,6 @@ impl Site {
             // SAFETY: by `Inherited`.
             return unsafe { A::call(code, ptr::from_ref(this).cast(), values, UNREAD) };
         }
-        self.send::<A, R>(to_super::<C, S>(this), values, learn_nothing)
+        self.send(to_super::<C, S>(this), values)
     }
 }

@@ -63,7 +63,7 @@ impl<A: Args, R: 'static> Next<'_, A, R> {
         self.invocation.borrow().selector()
     }
 
-    #[inline]
+    #[inline(always)]
     fn proceed(&self, args: A::Values<'_>, may_rescue: bool) -> Result<R, SendError> {
         let invocation = &mut **self.invocation.borrow_mut();
         let Some(code) = invocation.direct_continuation(self.shape) else {
@@ -74,6 +74,7 @@ impl<A: Args, R: 'static> Next<'_, A, R> {
         Ok(unsafe { A::call(code, this, args, invocation.selector()) })
     }
 
+    #[inline(never)]
     fn proceed_erased(
         &self,
         invocation: &mut Invocation,
@@ -115,12 +116,11 @@ where
     let shape = Shape::of::<A, R>();
     let run = move |target: &Object, invocation: &mut Invocation| {
         let this = S::view(target).ok_or_else(|| wrong_receiver::<T>(invocation))?;
-        let result = invocation.bind(shape, |invocation, slots| {
-            let invocation = RefCell::new(invocation);
-            let next = Next { invocation, shape, types: PhantomData };
-            // SAFETY: `bind` gives slots that fit, and `Next` never reads them.
-            hook(this, unsafe { A::read(slots) }, next)
-        })??;
+        let mut adapted = None;
+        let slots = invocation.bind(shape, &mut adapted)?;
+        let next = Next { invocation: RefCell::new(&mut *invocation), shape, types: PhantomData };
+        // SAFETY: `bind` gives slots that fit, and `Next` never reads them.
+        let result = hook(this, unsafe { A::read(slots) }, next)?;
         invocation.set_result(result)
     };
     Box::new(move |invocation| {

@@ -7,6 +7,7 @@ use std::ptr;
 use std::sync::atomic::{AtomicPtr, Ordering};
 
 /// Stores release and loads acquire, so a reader sees the referent whole.
+#[derive(Debug)]
 #[repr(transparent)]
 pub(crate) struct AtomicRef<T: 'static>(AtomicPtr<T>, PhantomData<&'static T>);
 

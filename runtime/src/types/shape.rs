@@ -105,6 +105,8 @@ pub struct Shape {
 static SHAPES: Interner<Shape> = Interner::new();
 
 impl Shape {
+    /// Never inlined, so that a crate has one copy, and so one address, for each `A` and `R`.
+    #[inline(never)]
     pub(crate) fn of<A: Args, R: 'static>() -> &'static Self {
         Self::intern(A::PARAMS, Type::sized::<R>())
     }

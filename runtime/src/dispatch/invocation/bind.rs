@@ -14,83 +14,76 @@ use crate::{ClassType, Param, Passing, SendError};
 
 /// Arguments as a method wants them, where that is not as they were passed.
 #[derive(Default)]
-struct Adapted {
+pub(crate) struct Adapted {
     slots: ArrayVec<Slot, MAX_ARGS>,
     /// Owners that were made only to be borrowed.
     temporaries: Vec<Rc<AnyValue>>,
 }
 
 impl Invocation {
-    #[inline]
     pub(crate) fn call(&mut self, function: &Function) -> Result<(), SendError> {
-        self.check_receiver(function)?;
-        let (this, selector) = (self.target().as_ptr().as_ptr().cast(), self.selector());
-        let shape = function.shape;
-        self.bind(shape, |invocation, args| {
-            // SAFETY: the receiver, the arguments and the result have all been checked.
-            unsafe {
-                let call = |out| (function.call)(function.context, this, args, selector, out);
-                invocation.0.reply.fill(shape.result, call);
-            }
-        })
-    }
-
-    #[inline]
-    pub(crate) fn check_receiver(&self, function: &Function) -> Result<(), SendError> {
-        if !function.runs_on(self.target().isa()) {
-            let expected = function.receiver.map_or("Class", |class| class.name);
-            return Err(self.error(|class, selector| SendError::WrongReceiver {
-                class,
-                selector,
-                expected,
-            }));
+        if !self.suits(function) {
+            return Err(self.unsuited(function));
         }
-        if function.is_unsendable() && !self.target().is_on_own_thread() {
-            return Err(self.error(|class, selector| SendError::WrongThread { class, selector }));
+        let (this, selector) = (self.target().as_ptr().as_ptr().cast(), self.selector());
+        let mut adapted = None;
+        let args = self.bind(function.shape, &mut adapted)?;
+        // SAFETY: the receiver, the arguments and the result have all been checked.
+        unsafe {
+            let call = |out| (function.call)(function.context, this, args, selector, out);
+            self.0.reply.fill(function.shape.result, call);
         }
         Ok(())
     }
 
-    /// Checks the arguments and result against `shape`, and only then gives `take` slots that fit
-    /// its parameters. The owned values are `take`'s, and any earlier result is gone.
-    #[inline]
-    pub(crate) fn bind<R>(
+    /// Whether `function` may run on the target, on this thread.
+    #[inline(always)]
+    pub(crate) fn suits(&self, function: &Function) -> bool {
+        let target = self.target();
+        function.runs_on(target.isa()) && (!function.is_unsendable() || target.is_on_own_thread())
+    }
+
+    #[cold]
+    fn unsuited(&self, function: &Function) -> SendError {
+        let expected = function.receiver.map_or("Class", |class| class.name);
+        self.error(|class, selector| match function.runs_on(class.data()) {
+            true => SendError::WrongThread { class, selector },
+            false => SendError::WrongReceiver { class, selector, expected },
+        })
+    }
+
+    /// Checks the arguments and result against `shape`, and only then returns slots that fit its
+    /// parameters, which may be in `adapted`. The owned values are then the caller's to take, and
+    /// any earlier result is gone.
+    #[inline(always)]
+    pub(crate) fn bind(
         &mut self,
         shape: &Shape,
-        take: impl FnOnce(&mut Self, *const Slot) -> R,
-    ) -> Result<R, SendError> {
+        adapted: &mut Option<Adapted>,
+    ) -> Result<*const Slot, SendError> {
         let is_exact = self.arg_count() == shape.params.len()
             && std::iter::zip(self.slots().iter(), &shape.params)
                 .all(|(slot, param)| slot.param() == *param && slot.state != SlotState::Moved);
         if !is_exact {
-            let mut adapted = Adapted::default();
-            self.adapt_all(shape, &mut adapted)?;
-            self.commit(shape)?;
-            return Ok(take(self, adapted.slots.as_ptr()));
+            self.adapt_all(shape, adapted)?;
         }
-        self.commit(shape)?;
-        let slots = self.slots().as_ptr();
-        Ok(take(self, slots))
-    }
-
-    #[inline]
-    fn commit(&mut self, shape: &Shape) -> Result<(), SendError> {
         if !self.0.reply.accepts(shape.result) {
             return Err(self.refused_result(shape.result));
         }
         // Its drop may panic, so it goes while the slots still own their values.
         self.0.reply.clear();
-        // SAFETY: the callee takes the values whose slots are marked.
+        // SAFETY: the caller takes the values whose slots are marked.
         for (slot, param) in std::iter::zip(unsafe { self.slots_mut() }, &shape.params) {
             if param.passing() == Passing::Owned {
                 slot.state = SlotState::Moved;
             }
         }
-        Ok(())
+        Ok(adapted.as_ref().map_or(self.slots().as_ptr(), |adapted| adapted.slots.as_ptr()))
     }
 
     #[inline(never)]
-    fn adapt_all(&self, shape: &Shape, adapted: &mut Adapted) -> Result<(), SendError> {
+    fn adapt_all(&self, shape: &Shape, adapted: &mut Option<Adapted>) -> Result<(), SendError> {
+        let adapted = adapted.insert(Adapted::default());
         let (expected, found) = (shape.params.len(), self.arg_count());
         if expected != found {
             return Err(self.error(|class, selector| SendError::ArgumentCount {

@@ -13,6 +13,7 @@ pub(crate) mod owned;
 pub(crate) mod reply;
 
 use std::marker::PhantomData;
+use std::mem::ManuallyDrop;
 use std::ops::{Deref, DerefMut};
 use std::panic::Location;
 use std::ptr::{self, NonNull};
@@ -50,7 +51,8 @@ pub(crate) struct Parts {
     pub is_super_send: bool,
     pub sender: Sender,
     pub reply: Reply,
-    journal: Vec<Undo>,
+    /// Scopes leave it empty and unallocated, so a send that never wrote to it has nothing to drop.
+    journal: ManuallyDrop<Vec<Undo>>,
 }
 
 #[derive(Clone, Copy)]
@@ -106,7 +108,7 @@ impl<'a> Frame<'a> {
             is_super_send: false,
             sender,
             reply,
-            journal: Vec::new(),
+            journal: ManuallyDrop::new(Vec::new()),
         };
         Self(parts, PhantomData)
     }
@@ -193,7 +195,10 @@ impl Invocation {
     #[cold]
     fn roll_back(&mut self, len: usize) {
         // Restore every slot before any drop, which may panic.
-        let undone = self.0.journal.split_off(len);
+        let undone = match len {
+            0 => mem::take(&mut *self.0.journal),
+            _ => self.0.journal.split_off(len),
+        };
         let mut arg_count = self.slots().len();
         for undo in undone.iter().rev() {
             match *undo {
@@ -285,7 +290,14 @@ impl Invocation {
         body(unsafe { self.0.target.as_ref() }, self)
     }
 
-    #[inline]
+    /// The chain that a hook is in, and the index of the hook after it.
+    #[inline(always)]
+    pub(super) fn cursor(&self) -> Option<(&Chain, usize)> {
+        // SAFETY: see `Cursor`.
+        self.0.cursor.map(|cursor| (unsafe { cursor.chain.as_ref() }, cursor.next))
+    }
+
+    #[inline(always)]
     pub(crate) fn with_cursor<R>(
         &mut self,
         body: impl FnOnce(&mut Self, &Chain, usize) -> Result<R, SendError>,

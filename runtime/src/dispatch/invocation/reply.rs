@@ -68,12 +68,18 @@ impl Reply {
         Some((self.held?, Raw::new(self.location())))
     }
 
-    #[inline]
+    #[inline(always)]
     pub fn clear(&mut self) {
-        if let Some((ty, value)) = self.get() {
-            self.held = None;
+        if self.held.is_some() {
+            self.drop_result();
+        }
+    }
+
+    #[inline(never)]
+    fn drop_result(&mut self) {
+        if let Some(ty) = self.held.take() {
             // SAFETY: the reply owned a `ty` there.
-            unsafe { ty.drop_value(value) }
+            unsafe { ty.drop_value(Raw::new(self.location())) }
         }
     }
 
@@ -82,7 +88,7 @@ impl Reply {
     /// # Safety
     ///
     /// If `write` returns, it has written a `ty` that is also a valid `wanted`.
-    #[inline]
+    #[inline(always)]
     pub(super) unsafe fn fill(&mut self, ty: Type, write: impl FnOnce(*mut ())) {
         self.clear();
         if self.wanted.is_none() {
@@ -142,7 +148,7 @@ impl Reply {
 }
 
 impl Drop for Reply {
-    #[inline]
+    #[inline(always)]
     fn drop(&mut self) {
         self.clear();
     }
