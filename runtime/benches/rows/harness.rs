@@ -8,8 +8,8 @@ use std::time::{Duration, Instant};
 
 use objrt_bench_subjects::{Plain, function};
 
-const SAMPLES: usize = 9;
-const SAMPLE_TIME: Duration = Duration::from_millis(15);
+const SAMPLES: usize = 16;
+const SAMPLE_TIME: Duration = Duration::from_millis(5);
 
 pub struct Table {
     filter: Option<String>,
@@ -37,20 +37,31 @@ impl Table {
 }
 
 /// The best of the samples, in nanoseconds for one operation.
-fn time<T>(subject: &T, mut operation: impl FnMut(&T, u64) -> u64) -> f64 {
+fn time<T, F: FnMut(&T, u64) -> u64>(subject: &T, mut operation: F) -> f64 {
+    // A loop this short is twice as slow across a cache line, so it is tried at four offsets.
+    let placements = [run::<0, T, F>, run::<16, T, F>, run::<32, T, F>, run::<48, T, F>];
     let mut rounds = 1;
-    while run(subject, &mut operation, rounds) < SAMPLE_TIME {
+    while placements[0](subject, &mut operation, rounds) < SAMPLE_TIME {
         rounds *= 2;
     }
-    let samples = (0..SAMPLES).map(|_| run(subject, &mut operation, rounds));
-    let best = samples.min().unwrap_or_default();
-    best.as_secs_f64() * 1e9 / rounds as f64
+    let samples = placements.iter().cycle().take(SAMPLES);
+    let best = samples.map(|run| run(subject, &mut operation, rounds)).min();
+    best.unwrap_or_default().as_secs_f64() * 1e9 / rounds as f64
 }
 
 #[inline(never)]
-fn run<T>(subject: &T, operation: &mut impl FnMut(&T, u64) -> u64, rounds: u64) -> Duration {
+fn run<const OFFSET: usize, T, F: FnMut(&T, u64) -> u64>(
+    subject: &T,
+    operation: &mut F,
+    rounds: u64,
+) -> Duration {
     let mut x = rounds;
     let start = Instant::now();
+    #[cfg(target_arch = "x86_64")]
+    // SAFETY: it is only no-ops.
+    unsafe {
+        std::arch::asm!(".p2align 6", ".fill {}, 1, 0x90", const OFFSET, options(nostack, preserves_flags));
+    }
     for _ in 0..rounds {
         x = operation(opaque(subject), x);
     }

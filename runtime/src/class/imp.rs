@@ -12,7 +12,7 @@ use super::descriptor::ClassDescriptor;
 use crate::sync::{Interner, Word};
 use crate::types::abi::{self, Args, Code, ErasedCall};
 use crate::types::shape::Shape;
-use crate::{Invocation, Sel, SendError, Signature};
+use crate::{Invocation, Object, Sel, SendError, Signature};
 
 /// Typed code, with what it takes to call it safely.
 pub(crate) struct Function {
@@ -58,6 +58,12 @@ impl Function {
             Some(receiver) => class.lays_out(receiver, receiver.depth),
             None => class.is_meta,
         }
+    }
+
+    /// Whether the code may run on `object`, on this thread.
+    #[inline(always)]
+    pub fn suits(&self, object: &Object) -> bool {
+        self.runs_on(object.isa()) && (!self.is_unsendable() || object.is_on_own_thread())
     }
 
     /// Whether each call must check that it is on the receiver's thread.

@@ -90,6 +90,9 @@ impl State {
 
     /// Returns whether anything changed.
     fn update_shadows(&mut self, class: &'static ClassData, selector: Sel) -> bool {
+        if !self.guarded.contains(&selector) {
+            return false;
+        }
         let shadowed = || self.shadowed(class, selector);
         let old = self[class].shadows.get(&selector);
         if shadowed().eq(old.into_iter().flatten().copied()) {

@@ -165,7 +165,9 @@ impl State {
     }
 
     fn declare(&mut self, class: &ClassData, new: Declaration) {
-        let entry = self[class].methods.entry(Sel::from_static(new.method.selector));
+        let selector = Sel::from_static(new.method.selector);
+        self.guarded.extend(new.function.map(|_| selector));
+        let entry = self[class].methods.entry(selector);
         let precedence = new.block.precedence();
         let index =
             (entry.declarations).partition_point(|old| old.block.precedence() <= precedence);

@@ -4,7 +4,7 @@ use std::collections::{BTreeMap, BTreeSet};
 use std::ops::{Deref, DerefMut, Index, IndexMut};
 use std::sync::{Arc, Condvar, LazyLock, PoisonError};
 
-use foldhash::HashMap;
+use foldhash::{HashMap, HashSet};
 
 use super::block::Block;
 use super::data::ClassData;
@@ -25,6 +25,8 @@ pub(crate) struct State {
     pub classes: Vec<ClassState>,
     /// The keys under which each selector's code may be cached.
     pub keys: HashMap<Sel, Vec<TableKey>>,
+    /// The selectors that have a compiled body anywhere, and so a guard bit.
+    pub(super) guarded: HashSet<Sel>,
     /// Interceptors that a pointcut applies, oldest first.
     pub woven: Vec<Arc<Interceptor>>,
     /// The number of message logs that are on.

@@ -5,6 +5,7 @@ use std::panic::Location;
 use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, Ordering};
 
+use super::passage::TypedHook;
 use crate::class::data::ClassData;
 use crate::class::imp::InvocationFn;
 use crate::class::state::State;
@@ -23,6 +24,8 @@ pub(crate) struct Interceptor {
     pub label: Option<String>,
     pub location: &'static Location<'static>,
     pub body: Box<InvocationFn>,
+    /// A way to the same code that needs no invocation.
+    pub typed: Option<TypedHook>,
 }
 
 impl Interceptor {

@@ -1,7 +1,6 @@
 //! Taking an invocation to whatever answers it.
 
 use super::chain::Chain;
-use super::invocation::reply::Reply;
 use super::invocation::{Cursor, Invocation};
 use super::key::Key;
 use super::receiver::Start;
@@ -9,9 +8,6 @@ use super::route::{Answer, Cached};
 use super::{log, lookup, rescue};
 use crate::class::data::ClassData;
 use crate::class::imp::ImpKind;
-use crate::types::abi::Code;
-use crate::types::shape::Shape;
-use crate::types::slot::Slots;
 use crate::{Imp, Object, SendError};
 
 /// Whether a class had anything for a message, short of forwarding it.
@@ -203,29 +199,6 @@ impl Invocation {
     /// As for `proceed`, or if one of them is not known to be `Clone`.
     pub fn proceed_cloned(&mut self) -> Result<(), SendError> {
         self.with_cloned_args(Self::proceed)
-    }
-
-    /// Proceeds with other arguments, and with the result going elsewhere.
-    pub(crate) fn proceed_with(
-        &mut self,
-        slots: &mut Slots,
-        reply: Reply,
-        may_rescue: bool,
-    ) -> Result<(), SendError> {
-        self.with_reply(reply, |invocation| {
-            invocation.with_slots(slots, |invocation| match may_rescue {
-                true => invocation.conclude(Self::proceed),
-                false => invocation.proceed().map(|()| invocation.0.reply.hand_over()),
-            })
-        })
-    }
-
-    /// The method's code, if it is all that is left of the chain and can be called as `shape`.
-    #[inline(always)]
-    pub(crate) fn direct_continuation(&self, shape: &Shape) -> Option<Code> {
-        let (chain, next) = self.cursor()?;
-        let function = chain.imp.function().filter(|_| next == chain.hooks.len())?;
-        function.code.filter(|_| function.shape.is(shape) && self.suits(function))
     }
 
     /// Must be called inside a scope, which undoes what it sets.

@@ -4,39 +4,55 @@ use std::ptr;
 
 use super::deliver::Offer;
 use super::forwarders::{Forwarder, Forwarders};
+use super::key::Key;
 use super::site::TypedSite;
 use crate::sync::Frames;
-use crate::types::abi::Mut;
+use crate::types::abi::{Mut, Own};
 use crate::{Id, Invocation, Object, Sel, SendError, Signature, try_msg_send};
 
 impl Invocation {
-    /// Follows forwarding targets in a loop, so that a long line of them needs no stack.
     pub(super) fn forward(&mut self) -> Result<(), SendError> {
-        let selector = self.selector();
-        let mut scope = self.scope();
-        scope.0.cursor = None;
-        loop {
-            let receiver = scope.target();
-            if !receiver.is_placed() {
-                return Err(SendError::Unplaced { selector });
-            }
-            let forwarders = receiver.isa().forwarders();
-            let Some(next) = forwarding_target(receiver, selector, forwarders)? else {
-                return scope.forward_whole(forwarders);
-            };
-            scope.move_to(next);
-            scope.0.is_super_send = false;
-            scope.count_hop()?;
-            let class = scope.target().isa();
-            if scope.offer(class, None)? == Offer::Taken {
-                return Ok(());
-            }
+        let target = forwarding_target(self.target(), self.selector())?;
+        self.forward_to(target, None)
+    }
+
+    /// Goes on from what `forwardingTargetForSelector:` said. With the sender's `key`, a target's
+    /// code is cached for the next send.
+    #[inline(always)]
+    pub(super) fn forward_to(
+        &mut self,
+        target: Option<Id<Object>>,
+        key: Option<&Key>,
+    ) -> Result<(), SendError> {
+        match target {
+            Some(target) => self.follow_targets(target, key),
+            None => self.forward_whole(),
         }
     }
 
-    #[inline]
-    fn forward_whole(&mut self, forwarders: Forwarders) -> Result<(), SendError> {
-        let selector = self.selector();
+    /// A loop, so that a long line of targets needs no stack.
+    fn follow_targets(&mut self, first: Id<Object>, key: Option<&Key>) -> Result<(), SendError> {
+        let mut scope = self.scope();
+        scope.0.is_super_send = false;
+        scope.move_to(first);
+        // A hook on the target comes back here, further down the stack.
+        scope.count_nested_hop()?;
+        loop {
+            let class = scope.target().isa();
+            if scope.offer(class, key)? == Offer::Taken {
+                return Ok(());
+            }
+            let Some(next) = forwarding_target(scope.target(), scope.selector())? else {
+                return scope.forward_whole();
+            };
+            scope.move_to(next);
+            scope.count_hop()?;
+        }
+    }
+
+    /// The target is placed: it has been asked for a forwarding target.
+    fn forward_whole(&mut self) -> Result<(), SendError> {
+        let (selector, forwarders) = (self.selector(), self.target().isa().forwarders());
         // The message carries its signature, so `forwardInvocation:` alone needs no other.
         let is_wanted = if forwarders.is_own(Forwarder::MethodSignature)
             || !forwarders.is_own(Forwarder::ForwardInvocation)
@@ -50,22 +66,41 @@ impl Invocation {
         }
         static FORWARD: TypedSite<(Mut<Invocation>,), Result<(), SendError>> =
             TypedSite::new("forwardInvocation:");
-        self.with_receiver(|receiver, invocation| FORWARD.try_call(receiver, (invocation,)))
+        let mut scope = self.scope();
+        scope.0.cursor = None;
+        scope.with_receiver(|receiver, invocation| FORWARD.try_call(receiver, (invocation,)))
     }
 }
 
-#[inline]
-fn forwarding_target(
+static TARGET: TypedSite<(Own<Sel>,), Option<Id<Object>>> =
+    TypedSite::new("forwardingTargetForSelector:");
+
+fn forwarding_target(receiver: &Object, selector: Sel) -> Result<Option<Id<Object>>, SendError> {
+    if !receiver.is_placed() {
+        return Err(SendError::Unplaced { selector });
+    }
+    if !receiver.isa().forwarders().is_worth_sending(Forwarder::ForwardingTarget) {
+        return Ok(None);
+    }
+    Ok(other_than(receiver, TARGET.try_send(receiver, (selector,))?))
+}
+
+/// The forwarding target, if the class has no such method or its code is cached.
+#[inline(always)]
+pub(super) fn cached_forwarding_target(
     receiver: &Object,
     selector: Sel,
     forwarders: Forwarders,
-) -> Result<Option<Id<Object>>, SendError> {
-    if !forwarders.is_worth_sending(Forwarder::ForwardingTarget) {
-        return Ok(None);
+) -> Option<Option<Id<Object>>> {
+    match forwarders.is_own(Forwarder::ForwardingTarget) {
+        true => Some(other_than(receiver, TARGET.send_if_cached(receiver, (selector,))?)),
+        false => Some(None),
     }
-    let target =
-        try_msg_send![receiver, forwardingTargetForSelector: selector => Option<Id<Object>>]?;
-    Ok(target.filter(|target| !target.is_same_object(receiver)))
+}
+
+#[inline(always)]
+fn other_than(receiver: &Object, target: Option<Id<Object>>) -> Option<Id<Object>> {
+    target.filter(|target| !target.is_same_object(receiver))
 }
 
 fn has_signature(receiver: &Object, selector: Sel) -> Result<bool, SendError> {

@@ -1,10 +1,13 @@
 //! A selector and its caller's types, together: what the code cache is keyed by.
 
+#![allow(unsafe_code)]
+
+use super::receiver::{Destination, Start};
 use crate::Sel;
 use crate::class::imp::Function;
 use crate::class::state;
 use crate::sync::{Interner, TableKey, TableKeys};
-use crate::types::abi::Code;
+use crate::types::abi::{Args, Code};
 use crate::types::shape::Shape;
 
 /// `Shape::of::<A, R>`. Its address stands for those types: one comparison, where a `TypeId` takes
@@ -58,5 +61,38 @@ impl Key {
     #[inline]
     pub fn direct_code(&self, function: &Function) -> Option<Code> {
         (function.code).filter(|_| self.shape.fits(function.shape) && !function.is_unsendable())
+    }
+}
+
+/// A hit in the code cache.
+pub(super) struct Hit {
+    code: Code,
+    this: *const (),
+    selector: Sel,
+}
+
+impl Hit {
+    /// The second tier. The lookup stores code under a key only if it fits the key's types and
+    /// runs on the class's instances, so a hit needs no further check.
+    #[inline(always)]
+    pub fn probe(key: Option<&Key>, to: Destination<'_>) -> Option<Self> {
+        let (key, object) = (key?, to.object?);
+        let class = match to.start {
+            Start::OwnClass => object.isa(),
+            Start::Super(class) => class,
+            Start::Imp(_) => return None,
+        };
+        let code = class.code.get(key.slot)?;
+        let this = object.as_ptr().as_ptr().cast_const().cast();
+        Some(Self { code, this, selector: key.selector })
+    }
+
+    /// # Safety
+    ///
+    /// The key had these types.
+    #[inline(always)]
+    pub unsafe fn call<A: Args, R>(self, values: A::Values<'_>) -> R {
+        // SAFETY: see `probe`.
+        unsafe { A::call(self.code, self.this, values, self.selector) }
     }
 }

@@ -122,14 +122,16 @@ impl StoredInvocation {
                     (self.selector, param.ty(), "replaying an invocation");
                 SendError::MissingTrait { selector, ty, name, purpose }
             };
-            let clone =
-                || value.and_then(|value| value.try_clone()).ok_or_else(|| missing("Clone"));
-            match param.passing() {
-                Passing::Owned if !is_lendable => arguments.push_owned(clone()?),
-                Passing::Owned | Passing::Mutable => arguments.push_value(clone()?),
+            let (is_added, needs) = match param.passing() {
+                Passing::Owned | Passing::Mutable => {
+                    let is_lendable = *is_lendable || param.passing() == Passing::Mutable;
+                    (value.is_some_and(|value| arguments.push_clone(value, is_lendable)), "Clone")
+                }
                 // This fails only for an unsendable object, on another thread.
-                _ if !arguments.push_borrow(*param, value) => return Err(missing("Send + Sync")),
-                _ => {}
+                _ => (arguments.push_borrow(*param, value), "Send + Sync"),
+            };
+            if !is_added {
+                return Err(missing(needs));
             }
         }
         let send = |invocation: &mut Invocation| invocation.send(Start::OwnClass, None);

@@ -10,6 +10,7 @@ use super::typed::{self, Next};
 use crate::class::imp::InvocationFn;
 use crate::class::state;
 use crate::dispatch::chain::Interceptor;
+use crate::dispatch::passage::TypedHook;
 use crate::modes::{Args, Subject};
 use crate::types::shape::Shape;
 use crate::{
@@ -55,6 +56,7 @@ pub struct Hook {
     /// Where `on` or `in_class` has moved or narrowed it to.
     subject: Option<Result<Narrowed, ClassError>>,
     body: Box<InvocationFn>,
+    typed: Option<TypedHook>,
     priority: i32,
     scope: Option<Scope>,
     is_one_shot: bool,
@@ -105,8 +107,11 @@ impl Hook {
             }
         };
         let shape = Some(Shape::of::<A, R>());
-        let body = typed::erase::<T, S, A, R, _>(around);
-        Self::with_body(Selection::Method { owner, selector, shape }, body)
+        let (body, typed) = typed::entries::<T, S, A, R, _>(around);
+        Self {
+            typed: Some(typed),
+            ..Self::with_body(Selection::Method { owner, selector, shape }, body)
+        }
     }
 
     /// A hook that runs first, and can read and change the arguments.
@@ -165,6 +170,7 @@ impl Hook {
             selection,
             subject: None,
             body,
+            typed: None,
             priority: 0,
             scope: None,
             is_one_shot: false,
@@ -220,7 +226,9 @@ impl Hook {
     #[track_caller]
     pub fn install(self) -> Result<Token, ClassError> {
         static NEXT_ID: AtomicU64 = AtomicU64::new(0);
-        let Self { selection, subject, body, priority, scope, is_one_shot, label } = self;
+        let Self { selection, subject, body, typed, priority, scope, is_one_shot, label } = self;
+        // The wrappers for these two are on the other entry.
+        let typed = typed.filter(|_| !is_one_shot && scope.is_none());
         let subject = subject.transpose()?;
         // Realizes the root class, and so runs every `#[load]`, before the lock is taken.
         Object::class();
@@ -236,6 +244,7 @@ impl Hook {
             is_removed: AtomicBool::new(false),
             label,
             location: Location::caller(),
+            typed,
             body: match scope {
                 Some(scope) => scoped(body, scope),
                 None => body,

@@ -2,24 +2,24 @@
 
 #![allow(unsafe_code)]
 
-use std::cell::RefCell;
 use std::fmt;
 use std::marker::PhantomData;
-use std::mem::{ManuallyDrop, MaybeUninit};
 use std::panic::{self, AssertUnwindSafe};
+use std::sync::Arc;
 
 use crate::class::imp::InvocationFn;
-use crate::dispatch::invocation::reply::Reply;
+use crate::dispatch::passage::{Passage, TypedHook};
 use crate::modes::{Args, Subject};
 use crate::types::shape::Shape;
-use crate::types::slot::Slots;
-use crate::{Invocation, Object, Referent, Sel, SendError};
+use crate::{Invocation, Referent, Sel, SendError};
 
 /// The rest of a send, as a typed hook sees it: any further hooks, and then the method.
 ///
 /// A hook may call it once, several times, or not at all.
 pub struct Next<'a, A, R> {
-    invocation: RefCell<&'a mut Invocation>,
+    passage: &'a Passage<'a>,
+    from: usize,
+    /// That of `A` and `R`.
     shape: &'static Shape,
     types: PhantomData<*mut (A, R)>,
 }
@@ -37,14 +37,9 @@ impl<A: Args, R: 'static> Next<'_, A, R> {
     #[inline]
     #[track_caller]
     pub fn call(&self, args: A::Values<'_>) -> R {
-        match self.proceed(args, true) {
+        match self.try_call(args) {
             Ok(result) => result,
-            Err(error)
-                if cfg!(panic = "unwind") && self.invocation.borrow().sender_takes_errors() =>
-            {
-                panic::resume_unwind(Box::new(Failed(error)))
-            }
-            Err(error) => error.raise(),
+            Err(error) => self.fail(error),
         }
     }
 
@@ -55,42 +50,24 @@ impl<A: Args, R: 'static> Next<'_, A, R> {
     /// If the rest of the send fails.
     #[inline]
     pub fn try_call(&self, args: A::Values<'_>) -> Result<R, SendError> {
-        self.proceed(args, false)
+        // SAFETY: see the field.
+        unsafe { self.passage.resume::<A, R>(self.from, self.shape, args) }
     }
 
     /// The selector that was sent.
     pub fn selector(&self) -> Sel {
-        self.invocation.borrow().selector()
+        self.passage.selector
     }
 
-    #[inline(always)]
-    fn proceed(&self, args: A::Values<'_>, may_rescue: bool) -> Result<R, SendError> {
-        let invocation = &mut **self.invocation.borrow_mut();
-        let Some(code) = invocation.direct_continuation(self.shape) else {
-            return self.proceed_erased(invocation, args, may_rescue);
-        };
-        let this = invocation.target().as_ptr().as_ptr().cast();
-        // SAFETY: the code has this shape, and accepts the target.
-        Ok(unsafe { A::call(code, this, args, invocation.selector()) })
-    }
-
-    #[inline(never)]
-    fn proceed_erased(
-        &self,
-        invocation: &mut Invocation,
-        args: A::Values<'_>,
-        may_rescue: bool,
-    ) -> Result<R, SendError> {
-        let mut args = ManuallyDrop::new(args);
-        let mut result = MaybeUninit::<R>::uninit();
-        let mut slots = Slots::new();
-        // SAFETY: the slots take over the arguments, which outlive them; the shape has these
-        // types; and a send that succeeds has written the result.
-        unsafe {
-            A::lend(&raw mut *args, &self.shape.params, &mut slots);
-            let reply = Reply::exact(self.shape.result, result.as_mut_ptr().cast());
-            invocation.proceed_with(&mut slots, reply, may_rescue)?;
-            Ok(result.assume_init())
+    #[cold]
+    #[track_caller]
+    fn fail(&self, error: SendError) -> R {
+        if cfg!(panic = "unwind") && self.passage.sender.takes_errors {
+            panic::resume_unwind(Box::new(Failed(error)));
+        }
+        match self.passage.rescue::<A, R>(error) {
+            Ok(result) => result,
+            Err(error) => error.raise(),
         }
     }
 }
@@ -101,8 +78,8 @@ impl<A, R> fmt::Debug for Next<'_, A, R> {
     }
 }
 
-/// Makes `hook` fit the chain.
-pub(super) fn erase<T, S, A, R, F>(hook: F) -> Box<InvocationFn>
+/// The two ways into `hook`: from an invocation, and directly.
+pub(super) fn entries<T, S, A, R, F>(hook: F) -> (Box<InvocationFn>, TypedHook)
 where
     T: ?Sized + Referent,
     S: Subject<T>,
@@ -114,33 +91,45 @@ where
         + 'static,
 {
     let shape = Shape::of::<A, R>();
-    let run = move |target: &Object, invocation: &mut Invocation| {
-        let this = S::view(target).ok_or_else(|| wrong_receiver::<T>(invocation))?;
+    let run = Arc::new(move |passage: &Passage<'_>, from, args: A::Values<'_>| {
+        let this = S::view(passage.target).ok_or_else(|| wrong_receiver::<T>(passage))?;
+        let run = || hook(this, args, Next { passage, from, shape, types: PhantomData });
+        match passage.sender.takes_errors {
+            true => catch_failure(run),
+            false => run(),
+        }
+    });
+    let typed = TypedHook::new::<A, R, _>(run.clone());
+    let erased = move |invocation: &mut Invocation| {
         let mut adapted = None;
         let slots = invocation.bind(shape, &mut adapted)?;
-        let next = Next { invocation: RefCell::new(&mut *invocation), shape, types: PhantomData };
-        // SAFETY: `bind` gives slots that fit, and `Next` never reads them.
-        let result = hook(this, unsafe { A::read(slots) }, next)?;
+        let (passage, from) = invocation.passage().expect("a hook is run from a chain");
+        // SAFETY: `bind` gives slots that fit, and the passage never reads them.
+        let result = run(&passage, from, unsafe { A::read(slots) })?;
         invocation.set_result(result)
     };
-    Box::new(move |invocation| {
-        if !invocation.sender_takes_errors() {
-            return invocation.with_receiver(&run);
+    (Box::new(erased), typed)
+}
+
+#[inline(never)]
+fn catch_failure<R>(run: impl FnOnce() -> Result<R, SendError>) -> Result<R, SendError> {
+    panic::catch_unwind(AssertUnwindSafe(run)).unwrap_or_else(|payload| {
+        match payload.downcast::<Failed>() {
+            Ok(failed) => Err(failed.0),
+            Err(other) => panic::resume_unwind(other),
         }
-        panic::catch_unwind(AssertUnwindSafe(|| invocation.with_receiver(&run))).unwrap_or_else(
-            |payload| match payload.downcast::<Failed>() {
-                Ok(failed) => Err(failed.0),
-                Err(other) => panic::resume_unwind(other),
-            },
-        )
     })
 }
 
 #[cold]
-fn wrong_receiver<T: ?Sized + Referent>(invocation: &Invocation) -> SendError {
-    let expected = std::any::type_name::<T>();
-    invocation.error(|class, selector| match invocation.target().is_on_own_thread() {
+fn wrong_receiver<T: ?Sized + Referent>(passage: &Passage<'_>) -> SendError {
+    let &Passage { target, selector, .. } = passage;
+    if !target.is_placed() {
+        return SendError::Unplaced { selector };
+    }
+    let (class, expected) = (target.isa().visible(), std::any::type_name::<T>());
+    match target.is_on_own_thread() {
         true => SendError::WrongReceiver { class, selector, expected },
         false => SendError::WrongThread { class, selector },
-    })
+    }
 }

@@ -25,6 +25,8 @@ pub struct Sel(&'static SelData);
 struct SelData {
     key: TableKey,
     name: &'static str,
+    colons: usize,
+    is_well_formed: bool,
 }
 
 static SELECTORS: Interner<SelData> = Interner::new();
@@ -32,7 +34,8 @@ static KEYS: TableKeys = TableKeys::new();
 
 impl Sel {
     /// Stands in for the selector where a method is known not to read it.
-    pub(crate) const UNREAD: Self = Self(&SelData { key: TableKey::from_hash(0), name: "" });
+    pub(crate) const UNREAD: Self =
+        Self(&SelData { key: TableKey::from_hash(0), name: "", colons: 0, is_well_formed: false });
 
     /// The selector with this name, which stays in memory from now on.
     ///
@@ -48,7 +51,12 @@ impl Sel {
 
     #[inline]
     fn intern(name: &str, keep: impl FnOnce() -> &'static str) -> Self {
-        let make = || SelData { key: KEYS.next(), name: keep() };
+        let make = || SelData {
+            key: KEYS.next(),
+            name: keep(),
+            colons: name.matches(':').count(),
+            is_well_formed: is_well_formed(name),
+        };
         Self(SELECTORS.intern(name, |data| data.name == name, make))
     }
 
@@ -68,17 +76,12 @@ impl Sel {
 
     /// The number of arguments that the name calls for: one per colon.
     pub fn arg_count(self) -> usize {
-        self.name().bytes().filter(|&byte| byte == b':').count()
+        self.0.colons
     }
 
     /// Whether this is one word, or words that each end in a colon.
     pub(crate) fn is_well_formed(self) -> bool {
-        let Some(words) = self.name().strip_suffix(':') else {
-            return is_identifier(self.name());
-        };
-        let mut words = words.split(':');
-        words.next().is_some_and(is_identifier)
-            && words.all(|word| word.chars().all(unicode_ident::is_xid_continue))
+        self.0.is_well_formed
     }
 
     #[inline]
@@ -125,6 +128,15 @@ impl fmt::Debug for Sel {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         write!(f, "sel!({self})")
     }
+}
+
+fn is_well_formed(name: &str) -> bool {
+    let Some(words) = name.strip_suffix(':') else {
+        return is_identifier(name);
+    };
+    let mut words = words.split(':');
+    words.next().is_some_and(is_identifier)
+        && words.all(|word| word.chars().all(unicode_ident::is_xid_continue))
 }
 
 pub(crate) fn is_identifier(name: &str) -> bool {

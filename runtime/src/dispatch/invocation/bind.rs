@@ -22,7 +22,7 @@ pub(crate) struct Adapted {
 
 impl Invocation {
     pub(crate) fn call(&mut self, function: &Function) -> Result<(), SendError> {
-        if !self.suits(function) {
+        if !function.suits(self.target()) {
             return Err(self.unsuited(function));
         }
         let (this, selector) = (self.target().as_ptr().as_ptr().cast(), self.selector());
@@ -34,13 +34,6 @@ impl Invocation {
             self.0.reply.fill(function.shape.result, call);
         }
         Ok(())
-    }
-
-    /// Whether `function` may run on the target, on this thread.
-    #[inline(always)]
-    pub(crate) fn suits(&self, function: &Function) -> bool {
-        let target = self.target();
-        function.runs_on(target.isa()) && (!function.is_unsendable() || target.is_on_own_thread())
     }
 
     #[cold]

@@ -23,6 +23,7 @@ use std::{fmt, mem};
 use self::reply::Reply;
 use super::chain::Chain;
 use super::error::Hop;
+use super::passage::Passage;
 use crate::types::any_value::{AnyValue, Room};
 use crate::types::slot::{Slot, Slots};
 use crate::{Class, Id, Object, Sel, SendError, Signature, Type};
@@ -60,6 +61,14 @@ pub(crate) struct Sender {
     pub location: &'static Location<'static>,
     /// Whether a failure is returned as an error, rather than rescued or raised.
     pub takes_errors: bool,
+}
+
+impl Sender {
+    #[inline]
+    #[track_caller]
+    pub(crate) fn here(takes_errors: bool) -> Self {
+        Self { location: Location::caller(), takes_errors }
+    }
 }
 
 /// Where a hook's `proceed` resumes. Set only in a scope that the chain outlives.
@@ -290,11 +299,24 @@ impl Invocation {
         body(unsafe { self.0.target.as_ref() }, self)
     }
 
-    /// The chain that a hook is in, and the index of the hook after it.
+    /// In a hook: the send as typed hooks see it, and the index of the next hook.
     #[inline(always)]
-    pub(super) fn cursor(&self) -> Option<(&Chain, usize)> {
+    pub(crate) fn passage(&self) -> Option<(Passage<'_>, usize)> {
+        let Parts { selector, sender, is_super_send, spent, .. } = self.0;
+        let cursor = self.0.cursor?;
         // SAFETY: see `Cursor`.
-        self.0.cursor.map(|cursor| (unsafe { cursor.chain.as_ref() }, cursor.next))
+        let chain = unsafe { cursor.chain.as_ref() };
+        Some((
+            Passage { chain, target: self.target(), selector, sender, is_super_send, spent },
+            cursor.next,
+        ))
+    }
+
+    /// Makes a new invocation carry on from where `passage` is.
+    #[inline(always)]
+    pub(super) fn join(&mut self, passage: &Passage<'_>) {
+        self.0.is_super_send = passage.is_super_send;
+        self.0.spent = passage.spent;
     }
 
     #[inline(always)]
@@ -316,33 +338,16 @@ impl Invocation {
         slots: &mut Slots,
         body: impl FnOnce(&mut Self) -> R,
     ) -> R {
-        self.with_part(|parts| &mut parts.slots, slots.into(), |this| body(&mut this.scope()))
-    }
+        struct Restore<'a>(&'a mut Invocation, NonNull<Slots>);
 
-    /// Runs `body` with the result going to `reply`, and leaves the invocation's own as it is.
-    #[inline]
-    pub(crate) fn with_reply<R>(&mut self, reply: Reply, body: impl FnOnce(&mut Self) -> R) -> R {
-        self.with_part(|parts| &mut parts.reply, reply, body)
-    }
-
-    #[inline]
-    fn with_part<T, R>(
-        &mut self,
-        part: fn(&mut Parts) -> &mut T,
-        value: T,
-        body: impl FnOnce(&mut Self) -> R,
-    ) -> R {
-        struct Restore<'a, T>(&'a mut Invocation, fn(&mut Parts) -> &mut T, T);
-
-        impl<T> Drop for Restore<'_, T> {
-            #[inline]
+        impl Drop for Restore<'_> {
             fn drop(&mut self) {
-                mem::swap(self.1(&mut self.0.0), &mut self.2);
+                self.0.0.slots = self.1;
             }
         }
 
-        let own = mem::replace(part(&mut self.0), value);
-        body(Restore(self, part, own).0)
+        let own = mem::replace(&mut self.0.slots, slots.into());
+        body(&mut Restore(self, own).0.scope())
     }
 
     /// Makes an error about this message.

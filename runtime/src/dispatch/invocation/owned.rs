@@ -1,5 +1,7 @@
 //! Invocations whose arguments are values made for the occasion: clones, or a caller's `Value`s.
 
+use std::marker::PhantomData;
+
 use arrayvec::ArrayVec;
 
 use super::reply::{Reply, Scratch};
@@ -8,81 +10,98 @@ use crate::types::any_value::{AnyValue, Room};
 use crate::types::slot::{MAX_ARGS, Raw, Slot, SlotState, Slots};
 use crate::{Object, Param, Passing, Sel, SendError, Type};
 
-enum Argument {
-    Owned(AnyValue),
-    Lendable(AnyValue),
-    Borrowed(Slot),
+/// Arguments that are being gathered. Those past the twelfth are counted and dropped.
+pub(crate) struct Arguments<'a> {
+    /// An owned slot points nowhere until [`Self::slots`], because its room may move before then.
+    slots: Slots,
+    /// One for each owned slot, in order.
+    rooms: ArrayVec<Room, MAX_ARGS>,
+    surplus: u32,
+    borrows: PhantomData<&'a AnyValue>,
 }
 
-/// Arguments that are being gathered. Those past the twelfth are counted and dropped.
-#[derive(Default)]
-pub(crate) struct Arguments<'a> {
-    list: ArrayVec<Argument, MAX_ARGS>,
-    surplus: u32,
-    borrows: std::marker::PhantomData<&'a AnyValue>,
+impl Default for Arguments<'_> {
+    #[inline(always)]
+    fn default() -> Self {
+        Self { slots: Slots::new(), rooms: ArrayVec::new(), surplus: 0, borrows: PhantomData }
+    }
+}
+
+impl Drop for Arguments<'_> {
+    #[inline]
+    fn drop(&mut self) {
+        self.slots().truncate(0);
+    }
 }
 
 impl<'a> Arguments<'a> {
     #[inline]
-    fn push(&mut self, argument: Argument) {
-        if self.list.try_push(argument).is_err() {
-            self.surplus = self.surplus.saturating_add(1);
-        }
+    fn has_space(&mut self) -> bool {
+        let has_space = self.slots.len() < MAX_ARGS;
+        self.surplus = self.surplus.saturating_add((!has_space).into());
+        has_space
     }
 
     /// Adds a value that can fill an owned or a borrowed parameter.
     #[inline]
     pub fn push_value(&mut self, value: AnyValue) {
-        self.push(Argument::Lendable(value));
+        if self.has_space() {
+            let slot = Slot::lendable(value.ty(), Raw::DANGLING);
+            self.rooms.push(value.into_room());
+            // SAFETY: the slot is pointed at its room before it is used or dropped.
+            unsafe { self.slots.push(slot) };
+        }
+    }
+
+    /// Adds a clone of `value`. Returns false if its type is not known to be `Clone`.
+    #[inline]
+    pub fn push_clone(&mut self, value: &AnyValue, lendable: bool) -> bool {
+        // SAFETY: `value` holds its type.
+        unsafe { self.push_clone_of(value.ty(), value.raw(), lendable) }
+    }
+
+    /// # Safety
+    ///
+    /// `value` points to a `ty`.
+    #[inline]
+    unsafe fn push_clone_of(&mut self, ty: Type, value: Raw, lendable: bool) -> bool {
+        let Some(clone) = ty.known(|facts| &facts.clone) else { return false };
+        if self.has_space() {
+            self.rooms.push(Room::new(ty));
+            // SAFETY: `clone` was made for `ty`. If it panics, the room is last and has no slot.
+            // The slot is pointed at its room before it is used or dropped.
+            unsafe {
+                clone(value, self.rooms[self.rooms.len() - 1].as_ptr());
+                self.slots.push(Slot { lendable, ..Slot::lendable(ty, Raw::DANGLING) });
+            }
+        }
+        true
     }
 
     /// Adds a `&T` or `Option<&T>` that borrows from `owner`. Returns false if that cannot lend one.
     #[inline]
     pub fn push_borrow(&mut self, param: Param, owner: Option<&'a AnyValue>) -> bool {
-        // SAFETY: the owner holds its type, and stays borrowed while the arguments live.
+        // SAFETY: the owner holds its type.
         let pointee = owner.map(|owner| unsafe { owner.ty().view(owner.raw(), param.ty()) });
         let fits = matches!(
             (param.passing(), pointee),
             (Passing::Shared, Some(Some(_))) | (Passing::Optional, Some(Some(_)) | None)
         );
-        if fits {
-            self.push(Argument::Borrowed(Slot::new(param, pointee.flatten())));
+        if fits && self.has_space() {
+            // SAFETY: the owner stays borrowed while the arguments live.
+            unsafe { self.slots.push(Slot::new(param, pointee.flatten())) };
         }
         fits
     }
 
-    /// Adds a value that is passed as `T`.
     #[inline]
-    pub fn push_owned(&mut self, value: AnyValue) {
-        self.push(Argument::Owned(value));
-    }
-
-    #[inline]
-    fn with_slots<R>(&mut self, body: impl FnOnce(&mut Slots) -> R) -> R {
-        let mut rooms = ArrayVec::<Room, MAX_ARGS>::new();
-        let mut pending = ArrayVec::<(Slot, bool), MAX_ARGS>::new();
-        for argument in self.list.drain(..) {
-            let lendable = matches!(argument, Argument::Lendable(_));
-            pending.push(match argument {
-                Argument::Borrowed(slot) => (slot, false),
-                Argument::Owned(value) | Argument::Lendable(value) => {
-                    let slot = Slot::lendable(value.ty(), Raw::DANGLING);
-                    rooms.push(value.into_room());
-                    (Slot { lendable, ..slot }, true)
-                }
-            });
+    fn slots(&mut self) -> &mut Slots {
+        // SAFETY: each owned slot gets its own room, which cannot move while the result is borrowed.
+        let slots = unsafe { self.slots.as_mut_slice() }.iter_mut();
+        for (slot, room) in slots.filter(|slot| slot.passing == Passing::Owned).zip(&self.rooms) {
+            slot.pointee = room.raw();
         }
-        // Only now have the rooms stopped moving.
-        let mut next_room = rooms.iter();
-        let mut slots = Slots::new();
-        for (mut slot, has_room) in pending {
-            if let Some(room) = has_room.then(|| next_room.next()).flatten() {
-                slot.pointee = room.raw();
-            }
-            // SAFETY: the rooms and the borrows outlive the slots, which alone own the values.
-            unsafe { slots.push(slot) };
-        }
-        body(&mut slots)
+        &mut self.slots
     }
 
     /// Makes an invocation that takes any `Send + Sync` result, has `run` deliver it, and returns that result.
@@ -95,16 +114,14 @@ impl<'a> Arguments<'a> {
         run: impl FnOnce(&mut Invocation) -> Result<(), SendError>,
     ) -> Result<Option<AnyValue>, SendError> {
         let surplus = self.surplus;
-        self.with_slots(|slots| {
-            let mut scratch = Scratch::new();
-            // SAFETY: the scratch outlives the frame.
-            let reply = unsafe { Reply::open(&mut scratch, true) };
-            let mut frame = Frame::new(target, selector, slots, reply, sender);
-            let invocation = frame.invocation();
-            invocation.0.surplus = surplus;
-            run(invocation)?;
-            Ok(invocation.0.reply.take())
-        })
+        let mut scratch = Scratch::new();
+        // SAFETY: the scratch outlives the frame.
+        let reply = unsafe { Reply::open(&mut scratch, true) };
+        let mut frame = Frame::new(target, selector, self.slots(), reply, sender);
+        let invocation = frame.invocation();
+        invocation.0.surplus = surplus;
+        run(invocation)?;
+        Ok(invocation.0.reply.take())
     }
 }
 
@@ -116,14 +133,20 @@ impl Invocation {
     ) -> Result<(), SendError> {
         let mut arguments = Arguments::default();
         for (index, slot) in self.slots().iter().enumerate() {
-            arguments.push(match (slot.passing, slot.lendable) {
-                (Passing::Owned, true) => Argument::Lendable(self.clone_arg(index)?),
-                (Passing::Owned, false) => Argument::Owned(self.clone_arg(index)?),
-                // The invocation's own slot is out of reach until this one is gone.
-                _ => Argument::Borrowed(*slot),
-            });
+            if slot.state == SlotState::Moved {
+                return Err(self.unset(index));
+            }
+            // SAFETY: a set slot points to its type. A borrowed one is out of reach until its copy
+            // has gone.
+            unsafe {
+                if slot.passing != Passing::Owned {
+                    arguments.slots.push(*slot);
+                } else if !arguments.push_clone_of(slot.ty, slot.pointee, slot.lendable) {
+                    return Err(self.not_clone(slot.ty));
+                }
+            }
         }
-        arguments.with_slots(|slots| self.with_slots(slots, body))
+        self.with_slots(arguments.slots(), body)
     }
 
     fn clone_arg(&self, index: usize) -> Result<AnyValue, SendError> {
@@ -132,8 +155,11 @@ impl Invocation {
             return Err(self.unset(index));
         }
         // SAFETY: a set slot points to its type.
-        let clone = unsafe { AnyValue::cloned(slot.ty, slot.pointee) };
-        clone.ok_or_else(|| self.missing_trait(slot.ty, "Clone", "copying an argument"))
+        unsafe { AnyValue::cloned(slot.ty, slot.pointee) }.ok_or_else(|| self.not_clone(slot.ty))
+    }
+
+    fn not_clone(&self, ty: Type) -> SendError {
+        self.missing_trait(ty, "Clone", "copying an argument")
     }
 
     /// An owned copy of an argument, or `None` for a `None`. An object is retained, and any other

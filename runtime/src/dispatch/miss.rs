@@ -1,0 +1,176 @@
+//! The way out of a site whose probe missed: the last code that is compiled for each signature.
+
+#![allow(unsafe_code)]
+
+use std::mem::{ManuallyDrop, MaybeUninit};
+
+use super::chain::Chain;
+use super::invocation::reply::{Reply, Scratch};
+use super::invocation::{Frame, Sender};
+use super::key::{Hit, Key};
+use super::passage::Passage;
+use super::receiver::{Destination, Start};
+use super::site::Site;
+use super::triage::{Triage, triage};
+use crate::types::abi::Args;
+use crate::types::shape::Shape;
+use crate::types::slot::Slots;
+use crate::{Id, Object, SendError};
+
+/// Where an erased send picks up from its [`Triage`].
+enum Resume<'a> {
+    Lookup,
+    Chain(&'a Chain),
+    Forward(Option<Id<Object>>),
+}
+
+impl Site {
+    // The cold fns take the destination in parts, which go in registers. Whole, it would be
+    // written to the stack before every probe.
+
+    #[cold]
+    #[inline(never)]
+    #[track_caller]
+    pub(super) fn send_or_panic<A: Args, R: 'static>(
+        &self,
+        object: Option<&Object>,
+        start: Start<'_>,
+        values: A::Values<'_>,
+        learn: fn(),
+    ) -> R {
+        match self.send_slowly::<A, R>(
+            Destination { object, start },
+            values,
+            learn,
+            Sender::here(false),
+        ) {
+            Ok(result) => result,
+            Err(error) => error.raise(),
+        }
+    }
+
+    #[cold]
+    #[inline(never)]
+    #[track_caller]
+    pub(super) fn try_send_slowly<A: Args, R: 'static>(
+        &self,
+        object: Option<&Object>,
+        start: Start<'_>,
+        values: A::Values<'_>,
+        learn: fn(),
+    ) -> Result<R, SendError> {
+        self.send_slowly::<A, R>(Destination { object, start }, values, learn, Sender::here(true))
+    }
+
+    #[inline(always)]
+    fn send_slowly<A: Args, R: 'static>(
+        &self,
+        to: Destination<'_>,
+        values: A::Values<'_>,
+        learn: fn(),
+        sender: Sender,
+    ) -> Result<R, SendError> {
+        let key = match self.bound_key(Shape::of::<A, R>) {
+            Some(key) => key,
+            None => {
+                let key = self.find_key(Shape::of::<A, R>, learn);
+                if let Some(hit) = Hit::probe(Some(key), to) {
+                    // SAFETY: the key was made from these types.
+                    return Ok(unsafe { hit.call::<A, R>(values) });
+                }
+                key
+            }
+        };
+        let triage = triage(&to, key.selector);
+        match (&triage, to.object) {
+            (Triage::Redirected(target), _) => {
+                if let Some(hit) = Hit::probe(Some(key), Destination::object(target)) {
+                    // SAFETY: the key was made from these types.
+                    return Ok(unsafe { hit.call::<A, R>(values) });
+                }
+            }
+            (Triage::Chain(route), Some(target)) => {
+                if let Some(chain) = &*route.chain() {
+                    let (selector, is_super_send, spent) = (key.selector, false, 0);
+                    let passage = Passage { chain, target, selector, sender, is_super_send, spent };
+                    if let Some(step) = passage.typed_step(0, key.shape) {
+                        // SAFETY: the key was made from these types.
+                        return unsafe { step.call::<A, R>(&passage, true, values) };
+                    }
+                    // SAFETY: as above.
+                    return unsafe {
+                        self.erase::<A, R>(key, &to, Resume::Chain(chain), values, sender)
+                    };
+                }
+            }
+            _ => {}
+        }
+        let resume = match triage {
+            Triage::Unclaimed => Resume::Forward(None),
+            Triage::Redirected(target) => Resume::Forward(Some(target)),
+            Triage::Unknown | Triage::Chain(_) => Resume::Lookup,
+        };
+        // SAFETY: the key was made from these types.
+        unsafe { self.erase::<A, R>(key, &to, resume, values, sender) }
+    }
+
+    /// Erases the types, so that the rest is compiled once.
+    ///
+    /// # Safety
+    ///
+    /// The key has these types.
+    #[inline]
+    unsafe fn erase<A: Args, R: 'static>(
+        &self,
+        key: &Key,
+        to: &Destination<'_>,
+        resume: Resume<'_>,
+        values: A::Values<'_>,
+        sender: Sender,
+    ) -> Result<R, SendError> {
+        let mut values = ManuallyDrop::new(values);
+        let mut result = MaybeUninit::<R>::uninit();
+        let mut slots = Slots::new();
+        // SAFETY: the slots take over the values, which outlive them; the key has these types; and
+        // a send that succeeds has written the result.
+        unsafe {
+            A::lend(&raw mut *values, &key.shape.params, &mut slots);
+            self.dispatch(key, to, resume, &mut slots, result.as_mut_ptr().cast(), sender)?;
+            Ok(result.assume_init())
+        }
+    }
+
+    /// # Safety
+    ///
+    /// `out` has room for the key's result type, which is there if this returns `Ok`.
+    unsafe fn dispatch(
+        &self,
+        key: &Key,
+        to: &Destination<'_>,
+        resume: Resume<'_>,
+        slots: &mut Slots,
+        out: *mut (),
+        sender: Sender,
+    ) -> Result<(), SendError> {
+        let mut scratch = Scratch::new();
+        let mut reply = || match self.discards_result && key.shape.result.is::<()>() {
+            // SAFETY: the scratch outlives the frame.
+            true => unsafe { Reply::open(&mut scratch, false) },
+            // SAFETY: the caller's promise.
+            false => unsafe { Reply::exact(key.shape.result, out) },
+        };
+        let Some(object) = to.object else {
+            slots.truncate(0);
+            return reply().answer_nil(key.selector);
+        };
+        let mut frame = Frame::new(object, key.selector, slots, reply(), sender);
+        let invocation = frame.invocation();
+        match resume {
+            Resume::Lookup => invocation.send(to.start, Some(key)),
+            Resume::Chain(chain) => invocation.conclude(|this| this.run_chain(chain, 0)),
+            Resume::Forward(target) => {
+                invocation.conclude(|this| this.forward_to(target, Some(key)))
+            }
+        }
+    }
+}
