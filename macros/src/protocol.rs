@@ -210,12 +210,12 @@ impl Protocol {
                 static __SEL: __rt::LazySel = __rt::LazySel::new(#selector);
                 if !__rt::implements(#receiver, __SEL.get()) {
                     #(let #patterns = #bindings;)*
-                    return #body;
-                }
+                    #body
+                } else
             }
         });
         let send = send(method);
-        quote!(#head { use #runtime as __rt; #fallback #send })
+        quote!(#head { use #runtime as __rt; #fallback { #send } })
     }
 }
 

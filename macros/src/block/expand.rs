@@ -84,7 +84,7 @@ impl Block {
     }
 
     /// The protocol or category whose methods the block's are, if either.
-    fn interface_trait(&self) -> Option<TokenStream> {
+    pub(super) fn interface_trait(&self) -> Option<TokenStream> {
         match (&self.protocol, &self.kind) {
             (Some(protocol), _) => Some(protocol.to_token_stream()),
             (None, Kind::Category { name, .. }) => Some(name.to_token_stream()),

@@ -43,7 +43,9 @@ impl Method {
     }
 
     fn hidden(&self, prefix: &str) -> Ident {
-        format_ident!("__{prefix}_{}", self.plain_name(), span = self.span())
+        // Under one name, the hidden fn of the class's own method would be found first.
+        let place = if self.is_in_trait { "trait_" } else { "" };
+        format_ident!("__{place}{prefix}_{}", self.plain_name(), span = self.span())
     }
 
     pub fn body_name(&self) -> Ident {
@@ -198,9 +200,10 @@ impl Method {
         };
         let reads_selector = self.cmd.as_ref().map(|_| quote!(.reading_selector()));
         // The user's own span makes the recorded location the method's.
-        let arguments = quote_spanned!(self.name.span()=> (#body, #selector, #bit, #text));
-        let root = quote_spanned!(self.name.span()=> __rt);
-        quote!(#root::MethodDescriptor::new::<#this, #modes, #result> #arguments #reads_selector)
+        quote_spanned! {self.name.span()=>
+            __rt::MethodDescriptor::new::<#this, #modes, #result>(#body, #selector, #bit, #text)
+                #reads_selector
+        }
     }
 
     fn hidden_fn(

@@ -32,6 +32,8 @@ pub struct Method {
     pub hook: Option<&'static Hook>,
     pub overrides: Option<Attribute>,
     pub optional: Option<Attribute>,
+    /// Whether its block is a category or implements a protocol.
+    pub is_in_trait: bool,
 }
 
 pub enum Receiver {
@@ -48,7 +50,7 @@ pub struct Arg {
 }
 
 /// What `Id<T>` or `Object` would answer in the method's place.
-const RESERVED: [&str; 17] = [
+const RESERVED: [&str; 18] = [
     "as_ref",
     "assume_protocol",
     "class",
@@ -59,6 +61,7 @@ const RESERVED: [&str; 17] = [
     "downcast_ref",
     "eq",
     "into",
+    "into_protocol",
     "ne",
     "retain",
     "set_class",
@@ -99,6 +102,7 @@ impl Method {
             hook: None,
             overrides: None,
             optional: None,
+            is_in_trait: false,
         }
     }
 

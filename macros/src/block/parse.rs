@@ -123,7 +123,8 @@ impl Block {
             self.specials.push(special);
             return Some(());
         }
-        let method = Method::parse(function, Some(&self.class), errors)?;
+        let is_in_trait = self.interface_trait().is_some();
+        let method = Method { is_in_trait, ..Method::parse(function, Some(&self.class), errors)? };
         errors.clean(|errors| {
             self.check_method(&method, errors);
             seen.check_selector(&method, errors);
