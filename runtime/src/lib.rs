@@ -22,6 +22,7 @@ pub mod prelude;
 
 pub use objrt_macros::{objc_category, objc_class, objc_protocol};
 
+pub use crate::class::adopts::Adopts;
 pub use crate::class::builder::ClassBuilder;
 pub use crate::class::error::ClassError;
 pub use crate::class::handle::Class;
@@ -29,7 +30,7 @@ pub use crate::class::imp::Imp;
 pub use crate::class::members::{Field, Property};
 pub use crate::class::method::Method;
 pub use crate::class::protocol::{Conformer, Protocol, ProtocolMethod, ProtocolType};
-pub use crate::class::realize::Extension;
+pub use crate::class::register::Extension;
 pub use crate::dispatch::error::{Hop, SendError};
 pub use crate::dispatch::invocation::Invocation;
 pub use crate::dispatch::log::{MessageEvent, MessageLog, Step};
@@ -43,6 +44,8 @@ pub use crate::intercept::installed::InstalledHook;
 pub use crate::intercept::pointcut::Pointcut;
 pub use crate::intercept::scope::Scope;
 pub use crate::intercept::typed::Next;
+pub use crate::introspect::category::{Category, CategoryConflict};
+pub use crate::introspect::explain::Explanation;
 pub use crate::object::associated::AssociatedKey;
 pub use crate::object::header::Object;
 pub use crate::object::id::Id;

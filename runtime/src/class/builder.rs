@@ -66,6 +66,8 @@ impl ClassBuilder {
     #[track_caller]
     fn with_method(mut self, is_class_method: bool, selector: Sel, imp: Imp) -> Self {
         let caller = Location::caller();
+        self.methods
+            .retain(|own| (own.is_class_method, own.selector) != (is_class_method, selector));
         self.methods.push(NewMethod { is_class_method, selector, imp, caller });
         self
     }
@@ -118,8 +120,7 @@ impl ClassBuilder {
         state.compute_bits(class.metaclass());
         for method in methods {
             let owner = side(Class::new(class), &method).data();
-            let old = state.install(owner, method.selector, Some(method.imp), method.caller);
-            state.discard_imp(old);
+            state.install(owner, method.selector, Some(method.imp), method.caller);
         }
         Ok(Class::new(class))
     }

@@ -69,7 +69,7 @@ impl fmt::Display for ClassError {
                 }
                 f.write_str(
                     "; if it is in a crate that nothing else names, add `use that_crate as _;` \
-                     so that the crate is linked",
+                     so that the crate is linked, and in a static library call `Class::register`",
                 )
             }
             Self::AmbiguousName { name, paths } => {
@@ -117,13 +117,14 @@ impl fmt::Display for ClassError {
             Self::SuperclassCycle { class, superclass } => {
                 write!(f, "making {superclass} the superclass of {class} would form a cycle")
             }
-            Self::LayoutMismatch { old, new } => write!(
-                f,
-                "{new} cannot take the place of {old}: they need the same root and the same \
-                 nearest compiled class, but those are {} and {}",
-                new.data().descriptor.name,
-                old.data().descriptor.name,
-            ),
+            Self::LayoutMismatch { old, new } => {
+                write!(f, "{new} cannot take the place of {old}: they need the same ")?;
+                let [a, b] = [new, old].map(|class| class.data().descriptor);
+                match a.is(b) {
+                    true => write!(f, "root, but have {} and {}", new.root(), old.root()),
+                    false => write!(f, "nearest compiled class, but have {a:?} and {b:?}"),
+                }
+            }
             Self::RootClass { class } => {
                 write!(f, "{class} is a root class, and has no superclass to replace")
             }

@@ -74,6 +74,11 @@ impl Class {
         self.0.conforms_to(protocol)
     }
 
+    /// The class at the top of this one's tree.
+    pub(super) fn root(self) -> Self {
+        Self(self.0.metaclass().metaclass().plain())
+    }
+
     /// `+` for a metaclass and `-` otherwise, as Objective-C writes before a method.
     pub(crate) fn sign(self) -> char {
         if self.is_metaclass() { '+' } else { '-' }

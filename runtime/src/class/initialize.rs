@@ -50,7 +50,7 @@ impl ClassData {
 }
 
 impl State {
-    pub(super) fn has_begun_initializing(&self, class: &ClassData) -> bool {
+    pub fn has_begun_initializing(&self, class: &ClassData) -> bool {
         self[class].initialization != Initialization::Pending
     }
 

@@ -7,7 +7,7 @@
 
 use super::block::ClassRef;
 use super::descriptor::ClassDescriptor;
-use super::realize::Extension;
+use super::register::Extension;
 use crate::Protocol;
 
 #[derive(Debug)]

@@ -3,10 +3,10 @@
 use std::fmt;
 use std::panic::Location;
 
-use super::block::doc_text;
+use super::block::{Block, doc_text};
 use super::data::ClassData;
 use super::method_list::{Declaration, Entry};
-use super::state;
+use super::state::{self, State};
 use crate::dispatch::error::MessageName;
 use crate::dispatch::lookup;
 use crate::types::shape::Shape;
@@ -22,13 +22,23 @@ pub struct Method {
     declaration: Option<Declaration>,
     changed_at: Option<&'static Location<'static>>,
     is_shadowed: bool,
+    is_declared_only: bool,
 }
 
 impl Method {
     /// The method that `entry` runs now.
     pub(crate) fn current(class: &'static ClassData, entry: &Entry) -> Option<Self> {
-        let imp = entry.imp.clone()?;
-        Some(Self {
+        Some(Self::new(class, entry, entry.imp.clone()?))
+    }
+
+    /// The method of `entry`, if that was declared with no body and has not been given one.
+    pub(crate) fn declared_only(class: &'static ClassData, entry: &Entry) -> Option<Self> {
+        (entry.imp.is_none() && entry.winner().is_none() && !entry.declarations.is_empty())
+            .then(|| Self { is_declared_only: true, ..Self::new(class, entry, Imp::forward()) })
+    }
+
+    fn new(class: &'static ClassData, entry: &Entry, imp: Imp) -> Self {
+        Self {
             class: class.visible(),
             selector: entry.selector,
             shape: imp.function().map(|function| function.shape).or(entry.shape),
@@ -36,7 +46,8 @@ impl Method {
             declaration: entry.winner().or(entry.declarations.last()).copied(),
             changed_at: entry.changed_at,
             is_shadowed: false,
-        })
+            is_declared_only: false,
+        }
     }
 
     /// The compiled methods that lost to another block's, in falling precedence.
@@ -51,9 +62,19 @@ impl Method {
                 declaration: Some(*declaration),
                 changed_at: None,
                 is_shadowed: true,
+                is_declared_only: false,
             })
         });
         compiled.skip(1)
+    }
+
+    /// The compiled method whose body is `imp`, if `class` or an ancestor declares one.
+    pub(crate) fn with_body(state: &State, class: &'static ClassData, imp: &Imp) -> Option<Self> {
+        class.ancestry().find_map(|class| {
+            let mut entries = state[class].methods.iter();
+            let entry = entries.find(|entry| entry.declared_imp().as_ref() == Some(imp))?;
+            Some(Self { changed_at: None, ..Self::new(class, entry, imp.clone()) })
+        })
     }
 
     /// The class that has the method, which is a metaclass if it is a class method.
@@ -114,6 +135,21 @@ impl Method {
     /// Whether another block's method with the same selector takes precedence.
     pub fn is_shadowed(&self) -> bool {
         self.is_shadowed
+    }
+
+    /// Whether it was declared with no body and has none yet. Its [`imp`](Self::imp) forwards.
+    pub fn is_declared_only(&self) -> bool {
+        self.is_declared_only
+    }
+
+    /// Whether it is sent to the class rather than to an instance.
+    pub fn is_class_method(&self) -> bool {
+        self.class.is_metaclass()
+    }
+
+    /// The `impl` block that declares it.
+    pub(crate) fn block(&self) -> Option<&'static Block> {
+        Some(self.declaration?.block)
     }
 }
 

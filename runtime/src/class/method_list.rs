@@ -35,9 +35,12 @@ impl Entry {
         self.declarations.iter().rfind(|own| own.function.is_some())
     }
 
+    pub fn declared_imp(&self) -> Option<Imp> {
+        self.winner()?.function.map(Imp::permanent)
+    }
+
     pub fn is_as_declared(&self) -> bool {
-        let declared = self.winner().and_then(|winner| winner.function);
-        self.imp == declared.map(Imp::permanent)
+        self.imp == self.declared_imp()
     }
 }
 
@@ -51,6 +54,10 @@ impl MethodList {
 
     pub fn get(&self, selector: Sel) -> Option<&Entry> {
         self.search(selector).ok().map(|index| &self.0[index])
+    }
+
+    pub fn implements(&self, selector: Sel) -> bool {
+        self.get(selector).is_some_and(|entry| entry.imp.is_some())
     }
 
     /// The entry for `selector`, which is made, empty, if there is none.

@@ -1,5 +1,6 @@
 //! Classes: what the macros declare, what the runtime builds from it, and how that changes.
 
+pub(crate) mod adopts;
 pub(crate) mod block;
 pub(crate) mod builder;
 pub(crate) mod checks;
@@ -22,6 +23,7 @@ pub(crate) mod names;
 pub(crate) mod overrides;
 pub(crate) mod protocol;
 pub(crate) mod realize;
+pub(crate) mod register;
 mod reparent;
 pub(crate) mod state;
 mod waiting;

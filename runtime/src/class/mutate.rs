@@ -37,8 +37,7 @@ impl Class {
     #[track_caller]
     pub fn add_method(self, selector: Sel, imp: Imp) -> Result<(), ClassError> {
         let mut state = state::lock();
-        let own = state[self.data()].methods.get(selector);
-        if own.is_some_and(|own| own.imp.is_some()) {
+        if state[self.data()].methods.implements(selector) {
             return Err(ClassError::MethodExists { class: self, selector });
         }
         state.check(self.data(), selector, &imp)?;
@@ -70,7 +69,7 @@ impl Class {
     pub fn remove_method(self, selector: Sel) -> Result<Imp, ClassError> {
         let mut state = state::lock();
         let caller = Location::caller();
-        let exists = state[self.data()].methods.get(selector).is_some();
+        let exists = state[self.data()].methods.implements(selector);
         let old = exists.then(|| state.install(self.data(), selector, None, caller));
         old.flatten().ok_or(ClassError::NoSuchMethod { class: self, selector })
     }

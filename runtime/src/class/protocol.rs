@@ -80,11 +80,12 @@ impl Protocol {
         Self(P::descriptor())
     }
 
-    /// Every protocol that is linked or has been adopted, by name.
+    /// Every protocol that is linked, registered or adopted, by name.
     pub fn all() -> Vec<Self> {
+        // A `#[load]` may register one.
+        Object::class();
         let state = state::lock();
-        let adopted = state.classes.iter().flat_map(|class| &class.protocols);
-        let mut all: Vec<_> = linked::protocols().chain(adopted.copied()).collect();
+        let mut all: Vec<_> = linked::protocols().chain(state.protocols.iter().copied()).collect();
         all.sort_by_key(|protocol| (protocol.name(), protocol.module_path(), protocol.key()));
         all.dedup();
         all
@@ -229,8 +230,15 @@ impl ProtocolMethod {
 }
 
 impl State {
+    pub(super) fn register_protocol(&mut self, protocol: Protocol) {
+        if self.protocols.insert(protocol) {
+            protocol.learn_types();
+            protocol.parents().for_each(|parent| self.register_protocol(parent));
+        }
+    }
+
     pub(super) fn adopt(&mut self, class: &ClassData, protocol: Protocol) {
-        protocol.learn_types();
+        self.register_protocol(protocol);
         if !self[class].protocols.contains(&protocol) {
             self[class].protocols.push(protocol);
         }

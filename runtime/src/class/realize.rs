@@ -6,7 +6,6 @@ use super::block::Block;
 use super::data::ClassData;
 use super::descriptor::{ClassDescriptor, Root};
 use super::imp::{Function, Imp};
-use super::invalidate::Change;
 use super::method_list::Declaration;
 use super::state::{self, State};
 use super::{linked, load};
@@ -33,36 +32,6 @@ impl ClassDescriptor {
             self.published.set(Some(class));
         }
         class
-    }
-}
-
-/// A category, extension or protocol `impl`, which the linker collects.
-///
-/// A category defines a static of this type under its own name; the other blocks do when given
-/// `handle = NAME`.
-#[derive(Debug)]
-pub struct Extension {
-    pub(crate) block: Block,
-}
-
-impl Extension {
-    #[doc(hidden)]
-    pub const fn new(block: Block) -> Self {
-        Self { block }
-    }
-
-    /// Adds the block to its class, unless that has been done, and runs its `#[load]`.
-    ///
-    /// Only code that the linker may drop needs this, such as a static library that C links.
-    pub fn register(&'static self) {
-        let mut state = state::lock();
-        let class = state.build((self.block.class)());
-        if state.attach(class, &self.block) {
-            state.flush(class, Change::Methods);
-            state.flush(class.metaclass(), Change::Methods);
-        }
-        drop(state);
-        load::run_pending();
     }
 }
 
@@ -143,7 +112,7 @@ impl State {
     }
 
     /// Returns whether the block is new to the class. The caller brings caches up to date.
-    fn attach(&mut self, class: &'static ClassData, block: &'static Block) -> bool {
+    pub(super) fn attach(&mut self, class: &'static ClassData, block: &'static Block) -> bool {
         if self[class].blocks.iter().any(|own| ptr::eq(*own, block)) {
             return false;
         }

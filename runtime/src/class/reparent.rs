@@ -10,8 +10,7 @@ fn check_swap(old: Class, new: Class) -> Result<(), ClassError> {
     if let Some(class) = [old, new].into_iter().find(|class| class.is_metaclass()) {
         return Err(ClassError::Metaclass { class });
     }
-    let root = |class: Class| class.metaclass().metaclass();
-    match old.data().descriptor.is(new.data().descriptor) && root(old) == root(new) {
+    match old.data().descriptor.is(new.data().descriptor) && old.root() == new.root() {
         true => Ok(()),
         false => Err(ClassError::LayoutMismatch { old, new }),
     }

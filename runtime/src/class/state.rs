@@ -13,7 +13,7 @@ use super::initialize::Initialization;
 use super::load::Loads;
 use super::method_list::MethodList;
 use super::names::Names;
-use super::realize::Extension;
+use super::register::Extension;
 use super::waiting::Task;
 use crate::dispatch::chain::Interceptor;
 use crate::sync::{self, Mutex, MutexGuard, TableKey, ThreadId};
@@ -38,6 +38,8 @@ pub(crate) struct State {
     /// Hidden classes whose objects have gone, by descriptor address and tree.
     pub(super) spare: HashMap<(usize, bool), Vec<&'static ClassData>>,
     pub(super) names: Names,
+    /// Those that are adopted or registered, and their ancestors.
+    pub(super) protocols: HashSet<Protocol>,
     pub(super) loads: Loads,
     pub(super) waiting: Vec<(ThreadId, Task)>,
     /// Values that may own users' closures, to be dropped once the lock is released.

@@ -3,9 +3,10 @@
 use std::panic::Location;
 
 use crate::class::block::doc_text;
+use crate::class::data::ClassData;
 use crate::class::descriptor::ClassDescriptor;
-use crate::class::state;
-use crate::{Class, Field, Method, Property};
+use crate::class::{linked, state};
+use crate::{Class, Field, Method, Property, Protocol};
 
 impl Class {
     /// The descriptor of this class, or of the one whose metaclass this is, if it was compiled.
@@ -45,6 +46,14 @@ impl Class {
         classes.flat_map(|class| class.properties).find(|property| property.name() == name)
     }
 
+    /// The protocols that the class or its categories have adopted, by name. Those that it
+    /// [conforms to](Self::conforms_to) only by inheritance are left out.
+    pub fn protocols(self) -> Vec<Protocol> {
+        let mut protocols = state::lock()[self.data().plain()].protocols.clone();
+        protocols.sort_by_key(|protocol| (protocol.name(), protocol.module_path()));
+        protocols
+    }
+
     /// The class's own instance methods, by selector. After each come any that it
     /// [shadows](Method::is_shadowed). No resolver is asked.
     pub fn methods(self) -> Vec<Method> {
@@ -57,5 +66,69 @@ impl Class {
             .collect();
         methods.sort_by_key(Method::selector);
         methods
+    }
+
+    /// The class's own class methods: the [`methods`](Self::methods) of its metaclass.
+    pub fn class_methods(self) -> Vec<Method> {
+        self.metaclass().methods()
+    }
+
+    /// The instance methods that the class declares with no body and has no implementation for,
+    /// by selector. A send of one is resolved or forwarded.
+    pub fn declared_only_methods(self) -> Vec<Method> {
+        let state = state::lock();
+        let entries = state[self.data()].methods.iter();
+        let mut methods: Vec<_> = entries
+            .filter(|entry| state.find(self.data(), entry.selector).is_none())
+            .filter_map(|entry| Method::declared_only(self.data(), entry))
+            .collect();
+        methods.sort_by_key(Method::selector);
+        methods
+    }
+
+    /// Every method that the class or its metaclass has or declares, class methods first.
+    pub(super) fn members(self) -> Vec<Method> {
+        let of_side = |side: Self| {
+            let mut methods = [side.methods(), side.declared_only_methods()].concat();
+            methods.sort_by_key(Method::selector);
+            methods
+        };
+        [self.metaclass(), self].into_iter().flat_map(of_side).collect()
+    }
+
+    /// The direct subclasses, by name, whether or not they have been used yet.
+    pub fn subclasses(self) -> Vec<Self> {
+        self.realize_below();
+        self.realized_subclasses()
+    }
+
+    /// The subclasses, their subclasses and so on, each before its own descendants.
+    pub fn descendants(self) -> Vec<Self> {
+        self.realize_below();
+        let (mut descendants, mut pending) = (Vec::new(), vec![self]);
+        while let Some(class) = pending.pop() {
+            descendants.push(class);
+            pending.extend(class.realized_subclasses().into_iter().rev());
+        }
+        descendants.split_off(1)
+    }
+
+    /// Realizes each linked class that would descend from this one. Since `set_superclass` can put
+    /// compiled classes under a built one, that goes by the nearest compiled class.
+    fn realize_below(self) {
+        let nearest = self.data().plain().descriptor;
+        for class in linked::classes().filter(|class| class.starts_with(nearest)) {
+            class.class();
+        }
+    }
+
+    fn realized_subclasses(self) -> Vec<Self> {
+        // A root's metaclass is also below it, but is no class of the user's.
+        let is_listed =
+            |class: &&ClassData| !class.is_hidden && class.is_meta == self.is_metaclass();
+        let mut classes: Vec<_> =
+            state::lock().subclasses(self.data()).filter(is_listed).map(Self::new).collect();
+        classes.sort_by_key(|class| (class.name(), class.module_path()));
+        classes
     }
 }
