@@ -1,0 +1,51 @@
+//! The object model: categories, protocols, properties, run-time classes and introspection.
+
+#![forbid(unsafe_code)]
+
+mod associated;
+mod built_classes;
+mod categories;
+mod coherence;
+mod dumps;
+mod explain;
+mod introspection;
+mod names;
+mod properties;
+mod protocols;
+mod reparenting;
+mod swizzling;
+mod unsendable;
+
+use objrt::prelude::*;
+
+/// A new subclass with no methods.
+fn subclass(name: &str, superclass: Class) -> Class {
+    ClassBuilder::new(name, superclass).register().unwrap()
+}
+
+/// A new subclass whose method `name` returns the class's name.
+fn named_subclass(name: &'static str, superclass: Class) -> Class {
+    ClassBuilder::new(name, superclass).method(sel!(name), returning(name)).register().unwrap()
+}
+
+fn instance(class: Class) -> Id<Object> {
+    class.instantiate(vec![]).unwrap()
+}
+
+fn returning(text: &'static str) -> Imp {
+    imp!(|_: &Object| -> String { text.into() })
+}
+
+fn name_of(object: &Object) -> String {
+    msg_send![object, name => String]
+}
+
+fn texts<T: ToString>(items: impl IntoIterator<Item = T>) -> Vec<String> {
+    items.into_iter().map(|item| item.to_string()).collect()
+}
+
+#[track_caller]
+fn assert_says(text: impl ToString, part: &str) {
+    let text = text.to_string();
+    assert!(text.contains(part), "{text:?} does not say {part:?}");
+}

@@ -1,0 +1,311 @@
+use objrt::prelude::*;
+use objrt_tests::support::{note, notes, panic_message};
+
+use crate::{assert_says, instance, subclass, texts};
+
+/// Something with a label.
+#[objc_protocol]
+trait Labelled {
+    fn label(&self) -> String;
+}
+
+#[objc_protocol]
+trait Shelf: Labelled {
+    /// Stores an item.
+    #[selector("putItem:count:")]
+    fn put(&self, item: &str, count: u8) -> bool;
+    fn capacity() -> u32;
+    #[optional]
+    fn dust(&self);
+    #[optional]
+    fn height(&self) -> u32 {
+        30
+    }
+    #[optional]
+    fn material() -> String {
+        "wood".into()
+    }
+}
+
+#[objc_class]
+#[derive(Default)]
+struct Rack;
+
+#[objc_class]
+impl Labelled for Rack {
+    fn label(&self) -> String {
+        "rack".into()
+    }
+}
+
+#[objc_class]
+impl Shelf for Rack {
+    fn put(&self, item: &str, count: u8) -> bool {
+        item.len() < usize::from(count)
+    }
+
+    fn capacity() -> u32 {
+        12
+    }
+}
+
+#[objc_class(extends = Rack)]
+#[derive(Default)]
+struct TallRack;
+
+#[objc_class]
+impl TallRack {
+    fn label(&self) -> String {
+        format!("tall {}", super.label())
+    }
+
+    fn height(&self) -> u32 {
+        200
+    }
+}
+
+#[objc_class(extends = TallRack)]
+#[derive(Default)]
+struct TallestRack;
+
+fn shelf() -> Protocol {
+    Protocol::of::<dyn Shelf>()
+}
+
+fn labelled() -> Protocol {
+    Protocol::of::<dyn Labelled>()
+}
+
+#[test]
+fn a_call_through_a_protocol_is_a_message_under_the_protocols_selector() {
+    let rack: Id<dyn Shelf> = Id::new(Rack::default()).upcast();
+    assert!(rack.put("cup", 4));
+    assert!(!msg_send![rack, putItem: "saucer", count: 4_u8 => bool]);
+    assert_eq!(size_of_val(&rack), size_of::<usize>());
+}
+
+#[test]
+fn a_subclass_reaches_the_protocol_of_an_ancestor() {
+    let tall: Id<dyn Shelf> = Id::new(TallestRack::default()).into_protocol();
+    assert_eq!(tall.label(), "tall rack");
+    assert_eq!(Id::new(Rack::default()).into_protocol::<dyn Labelled, _>().label(), "rack");
+}
+
+#[test]
+fn a_protocol_upcasts_to_its_parent_and_to_object_and_downcasts_back() {
+    let rack: Id<dyn Shelf> = Id::new(Rack::default()).upcast();
+    let object: Id<Object> = rack.upcast::<dyn Labelled>().upcast();
+    assert_eq!(object.downcast_ref::<dyn Labelled>().unwrap().label(), "rack");
+    assert!(object.downcast::<dyn Shelf>().unwrap().downcast::<Rack>().is_ok());
+    assert!(Id::new(Object::new()).downcast::<dyn Shelf>().is_err());
+}
+
+#[test]
+fn class_methods_go_to_the_class() {
+    fn describe<S: Shelf>() -> String {
+        format!("{} {}", S::capacity(), S::material())
+    }
+    assert_eq!(describe::<Rack>(), "12 wood");
+    assert_eq!(msg_send![TallRack::class(), capacity => u32], 12);
+}
+
+#[test]
+fn an_optional_method_falls_back_to_its_body_until_the_object_has_one() {
+    let class = subclass("AdjustableRack", Rack::class());
+    let rack = instance(class).downcast::<dyn Shelf>().unwrap();
+    assert_eq!(rack.height(), 30);
+    assert!(!rack.responds_to(sel!(height)));
+    class.add_method(sel!(height), imp!(|_: &Rack| -> u32 { 45 })).unwrap();
+    assert_eq!(rack.height(), 45);
+    assert_eq!(Id::new(TallRack::default()).into_protocol::<dyn Shelf, _>().height(), 200);
+}
+
+#[test]
+fn an_optional_method_with_no_body_is_unrecognized() {
+    let rack = Id::new(Rack::default());
+    assert_says(panic_message(|| rack.dust()), "-[Rack dust]: unrecognized selector");
+}
+
+#[test]
+fn conformance_covers_superclasses_and_inherited_protocols_but_the_list_does_not() {
+    assert!(TallRack::class().conforms_to(shelf()));
+    assert!(Id::new(TallRack::default()).conforms_to(labelled()));
+    assert!(!Object::class().conforms_to(labelled()));
+    assert_eq!(Rack::class().protocols(), [labelled(), shelf()]);
+    assert_eq!(TallRack::class().protocols(), []);
+}
+
+#[test]
+fn having_the_methods_is_not_conforming() {
+    let builder = ClassBuilder::new("Lookalike", Object::class());
+    let class = builder.method(sel!(label), crate::returning("alike")).register().unwrap();
+    assert!(!class.conforms_to(labelled()));
+    assert_eq!(instance(class).assume_protocol::<dyn Labelled>().label(), "alike");
+}
+
+#[test]
+fn adding_a_protocol_reaches_descendants_that_had_been_asked() {
+    let class = subclass("LateAdopter", Object::class());
+    let child = instance(subclass("LateAdopterChild", class));
+    assert!(!child.conforms_to(labelled()));
+    assert!(class.add_protocol(shelf()));
+    assert!(child.conforms_to(labelled()));
+    assert!(!class.add_protocol(shelf()));
+    assert!(!class.add_protocol(labelled()));
+    assert_eq!(class.protocols(), [shelf()]);
+    assert!(child.class().add_protocol(shelf()), "a superclass's adoption does not count");
+}
+
+#[test]
+fn a_protocol_conforms_to_itself_and_its_ancestors() {
+    assert!(shelf().conforms_to(shelf()) && shelf().conforms_to(labelled()));
+    assert!(!labelled().conforms_to(shelf()));
+    assert_eq!(shelf().parents().collect::<Vec<_>>(), [labelled()]);
+}
+
+#[test]
+fn looking_a_method_up_searches_parents_but_listing_does_not() {
+    let selectors = texts(shelf().methods().iter().map(|method| method.selector()));
+    assert_eq!(selectors, ["putItem:count:", "capacity", "dust", "height", "material"]);
+    assert!(shelf().instance_method(sel!(label)).is_some());
+    assert!(shelf().instance_method(sel!(capacity)).is_none());
+    assert!(!shelf().class_method(sel!(capacity)).unwrap().is_optional());
+    assert!(shelf().class_method(sel!(material)).unwrap().is_optional());
+
+    let put = shelf().instance_method(sel!(putItem:count:)).unwrap();
+    assert_eq!(put.signature().to_string(), "fn(&str, u8) -> bool");
+    assert_eq!((put.param_names(), put.doc()), (vec!["item", "count"], "Stores an item.".into()));
+}
+
+#[test]
+fn protocols_are_found_by_name_or_path() {
+    assert_eq!(Protocol::named("Shelf"), Some(shelf()));
+    assert_eq!(Protocol::named("model::protocols::Shelf"), Some(shelf()));
+    assert_eq!(Protocol::named("Shelves"), None);
+    assert_eq!(Protocol::register::<dyn Shelf>(), shelf());
+    assert_eq!(Protocol::all().iter().filter(|&&own| own == shelf()).count(), 1);
+    assert_eq!(labelled().doc(), "Something with a label.");
+}
+
+#[objc_protocol]
+trait WindowDelegate {
+    #[optional]
+    fn should_close(&self, _window: &Window) -> bool {
+        true
+    }
+    #[optional]
+    fn did_close(&self) {}
+}
+
+#[objc_class]
+#[derive(Default)]
+struct Window {
+    #[property(weak)]
+    delegate: Prop<Weak<dyn WindowDelegate>>,
+}
+
+#[objc_class]
+impl Window {
+    fn close(&self) -> bool {
+        let Some(delegate) = self.delegate() else { return true };
+        let closes = delegate.should_close(self);
+        if closes {
+            delegate.did_close();
+        }
+        closes
+    }
+}
+
+#[objc_class]
+#[derive(Default)]
+struct Witness;
+
+#[objc_class]
+impl WindowDelegate for Witness {
+    fn did_close(&self) {
+        note("closed");
+    }
+}
+
+#[test]
+fn a_delegate_hears_only_what_it_implements_and_is_not_kept_alive() {
+    let (window, witness) = (Id::new(Window::default()), Id::new(Witness::default()));
+    window.set_delegate(Some(witness.clone().upcast()));
+    assert!(window.close());
+    assert_eq!(notes(), ["closed"]);
+    drop(witness);
+    assert!(window.delegate().is_none() && window.close());
+    assert!(notes().is_empty());
+}
+
+#[test]
+fn an_optional_method_reaches_a_proxy_that_says_it_responds() {
+    #[objc_class]
+    struct Relay {
+        target: Id<Witness>,
+    }
+
+    #[objc_class]
+    impl Relay {
+        #[selector("respondsToSelector:")]
+        fn responds_to(&self, selector: Sel) -> bool {
+            self.target.responds_to(selector)
+        }
+
+        #[forwarding_target_for_selector]
+        fn target(&self, _selector: Sel) -> Option<Id<Object>> {
+            Some(self.target.clone().upcast())
+        }
+    }
+
+    let relay = Id::new(Relay { base: Object::new(), target: Id::default() });
+    let window = Id::new(Window::default());
+    window.set_delegate(Some(relay.clone().assume_protocol()));
+    assert!(window.close());
+    assert_eq!(notes(), ["closed"]);
+}
+
+#[test]
+fn a_method_of_the_class_itself_can_satisfy_a_protocol() {
+    #[objc_class]
+    #[derive(Default)]
+    struct Jar {
+        #[property]
+        label: Prop<String>,
+    }
+
+    #[objc_class]
+    impl Labelled for Jar {
+        fn label(&self) -> String;
+    }
+
+    let jar = Id::new(Jar::default());
+    jar.set_label("jam".into());
+    assert_eq!(jar.upcast::<dyn Labelled>().label(), "jam");
+    assert_eq!(Jar::class().declared_only_methods(), []);
+}
+
+#[test]
+fn an_object_is_passed_where_its_protocol_is_expected() {
+    #[objc_class]
+    #[derive(Default)]
+    struct Reader;
+
+    #[objc_class]
+    impl Reader {
+        fn keep(&self, item: Id<dyn Labelled>) -> String {
+            item.label()
+        }
+
+        fn read(&self, item: &dyn Labelled) -> String {
+            item.label()
+        }
+    }
+
+    let (reader, rack) = (Id::new(Reader::default()), Id::new(TallRack::default()));
+    assert_eq!(msg_send![reader, keep: rack.clone() => String], "tall rack");
+    assert_eq!(reader.keep(rack.into_protocol()), "tall rack");
+    assert_eq!(reader.read(&*Id::new(Rack::default())), "rack");
+    let error = try_msg_send![reader, keep: reader.clone() => String].unwrap_err();
+    assert!(matches!(error, SendError::ArgumentType { index: 0, .. }), "{error}");
+}
