@@ -15,6 +15,8 @@ use crate::{Class, ClassError, Object, Param, Sel, Type};
 #[derive(Clone, Debug)]
 #[non_exhaustive]
 #[allow(missing_docs, reason = "the text above names the fields")]
+// With a narrower tag, moving an `Ok` reads more than was just written, which stalls the CPU.
+#[repr(usize)]
 pub enum SendError {
     /// There is no method, and neither the resolver nor forwarding supplied one.
     #[non_exhaustive]

@@ -59,8 +59,9 @@ impl TypedHook {
         let entry: HookFn<A, R> = |address, passage, next, is_first, values| {
             // SAFETY: the address is the hook's, and the chain keeps it alive.
             match unsafe { address.cast::<F>().as_ref() }(passage, next, values) {
+                Ok(result) => Ok(result),
                 Err(error) if is_first => passage.rescue::<A, R>(error),
-                outcome => outcome,
+                Err(error) => Err(error),
             }
         };
         Self {

@@ -120,6 +120,14 @@ impl<A: Args, R: 'static> TypedSite<A, R> {
             // SAFETY: by `Inherited`.
             return unsafe { A::call(code, ptr::from_ref(this).cast(), values, UNREAD) };
         }
+        self.send_super::<C, S>(this, values)
+    }
+
+    /// Out of line, so that a short method that calls `super` is still small enough to inline.
+    #[cold]
+    #[inline(never)]
+    #[track_caller]
+    fn send_super<C: ClassType, S: Side<C>>(&self, this: &S::This, values: A::Values<'_>) -> R {
         self.send(to_super::<C, S>(this), values)
     }
 }

@@ -94,10 +94,10 @@ where
     let run = Arc::new(move |passage: &Passage<'_>, from, args: A::Values<'_>| {
         let this = S::view(passage.target).ok_or_else(|| wrong_receiver::<T>(passage))?;
         let run = || hook(this, args, Next { passage, from, shape, types: PhantomData });
-        match passage.sender.takes_errors {
-            true => catch_failure(run),
-            false => run(),
+        if passage.sender.takes_errors {
+            return catch_failure(run);
         }
+        run()
     });
     let typed = TypedHook::new::<A, R, _>(run.clone());
     let erased = move |invocation: &mut Invocation| {
@@ -111,6 +111,7 @@ where
     (Box::new(erased), typed)
 }
 
+#[cold]
 #[inline(never)]
 fn catch_failure<R>(run: impl FnOnce() -> Result<R, SendError>) -> Result<R, SendError> {
     panic::catch_unwind(AssertUnwindSafe(run)).unwrap_or_else(|payload| {
