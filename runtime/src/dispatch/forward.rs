@@ -11,6 +11,7 @@ use crate::types::abi::{Mut, Own};
 use crate::{Id, Invocation, Object, Sel, SendError, Signature, try_msg_send};
 
 impl Invocation {
+    #[inline(never)]
     pub(super) fn forward(&mut self) -> Result<(), SendError> {
         let target = forwarding_target(self.target(), self.selector())?;
         self.forward_to(target, None)
@@ -31,6 +32,7 @@ impl Invocation {
     }
 
     /// A loop, so that a long line of targets needs no stack.
+    #[inline(never)]
     fn follow_targets(&mut self, first: Id<Object>, key: Option<&Key>) -> Result<(), SendError> {
         let mut scope = self.scope();
         scope.0.is_super_send = false;
@@ -51,6 +53,7 @@ impl Invocation {
     }
 
     /// The target is placed: it has been asked for a forwarding target.
+    #[inline(always)]
     fn forward_whole(&mut self) -> Result<(), SendError> {
         let (selector, forwarders) = (self.selector(), self.target().isa().forwarders());
         // The message carries its signature, so `forwardInvocation:` alone needs no other.

@@ -81,34 +81,29 @@ impl Site {
                 key
             }
         };
-        let triage = triage(&to, key.selector);
-        match (&triage, to.object) {
+        let loaded;
+        let resume = match (triage(&to, key.selector), to.object) {
             (Triage::Redirected(target), _) => {
-                if let Some(hit) = Hit::probe(Some(key), Destination::object(target)) {
+                match Hit::probe(Some(key), Destination::object(&target)) {
                     // SAFETY: the key was made from these types.
-                    return Ok(unsafe { hit.call::<A, R>(values) });
+                    Some(hit) => return Ok(unsafe { hit.call::<A, R>(values) }),
+                    None => Resume::Forward(Some(target)),
                 }
             }
+            (Triage::Unclaimed, _) => Resume::Forward(None),
             (Triage::Chain(route), Some(target)) => {
-                if let Some(chain) = &*route.chain() {
+                loaded = route.chain();
+                if let Some(chain) = &*loaded {
                     let (selector, is_super_send, spent) = (key.selector, false, 0);
                     let passage = Passage { chain, target, selector, sender, is_super_send, spent };
                     if let Some(step) = passage.typed_step(0, key.shape) {
                         // SAFETY: the key was made from these types.
                         return unsafe { step.call::<A, R>(&passage, true, values) };
                     }
-                    // SAFETY: as above.
-                    return unsafe {
-                        self.erase::<A, R>(key, &to, Resume::Chain(chain), values, sender)
-                    };
                 }
+                loaded.as_deref().map_or(Resume::Lookup, Resume::Chain)
             }
-            _ => {}
-        }
-        let resume = match triage {
-            Triage::Unclaimed => Resume::Forward(None),
-            Triage::Redirected(target) => Resume::Forward(Some(target)),
-            Triage::Unknown | Triage::Chain(_) => Resume::Lookup,
+            _ => Resume::Lookup,
         };
         // SAFETY: the key was made from these types.
         unsafe { self.erase::<A, R>(key, &to, resume, values, sender) }
@@ -119,7 +114,7 @@ impl Site {
     /// # Safety
     ///
     /// The key has these types.
-    #[inline]
+    #[inline(always)]
     unsafe fn erase<A: Args, R: 'static>(
         &self,
         key: &Key,
@@ -142,7 +137,7 @@ impl Site {
 
     /// # Safety
     ///
-    /// `out` has room for the key's result type, which is there if this returns `Ok`.
+    /// `slots` have the key's parameters, and `out` has room for its result type, which is there if this returns `Ok`.
     unsafe fn dispatch(
         &self,
         key: &Key,
@@ -164,6 +159,10 @@ impl Site {
             return reply().answer_nil(key.selector);
         };
         let mut frame = Frame::new(object, key.selector, slots, reply(), sender);
+        if frame.invocation().result_type().is_some() {
+            // SAFETY: the caller's promise.
+            unsafe { frame.assume_shape(key.shape) };
+        }
         let invocation = frame.invocation();
         match resume {
             Resume::Lookup => invocation.send(to.start, Some(key)),

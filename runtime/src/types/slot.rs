@@ -136,6 +136,15 @@ impl Slots {
         &mut self.0
     }
 
+    /// Marks each owned value as moved, and returns the slots for a callee to take them from.
+    #[inline(always)]
+    pub(crate) fn give_up_values(&mut self) -> *const Slot {
+        for slot in self.0.iter_mut().filter(|slot| slot.passing == Passing::Owned) {
+            slot.state = SlotState::Moved;
+        }
+        self.0.as_ptr()
+    }
+
     #[inline]
     pub(crate) fn truncate(&mut self, len: usize) {
         if self.0.iter().skip(len).any(Slot::owns_value) {

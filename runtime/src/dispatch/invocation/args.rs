@@ -70,6 +70,7 @@ impl Invocation {
     /// If the argument is not exactly such a `T`, has been moved out, or does not exist.
     pub fn take_arg<T: 'static>(&mut self, index: usize) -> Result<T, SendError> {
         let slot = self.exclusive_slot::<T>(index, &[Passing::Owned])?;
+        self.0.exact = None;
         // SAFETY: the slot owned a `T`, and no longer does.
         unsafe {
             self.slots_mut()[index].state = SlotState::Moved;
@@ -159,6 +160,7 @@ impl Invocation {
     /// Adds an argument, for a method that takes more than the sender passed. It can fill an owned
     /// or a borrowed parameter. With more than twelve, every `invoke` is an error.
     pub fn push_arg<T: 'static>(&mut self, value: T) {
+        self.0.exact = None;
         if self.slots().len() == MAX_ARGS {
             self.0.surplus = self.0.surplus.saturating_add(1);
             return;

@@ -21,7 +21,27 @@ pub(crate) struct Adapted {
 }
 
 impl Invocation {
+    #[inline(always)]
     pub(crate) fn call(&mut self, function: &Function) -> Result<(), SendError> {
+        let is_exact = self.0.exact.is_some_and(|exact| exact.is(function.shape));
+        if !is_exact || self.has_result() || !function.suits(self.target()) {
+            return self.bind_and_call(function);
+        }
+        self.0.exact = None;
+        let (this, selector) = (self.target().as_ptr().as_ptr().cast(), self.selector());
+        // SAFETY: the receiver suits the function, which takes these very arguments, and gives the
+        // result that the reply wants.
+        unsafe {
+            let args = self.0.slots.as_mut().give_up_values();
+            self.0
+                .reply
+                .fill_exactly(|out| (function.call)(function.context, this, args, selector, out));
+        }
+        Ok(())
+    }
+
+    #[inline(never)]
+    fn bind_and_call(&mut self, function: &Function) -> Result<(), SendError> {
         if !function.suits(self.target()) {
             return Err(self.unsuited(function));
         }
@@ -65,6 +85,7 @@ impl Invocation {
         }
         // Its drop may panic, so it goes while the slots still own their values.
         self.0.reply.clear();
+        self.0.exact = None;
         // SAFETY: the caller takes the values whose slots are marked.
         for (slot, param) in std::iter::zip(unsafe { self.slots_mut() }, &shape.params) {
             if param.passing() == Passing::Owned {

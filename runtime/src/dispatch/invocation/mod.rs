@@ -25,6 +25,7 @@ use super::chain::Chain;
 use super::error::Hop;
 use super::passage::Passage;
 use crate::types::any_value::{AnyValue, Room};
+use crate::types::shape::Shape;
 use crate::types::slot::{Slot, Slots};
 use crate::{Class, Id, Object, Sel, SendError, Signature, Type};
 
@@ -44,6 +45,8 @@ pub(crate) struct Parts {
     target: NonNull<Object>,
     selector: Sel,
     slots: NonNull<Slots>,
+    /// The shape that the arguments and the reply match exactly, until an argument is moved or added.
+    exact: Option<&'static Shape>,
     /// Arguments pushed past the most that any method takes.
     surplus: u32,
     /// What forwarding has used of its budget.
@@ -111,6 +114,7 @@ impl<'a> Frame<'a> {
             target: target.into(),
             selector,
             slots: slots.into(),
+            exact: None,
             surplus: 0,
             spent: 0,
             cursor: None,
@@ -120,6 +124,15 @@ impl<'a> Frame<'a> {
             journal: ManuallyDrop::new(Vec::new()),
         };
         Self(parts, PhantomData)
+    }
+
+    /// # Safety
+    ///
+    /// The slots are all set or nil and have the parameters of `shape`, and the reply wants its
+    /// result.
+    #[inline(always)]
+    pub unsafe fn assume_shape(&mut self, shape: &'static Shape) {
+        self.0.exact = Some(shape);
     }
 
     /// Users' code must get this only through a [`Scope`].
@@ -346,6 +359,7 @@ impl Invocation {
             }
         }
 
+        self.0.exact = None;
         let own = mem::replace(&mut self.0.slots, slots.into());
         body(&mut Restore(self, own).0.scope())
     }

@@ -98,6 +98,15 @@ impl Reply {
         self.held = Some(self.wanted.unwrap_or(ty));
     }
 
+    /// # Safety
+    ///
+    /// The reply is exact and empty. If `write` returns, it has written a `wanted`.
+    #[inline(always)]
+    pub(super) unsafe fn fill_exactly(&mut self, write: impl FnOnce(*mut ())) {
+        write(self.place);
+        self.held = self.wanted;
+    }
+
     #[inline]
     fn make_room(&mut self, ty: Type) {
         let layout = ty.facts().layout();
