@@ -250,6 +250,9 @@ fn read_method(function: &Function, seen: &mut Seen, errors: &mut Errors) -> Opt
         if let Some(attr) = &method.overrides {
             errors.add(attr, "a protocol's method overrides nothing; remove `#[overrides]`");
         }
+        if let Some(attr) = &method.export {
+            errors.add(attr, "each class chooses what it exports; move `#[export]` to the `impl` block");
+        }
         let class_param = match &method.receiver {
             Receiver::Class(param) => param.as_deref(),
             Receiver::Instance(_) => None,

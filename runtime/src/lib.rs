@@ -37,8 +37,13 @@ pub use crate::dispatch::log::{MessageEvent, MessageLog, Step};
 pub use crate::dispatch::method_ref::{MethodRef, PropertyRef};
 pub use crate::dispatch::receiver::Receiver;
 pub use crate::dispatch::rescue::on_failed_send;
+pub use crate::dynamic::boxed::{NumberObject, StringObject};
+pub use crate::dynamic::error::{CallError, Withheld};
+#[cfg(feature = "serde")]
+pub use crate::dynamic::json::export::Export;
+pub use crate::dynamic::limits;
 pub use crate::dynamic::stored::StoredInvocation;
-pub use crate::dynamic::value::Value;
+pub use crate::dynamic::value::{Value, ValueError};
 pub use crate::intercept::hook::Hook;
 pub use crate::intercept::installed::InstalledHook;
 pub use crate::intercept::pointcut::Pointcut;

@@ -314,7 +314,7 @@ pub fn learn_types<'a>(methods: impl Iterator<Item = &'a Method>) -> TokenStream
     for method in methods {
         let cfg = &method.attrs.cfg;
         for ty in method.types().filter(|ty| seen.insert((cfg.to_string(), text::of(ty)))) {
-            statements.extend(types::learn(ty).map(|learn| quote!(#cfg #learn)));
+            statements.extend(types::learn(&ty).map(|learn| quote!(#cfg #learn)));
         }
     }
     match statements.is_empty() {

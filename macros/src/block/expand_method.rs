@@ -111,9 +111,9 @@ impl Method {
     }
 
     /// The types to probe.
-    pub fn types(&self) -> impl Iterator<Item = &Type> {
-        let result = self.asyncness.is_none().then_some(&self.output);
-        self.args.iter().map(|arg| &arg.mode.pointee).chain(result)
+    pub fn types(&self) -> impl Iterator<Item = Type> {
+        let result = Type::Verbatim(self.result());
+        self.args.iter().map(|arg| arg.mode.pointee.clone()).chain([result])
     }
 
     fn self_param(&self) -> Option<TokenStream> {
@@ -199,11 +199,20 @@ impl Method {
             false => quote!(__rt::Option::None),
         };
         let reads_selector = self.cmd.as_ref().map(|_| quote!(.reading_selector()));
+        let exported = self.export.as_ref().map(|_| self.exported());
         // The user's own span makes the recorded location the method's.
         quote_spanned! {self.name.span()=>
             __rt::MethodDescriptor::new::<#this, #modes, #result>(#body, #selector, #bit, #text)
-                #reads_selector
+                #reads_selector #exported
         }
+    }
+
+    /// The call that gives an `#[export]` method's descriptor its JSON codec.
+    fn exported(&self) -> TokenStream {
+        let (modes, output) = (self.modes(), &self.output);
+        let name = if self.asyncness.is_some() { "exported_async" } else { "exported" };
+        let name = Ident::new(name, self.span());
+        quote_spanned!(self.span()=> .#name::<#modes, #output>())
     }
 
     fn hidden_fn(

@@ -13,8 +13,8 @@ use crate::syntax::attrs::Attrs;
 use crate::syntax::errors::{Errors, nearest};
 use crate::syntax::types::regroup;
 
-const METHOD_HELPERS: [&str; 6] =
-    ["selector", "overrides", "optional", "constructor", "load", "dealloc"];
+const METHOD_HELPERS: [&str; 7] =
+    ["selector", "overrides", "optional", "export", "constructor", "load", "dealloc"];
 const PARAM_HELPERS: [&str; 2] = ["cmd", "receiver"];
 
 pub fn helper_names() -> impl Iterator<Item = &'static str> {

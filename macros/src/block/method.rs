@@ -32,6 +32,7 @@ pub struct Method {
     pub hook: Option<&'static Hook>,
     pub overrides: Option<Attribute>,
     pub optional: Option<Attribute>,
+    pub export: Option<Attribute>,
     /// Whether its block is a category or implements a protocol.
     pub is_in_trait: bool,
 }
@@ -80,6 +81,7 @@ impl Method {
                 method.read_attribute(attr, errors);
             }
             method.read_signature(&function.sig, class, errors);
+            method.check_export(errors);
             method
         })?;
         errors.clean(|errors| method.choose_selector(errors))?;
@@ -102,6 +104,7 @@ impl Method {
             hook: None,
             overrides: None,
             optional: None,
+            export: None,
             is_in_trait: false,
         }
     }
@@ -129,6 +132,7 @@ impl Method {
             },
             "overrides" => self.overrides.replace(attr.clone()).is_some(),
             "optional" => self.optional.replace(attr.clone()).is_some(),
+            "export" => self.export.replace(attr.clone()).is_some(),
             "cmd" | "receiver" => {
                 return errors.add(attr, format!("`#[{name}]` goes on a parameter"));
             }
@@ -226,6 +230,20 @@ impl Method {
                     _ => None,
                 };
                 self.args.push(Arg { param, name, mode });
+            }
+        }
+    }
+
+    fn check_export(&self, errors: &mut Errors) {
+        let Some(attr) = &self.export else { return };
+        if self.hook.is_some() {
+            return errors.add(attr, "a hook is for the runtime to call; remove `#[export]`");
+        }
+        for arg in &self.args {
+            if arg.plain_name().is_empty() {
+                errors.add(&arg.param.pat, "an `#[export]` method's arguments can be given by name; give this a plain name");
+            } else if arg.mode.passing == Passing::Mutable {
+                errors.add(&arg.param.ty, "an `#[export]` method's caller cannot see changes to an argument; take it by value, and return it");
             }
         }
     }

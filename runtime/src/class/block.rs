@@ -90,6 +90,9 @@ pub struct MethodDescriptor {
     param_names: &'static str,
     pub(crate) doc: &'static str,
     pub(crate) location: &'static Location<'static>,
+    /// Present if the method is marked `#[export]`.
+    #[cfg(feature = "serde")]
+    pub(crate) codec: Option<&'static crate::dynamic::json::codec::Codec>,
 }
 
 impl MethodDescriptor {
@@ -115,6 +118,8 @@ impl MethodDescriptor {
             param_names,
             doc,
             location: Location::caller(),
+            #[cfg(feature = "serde")]
+            codec: None,
         }
     }
 

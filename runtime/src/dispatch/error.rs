@@ -1,12 +1,13 @@
 //! Why a message failed.
 
 use std::error::Error;
+use std::ops::Range;
 use std::sync::Arc;
 use std::{fmt, ptr};
 
 use super::suggest;
 use crate::object::traits::UNPLACED;
-use crate::{Class, ClassError, Object, Param, Sel, Type};
+use crate::{CallError, Class, ClassError, Object, Param, Sel, Type};
 
 /// Why a message failed. [`msg_send!`](crate::msg_send) and typed calls panic with its text.
 ///
@@ -27,6 +28,9 @@ pub enum SendError {
     /// An argument is not of the type that the method, or the code that reads it, expects.
     #[non_exhaustive]
     ArgumentType { class: Class, selector: Sel, index: usize, expected: Param, found: Param },
+    /// A [`Value`](crate::Value) holds a number that its parameter's type does not have.
+    #[non_exhaustive]
+    ArgumentRange { class: Class, selector: Sel, index: usize, expected: Type, number: Box<str> },
     /// An argument was never passed, is `None`, or has been moved into a method.
     #[non_exhaustive]
     ArgumentUnset { class: Class, selector: Sel, index: usize },
@@ -60,6 +64,8 @@ pub enum SendError {
     /// The class has no `#[constructor]` and does not implement `Default`.
     #[non_exhaustive]
     NoConstructor { class: Class },
+    /// A name, key or JSON argument was refused.
+    Call(Box<CallError>),
     /// An error of a forwarder's or hook's own, made by [`SendError::other`].
     Other(Arc<dyn Error + Send + Sync>),
 }
@@ -98,6 +104,7 @@ impl SendError {
             Self::Unrecognized { class, selector, .. }
             | Self::ArgumentCount { class, selector, .. }
             | Self::ArgumentType { class, selector, .. }
+            | Self::ArgumentRange { class, selector, .. }
             | Self::ArgumentUnset { class, selector, .. }
             | Self::ResultType { class, selector, .. }
             | Self::NoResult { class, selector, .. }
@@ -105,6 +112,20 @@ impl SendError {
             | Self::WrongReceiver { class, selector, .. }
             | Self::NotInHook { class, selector } => Some((class, selector)),
             _ => None,
+        }
+    }
+
+    /// Appends the names of the parameters at `indices`, if a declaration gave them any.
+    fn name_params(
+        &self,
+        f: &mut fmt::Formatter<'_>,
+        indices: Range<usize>,
+        label: &str,
+    ) -> fmt::Result {
+        let names = self.message().map(|(class, selector)| suggest::param_names(class, selector));
+        match names.as_ref().and_then(|names| names.get(indices)) {
+            None | Some([] | [""]) => Ok(()),
+            Some(names) => write!(f, " ({label} `{}`)", names.join("`, `")),
         }
     }
 
@@ -131,11 +152,23 @@ impl fmt::Display for SendError {
                 }
             }
             Self::ArgumentCount { expected, found, .. } => {
-                write!(f, "the method takes {expected} argument(s), but the message has {found}")
+                write!(f, "the method takes {expected} argument(s), but the message has {found}")?;
+                match found < expected {
+                    true => self.name_params(f, *found..*expected, "missing"),
+                    false => self.name_params(f, 0..*expected, "it takes"),
+                }
             }
             Self::ArgumentType { index, expected, found, .. } => {
                 write!(f, "argument {index} has the wrong type: ")?;
-                mismatch(f, expected, found)
+                mismatch(f, expected, found)?;
+                self.name_params(f, *index..index + 1, "parameter")
+            }
+            Self::ArgumentRange { index, expected, number, .. } => {
+                write!(
+                    f,
+                    "argument {index} is out of range: {number} does not fit in `{expected}`"
+                )?;
+                self.name_params(f, *index..index + 1, "parameter")
             }
             Self::ArgumentUnset { index, .. } => write!(
                 f,
@@ -179,6 +212,7 @@ impl fmt::Display for SendError {
                 "cannot instantiate {class}: its compiled class has no `#[constructor]` and does \
                  not implement `Default`"
             ),
+            Self::Call(error) => error.fmt(f),
             Self::Other(error) => error.fmt(f),
         }
     }

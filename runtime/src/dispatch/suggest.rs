@@ -53,3 +53,13 @@ pub(crate) fn nearest_selectors(class: Class, selector: Sel) -> Vec<&'static str
     let names = methods.iter().map(|own| own.0);
     ranked(selector.name(), names.filter(|name| !common.contains(name)), 0.0)
 }
+
+/// The parameters' names in the nearest declaration of a method, or in the class's constructor.
+pub(crate) fn param_names(class: Class, selector: Sel) -> Vec<&'static str> {
+    let state = state::lock();
+    let mut entries = state.entries(class.data(), selector);
+    let declared = entries.find_map(|(_, entry)| Some(entry.declarations.last()?.method));
+    let constructor = class.data().plain().descriptor.constructor;
+    let method = declared.or(constructor.filter(|own| own.name() == selector.name()));
+    method.iter().flat_map(|method| method.param_names()).collect()
+}

@@ -48,7 +48,7 @@ impl Class {
         args: Vec<Value>,
     ) -> Result<Option<Id<Object>>, SendError> {
         let mut arguments = Arguments::default();
-        args.into_iter().for_each(|arg| arguments.push_value(arg.into_erased()));
+        arguments.push_values(args, Some(function.shape));
         let object = arguments
             .send(&self, name, Sender::here(true), |invocation| invocation.call(function))?;
         Ok(object.and_then(|object| object.downcast().ok()))

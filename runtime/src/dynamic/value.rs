@@ -2,13 +2,34 @@
 
 #![allow(unsafe_code)]
 
+use std::error::Error;
 use std::fmt;
+use std::sync::OnceLock;
 
 use crate::types::any_value::AnyValue;
-use crate::{Id, Referent, Type};
+use crate::types::number::{Number, Numeric};
+use crate::{Class, Id, Object, Referent, Sel, SendError, Type};
 
-/// Any argument or result of a message, owned. A value of up to three words is stored in place.
-pub struct Value(AnyValue);
+/// Any argument or result of a message, owned.
+///
+/// Nil, bools, numbers and anything else of up to three words are stored in place, with no
+/// allocation. A value keeps the type that it was made from, and converts only where nothing is
+/// lost: a number to another number type that has it, nil to `None`, and `T` to or from `Some`.
+///
+/// ```
+/// use objrt::prelude::*;
+///
+/// assert_eq!(Value::from(200).downcast::<u8>()?, 200);
+/// assert!(Value::from(300).downcast::<u8>().is_err());
+/// assert_eq!(Value::from("Ann").as_str(), Some("Ann"));
+/// assert_eq!(msg_send![Value::from(1.5), description => String], "1.5");
+/// # Ok::<(), SendError>(())
+/// ```
+pub struct Value {
+    inner: AnyValue,
+    /// Made when the value first receives a message.
+    pub(super) boxed: OnceLock<Id<Object>>,
+}
 
 // SAFETY: every constructor requires, or checks, that the type is `Send + Sync`.
 unsafe impl Send for Value {}
@@ -16,17 +37,34 @@ unsafe impl Send for Value {}
 unsafe impl Sync for Value {}
 
 impl Value {
-    /// Wraps any value.
+    /// Wraps any value. A `Value` is not wrapped again.
     #[inline]
     pub fn new<T: Send + Sync + 'static>(value: T) -> Self {
-        Self(AnyValue::new(value))
+        let inner = AnyValue::new(value);
+        inner.ty().facts().thread_safe.get_or_init(|| ());
+        Self::wrap(inner)
+    }
+
+    /// No value: the result of a method that returns `()`, and a `None` for any `Option`.
+    #[inline]
+    pub fn nil() -> Self {
+        Self::new(())
+    }
+
+    /// `inner` is `Send + Sync`.
+    #[inline]
+    fn wrap(inner: AnyValue) -> Self {
+        match inner.ty().is::<Self>() {
+            true => inner.downcast().expect("the type was just checked"),
+            false => Self { inner, boxed: OnceLock::new() },
+        }
     }
 
     /// Gives `value` back unless its type is known to be `Send + Sync`.
     #[inline]
     pub(crate) fn from_erased(value: AnyValue) -> Result<Self, AnyValue> {
         match value.ty().known(|facts| &facts.thread_safe) {
-            Some(()) => Ok(Self(value)),
+            Some(()) => Ok(Self::wrap(value)),
             None => Err(value),
         }
     }
@@ -34,39 +72,151 @@ impl Value {
     /// Takes what [`Arguments::send`](crate::dispatch::invocation::owned::Arguments::send) gave.
     #[inline]
     pub(crate) fn from_reply(reply: Option<AnyValue>) -> Self {
-        let value =
-            reply.map(|value| Self::from_erased(value).expect("the reply checked the type"));
-        value.unwrap_or_else(|| Self::new(()))
+        match reply {
+            Some(value) => Self::from_erased(value).expect("the reply checked the type"),
+            None => Self::nil(),
+        }
     }
 
     #[inline]
     pub(crate) fn as_erased(&self) -> &AnyValue {
-        &self.0
+        &self.inner
     }
 
     #[inline]
     pub(crate) fn into_erased(self) -> AnyValue {
-        self.0
+        self.inner
     }
 
     /// The type of what is inside.
     #[inline]
     pub fn ty(&self) -> Type {
-        self.0.ty()
+        self.inner.ty()
+    }
+
+    /// Whether it is `()` or a `None`.
+    pub fn is_nil(&self) -> bool {
+        // SAFETY: the value holds its type.
+        unsafe { self.ty().present(self.inner.raw()) }.is_none()
     }
 
     /// What is inside, as a `T`. An `Id` can be taken as any class that its object is of.
     ///
     /// # Errors
     ///
-    /// Gives `self` back if it holds another type.
+    /// If it is of another type, and cannot be converted without loss.
     #[inline]
-    pub fn downcast<T: 'static>(self) -> Result<T, Self> {
-        self.0.downcast().map_err(Self)
+    pub fn downcast<T: 'static>(self) -> Result<T, ValueError> {
+        match self.ty().is::<T>() {
+            true => Ok(self.inner.downcast().expect("the type was just checked")),
+            false => self.convert(),
+        }
+    }
+
+    fn convert<T: 'static>(self) -> Result<T, ValueError> {
+        let expected = Type::sized::<T>();
+        let converted = match expected.is::<Self>() {
+            true => Ok(AnyValue::new(self)),
+            false => self.inner.convert(expected),
+        };
+        let refuse = |inner| ValueError { value: Box::new(Self::wrap(inner)), expected };
+        converted.and_then(AnyValue::downcast).map_err(refuse)
+    }
+
+    /// Borrows what is inside, or inside its `Some`. A `String` or `Vec` can be borrowed as its
+    /// slice, and an `Id` as any class that its object is of.
+    pub fn downcast_ref<T: ?Sized + 'static>(&self) -> Option<&T> {
+        let (ty, value, wanted) = (self.ty(), self.inner.raw(), Type::of::<T>());
+        // SAFETY: the value holds its type, and stays as it is while `self` is borrowed.
+        unsafe {
+            let view = ty.view(value, wanted).or_else(|| {
+                let (ty, payload) = ty.present(value)?;
+                ty.view(payload, wanted)
+            });
+            Some(view?.as_ref())
+        }
+    }
+
+    /// The text, if it is text.
+    pub fn as_str(&self) -> Option<&str> {
+        self.downcast_ref()
+    }
+
+    /// The bool, if it is one.
+    pub fn as_bool(&self) -> Option<bool> {
+        self.downcast_ref().copied()
+    }
+
+    /// The number, if it is one that an `i64` holds exactly.
+    pub fn as_i64(&self) -> Option<i64> {
+        Numeric::from_number(self.as_number()?)
+    }
+
+    /// The number, if it is one that a `u64` holds exactly.
+    pub fn as_u64(&self) -> Option<u64> {
+        Numeric::from_number(self.as_number()?)
+    }
+
+    /// The number, if it is one that an `f64` holds exactly.
+    pub fn as_f64(&self) -> Option<f64> {
+        Numeric::from_number(self.as_number()?)
+    }
+
+    pub(crate) fn as_number(&self) -> Option<Number> {
+        // SAFETY: the value holds its type, and so does its payload.
+        unsafe {
+            let (ty, value) = self.ty().present(self.inner.raw())?;
+            ty.read_number(value)
+        }
+    }
+
+    /// The object, if it is an object or a class. [`to_object`](Self::to_object) boxes the rest.
+    pub fn as_object(&self) -> Option<&Object> {
+        self.downcast_ref().or_else(|| self.downcast_ref::<Class>().map(|class| &**class))
+    }
+
+    /// A copy, if the type is known to be `Clone`.
+    pub fn try_clone(&self) -> Option<Self> {
+        self.inner.try_clone().map(Self::wrap)
     }
 }
 
-macro_rules! from {
+/// A [`Value`] that could not become the type asked for.
+#[derive(Debug)]
+pub struct ValueError {
+    value: Box<Value>,
+    expected: Type,
+}
+
+impl ValueError {
+    /// The value, unchanged.
+    pub fn into_value(self) -> Value {
+        *self.value
+    }
+}
+
+impl fmt::Display for ValueError {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let Self { value, expected } = self;
+        match value.as_number() {
+            Some(number) if expected.payload().is_number() => {
+                write!(f, "{number} does not fit in `{expected}`")
+            }
+            _ if value.is_nil() => write!(f, "expected `{expected}`, found nil"),
+            _ => write!(f, "expected `{expected}`, found `{}`", value.ty()),
+        }
+    }
+}
+
+impl Error for ValueError {}
+
+impl From<ValueError> for SendError {
+    fn from(error: ValueError) -> Self {
+        Self::other(error)
+    }
+}
+
+macro_rules! conversions {
     ($($ty:ty),*) => {$(
         impl From<$ty> for Value {
             #[inline]
@@ -74,11 +224,20 @@ macro_rules! from {
                 Self::new(value)
             }
         }
+
+        impl TryFrom<Value> for $ty {
+            type Error = ValueError;
+
+            #[inline]
+            fn try_from(value: Value) -> Result<Self, ValueError> {
+                value.downcast()
+            }
+        }
     )*};
 }
 
-from!((), bool, char, f32, f64, String);
-from!(i8, i16, i32, i64, i128, isize, u8, u16, u32, u64, u128, usize);
+conversions!((), bool, char, f32, f64, String, Class, Sel);
+conversions!(i8, i16, i32, i64, i128, isize, u8, u16, u32, u64, u128, usize);
 
 impl From<&str> for Value {
     fn from(text: &str) -> Self {
@@ -92,8 +251,44 @@ impl<T: ?Sized + Referent<Fields: Send + Sync>> From<Id<T>> for Value {
     }
 }
 
+impl<T: Send + Sync + 'static> From<Vec<T>> for Value {
+    fn from(items: Vec<T>) -> Self {
+        Self::new(items)
+    }
+}
+
+impl<T: Into<Self>> From<Option<T>> for Value {
+    fn from(option: Option<T>) -> Self {
+        option.map_or_else(Self::nil, T::into)
+    }
+}
+
+/// Nil.
+impl Default for Value {
+    fn default() -> Self {
+        Self::nil()
+    }
+}
+
+/// Shows what is inside, or only its type if that is not known to be `Debug`.
 impl fmt::Debug for Value {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        self.0.fmt(f)
+        fmt::Debug::fmt(&self.inner, f)
+    }
+}
+
+/// Shows nil as `nil`, text without quotes, an object by its `description`, and the rest as
+/// `Debug` does.
+impl fmt::Display for Value {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        if let Some(text) = self.as_str() {
+            f.pad(text)
+        } else if let Some(object) = self.as_object() {
+            fmt::Display::fmt(object, f)
+        } else if self.is_nil() {
+            f.pad("nil")
+        } else {
+            fmt::Debug::fmt(&self.inner, f)
+        }
     }
 }

@@ -173,6 +173,7 @@ pub(crate) fn learn_pointers<T: ?Sized + Referent>() {
     Probe::<Id<T>>::learn_debug();
     Probe::<Option<Id<T>>>::learn_clone();
     Probe::<Option<Id<T>>>::learn_debug();
+    Probe::<Option<Id<T>>>::learn_structure();
 }
 
 fn learn(ty: Type, kind: Kind, form: Form) {
@@ -203,7 +204,7 @@ impl<T: ?Sized + Referent> Probe<Id<T>> {
 
 #[doc(hidden)]
 impl<T: ?Sized + Referent> Probe<Option<Id<T>>> {
-    pub fn learn_structure() {
+    pub fn learn_object() {
         learn_pointers::<T>();
     }
 }

@@ -12,6 +12,7 @@ use std::fmt::{self, Debug};
 use std::marker::PhantomData;
 use std::sync::{Once, OnceLock};
 
+use super::convert::OptionType;
 use super::encoding::{Encode, Encoding};
 use super::slot::Raw;
 use super::ty::Type;
@@ -31,6 +32,7 @@ pub(crate) struct Facts {
     pub from_error: OnceLock<unsafe fn(SendError, *mut ())>,
     pub encoding: OnceLock<fn() -> Encoding>,
     pub object: OnceLock<ObjectType>,
+    pub option: OnceLock<OptionType>,
     pub owner: OnceLock<Owner>,
     /// Writes a value of the owner's type.
     pub to_owned: OnceLock<unsafe fn(Raw, *mut ())>,

@@ -4,7 +4,9 @@ pub mod encoding;
 
 pub(crate) mod abi;
 pub(crate) mod any_value;
+pub(crate) mod convert;
 pub(crate) mod facts;
+pub(crate) mod number;
 pub(crate) mod selector;
 pub(crate) mod shape;
 pub(crate) mod signature;

@@ -70,6 +70,8 @@ pub struct Slot {
     pub(crate) state: SlotState,
     /// An owned value with no declared mode, which may therefore fill a borrowed parameter.
     pub(crate) lendable: bool,
+    /// It came as a `Value`, and so may be converted to fit its parameter.
+    pub(crate) converts: bool,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -90,6 +92,7 @@ impl Slot {
             passing: param.passing(),
             state: pointee.map_or(SlotState::Nil, |_| SlotState::Set),
             lendable: false,
+            converts: false,
         }
     }
 

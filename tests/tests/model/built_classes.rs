@@ -172,8 +172,8 @@ fn a_long_line_of_built_classes_answers_from_the_nearest() {
 fn instantiate_checks_the_constructors_arguments() {
     let error = Account::class().instantiate(vec!["ann".into()]).unwrap_err();
     assert!(matches!(error, SendError::ArgumentCount { expected: 2, found: 1, .. }), "{error}");
-    let error = Account::class().instantiate(vec!["ann".into(), 5_u8.into()]).unwrap_err();
-    assert_says(error, "argument 1 has the wrong type: expected `i64`, found `u8`");
+    let error = Account::class().instantiate(vec!["ann".into(), "ten".into()]).unwrap_err();
+    assert_says(error, "argument 1 has the wrong type: expected `i64`, found `String`");
     assert!(Object::class().instantiate(vec![1_u8.into()]).is_err());
 }
 

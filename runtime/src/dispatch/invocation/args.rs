@@ -8,6 +8,7 @@ use std::rc::Rc;
 
 use super::{Invocation, Undo};
 use crate::types::any_value::{self, AnyValue};
+use crate::types::number::Number;
 use crate::types::slot::{MAX_ARGS, Raw, Slot, SlotState};
 use crate::{Param, Passing, SendError, Type};
 
@@ -160,13 +161,17 @@ impl Invocation {
     /// Adds an argument, for a method that takes more than the sender passed. It can fill an owned
     /// or a borrowed parameter. With more than twelve, every `invoke` is an error.
     pub fn push_arg<T: 'static>(&mut self, value: T) {
+        self.push_erased_arg(AnyValue::new(value), false);
+    }
+
+    pub(crate) fn push_erased_arg(&mut self, value: AnyValue, converts: bool) {
         self.0.exact = None;
         if self.slots().len() == MAX_ARGS {
             self.0.surplus = self.0.surplus.saturating_add(1);
             return;
         }
-        let room = Rc::new(AnyValue::new(value).into_room());
-        let slot = Slot::lendable(room.ty(), room.raw());
+        let room = Rc::new(value.into_room());
+        let slot = Slot { converts, ..Slot::lendable(room.ty(), room.raw()) };
         self.0.journal.push(Undo::Pushed { _room: room });
         // SAFETY: the slot owns the value, and the journal keeps the room until it pops the slot.
         unsafe { self.0.slots.as_mut().push(slot) };
@@ -199,6 +204,25 @@ impl Invocation {
     #[cold]
     pub(super) fn unset(&self, index: usize) -> SendError {
         self.error(|class, selector| SendError::ArgumentUnset { class, selector, index })
+    }
+
+    /// The error for a `number` that `expected` refused, if that takes other numbers.
+    #[cold]
+    pub(crate) fn out_of_range(
+        &self,
+        index: usize,
+        expected: Param,
+        number: Option<Number>,
+    ) -> Option<SendError> {
+        let expected = expected.ty().payload();
+        let number = number.filter(|_| expected.is_number())?.to_string().into();
+        Some(self.error(|class, selector| SendError::ArgumentRange {
+            class,
+            selector,
+            index,
+            expected,
+            number,
+        }))
     }
 
     #[cold]

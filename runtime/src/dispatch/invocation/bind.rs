@@ -7,7 +7,7 @@ use arrayvec::ArrayVec;
 use super::Invocation;
 use crate::class::imp::Function;
 use crate::object::cast::Form;
-use crate::types::any_value::AnyValue;
+use crate::types::any_value::{AnyValue, Room};
 use crate::types::shape::Shape;
 use crate::types::slot::{MAX_ARGS, Raw, Slot, SlotState};
 use crate::{ClassType, Param, Passing, SendError};
@@ -18,6 +18,8 @@ pub(crate) struct Adapted {
     slots: ArrayVec<Slot, MAX_ARGS>,
     /// Owners that were made only to be borrowed.
     temporaries: Vec<Rc<AnyValue>>,
+    /// `Value`s as other types. Each owns nothing until its slot is marked as moved.
+    converted: ArrayVec<Room, MAX_ARGS>,
 }
 
 impl Invocation {
@@ -114,11 +116,60 @@ impl Invocation {
                 return Err(self.unset(index));
             }
             // SAFETY: the slot is the invocation's own, and has not been moved from.
-            let pointee = unsafe { adapt(slot, param, &mut adapted.temporaries) };
-            let pointee = pointee.ok_or_else(|| self.mismatch(index, param, slot.param()))?;
+            let pointee = unsafe {
+                adapt(slot, param, &mut adapted.temporaries)
+                    .or_else(|| convert(slot, param, &mut adapted.converted))
+            };
+            let pointee = pointee.ok_or_else(|| self.refused_arg(index, param))?;
             adapted.slots.push(Slot::new(param, pointee));
         }
         Ok(())
+    }
+
+    /// Makes the checks of [`bind`](Self::bind), and changes nothing.
+    pub(crate) fn check(&self, shape: &Shape) -> Result<(), SendError> {
+        self.adapt_all(shape, &mut None)?;
+        match self.0.reply.accepts(shape.result) {
+            true => Ok(()),
+            false => Err(self.refused_result(shape.result)),
+        }
+    }
+
+    #[cold]
+    fn refused_arg(&self, index: usize, param: Param) -> SendError {
+        let slot = &self.slots()[index];
+        // SAFETY: a slot that converts is owned, and `adapt_all` found that it is still set.
+        let number = slot.converts.then(|| unsafe { slot.ty.read_number(slot.pointee) }).flatten();
+        (self.out_of_range(index, param, number))
+            .unwrap_or_else(|| self.mismatch(index, param, slot.param()))
+    }
+}
+
+/// Like [`adapt`], for a `Value` that fits only once it is converted.
+///
+/// # Safety
+///
+/// As for `adapt`. `converted` does not move while the pointee is in use.
+unsafe fn convert(
+    slot: &Slot,
+    param: Param,
+    converted: &mut ArrayVec<Room, MAX_ARGS>,
+) -> Option<Option<Raw>> {
+    let (ty, wanted, value) = (slot.converts.then_some(slot.ty)?, param.ty(), slot.pointee);
+    // SAFETY: a slot that converts is never nil, so `value` points to a `ty`. A converted copy is
+    // lent only if it is a number, which owns nothing.
+    unsafe {
+        match (param.passing(), ty.present(value)) {
+            (Passing::Optional, None) => Some(None),
+            (passing, _) if passing == Passing::Owned || wanted.is_number() => {
+                converted.push(ty.convert(value, wanted)?);
+                converted.last().map(|room| Some(room.raw()))
+            }
+            (Passing::Shared | Passing::Optional, Some((ty, payload))) => {
+                ty.view(payload, wanted).map(Some)
+            }
+            _ => None,
+        }
     }
 }
 

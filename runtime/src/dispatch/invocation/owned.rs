@@ -46,7 +46,7 @@ impl<'a> Arguments<'a> {
     #[inline]
     pub fn push_value(&mut self, value: AnyValue) {
         if self.has_space() {
-            let slot = Slot::lendable(value.ty(), Raw::DANGLING);
+            let slot = Slot { converts: true, ..Slot::lendable(value.ty(), Raw::DANGLING) };
             self.rooms.push(value.into_room());
             // SAFETY: the slot is pointed at its room before it is used or dropped.
             unsafe { self.slots.push(slot) };
@@ -72,7 +72,11 @@ impl<'a> Arguments<'a> {
             // The slot is pointed at its room before it is used or dropped.
             unsafe {
                 clone(value, self.rooms[self.rooms.len() - 1].as_ptr());
-                self.slots.push(Slot { lendable, ..Slot::lendable(ty, Raw::DANGLING) });
+                self.slots.push(Slot {
+                    lendable,
+                    converts: lendable,
+                    ..Slot::lendable(ty, Raw::DANGLING)
+                });
             }
         }
         true

@@ -183,7 +183,7 @@ impl Invocation {
     ///
     /// If there is none yet, or it is of another type.
     pub fn result<T: ?Sized + 'static>(&self) -> Result<&T, SendError> {
-        let (ty, value) = self.0.reply.get().ok_or_else(|| self.no_result())?;
+        let (ty, value) = self.held_result()?;
         // SAFETY: the reply holds a `ty`, which stays while `self` is borrowed.
         unsafe {
             let view = ty.view(value, Type::of::<T>());
@@ -198,7 +198,7 @@ impl Invocation {
     /// If there is none yet, or it is of another type.
     #[inline]
     pub fn take_result<T: 'static>(&mut self) -> Result<T, SendError> {
-        let (ty, value) = self.0.reply.get().ok_or_else(|| self.no_result())?;
+        let (ty, value) = self.held_result()?;
         // SAFETY: the reply holds a `ty`; it is read only as a type that it moves into, once.
         unsafe {
             if !ty.is::<T>() && !ty.moves_into(value, Type::sized::<T>()) {
@@ -232,6 +232,30 @@ impl Invocation {
         // SAFETY: a `T` is what the reply wants, or this one moves into that.
         unsafe { self.0.reply.fill(ty, |out| out.cast::<T>().write(value)) };
         Ok(())
+    }
+
+    pub(crate) fn set_erased_result(&mut self, value: AnyValue) -> Result<(), SendError> {
+        let ty = value.ty();
+        if !self.0.reply.accepts(ty) {
+            return Err(self.refused_result(ty));
+        }
+        // SAFETY: the reply accepts a `ty`, which moves out of the room.
+        unsafe {
+            self.0.reply.fill(ty, |out| any_value::move_value(ty, value.into_room().as_ptr(), out));
+        }
+        Ok(())
+    }
+
+    #[inline]
+    pub(crate) fn held_result(&self) -> Result<(Type, Raw), SendError> {
+        self.0.reply.get().ok_or_else(|| self.no_result())
+    }
+
+    pub(crate) fn clone_result(&self) -> Result<AnyValue, SendError> {
+        let (ty, value) = self.held_result()?;
+        // SAFETY: the reply holds a `ty`.
+        let clone = unsafe { AnyValue::cloned(ty, value) };
+        clone.ok_or_else(|| self.missing_trait(ty, "Clone", "copying a result"))
     }
 
     /// Sets the result to the `Default` of the type that the sender expects.

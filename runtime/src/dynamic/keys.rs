@@ -1,0 +1,204 @@
+//! Key-value access: reading and setting properties by name, through their messages.
+
+use std::sync::LazyLock;
+
+use foldhash::HashMap;
+
+use super::error::CallError;
+use super::limits::{self, MAX_PATH_KEYS, MAX_PATH_LEN};
+use crate::class::linked;
+use crate::sync::Interner;
+use crate::{Class, ClassType, Id, Object, Property, Sel, SendError, Value};
+
+/// The messages behind a key.
+#[derive(Clone, Copy)]
+struct Accessors {
+    getter: Sel,
+    setter: Option<Sel>,
+}
+
+/// By class and name. Only names that are properties are ever added.
+static KEYS: Interner<(Class, Accessors)> = Interner::new();
+
+impl Accessors {
+    fn of(property: &Property) -> Self {
+        Self { getter: property.getter(), setter: property.setter() }
+    }
+
+    #[inline]
+    fn find(receiver: &Object, key: &str) -> Result<Self, SendError> {
+        limits::check_name(key)?;
+        let class = super::class_of(receiver)?;
+        let is_match = |own: &(Class, Self)| own.0 == class && own.1.getter.name() == key;
+        if let Some((_, accessors)) = KEYS.get((class, key), is_match) {
+            return Ok(*accessors);
+        }
+        match class.property(key).map(Self::of) {
+            Some(found) => Ok(KEYS.intern((class, key), is_match, || (class, found)).1),
+            None => Self::to_forward(class, key).ok_or_else(|| unknown_key(class, key)),
+        }
+    }
+
+    /// A proxy has no properties, so it is sent those of any class. A key must never run a plain
+    /// method, so that is only where the class has none by the name.
+    #[cold]
+    fn to_forward(class: Class, key: &str) -> Option<Self> {
+        static PROPERTIES: LazyLock<HashMap<&str, &Property>> = LazyLock::new(|| {
+            let mut all: Vec<_> = linked::classes().flat_map(|class| class.properties).collect();
+            // Of two with one name, the one that can be set stays.
+            all.sort_by_key(|property| property.setter().is_some());
+            all.into_iter().map(|property| (property.name(), property)).collect()
+        });
+        let accessors = Self::of(PROPERTIES.get(key)?);
+        let mut selectors = accessors.setter.into_iter().chain([accessors.getter]);
+        selectors.all(|selector| !class.instances_respond_to(selector)).then_some(accessors)
+    }
+}
+
+#[cold]
+fn unknown_key(class: Class, key: &str) -> SendError {
+    CallError::UnknownKey { class, key: key.to_owned() }.into()
+}
+
+/// An accessor that nothing answered was no property after all.
+#[cold]
+fn as_key_error(error: SendError, accessor: Sel, key: &str) -> SendError {
+    match error {
+        SendError::Unrecognized { class, selector, .. }
+            if selector == accessor && class.property(key).is_none() =>
+        {
+            unknown_key(class, key)
+        }
+        error => error,
+    }
+}
+
+impl Object {
+    /// Reads the `#[property]` named `key` by sending its getter. Objective-C's `valueForKey:`.
+    ///
+    /// # Errors
+    ///
+    /// If there is no such property, or the send fails.
+    #[track_caller]
+    pub fn value_for_key(&self, key: &str) -> Result<Value, SendError> {
+        let getter = Accessors::find(self, key)?.getter;
+        self.perform(getter, []).map_err(|error| as_key_error(error, getter, key))
+    }
+
+    /// Sets the `#[property]` named `key` by sending its setter, so observers and hooks fire.
+    ///
+    /// # Errors
+    ///
+    /// If there is no such property, it is read-only, `value` does not convert to its type without
+    /// loss, or the send fails.
+    #[track_caller]
+    pub fn set_value_for_key(&self, key: &str, value: Value) -> Result<(), SendError> {
+        let Some(setter) = Accessors::find(self, key)?.setter else {
+            let class = self.isa().visible();
+            return Err(match class.property(key) {
+                Some(_) => CallError::ReadOnlyKey { class, key: key.to_owned() }.into(),
+                None => unknown_key(class, key),
+            });
+        };
+        self.perform(setter, [value]).map(drop).map_err(|error| as_key_error(error, setter, key))
+    }
+
+    /// Follows keys that are joined by dots, such as `owner.name`. If an object on the way is nil,
+    /// so is the result.
+    ///
+    /// ```
+    /// use objrt::prelude::*;
+    ///
+    /// #[objc_class]
+    /// #[derive(Default)]
+    /// struct Node {
+    ///     #[property]
+    ///     label: Prop<String>,
+    ///     #[property]
+    ///     next: Prop<Option<Id<Node>>>,
+    /// }
+    ///
+    /// let node = Id::new(Node::default());
+    /// assert!(node.value_for_key_path("next.label")?.is_nil());
+    /// node.set_value_for_key("next", Value::from(Id::new(Node::default())))?;
+    /// node.set_value_for_key_path("next.label", Value::from("last"))?;
+    /// assert_eq!(node.value_for_key_path("next.label")?.as_str(), Some("last"));
+    /// # Ok::<(), SendError>(())
+    /// ```
+    ///
+    /// # Errors
+    ///
+    /// As for [`value_for_key`](Self::value_for_key), or if a value on the way is not an object.
+    #[track_caller]
+    pub fn value_for_key_path(&self, path: &str) -> Result<Value, SendError> {
+        match self.owner_of_last_key(path)? {
+            Walk::Here => self.value_for_key(path),
+            Walk::Reached(owner, key) => owner.value_for_key(key),
+            Walk::Nil(_) => Ok(Value::nil()),
+        }
+    }
+
+    /// Sets the last key of `path`, on the object that the keys before it lead to.
+    ///
+    /// # Errors
+    ///
+    /// As for [`set_value_for_key`](Self::set_value_for_key), or if a value on the way is nil or
+    /// not an object.
+    #[track_caller]
+    pub fn set_value_for_key_path(&self, path: &str, value: Value) -> Result<(), SendError> {
+        match self.owner_of_last_key(path)? {
+            Walk::Here => self.set_value_for_key(path, value),
+            Walk::Reached(owner, key) => owner.set_value_for_key(key, value),
+            Walk::Nil(path) => {
+                Err(CallError::PathEnds { path: path.to_owned(), found: None }.into())
+            }
+        }
+    }
+
+    #[track_caller]
+    fn owner_of_last_key<'a>(&self, path: &'a str) -> Result<Walk<'a>, SendError> {
+        check_path(path)?;
+        let mut walk = Walk::Here;
+        let mut start = 0;
+        for (end, _) in path.match_indices('.') {
+            let owner = match &walk {
+                Walk::Reached(owner, _) => owner,
+                _ => self,
+            };
+            let value = owner.value_for_key(&path[start..end])?;
+            start = end + 1;
+            walk = match value.as_object() {
+                Some(object) => Walk::Reached(object.retain(), &path[start..]),
+                None if value.is_nil() => return Ok(Walk::Nil(&path[..end])),
+                None => {
+                    let (path, found) = (path[..end].to_owned(), Some(value.ty()));
+                    return Err(CallError::PathEnds { path, found }.into());
+                }
+            };
+        }
+        Ok(walk)
+    }
+}
+
+/// Where the keys before a path's last lead.
+enum Walk<'a> {
+    /// There are none.
+    Here,
+    /// To this object, with this much of the path left.
+    Reached(Id<Object>, &'a str),
+    /// To nil, after this much of the path.
+    Nil(&'a str),
+}
+
+fn check_path(path: &str) -> Result<(), CallError> {
+    if path.len() > MAX_PATH_LEN {
+        return Err(CallError::TooLarge { what: "bytes in a key path", limit: MAX_PATH_LEN });
+    }
+    if path.split('.').nth(MAX_PATH_KEYS).is_some() {
+        return Err(CallError::TooLarge { what: "keys in a key path", limit: MAX_PATH_KEYS });
+    }
+    match path.split('.').any(str::is_empty) {
+        true => Err(CallError::EmptyKey { path: path.to_owned() }),
+        false => Ok(()),
+    }
+}

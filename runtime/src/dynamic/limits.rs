@@ -1,0 +1,23 @@
+//! How much a call by name accepts from outside. Anything larger is refused before any lookup.
+
+use super::error::CallError;
+
+/// The longest method name, key or argument name, in bytes.
+pub const MAX_NAME_LEN: usize = 1024;
+
+/// The longest key path, in bytes.
+pub const MAX_PATH_LEN: usize = 16 * 1024;
+
+/// The most keys in a key path.
+pub const MAX_PATH_KEYS: usize = 256;
+
+/// The deepest nesting of arrays and objects in one JSON argument.
+pub const MAX_JSON_DEPTH: usize = 128;
+
+#[inline]
+pub(super) fn check_name(name: &str) -> Result<(), CallError> {
+    match name.len() <= MAX_NAME_LEN {
+        true => Ok(()),
+        false => Err(CallError::TooLarge { what: "bytes in a name", limit: MAX_NAME_LEN }),
+    }
+}

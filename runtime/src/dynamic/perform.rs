@@ -1,0 +1,177 @@
+//! Sending a message whose selector and arguments are known only at run time.
+
+use super::error::CallError;
+use super::{class_of, limits};
+use crate::class::state;
+use crate::dispatch::invocation::Sender;
+use crate::dispatch::invocation::owned::Arguments;
+use crate::dispatch::receiver::Start;
+use crate::dispatch::route::Cached;
+use crate::types::any_value::AnyValue;
+use crate::types::shape::Shape;
+use crate::{Object, Param, Passing, Sel, SendError, Value};
+
+impl Object {
+    /// Sends any message, through the same lookup, hooks and forwarding as every send.
+    /// Objective-C's `performSelector:`.
+    ///
+    /// Each argument is converted to its parameter's type if [that loses nothing](Value), and can
+    /// fill a borrowed parameter. A method that returns nothing gives nil.
+    ///
+    /// ```
+    /// use objrt::prelude::*;
+    ///
+    /// let object = Id::new(Object::new());
+    /// let answer = object.perform(sel!(isEqual:), vec![Value::from(object.clone())])?;
+    /// assert!(answer.downcast::<bool>()?);
+    /// # Ok::<(), SendError>(())
+    /// ```
+    ///
+    /// # Errors
+    ///
+    /// If the send fails, whatever crash guard is installed, or the result's type is not
+    /// `Send + Sync`. If that or an argument is at fault, nothing has run.
+    #[inline]
+    #[track_caller]
+    pub fn perform(
+        &self,
+        selector: Sel,
+        args: impl IntoIterator<Item = Value>,
+    ) -> Result<Value, SendError> {
+        let method = self.expected_method(selector);
+        let mut arguments = Arguments::default();
+        arguments.push_values(args, method.shape);
+        self.send_values(selector, &mut arguments, method, Sender::here(true))
+    }
+
+    /// Like [`perform`](Self::perform), for a selector that arrives as text, which is never
+    /// interned. It reaches every method, so it is for text that the program trusts.
+    ///
+    /// # Errors
+    ///
+    /// As for `perform`. A name that is no selector of the program's is not even forwarded.
+    #[track_caller]
+    pub fn perform_named(
+        &self,
+        name: &str,
+        args: impl IntoIterator<Item = Value>,
+    ) -> Result<Value, SendError> {
+        limits::check_name(name)?;
+        let class = class_of(self)?;
+        let unknown = || CallError::UnknownSelector { class, name: name.to_owned() };
+        self.perform(Sel::lookup(name).ok_or_else(unknown)?, args)
+    }
+
+    #[inline]
+    fn expected_method(&self, selector: Sel) -> Expected {
+        let class = self.isa();
+        let route = class.routes.get(selector.key());
+        match route.and_then(|route| route.cached()) {
+            Some(Cached::Function(function)) => {
+                Expected { shape: Some(function.shape), check_first: false }
+            }
+            _ => self.expected_behind_others(selector),
+        }
+    }
+
+    fn expected_behind_others(&self, selector: Sel) -> Expected {
+        let class = self.isa();
+        let route = class.routes.get(selector.key());
+        let shape = match route.and_then(|route| Some((route, route.cached()?))) {
+            Some((route, Cached::Chain)) => {
+                route.chain().as_ref().and_then(|chain| Some(chain.imp.function()?.shape))
+            }
+            _ => None,
+        };
+        let declared =
+            || self.is_placed().then(|| state::lock().expected_shape(class, selector))?;
+        Expected { shape: shape.or_else(declared), check_first: true }
+    }
+
+    fn send_values(
+        &self,
+        selector: Sel,
+        arguments: &mut Arguments<'_>,
+        method: Expected,
+        sender: Sender,
+    ) -> Result<Value, SendError> {
+        let reply = arguments.send(self, selector, sender, |invocation| {
+            if let Expected { shape: Some(shape), check_first: true } = method {
+                invocation.check(shape)?;
+            }
+            invocation.send(Start::OwnClass, None)
+        });
+        reply.map(Value::from_reply)
+    }
+}
+
+/// What the receiver's class says of a method before the send. Arguments are converted to these
+/// types first, so that hooks and forwarders see them as a typed caller would have sent them.
+#[derive(Clone, Copy)]
+struct Expected {
+    shape: Option<&'static Shape>,
+    /// Whether a hook or forwarder could run before the method checks its arguments.
+    check_first: bool,
+}
+
+impl Arguments<'_> {
+    #[inline]
+    pub(super) fn push_values(
+        &mut self,
+        values: impl IntoIterator<Item = Value>,
+        shape: Option<&Shape>,
+    ) {
+        let mut params = shape.map_or(&[][..], |shape| &shape.params).iter();
+        for value in values {
+            match params.next() {
+                Some(param) if param.ty() != value.ty() => self.push_converted(value, *param),
+                _ => self.push_value(value.into_erased()),
+            }
+        }
+    }
+
+    fn push_converted(&mut self, value: Value, param: Param) {
+        match param.passing() == Passing::Optional && value.is_nil() {
+            true => _ = self.push_borrow(param, None),
+            false => self.push_value(value.fit(param)),
+        }
+    }
+}
+
+impl Value {
+    /// The value as `param` wants it, or failing that as it is, for the send to refuse.
+    pub(super) fn fit(self, param: Param) -> AnyValue {
+        let wanted = param.ty();
+        if wanted.is::<Self>() {
+            return AnyValue::new(self);
+        }
+        if wanted.as_object().is_some()
+            && let Some(boxed) = self.box_plain().map(AnyValue::new)
+            && boxed.can_be_seen_as(wanted)
+        {
+            return boxed.convert(wanted).unwrap_or_else(|boxed| boxed);
+        }
+        let value = self.into_erased();
+        match param.passing() == Passing::Owned || wanted.is_number() {
+            true => value.convert(wanted).unwrap_or_else(|value| value),
+            false => value,
+        }
+    }
+
+    /// Sends a message to the [object for this value](Self::to_object). Nil answers nil.
+    ///
+    /// # Errors
+    ///
+    /// As for [`Object::perform`].
+    #[track_caller]
+    pub fn perform(
+        &self,
+        selector: Sel,
+        args: impl IntoIterator<Item = Self>,
+    ) -> Result<Self, SendError> {
+        match self.receiver() {
+            Some(receiver) => receiver.perform(selector, args),
+            None => Ok(Self::nil()),
+        }
+    }
+}

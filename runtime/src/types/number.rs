@@ -1,0 +1,149 @@
+//! Numbers of any primitive type, and the conversions between them that lose nothing.
+
+#![allow(unsafe_code)]
+
+use std::fmt;
+use std::hash::{Hash, Hasher};
+
+use super::any_value::AnyValue;
+use super::slot::Raw;
+use super::ty::Type;
+
+/// The value of any primitive number.
+#[derive(Clone, Copy, Debug)]
+pub(crate) enum Number {
+    Natural(u128),
+    Negative(i128),
+    Float(f64),
+}
+
+/// A primitive number type.
+pub(crate) trait Numeric: Into<Number> + Copy + 'static {
+    /// The same number, if this type has it.
+    fn from_number(number: Number) -> Option<Self>;
+}
+
+impl Number {
+    /// The same number, held as an integer if one can hold it.
+    #[inline]
+    fn normalized(self) -> Self {
+        // `as` saturates. `u128::MAX as f64` is one past the range, and `i128::MIN as f64` in it.
+        match self {
+            Self::Float(float) if float.fract() != 0.0 => self,
+            Self::Float(float) if (0.0..u128::MAX as f64).contains(&float) => {
+                Self::Natural(float as u128)
+            }
+            Self::Float(float) if (i128::MIN as f64..0.0).contains(&float) => {
+                Self::Negative(float as i128)
+            }
+            _ => self,
+        }
+    }
+}
+
+/// By value, whatever the types.
+impl PartialEq for Number {
+    fn eq(&self, other: &Self) -> bool {
+        match (self.normalized(), other.normalized()) {
+            (Self::Natural(a), Self::Natural(b)) => a == b,
+            (Self::Negative(a), Self::Negative(b)) => a == b,
+            (Self::Float(a), Self::Float(b)) => a == b,
+            _ => false,
+        }
+    }
+}
+
+impl Hash for Number {
+    fn hash<H: Hasher>(&self, state: &mut H) {
+        match self.normalized() {
+            Self::Natural(number) => number.hash(state),
+            Self::Negative(number) => number.hash(state),
+            Self::Float(number) => number.to_bits().hash(state),
+        }
+    }
+}
+
+impl fmt::Display for Number {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match self {
+            Self::Natural(number) => number.fmt(f),
+            Self::Negative(number) => number.fmt(f),
+            Self::Float(number) => fmt::Debug::fmt(number, f),
+        }
+    }
+}
+
+macro_rules! numbers {
+    (integers: $($integer:ty)*; floats: $($float:ty)*) => {
+        $(
+            impl From<$integer> for Number {
+                #[inline]
+                fn from(integer: $integer) -> Self {
+                    u128::try_from(integer).map_or(Self::Negative(integer as i128), Self::Natural)
+                }
+            }
+
+            impl Numeric for $integer {
+                #[inline]
+                fn from_number(number: Number) -> Option<Self> {
+                    match number.normalized() {
+                        Number::Natural(integer) => integer.try_into().ok(),
+                        Number::Negative(integer) => integer.try_into().ok(),
+                        Number::Float(_) => None,
+                    }
+                }
+            }
+        )*
+        $(
+            impl From<$float> for Number {
+                #[inline]
+                fn from(float: $float) -> Self {
+                    Self::Float(float.into())
+                }
+            }
+
+            impl Numeric for $float {
+                #[inline]
+                fn from_number(number: Number) -> Option<Self> {
+                    let nearest = match number {
+                        Number::Natural(integer) => integer as Self,
+                        Number::Negative(integer) => integer as Self,
+                        Number::Float(float) => float as Self,
+                    };
+                    (nearest.is_nan() || Number::from(nearest) == number).then_some(nearest)
+                }
+            }
+        )*
+        numbers!(@types $($integer)* $($float)*);
+    };
+    (@types $($ty:ty)*) => {
+        impl Type {
+            pub(crate) fn is_number(self) -> bool {
+                $(self.is::<$ty>())||*
+            }
+
+            /// The number at `value`, if this is a number type.
+            ///
+            /// # Safety
+            ///
+            /// `value` points to a value of this type.
+            pub(crate) unsafe fn read_number(self, value: Raw) -> Option<Number> {
+                $(if self.is::<$ty>() {
+                    // SAFETY: the caller's promise.
+                    return Some(Number::from(*unsafe { value.as_ref::<$ty>() }));
+                })*
+                None
+            }
+
+            /// `number` as a value of this type, if that is a number type which has it.
+            pub(crate) fn make_number(self, number: Number) -> Option<AnyValue> {
+                $(if self.is::<$ty>() {
+                    return <$ty>::from_number(number).map(AnyValue::new);
+                })*
+                None
+            }
+        }
+    };
+}
+
+numbers!(integers: i32 i64 u64 u32 usize u8 u16 i8 i16 isize i128 u128; floats: f64 f32);
