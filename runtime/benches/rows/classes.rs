@@ -34,6 +34,12 @@ macro_rules! selectors {
             $(x = msg_send![object, $name: x => u64];)*
             x
         }
+
+        fn send_each_to_next(objects: &[&Object; 64], mut x: u64) -> u64 {
+            let [$($name),*] = objects;
+            $(x = msg_send![$name, $name: x => u64];)*
+            x
+        }
     };
 }
 
@@ -67,13 +73,27 @@ pub fn rows(table: &mut Table) {
     let (selectors, imp) = (selectors(), increment());
     let objects: Vec<_> = (0..256).map(|_| instance(wide_class(&selectors, &imp))).collect();
     let mut turn = 0;
-    table.row("256 classes, 64 sends to each in turn", &objects, move |objects, x| {
+    table.row("64 sends, 256 classes in order", &objects, move |objects, x| {
         turn += 1;
         send_each(&objects[turn % 256], x)
     });
 
+    // The same sequence as on the Objective-C side.
+    let mut state = 1_u64;
+    let mut pick = || {
+        state =
+            state.wrapping_mul(6_364_136_223_846_793_005).wrapping_add(1_442_695_040_888_963_407);
+        &*objects[(state >> 56) as usize]
+    };
+    let mixed: Vec<[&Object; 64]> = (0..256).map(|_| std::array::from_fn(|_| pick())).collect();
+    table.row("64 sends, 256 classes shuffled", &mixed, move |mixed, x| {
+        turn += 1;
+        send_each_to_next(&mixed[turn % 256], x)
+    });
+
+    let decrement = imp!(|_: &Object, x: u64| -> u64 { x.wrapping_sub(1) });
     let swizzled =
-        register(subclass(root).method(sel!(left:), increment()).method(sel!(right:), increment()));
+        register(subclass(root).method(sel!(left:), increment()).method(sel!(right:), decrement));
     table.row("exchange two methods, then send", &*instance(swizzled), |this, x| {
         swizzled.exchange_methods(sel!(left:), sel!(right:)).expect("they match");
         msg_send![this, left: x => u64]
@@ -81,11 +101,12 @@ pub fn rows(table: &mut Table) {
 
     let base = register(subclass(root));
     let leaves: Vec<_> = (0..256).map(|_| instance(register(subclass(base)))).collect();
-    table.row("add a method above 256 subclasses, send, remove it", &*leaves[0], |this, x| {
-        base.add_method(sel!(added:), imp.clone()).expect("it was removed");
-        let x = msg_send![this, added: x => u64];
-        base.remove_method(sel!(added:)).expect("it was added");
-        x
+    leaves.iter().for_each(|leaf| _ = msg_send![leaf, step: 0_u64 => u64]);
+    table.row("add a method above 256 subclasses, then send", &*leaves[255], |this, x| {
+        turn += 1;
+        base.add_method(Sel::new(&format!("added{turn}:")), imp.clone())
+            .expect("the selector is new");
+        msg_send![this, step: x => u64]
     });
     table.row("build a 64-method class and send each once", &(), |(), x| {
         send_each(&instance(wide_class(&selectors, &imp)), x)

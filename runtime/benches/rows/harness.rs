@@ -11,28 +11,57 @@ use objrt_bench_subjects::{Plain, function};
 const SAMPLES: usize = 16;
 const SAMPLE_TIME: Duration = Duration::from_millis(5);
 
+/// The floor for any send that cannot inline.
+pub const CALL: &str = "function pointer";
+const OBJRT: &str = "objrt";
+
 pub struct Table {
-    filter: Option<String>,
-    /// Nanoseconds for one call through a function pointer: the floor for any send that cannot
-    /// inline.
-    call: f64,
+    filter: String,
+    /// Who ran which row, in how many nanoseconds.
+    results: Vec<(&'static str, String, f64)>,
 }
 
 impl Table {
     pub fn from_args() -> Self {
         let filter = std::env::args().skip(1).find(|arg| !arg.starts_with('-'));
+        let mut table = Self { filter: String::new(), results: Vec::new() };
         let pointer: fn(&Plain<0>, u64) -> u64 = black_box(function);
-        let call = time(&Plain(0), pointer);
-        println!("{:<52}{:>10}{:>9}", "", "ns", "calls");
-        println!("{:<52}{call:>10.2}{:>9.2}", "function pointer", 1.0);
-        Self { filter, call }
+        table.row(CALL, &Plain(0), pointer);
+        Self { filter: filter.unwrap_or_default(), ..table }
+    }
+
+    pub fn filter(&self) -> &str {
+        &self.filter
     }
 
     pub fn row<T>(&mut self, name: &str, subject: &T, operation: impl FnMut(&T, u64) -> u64) {
-        if self.filter.as_ref().is_none_or(|filter| name.contains(filter)) {
-            let ns = time(subject, operation);
-            println!("{name:<52}{ns:>10.2}{:>9.2}", ns / self.call);
+        if name.contains(&self.filter) {
+            self.add(OBJRT, name, time(subject, operation));
         }
+    }
+
+    /// Adds what a program on `peers/harness.h` printed.
+    pub fn add_foreign(&mut self, who: &'static str, rows: &str) {
+        for (name, ns) in rows.lines().filter_map(|line| line.split_once('\t')) {
+            self.add(who, name, ns.parse().expect("a row ends in its time"));
+        }
+    }
+
+    fn add(&mut self, who: &'static str, name: &str, ns: f64) {
+        println!("{who:<10}{name:<56}{ns:>12.2} ns");
+        self.results.push((who, name.to_owned(), ns));
+    }
+
+    pub fn own(&self, name: &str) -> Option<f64> {
+        self.times(name).find(|&(who, _)| who == OBJRT).map(|(_, ns)| ns)
+    }
+
+    pub fn fastest_peer(&self, name: &str) -> Option<(&'static str, f64)> {
+        self.times(name).filter(|&(who, _)| who != OBJRT).min_by(|a, b| a.1.total_cmp(&b.1))
+    }
+
+    fn times(&self, name: &str) -> impl Iterator<Item = (&'static str, f64)> {
+        self.results.iter().filter(move |own| own.1 == name).map(|own| (own.0, own.2))
     }
 }
 
@@ -40,6 +69,8 @@ impl Table {
 fn time<T, F: FnMut(&T, u64) -> u64>(subject: &T, mut operation: F) -> f64 {
     // A loop this short is twice as slow across a cache line, so it is tried at four offsets.
     let placements = [run::<0, T, F>, run::<16, T, F>, run::<32, T, F>, run::<48, T, F>];
+    // The first round may fill caches.
+    placements[0](subject, &mut operation, 1);
     let mut rounds = 1;
     while placements[0](subject, &mut operation, rounds) < SAMPLE_TIME {
         rounds *= 2;

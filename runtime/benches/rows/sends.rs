@@ -1,6 +1,8 @@
 //! The three tiers of a send, and forwarding.
 
 use std::hint::black_box;
+use std::sync::atomic::{AtomicBool, Ordering};
+use std::thread;
 
 use objrt::prelude::*;
 use objrt_bench_subjects::*;
@@ -33,6 +35,21 @@ pub fn rows(table: &mut Table) {
     });
 
     table.row("msg_send!, cached", &*counter, |this, x| msg_send![this, step: x => u64]);
+    let is_done = AtomicBool::new(false);
+    thread::scope(|scope| {
+        scope.spawn(|| {
+            let other = Id::new(Counter::default());
+            while !is_done.load(Ordering::Relaxed) {
+                black_box(msg_send![other, step: 1_u64 => u64]);
+            }
+        });
+        table.row(
+            "msg_send!, while another thread sends too",
+            &*counter,
+            |this, x| msg_send![this, step: x => u64],
+        );
+        is_done.store(true, Ordering::Relaxed);
+    });
     let protocol = counter.clone().upcast::<dyn Stride>();
     table.row("call through Id<dyn Protocol>", &protocol, |this, x| this.stride(x));
     table.row(

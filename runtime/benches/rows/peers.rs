@@ -1,0 +1,68 @@
+//! Compiling and running the Objective-C side, in `benches/peers`.
+
+use std::path::{Path, PathBuf};
+use std::process::Command;
+
+use crate::harness::Table;
+
+type Outcome<T> = Result<T, String>;
+type Compiler = fn() -> Outcome<Command>;
+
+/// Each peer is linked statically where it can be, which is its fastest form.
+const PEERS: [(&str, Compiler); 3] = [("libobjc2", libobjc2), ("GCC", gcc), ("Base", base)];
+
+pub fn rows(table: &mut Table) {
+    for (name, compiler) in PEERS {
+        match compiler().and_then(|compiler| run(name, compiler, table.filter())) {
+            Ok(rows) => table.add_foreign(name, &rows),
+            Err(cause) => println!("{name} is missing: {cause}"),
+        }
+    }
+}
+
+fn source(name: &str) -> PathBuf {
+    Path::new(env!("CARGO_MANIFEST_DIR")).join("benches/peers").join(name)
+}
+
+fn libobjc2() -> Outcome<Command> {
+    let prefix = std::env::var("OBJRT_LIBOBJC2").map_err(|_| "OBJRT_LIBOBJC2 is not set")?;
+    let mut clang = Command::new("clang-19");
+    clang.args(["-fobjc-runtime=gnustep-2.2", &format!("-I{prefix}/include")]);
+    clang.arg(source("runtime.m")).args([&format!("{prefix}/lib/libobjc.a"), "-lstdc++", "-lm"]);
+    Ok(clang)
+}
+
+fn gcc() -> Outcome<Command> {
+    let mut gcc = Command::new("gcc");
+    gcc.arg(source("runtime.m")).arg("-l:libobjc.a");
+    Ok(gcc)
+}
+
+fn base() -> Outcome<Command> {
+    let flags = |option| output(Command::new("gnustep-config").arg(option));
+    let mut gcc = Command::new("gcc");
+    gcc.args(flags("--objc-flags")?.split_whitespace()).arg(source("foundation.m"));
+    gcc.args(flags("--base-libs")?.split_whitespace());
+    Ok(gcc)
+}
+
+/// Finishes the `compiler`'s command line, and returns what the program prints.
+fn run(name: &str, mut compiler: Command, filter: &str) -> Outcome<String> {
+    let program = Path::new(env!("CARGO_TARGET_TMPDIR")).join(format!("peer-{name}"));
+    output(compiler.args(["-std=gnu11", "-O2", "-w", "-pthread", "-o"]).arg(&program))?;
+    output(Command::new(program).arg(filter))
+}
+
+fn output(command: &mut Command) -> Outcome<String> {
+    let program = command.get_program().display().to_string();
+    let output = command.output().map_err(|error| format!("{program}: {error}"))?;
+    if !output.status.success() {
+        let errors = String::from_utf8_lossy(&output.stderr);
+        return Err(format!(
+            "{program}: {}: {}",
+            output.status,
+            errors.lines().next().unwrap_or("")
+        ));
+    }
+    Ok(String::from_utf8_lossy(&output.stdout).into_owned())
+}
