@@ -164,7 +164,10 @@ pub struct Block {
 impl Block {
     /// A total order that owes nothing to the linker.
     pub(crate) fn precedence(&self) -> impl Ord + use<> {
-        (self.kind, self.module, self.line)
+        // `impl P for T { fn f(&self) { self.f() } }` is how Rust delegates to the type's own `f`,
+        // and it would call itself if it won.
+        let is_conformance = self.kind == BlockKind::Extension && !self.protocols.is_empty();
+        (!is_conformance, self.kind, self.module, self.line)
     }
 
     pub(crate) fn category(&self) -> Option<&'static str> {

@@ -16,7 +16,7 @@ use crate::sync::{AtomicRef, Table, TableKey, TableKeys};
 use crate::types::abi::Code;
 use crate::{Class, Object, Protocol};
 
-/// A class object. Every one is permanent, and all but [`BLANK`] are placed.
+/// A class object. Every one is permanent, and all but `BLANK` are placed.
 #[repr(C)]
 pub struct ClassData {
     pub(crate) object: Object,

@@ -1,6 +1,7 @@
 //! The descriptions of a class's fields and properties.
 
 use super::block::doc_text;
+use crate::encoding::Encoding;
 use crate::{Sel, Type};
 
 /// A field of a compiled class. Objective-C's `Ivar`.
@@ -80,6 +81,23 @@ impl Property {
     /// The selector that sets it, unless it is read-only.
     pub fn setter(&self) -> Option<Sel> {
         self.setter.map(Sel::from_static)
+    }
+
+    /// Its Objective-C attribute string, such as `T@,R,W`: its type's encoding, `R` if it is
+    /// read-only, `W` if it is weak or `&` if it retains an object, and `S` with its setter.
+    pub fn attributes(&self) -> String {
+        let encoding = self.ty().encoding();
+        let ownership = match self.is_weak {
+            true => Some("W"),
+            false => (encoding == Encoding::Object).then_some("&"),
+        };
+        let attributes = [
+            Some(format!("T{encoding}")),
+            self.setter.is_none().then(|| "R".into()),
+            ownership.map(String::from),
+            self.setter.map(|setter| format!("S{setter}")),
+        ];
+        attributes.into_iter().flatten().collect::<Vec<_>>().join(",")
     }
 
     /// Whether it refers to its object without keeping that alive.

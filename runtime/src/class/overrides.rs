@@ -11,7 +11,7 @@ use std::marker::PhantomData;
 use std::ops::Deref;
 
 use super::block::MethodDescriptor;
-use crate::object::traits::Referent;
+use crate::object::traits::{ClassType, Referent};
 
 /// Marks the signature of an instance method: `(Instance, A, R)`.
 #[derive(Debug)]
@@ -104,6 +104,15 @@ where
 
     #[inline(always)]
     fn find(self) -> Self::Output {
+        Found(PhantomData)
+    }
+}
+
+/// An inherent fn goes before either trait's, so a class's own method is found even where one of
+/// its protocols has another of that name.
+impl<T: ClassType + Declares<NAME, S>, const NAME: u64, S> Search<T, NAME, S> {
+    #[inline(always)]
+    pub fn find(self) -> Found<T, NAME, S, (), true> {
         Found(PhantomData)
     }
 }

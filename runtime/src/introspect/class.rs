@@ -15,6 +15,11 @@ impl Class {
         Some(class.descriptor).filter(|descriptor| descriptor.class().data().is(class))
     }
 
+    /// The compiled classes whose fields an instance has, nearest first.
+    fn compiled_ancestry(self) -> impl Iterator<Item = &'static ClassDescriptor> {
+        self.data().lineage.iter().rev().copied().filter(move |_| !self.is_metaclass())
+    }
+
     /// The module that declares the class, unless it was built at run time.
     pub fn module_path(self) -> Option<&'static str> {
         Some(self.compiled()?.module)
@@ -35,6 +40,11 @@ impl Class {
         self.compiled().filter(|_| !self.is_metaclass()).map_or(&[], |class| class.fields)
     }
 
+    /// The field with this name, inherited or not.
+    pub fn field(self, name: &str) -> Option<&'static Field> {
+        self.compiled_ancestry().flat_map(|class| class.fields).find(|field| field.name() == name)
+    }
+
     /// The class's own properties, in order.
     pub fn properties(self) -> &'static [Property] {
         self.compiled().filter(|_| !self.is_metaclass()).map_or(&[], |class| class.properties)
@@ -42,8 +52,8 @@ impl Class {
 
     /// The property with this name, inherited or not.
     pub fn property(self, name: &str) -> Option<&'static Property> {
-        let classes = self.data().lineage.iter().rev().filter(|_| !self.is_metaclass());
-        classes.flat_map(|class| class.properties).find(|property| property.name() == name)
+        let mut properties = self.compiled_ancestry().flat_map(|class| class.properties);
+        properties.find(|property| property.name() == name)
     }
 
     /// The protocols that the class or its categories have adopted, by name. Those that it

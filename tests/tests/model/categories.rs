@@ -1,5 +1,8 @@
+use std::task::{Context, Poll, Waker};
+
 use objrt::CategoryConflict;
 use objrt::prelude::*;
+use objrt_tests::support::{note, notes};
 
 use crate::{instance, subclass, texts};
 
@@ -245,4 +248,48 @@ fn registering_a_linked_category_again_changes_nothing() {
     Naming.register();
     assert_eq!(class.categories().len(), 1);
     assert_eq!(Id::new(Relinked::default()).name(), "swizzled");
+}
+
+#[test]
+fn a_category_replaces_hooks_accessors_and_async_methods() {
+    #[objc_class]
+    #[derive(Default)]
+    struct Kiosk {
+        #[property]
+        sign: Prop<String>,
+    }
+
+    #[objc_class]
+    impl Kiosk {
+        #[initialize]
+        fn initialize(_class: Class) {
+            note("the class's");
+        }
+
+        async fn wait(&self) -> u8 {
+            1
+        }
+    }
+
+    #[objc_category(Refit)]
+    impl Kiosk {
+        #[initialize]
+        fn initialize(_class: Class) {
+            note("the category's");
+        }
+
+        fn sign(&self) -> String {
+            self.sign.get() + "!"
+        }
+
+        async fn wait(&self) -> u8 {
+            2
+        }
+    }
+
+    let kiosk = Id::new(Kiosk::default());
+    kiosk.set_sign("open".into());
+    assert_eq!((notes(), kiosk.sign()), (vec!["the category's".into()], "open!".into()));
+    let poll = kiosk.wait().as_mut().poll(&mut Context::from_waker(Waker::noop()));
+    assert_eq!(poll, Poll::Ready(2));
 }

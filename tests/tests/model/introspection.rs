@@ -53,6 +53,8 @@ fn a_class_knows_its_source_and_its_own_fields() {
     assert_eq!(names.offset(), std::mem::offset_of!(Animal, names));
     assert_eq!(names.ty().to_string(), "Vec<String>");
     assert!(Bird::class().fields().is_empty() && class.metaclass().fields().is_empty());
+    assert_eq!(Finch::class().field("names").unwrap().offset(), names.offset());
+    assert!(class.field("base").is_none());
 }
 
 #[test]

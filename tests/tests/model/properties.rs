@@ -130,6 +130,15 @@ fn lookup_walks_superclasses_and_the_list_does_not() {
 }
 
 #[test]
+fn attributes_are_written_as_objective_c_writes_them() {
+    let attributes = |name| Page::class().property(name).unwrap().attributes();
+    assert_eq!(attributes("number"), "TI,R");
+    assert_eq!(attributes("previous"), "T@,W,Sset_previous:");
+    assert_eq!(attributes("next"), "T@,&,Sset_next:");
+    assert_eq!(attributes("title"), "T?,Sset_title:");
+}
+
+#[test]
 fn a_hook_on_the_setter_can_read_and_write_the_property() {
     let page = instance(subclass("HookedPage", Page::class())).downcast::<Page>().unwrap();
     let hook = Hook::new(method!(Page::set_title), |this, args, next| {

@@ -309,3 +309,98 @@ fn an_object_is_passed_where_its_protocol_is_expected() {
     let error = try_msg_send![reader, keep: reader.clone() => String].unwrap_err();
     assert!(matches!(error, SendError::ArgumentType { index: 0, .. }), "{error}");
 }
+
+#[objc_protocol]
+trait Tagged {
+    fn label(&self) -> String;
+}
+
+#[objc_class]
+#[derive(Default)]
+struct Crate;
+
+#[objc_class]
+impl Crate {
+    fn label(&self) -> String {
+        "crate".into()
+    }
+}
+
+#[objc_class]
+impl Labelled for Crate {
+    fn label(&self) -> String {
+        Crate::label(self)
+    }
+}
+
+#[objc_class]
+impl Tagged for Crate {
+    fn label(&self) -> String;
+}
+
+#[test]
+fn a_protocols_method_can_delegate_to_the_classs_own_of_the_same_name() {
+    let object = Id::new(Crate::default());
+    assert_eq!([object.label(), Labelled::label(&*object), Tagged::label(&*object)], ["crate"; 3]);
+}
+
+#[test]
+fn a_subclass_overrides_a_method_that_the_class_and_its_protocols_all_name() {
+    #[objc_class(extends = Crate)]
+    #[derive(Default)]
+    struct Chest;
+
+    #[objc_class]
+    impl Chest {
+        fn label(&self) -> String {
+            super.label() + "s"
+        }
+    }
+
+    assert_eq!(Id::new(Chest::default()).into_protocol::<dyn Tagged, _>().label(), "crates");
+}
+
+#[test]
+fn a_subclass_implements_its_superclasss_protocol_again() {
+    #[objc_class(extends = Rack)]
+    #[derive(Default)]
+    struct WineRack;
+
+    #[objc_class]
+    impl Labelled for WineRack {
+        fn label(&self) -> String {
+            format!("wine {}", super.label())
+        }
+    }
+
+    let rack = Id::new(WineRack::default());
+    assert_eq!(Rack::label(&rack), "wine rack");
+    assert_eq!(rack.upcast::<dyn Labelled>().label(), "wine rack");
+}
+
+#[test]
+fn a_class_implements_a_child_protocol_of_one_that_its_superclass_implements() {
+    #[objc_protocol]
+    trait Priced: Labelled {
+        fn price(&self) -> u8;
+    }
+
+    #[objc_class(extends = Rack)]
+    #[derive(Default)]
+    struct SaleRack;
+
+    #[objc_class]
+    impl Labelled for SaleRack {
+        fn label(&self) -> String;
+    }
+
+    #[objc_class]
+    impl Priced for SaleRack {
+        fn price(&self) -> u8 {
+            3
+        }
+    }
+
+    let rack: Id<dyn Priced> = Id::new(SaleRack::default()).upcast();
+    assert_eq!((rack.label(), rack.price()), ("rack".into(), 3));
+}
