@@ -9,4 +9,8 @@ macro_rules! pages {
 
 pages! {
     readme = "README.md",
+    from_objective_c = "docs/from-objective-c.md",
+    introspection = "docs/introspection.md",
+    object_model = "docs/object-model.md",
+    registration = "docs/registration.md",
 }
