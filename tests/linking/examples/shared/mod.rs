@@ -1,0 +1,18 @@
+//! What must hold once the zoo is registered, checked by name alone.
+
+use objrt::prelude::*;
+
+fn new(class: &str) -> Id<Object> {
+    Class::named(class).unwrap().instantiate(vec![]).unwrap()
+}
+
+pub fn assert_all_found() {
+    let (otter, keeper) = (new("Otter"), new("Keeper"));
+    assert_eq!(msg_send![otter.class(), loads => u32], 2);
+    assert_eq!(msg_send![otter, depth => u32], 18);
+    assert!(otter.conforms_to(Protocol::named("Swimmer").unwrap()));
+    assert!(Protocol::named("Tame").is_some());
+    assert_eq!(msg_send![keeper, shout => String], "sit");
+    assert!(keeper.responds_to(sel!(whistle)));
+    assert_eq!(keeper.class().categories().len(), 1);
+}
