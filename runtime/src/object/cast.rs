@@ -6,10 +6,9 @@ use std::ptr::{self, NonNull};
 
 use super::traits::Referent;
 use crate::class::descriptor::ClassDescriptor;
-use crate::encoding::{Encode, Encoding};
 use crate::types::facts::Probe;
 use crate::types::slot::Raw;
-use crate::{Class, ClassType, Id, Object, Protocol, Sel, Type};
+use crate::{ClassType, Encode, Id, Object, Protocol, Type};
 
 /// The objects that a type stands for.
 #[derive(Clone, Copy, Debug)]
@@ -180,7 +179,7 @@ fn learn(ty: Type, kind: Kind, form: Form) {
     let facts = ty.facts();
     _ = facts.object.set(ObjectType { kind, form });
     if form != Form::Bare {
-        _ = facts.encoding.set(|| Encoding::Object);
+        _ = facts.encoding.set(Id::<Object>::__shape);
     }
     if !matches!(kind, Kind::Class(class) if class.unsendable) {
         _ = facts.thread_safe.set(());
@@ -206,33 +205,5 @@ impl<T: ?Sized + Referent> Probe<Id<T>> {
 impl<T: ?Sized + Referent> Probe<Option<Id<T>>> {
     pub fn learn_object() {
         learn_pointers::<T>();
-    }
-}
-
-// SAFETY: an `Id` is a pointer to an object.
-unsafe impl<T: ?Sized> Encode for Id<T> {
-    fn encoding() -> Encoding {
-        Encoding::Object
-    }
-}
-
-// SAFETY: `None` is the null pointer.
-unsafe impl<T: ?Sized> Encode for Option<Id<T>> {
-    fn encoding() -> Encoding {
-        Encoding::Object
-    }
-}
-
-// SAFETY: a `Class` is a pointer to a class object.
-unsafe impl Encode for Class {
-    fn encoding() -> Encoding {
-        Encoding::Class
-    }
-}
-
-// SAFETY: a `Sel` is a pointer.
-unsafe impl Encode for Sel {
-    fn encoding() -> Encoding {
-        Encoding::Sel
     }
 }

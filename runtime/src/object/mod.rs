@@ -4,6 +4,7 @@ pub(crate) mod allocation;
 pub(crate) mod associated;
 pub(crate) mod cast;
 mod counts;
+mod encode;
 pub(crate) mod header;
 pub(crate) mod id;
 pub(crate) mod leak;

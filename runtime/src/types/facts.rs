@@ -13,7 +13,7 @@ use std::marker::PhantomData;
 use std::sync::{Once, OnceLock};
 
 use super::convert::OptionType;
-use super::encoding::{Encode, Encoding};
+use super::encoding::{self, Encode};
 use super::slot::Raw;
 use super::ty::Type;
 use crate::SendError;
@@ -30,7 +30,7 @@ pub(crate) struct Facts {
     pub debug: OnceLock<unsafe fn(Raw, &mut fmt::Formatter<'_>) -> fmt::Result>,
     /// For a `Result` whose error type can be made from a `SendError`.
     pub from_error: OnceLock<unsafe fn(SendError, *mut ())>,
-    pub encoding: OnceLock<fn() -> Encoding>,
+    pub encoding: OnceLock<fn() -> encoding::Shape>,
     pub object: OnceLock<ObjectType>,
     pub option: OnceLock<OptionType>,
     pub owner: OnceLock<Owner>,
@@ -158,7 +158,7 @@ impl<T: Default + 'static> Probe<T> {
 
 impl<T: Encode + 'static> Probe<T> {
     pub fn learn_encoding() {
-        _ = Type::of::<T>().facts().encoding.set(T::encoding);
+        _ = Type::of::<T>().facts().encoding.set(T::__shape);
     }
 }
 

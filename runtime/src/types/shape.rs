@@ -57,20 +57,12 @@ impl Param {
     /// The encoding, and the size that the parameter takes in a frame.
     pub(crate) fn encoding(self) -> (Encoding, usize) {
         let word = size_of::<usize>();
-        let pointee = self.ty.encoding();
         let is_object = self.ty.as_object().is_some_and(|ty| ty.form == Form::Bare);
         match self.passing {
-            Passing::Owned => (pointee, self.ty.facts().layout().size()),
+            Passing::Owned => (self.ty.encoding(), self.ty.facts().layout().size()),
             _ if is_object => (Encoding::Object, word),
             _ if !self.ty.is_thin() => (Encoding::Unknown, 2 * word),
-            passing => {
-                let pointee = match pointee {
-                    Encoding::Unknown => Encoding::Void,
-                    known => known,
-                };
-                let constant = passing != Passing::Mutable;
-                (Encoding::pointer_to(pointee, constant), word)
-            }
+            passing => (self.ty.pointer_encoding(passing != Passing::Mutable), word),
         }
     }
 }

@@ -74,8 +74,16 @@ impl Type {
     /// The type's Objective-C encoding: `@` for objects, and `?` if C has no such type.
     pub fn encoding(self) -> Encoding {
         match self.known(|facts| &facts.encoding) {
-            Some(encoding) => encoding(),
+            Some(shape) => shape().into_encoding(),
             None => Encoding::Unknown,
+        }
+    }
+
+    /// The encoding of a pointer to the type, which is `void *` if C has no such type.
+    pub(crate) fn pointer_encoding(self, constant: bool) -> Encoding {
+        match self.known(|facts| &facts.encoding) {
+            Some(shape) => shape().behind_pointer(constant, |pointee| pointee.into_encoding()),
+            None => Encoding::pointer_to(Encoding::Void, constant),
         }
     }
 

@@ -94,6 +94,18 @@ impl Shape {
         }
     }
 
+    /// Builds the encoding of a pointer to this type, and has `build` encode the pointee.
+    pub(crate) fn behind_pointer(
+        self,
+        constant: bool,
+        build: impl FnOnce(Self) -> Encoding,
+    ) -> Encoding {
+        match self {
+            Self::Enum(integer) => Encoding::Pointer(Box::new(integer)).const_if(constant),
+            shape => Encoding::pointer_to(build(shape), constant),
+        }
+    }
+
     /// `followed` names the pointees on the way here.
     fn build(self, detail: Detail, followed: &[&'static str]) -> Encoding {
         let part = |member: Member, detail| {
@@ -127,13 +139,8 @@ fn pointer(pointee: Member, constant: bool, detail: Detail, followed: &[&'static
     if followed.contains(&pointee.type_name) {
         return Encoding::pointer_to(Encoding::Void, constant);
     }
-    match (pointee.shape)() {
-        Shape::Enum(integer) => Encoding::Pointer(Box::new(integer)).const_if(constant),
-        shape => {
-            let followed = [followed, &[pointee.type_name]].concat();
-            Encoding::pointer_to(shape.build(detail, &followed), constant)
-        }
-    }
+    let followed = [followed, &[pointee.type_name]].concat();
+    (pointee.shape)().behind_pointer(constant, |shape| shape.build(detail, &followed))
 }
 
 fn without_markers(members: &[Member]) -> impl Iterator<Item = Member> {
