@@ -133,7 +133,7 @@ pub unsafe trait Inherits<A: ClassType> {}
 #[diagnostic::on_unimplemented(
     message = "`{T}` cannot be upcast to `{Self}`",
     label = "neither a superclass of `{T}` nor a protocol that it implements",
-    note = "to check at run time, use `downcast`"
+    note = "for a protocol that a superclass implements, use `into_protocol`; to check at run time, use `downcast`"
 )]
 pub unsafe trait Upcast<T: ?Sized>: Referent {}
 
