@@ -152,18 +152,21 @@ impl ClassData {
     /// Whether this is `other` or descends from it, in constant time once asked before.
     #[inline]
     pub(crate) fn is_kind_of(&'static self, other: &Self) -> bool {
-        let find = |_: &state::State| self.ancestry().any(|class| class.is(other));
-        (self.kinds.get(other.key)).unwrap_or_else(|| self.learn_kind(other.key, &find))
+        #[cold]
+        fn find(class: &'static ClassData, other: &ClassData) -> bool {
+            class.find_kind(other.key, |_| class.ancestry().any(|class| class.is(other)))
+        }
+        self.kinds.peek(other.key).unwrap_or_else(|| find(self, other))
     }
 
-    #[inline]
     pub(crate) fn conforms_to(&'static self, protocol: Protocol) -> bool {
-        let find = |state: &state::State| state.conforms(self, protocol);
-        (self.kinds.get(protocol.key())).unwrap_or_else(|| self.learn_kind(protocol.key(), &find))
+        self.find_kind(protocol.key(), |state| state.conforms(self, protocol))
     }
 
-    #[cold]
-    fn learn_kind(&self, key: TableKey, find: &dyn Fn(&state::State) -> bool) -> bool {
+    fn find_kind(&self, key: TableKey, find: impl FnOnce(&state::State) -> bool) -> bool {
+        if let Some(is_kind) = self.kinds.get(key) {
+            return is_kind;
+        }
         if self.is(&BLANK) {
             return false;
         }

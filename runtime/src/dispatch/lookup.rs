@@ -119,11 +119,15 @@ pub(crate) fn is_known_missing(class: &ClassData, selector: Sel) -> bool {
 /// Whether `class` has a method for `selector`, once the resolver has had its turn.
 #[inline]
 pub(crate) fn responds(class: &'static ClassData, selector: Sel) -> bool {
-    known_presence(class, selector).unwrap_or_else(|| look_up_presence(class, selector))
+    let route = class.routes.peek(selector.key());
+    route.and_then(Route::is_present).unwrap_or_else(|| look_up_presence(class, selector))
 }
 
 #[cold]
 fn look_up_presence(class: &'static ClassData, selector: Sel) -> bool {
+    if let Some(is_present) = known_presence(class, selector) {
+        return is_present;
+    }
     // A resolver that asks about the selector that it is resolving is told no.
     settle(class, selector).is_ok_and(|mut state| {
         let is_present = state.find(class, selector).is_some();

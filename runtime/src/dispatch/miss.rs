@@ -10,7 +10,7 @@ use super::invocation::{Frame, Sender};
 use super::key::{Hit, Key};
 use super::passage::Passage;
 use super::receiver::{Destination, Start};
-use super::site::Site;
+use super::site::{Site, learn_nothing};
 use super::triage::{Triage, triage};
 use crate::types::abi::Args;
 use crate::types::shape::Shape;
@@ -42,6 +42,26 @@ impl Site {
             Destination { object, start },
             values,
             learn,
+            Sender::here(false),
+        ) {
+            Ok(result) => result,
+            Err(error) => error.raise(),
+        }
+    }
+
+    /// [`Self::send_or_panic`] with fewer arguments, which keeps typed calls small.
+    #[cold]
+    #[inline(never)]
+    #[track_caller]
+    pub(super) fn call_or_panic<A: Args, R: 'static>(
+        &self,
+        object: &Object,
+        values: A::Values<'_>,
+    ) -> R {
+        match self.send_slowly::<A, R>(
+            Destination::object(object),
+            values,
+            learn_nothing,
             Sender::here(false),
         ) {
             Ok(result) => result,

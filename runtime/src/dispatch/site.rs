@@ -53,7 +53,11 @@ impl<A: Args, R: 'static> TypedSite<A, R> {
     #[inline(always)]
     #[track_caller]
     pub fn call(&self, to: &Object, values: A::Values<'_>) -> R {
-        self.send(Destination::object(to), values)
+        match Hit::probe(self.0.key.get(), Destination::object(to)) {
+            // SAFETY: the site is only ever bound to these types.
+            Some(hit) => unsafe { hit.call::<A, R>(values) },
+            None => self.0.call_or_panic::<A, R>(to, values),
+        }
     }
 
     #[inline(always)]

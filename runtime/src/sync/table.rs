@@ -168,6 +168,13 @@ impl<V: Word> Table<V> {
         Self::value(self.probe(key, |_| true).ok()?)
     }
 
+    /// Like [`Table::get`], but looks only in the key's first bucket, which takes less code.
+    #[inline(always)]
+    pub fn peek(&self, key: TableKey) -> Option<V> {
+        let bucket = self.bucket(key.0);
+        (bucket.key.load(Ordering::Acquire) == key.0).then(|| Self::value(bucket))?
+    }
+
     /// Like [`Table::get`], where keys are hashes and `is_match` tells their values apart.
     #[inline(always)]
     pub fn find(&self, key: TableKey, is_match: impl Fn(V) -> bool) -> Option<V> {
