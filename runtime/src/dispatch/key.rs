@@ -26,11 +26,13 @@ pub(crate) struct Key {
 pub(crate) static SLOTS: TableKeys = TableKeys::new();
 
 impl Key {
-    pub fn intern(selector: Sel, made_from: ShapeFn) -> &'static Self {
+    /// Calls `if_new` before it makes a key.
+    pub fn intern(selector: Sel, made_from: ShapeFn, if_new: fn()) -> &'static Self {
         static KEYS: Interner<Key> = Interner::new();
         static SHARED: Interner<(Sel, &Shape, TableKey)> = Interner::new();
         let is_match = |key: &Self| key.selector == selector && key.is_from(made_from);
         KEYS.get((selector, made_from), is_match).unwrap_or_else(|| {
+            if_new();
             let shape = made_from();
             // Under the lock, so that no invalidation can miss a slot that is in use.
             let mut state = state::lock();

@@ -166,10 +166,10 @@ impl Site {
 
     pub(super) fn find_key(&self, shape: ShapeFn, learn: fn()) -> &'static Key {
         if let Some(first) = self.key.get() {
-            return Key::intern(first.selector, shape);
+            return Key::intern(first.selector, shape, learn);
         }
         learn();
-        let key = Key::intern(Sel::from_static(self.selector), shape);
+        let key = Key::intern(Sel::from_static(self.selector), shape, learn_nothing);
         self.key.set(Some(key));
         key
     }
