@@ -40,7 +40,7 @@ impl Invocation {
         } else if let Err(error) = self.expect_result() {
             rescue::attempt(self, error)?;
         }
-        self.0.reply.hand_over();
+        self.hand_over();
         Ok(())
     }
 

@@ -71,7 +71,7 @@ pub enum SendError {
 }
 
 /// One step of a cycle. It displays as `-[Agent run]`.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 #[non_exhaustive]
 pub struct Hop {
     /// The class of the object that the message reached.

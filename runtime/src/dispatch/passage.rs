@@ -192,7 +192,7 @@ impl Passage<'_> {
             let invocation = frame.invocation();
             invocation.join(self);
             run(invocation)?;
-            invocation.0.reply.hand_over();
+            invocation.hand_over();
             Ok(result.assume_init())
         }
     }

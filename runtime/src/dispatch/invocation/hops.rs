@@ -6,8 +6,9 @@
 use std::ptr;
 
 use super::{Invocation, Parts, Undo};
-use crate::SendError;
 use crate::dispatch::error::Hop;
+use crate::sync::Interner;
+use crate::{Object, SendError};
 
 /// How many forwarding targets a message may pass. They are followed in a loop.
 const BUDGET: u32 = 65_536;
@@ -61,7 +62,18 @@ impl Invocation {
             self.0.journal.push(Undo::Hop(last.0, last.1));
             return Ok(());
         }
-        // Go back to where the message last was in the same place: that is one turn of the cycle.
+        // A retry fails after the journal has been rolled back, so the first list is kept for it.
+        static CYCLES: Interner<Vec<Hop>> = Interner::new();
+        let cycle = self.0.cycle.unwrap_or_else(|| {
+            let hops = self.last_turn(last);
+            CYCLES.intern(&hops, |own| *own == hops, || hops.clone())
+        });
+        self.0.cycle = Some(cycle);
+        Err(SendError::ForwardingCycle { hops: cycle.clone() })
+    }
+
+    /// The hops since the message was last in the same place: one turn of the cycle.
+    fn last_turn(&self, last: (Hop, *const Object)) -> Vec<Hop> {
         let mut hops = vec![last.0];
         for undo in self.0.journal.iter().rev() {
             if let Undo::Hop(hop, target) = *undo {
@@ -72,6 +84,6 @@ impl Invocation {
             }
         }
         hops.reverse();
-        Err(SendError::ForwardingCycle { hops })
+        hops
     }
 }

@@ -51,6 +51,8 @@ pub(crate) struct Parts {
     surplus: u32,
     /// What forwarding has used of its budget.
     spent: u32,
+    /// The hops that spent all of it.
+    cycle: Option<&'static Vec<Hop>>,
     pub cursor: Option<Cursor>,
     pub is_super_send: bool,
     pub sender: Sender,
@@ -117,6 +119,7 @@ impl<'a> Frame<'a> {
             exact: None,
             surplus: 0,
             spent: 0,
+            cycle: None,
             cursor: None,
             is_super_send: false,
             sender,
@@ -232,6 +235,16 @@ impl Invocation {
         }
         // SAFETY: the frame, or `with_cloned_args`, borrows the slots for this invocation.
         unsafe { self.0.slots.as_mut() }.truncate(arg_count);
+    }
+
+    /// Ends a send that succeeded. The arguments go first, while the result still has an owner, in
+    /// case dropping one panics.
+    #[inline(always)]
+    pub(crate) fn hand_over(&mut self) {
+        self.0.exact = None;
+        // SAFETY: the frame borrows the slots for this invocation.
+        unsafe { self.0.slots.as_mut() }.truncate(0);
+        self.0.reply.hand_over();
     }
 
     #[inline]

@@ -121,7 +121,7 @@ impl Reply {
 
     /// Leaves an exact result in the sender's room, as the sender's to drop.
     #[inline]
-    pub fn hand_over(&mut self) {
+    pub(super) fn hand_over(&mut self) {
         debug_assert!(!self.is_missing());
         if self.wanted.is_some() {
             self.held = None;
