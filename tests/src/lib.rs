@@ -5,3 +5,4 @@
 #[cfg(doctest)]
 mod manual;
 pub mod support;
+pub mod vehicles;

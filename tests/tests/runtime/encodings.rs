@@ -9,6 +9,7 @@ macro_rules! assert_encodings {
     )*};
 }
 
+mod declared_methods;
 mod derive;
 mod parsing;
 mod properties;

@@ -9,8 +9,8 @@ use std::ffi::{c_char, c_void};
 use std::ptr::NonNull;
 use std::sync::atomic::{AtomicBool, AtomicI8, AtomicI16, AtomicI32, AtomicPtr};
 
-use objrt::Encode;
 use objrt::encoding::{Encoding, MethodEncoding};
+use objrt::{Class, Encode, Id, Object, Sel};
 
 macro_rules! c_types {
     ($($item:item)*) => {$(
@@ -22,10 +22,10 @@ macro_rules! c_types {
 
 c_types! {
     enum Plain { A }
-    struct CGPoint { x: f64, y: f64 }
-    struct CGSize { w: f64, h: f64 }
-    struct CGRect { origin: CGPoint, size: CGSize }
-    struct _NSRange { location: u64, length: u64 }
+    pub struct CGPoint { x: f64, y: f64 }
+    pub struct CGSize { w: f64, h: f64 }
+    pub struct CGRect { origin: CGPoint, size: CGSize }
+    pub struct _NSRange { location: u64, length: u64 }
     struct Pad { c: i8, d: f64, s: i16 }
     struct Arr { v: [i32; 4] }
     struct Mat { m: [[f32; 3]; 2] }
@@ -37,12 +37,12 @@ c_types! {
     #[encode(name = "?")] struct Anon { a: i32, b: f32 }
     #[repr(packed)] struct Packed { c: i8, i: i32 }
     union Num { i: i32, d: f64 }
-    union Bytes { b: [i8; 5], s: i16 }
+    pub union Bytes { b: [i8; 5], s: i16 }
     struct Tagged { tag: i8, u: Num }
     struct Node { v: i32, next: *mut Node }
     struct Ref { p: *mut CGPoint }
     struct One { c: i8 }
-    struct Rgb { r: u8, g: u8, b: u8 }
+    pub struct Rgb { r: u8, g: u8, b: u8 }
     struct Big { v: [i64; 8] }
     struct Consts { s: *const c_char, p: *const i32, q: *const CGPoint, v: *const c_void }
     struct Rows { p: *mut [CGPoint; 2] }
@@ -51,7 +51,7 @@ c_types! {
 
 #[derive(Clone, Copy, Encode)]
 #[repr(u8)]
-enum Mode {
+pub enum Mode {
     A,
 }
 
@@ -124,6 +124,25 @@ fn types() {
         *mut Node => "^{Node=i^{Node}}",
         *mut Num => "^(Num=id)",
         [*mut CGPoint; 2] => "[2^{CGPoint}]",
+    }
+}
+
+#[test]
+fn objects_classes_and_selectors() {
+    #[derive(Encode)]
+    #[repr(C)]
+    struct Objs(Id<Object>, Class, Sel, *mut c_char);
+
+    assert_encodings! {
+        Id<Object> => "@",
+        Option<Id<Object>> => "@",
+        Class => "#",
+        Option<Class> => "#",
+        Sel => ":",
+        Option<Sel> => ":",
+        *mut Id<Object> => "^@",
+        *mut Sel => "^:",
+        Objs => "{Objs=@#:*}",
     }
 }
 
