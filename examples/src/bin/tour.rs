@@ -1,115 +1,31 @@
-//! A short tour.
+//! Five messages, each of which goes further down Objective-C's dispatch than the one before.
 
 #![forbid(unsafe_code)]
 
 use objrt::prelude::*;
-use std::sync::atomic::AtomicU32;
 
 #[objc_class]
-#[derive(Default, Debug)]
 struct Person {
     name: String,
-    meals: AtomicU32,
-    #[property]
-    title: Prop<String>,
 }
 
 #[objc_class]
 impl Person {
-    pub fn greet(&self, other: &str) -> String {
+    fn greet(&self, other: &str) -> String {
         format!("{} greets {other}", self.name)
     }
-    pub fn note(&self, text: &str, level: u8) {
-        println!("{text}{level}{:?}", self.meals)
-    }
-    #[selector("eatMeal")]
-    pub fn eat(&self) {}
-    pub fn species(#[receiver] cls: Class) -> String {
-        cls.to_string()
-    }
-    pub fn run(&self);
-    async fn fetch(&self, n: u8) -> u8 {
-        n
-    }
-    #[constructor]
-    fn new(name: &str) -> Self {
-        Self { name: name.into(), ..Self::default() }
-    }
-    #[dealloc]
-    fn bye(&self) {
-        println!("bye {self:?}")
-    }
-    #[load]
-    fn load() {
-        println!("load")
-    }
-    #[initialize]
-    fn init(cls: Class) {
-        println!("init {cls}")
-    }
+
+    /// Only declared. The resolver supplies it when it is first sent.
+    fn sing(&self) -> String;
 
     #[resolve_instance_method]
     fn resolve(cls: Class, sel: Sel) -> bool {
-        sel == sel!(run) && cls.add_method(sel, imp!(|this: &Person| this.eat())).is_ok()
-            || super.resolve(sel)
+        let sing = imp!(|this: &Person| -> String { format!("{} sings", this.name) });
+        sel == sel!(sing) && cls.add_method(sel, sing).is_ok()
     }
 }
 
-#[objc_class(extends = Person)]
-#[derive(Default)]
-struct Student {}
-
-#[objc_class]
-impl Student {
-    fn greet(&self, other: &str) -> String {
-        format!("{}!", super.greet(other))
-    }
-    fn species() -> String {
-        super.species() + &msg_send![super, species => String]
-    }
-}
-
-#[objc_protocol]
-trait Store {
-    fn put(&self, x: i32) -> bool;
-    #[optional]
-    fn flush(&self, n: u8) -> u8 {
-        n
-    }
-    #[optional]
-    fn gone(&self);
-    fn make() -> u8;
-}
-#[objc_protocol]
-trait Db: Store {
-    #[selector("doIt:")]
-    fn go(&self, x: &str);
-}
-#[objc_class]
-impl Store for Person {
-    fn put(&self, x: i32) -> bool {
-        x > 0
-    }
-    fn make() -> u8 {
-        1
-    }
-}
-#[objc_class]
-impl Db for Person {
-    fn go(&self, x: &str) {
-        println!("{x}")
-    }
-}
-#[objc_category(Manners)]
-impl Object {
-    fn bow(&self) -> String {
-        self.description()
-    }
-    #[load]
-    fn l() {}
-    fn cm() {}
-}
-
+/// Has no methods of its own, and answers for its client.
 #[objc_class]
 struct Agent {
     client: Id<Person>,
@@ -119,44 +35,47 @@ struct Agent {
 impl Agent {
     #[forwarding_target_for_selector]
     fn target(&self, sel: Sel) -> Option<Id<Object>> {
-        (sel == sel!(run)).then(|| self.client.clone().upcast())
+        (sel == sel!(sing)).then(|| self.client.clone().upcast())
     }
+
     #[forward_invocation]
     fn forward(&self, inv: &mut Invocation) -> Result<(), SendError> {
-        if inv.selector() == sel!(greet:) {
-            inv.set_arg(0, String::from("everyone"))?;
-        }
+        inv.set_arg(0, "everyone")?;
         inv.invoke_with_target(&self.client)
     }
 }
 
-fn main() -> Result<(), Box<dyn std::error::Error>> {
-    let person: Id<Person> = Id::new(Student::default()).upcast();
-    println!("{} {}", person.greet("Ann"), Student::species());
+fn main() {
+    let person = Id::new(Person { base: Object::new(), name: "Ada".into() });
     let agent = Id::new(Agent { base: Object::new(), client: person.clone() });
-    println!("{}", msg_send![agent, greet: "Ann" => String]);
-    for e in MessageLog::record(|| msg_send![agent, run]).1 {
-        println!("{e}")
-    }
-    println!("{}", try_msg_send![agent, fly].unwrap_err());
-    println!("{}", try_msg_send![person, note: "a", level: 3].unwrap_err());
-    let token = Hook::new(method!(Person::greet), |_this, (other,), next| {
-        next.call((other,)).to_uppercase()
-    })
-    .on(&person)
-    .install()?;
-    println!("{} {} {:?}", person.greet("x"), person.bow(), method!(<Object as Manners>::bow));
-    drop(token);
-    let db: Id<dyn Db> = person.clone().upcast();
-    db.go("go");
-    msg_send![db, doIt: "x"];
-    println!("{} {} {}", db.put(1), db.flush(4), db.responds_to(sel!(gone)));
-    person.set_title("t".into());
-    println!(
-        "{:?} {}",
-        property!(Person::title),
-        Class::named("Person")?.instantiate(vec!["Bo".into()])?
+
+    println!("Each step is shown with its line of the message log: where the lookup began,");
+    println!("which class has the method, and the selector. `+` marks a class method.");
+
+    // The first send fills the cache.
+    msg_send![person, greet: "Bob"];
+    show("1. A cached send: [person greet:\"Bob\"]", || msg_send![person, greet: "Bob" => String]);
+
+    show("2. A resolver adds a method: [person sing]", || person.sing());
+
+    show("3. A forwarding target: [agent sing]", || msg_send![agent, sing => String]);
+
+    show(
+        "4. A rewritten invocation: [agent greet:\"Bob\"]",
+        || msg_send![agent, greet: "Bob" => String],
     );
-    println!("{}", Person::class().instance_method(sel!(note:level:)).unwrap().type_encoding());
-    Ok(())
+
+    show("5. An unrecognized selector: [person sign]", || {
+        try_msg_send![person, sign => String].unwrap_or_else(|error| error.to_string())
+    });
+}
+
+/// Prints each step that `send` passes, and then its answer.
+fn show(title: &str, send: impl FnOnce() -> String) {
+    println!("\n{title}");
+    let (answer, events) = MessageLog::record(send);
+    for event in events {
+        println!("   {:<30} {event}", event.step);
+    }
+    println!("   => {answer}");
 }

@@ -1,0 +1,43 @@
+//! Runs the programs that show dispatch, and checks what they print.
+
+mod forwarding_demos;
+
+use std::process::Command;
+
+/// The lines that a program prints, with each address shortened to `0x…`.
+fn output(program: &str, args: &[&str]) -> Vec<String> {
+    let output = Command::new(program).args(args).output().unwrap();
+    assert!(output.status.success(), "{}", String::from_utf8_lossy(&output.stderr));
+    let without_address = |line: &str| match line.split_once("0x") {
+        Some((before, after)) => {
+            format!("{before}0x…{}", after.trim_start_matches(|c: char| c.is_ascii_hexdigit()))
+        }
+        None => line.to_owned(),
+    };
+    String::from_utf8(output.stdout).unwrap().lines().map(without_address).collect()
+}
+
+#[test]
+fn the_tour_names_every_step() {
+    let expected: Vec<_> = include_str!("tour.txt").lines().collect();
+    assert_eq!(output(env!("CARGO_BIN_EXE_tour"), &[]), expected);
+}
+
+#[test]
+fn every_kind_of_failed_send_comes_back_as_an_error() {
+    let expected = [
+        "sorry, no fly here",
+        "-[Kiosk fly]: unrecognized selector sent to instance 0x…",
+        "+[Kiosk fly]: unrecognized selector sent to class 0x…",
+        "-[Kiosk sell:]: argument 0 has the wrong type",
+        "-[Kiosk shrug]: no result was set",
+        "forwarding cycle",
+        "`sell:` was sent to a value that `Id::new` has not placed",
+        "still running",
+    ];
+    let lines = output(env!("CARGO_BIN_EXE_no_unwinding"), &[]);
+    assert_eq!(lines.len(), expected.len(), "{lines:#?}");
+    for (line, start) in lines.iter().zip(expected) {
+        assert!(line.starts_with(start), "{line}");
+    }
+}
