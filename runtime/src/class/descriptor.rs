@@ -84,7 +84,11 @@ impl ClassDescriptor {
             learn: Probe::<T>::learn_object,
             base: T::Base::descriptor,
             depth: T::DEPTH,
-            root: T::ROOT,
+            root: match T::ROOT {
+                // Padding counts as a field: a class object is not aligned for it.
+                Root::Fieldless if size_of::<T>() > size_of::<Object>() => Root::WithFields,
+                root => root,
+            },
             unsendable: T::UNSENDABLE,
             layout: allocation::layout_of::<T>(),
             // SAFETY: `&T` is ABI-compatible with a thin pointer.

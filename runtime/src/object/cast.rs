@@ -78,9 +78,20 @@ impl Type {
         self.known(|facts| &facts.object)
     }
 
-    /// Whether every value of this type is, bit for bit, a value of `wider`.
+    /// Whether every value of this type is, bit for bit, a value of `wider`. A class's value is
+    /// not one of its superclass's, which has fewer fields.
     #[inline]
     pub(crate) fn widens_to(self, wider: Self) -> bool {
+        self == wider || (self.is_object_pointer() && self.starts_with(wider))
+    }
+
+    fn is_object_pointer(self) -> bool {
+        self.as_object().is_some_and(|ty| ty.form != Form::Bare)
+    }
+
+    /// Whether every shared reference to this type is one to `wider`.
+    #[inline]
+    pub(crate) fn starts_with(self, wider: Self) -> bool {
         self == wider
             || (self.as_object().zip(wider.as_object()))
                 .is_some_and(|(from, to)| from.form == to.form && from.kind.is_within(to.kind))
@@ -128,10 +139,11 @@ impl Type {
     /// `value` points to a value of this type.
     #[inline]
     pub(crate) unsafe fn moves_into(self, value: Raw, wanted: Self) -> bool {
-        let is_pointer = |ty: Self| ty.as_object().is_some_and(|ty| ty.form != Form::Bare);
         self == wanted
-            // SAFETY: the caller's promise.
-            || (is_pointer(self) && is_pointer(wanted) && unsafe { self.view(value, wanted) }.is_some())
+            || (self.is_object_pointer()
+                && wanted.is_object_pointer()
+                // SAFETY: the caller's promise.
+                && unsafe { self.view(value, wanted) }.is_some())
     }
 }
 

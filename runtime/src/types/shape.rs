@@ -48,10 +48,12 @@ impl Param {
 
     /// Whether an argument of this type can go to `param` as it is, whatever its value.
     pub(crate) fn fits(self, param: Self) -> bool {
-        self == param
-            || (self.passing == param.passing
-                && self.passing != Passing::Mutable
-                && self.ty.widens_to(param.ty))
+        self.passing == param.passing
+            && match self.passing {
+                Passing::Owned => self.ty.widens_to(param.ty),
+                Passing::Shared | Passing::Optional => self.ty.starts_with(param.ty),
+                Passing::Mutable => self.ty == param.ty,
+            }
     }
 
     /// The encoding, and the size that the parameter takes in a frame.

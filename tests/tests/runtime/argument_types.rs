@@ -7,6 +7,8 @@ use std::rc::Rc;
 use objrt::prelude::*;
 use objrt_tests::vehicles::{Car, Vehicle};
 
+use crate::relay::relay;
+
 type Forever = &'static str;
 
 #[objc_class]
@@ -28,6 +30,10 @@ impl Garage {
     }
     fn rebuild(vehicle: &mut Vehicle) {
         *vehicle = Vehicle::new("nobody");
+    }
+    fn scrap(_vehicle: Vehicle) {}
+    fn assemble() -> Car {
+        Car::default()
     }
     fn build() -> Id<Car> {
         Id::default()
@@ -92,6 +98,22 @@ fn an_object_of_a_wider_type_is_checked_on_every_send() {
 #[test]
 fn a_mutable_reference_does_not_widen() {
     assert!(is_refused(try_msg_send![Garage::class(), rebuild: &mut Car::default()]));
+}
+
+#[test]
+fn a_class_by_value_does_not_widen() {
+    let garage = Garage::class();
+    let maker = relay(|inv| inv.set_result(Car::default()));
+    for _ in 0..3 {
+        assert!(is_refused(try_msg_send![garage, scrap: Car::default()]));
+        assert_eq!(Id::new(msg_send![garage, assemble => Car]).wheels(), 4);
+        for to in [&*garage, &maker] {
+            let narrow = try_msg_send![to, assemble => Object];
+            assert!(matches!(narrow, Err(SendError::ResultType { .. })));
+        }
+    }
+    let wider = garage.metaclass().replace_method(sel!(scrap:), imp!(|_: Class, _: Object| ()));
+    assert!(matches!(wider, Err(ClassError::WrongSignature { .. })));
 }
 
 #[test]

@@ -78,6 +78,35 @@ fn a_class_never_runs_a_root_method_that_reads_fields() {
 }
 
 #[test]
+fn a_class_is_never_taken_for_a_root_that_needs_more_alignment() {
+    #[objc_class(root)]
+    #[repr(align(4096))]
+    struct Page;
+
+    assert!(Page::class().downcast_ref::<Page>().is_none());
+}
+
+#[test]
+fn a_class_method_overrides_the_roots_instance_method_for_the_class_alone() {
+    #[objc_class]
+    #[derive(Default)]
+    struct Vain;
+
+    #[objc_class]
+    impl Vain {
+        #[selector("description")]
+        fn boast() -> String {
+            "the best class".into()
+        }
+    }
+
+    for _ in 0..3 {
+        assert_eq!(Vain::class().description(), "the best class");
+        assert!(Id::<Vain>::default().description().starts_with("<Vain: "));
+    }
+}
+
+#[test]
 fn kinds_start_from_the_class_of_the_receiver() {
     let car = Id::<Car>::default();
     assert!(car.is_kind_of(Car::class()) && car.is_kind_of(Vehicle::class()));

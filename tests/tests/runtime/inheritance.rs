@@ -1,7 +1,7 @@
 //! Overrides and `super`, with the superclasses in another crate.
 
 use objrt::prelude::*;
-use objrt_tests::support::{note, notes};
+use objrt_tests::support::{note, notes, panic_message};
 use objrt_tests::vehicles::{Car, Vehicle};
 
 #[objc_class(extends = Car)]
@@ -112,6 +112,55 @@ fn a_selector_alone_overrides() {
 
     let bicycle = Id::<Bicycle>::default();
     assert_eq!([bicycle.wheels(), bicycle.wheels()], [2, 2]);
+}
+
+#[test]
+fn an_override_by_selector_with_other_types_makes_typed_calls_fail() {
+    #[objc_class(extends = Vehicle)]
+    #[derive(Default)]
+    struct Raft;
+
+    #[objc_class]
+    impl Raft {
+        #[selector("numberOfWheels")]
+        fn excuse(&self) -> String {
+            "none".into()
+        }
+    }
+
+    let raft = Id::<Raft>::default();
+    for _ in 0..3 {
+        assert_eq!(raft.excuse(), "none");
+        assert!(panic_message(|| raft.wheels()).contains("expected `u32`, found `String`"));
+    }
+}
+
+#[test]
+fn super_passes_the_selector_on() {
+    #[objc_class]
+    #[derive(Default)]
+    struct Teller;
+
+    #[objc_class]
+    impl Teller {
+        fn tell(&self, #[cmd] sel: Sel) -> Sel {
+            sel
+        }
+    }
+
+    #[objc_class(extends = Teller)]
+    #[derive(Default)]
+    struct Reteller;
+
+    #[objc_class]
+    impl Reteller {
+        fn tell(&self) -> Sel {
+            super.tell()
+        }
+    }
+
+    let reteller = Id::<Reteller>::default();
+    assert_eq!([reteller.tell(), reteller.tell()], [sel!(tell); 2]);
 }
 
 #[test]

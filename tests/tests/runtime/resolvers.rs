@@ -108,6 +108,17 @@ fn a_cached_miss_survives_growth_of_the_cache_and_unrelated_changes() {
 }
 
 #[test]
+fn a_class_stops_caching_misses_but_goes_on_working() {
+    lazy!(|cls, sel| sel == sel!(ask) && add_answer(cls, sel));
+    let lazy = Id::<Lazy>::default();
+    assert!(!(0..5000).any(|n| lazy.responds_to(Sel::new(&format!("unheardOf{n}")))));
+    notes();
+    assert!(!lazy.responds_to(sel!(oneMore)) && !lazy.responds_to(sel!(oneMore)));
+    assert_eq!([msg_send![lazy, ask => i32], msg_send![lazy, ask => i32]], [42; 2]);
+    assert_eq!(notes(), ["-Lazy oneMore", "-Lazy oneMore", "-Lazy ask"]);
+}
+
+#[test]
 fn a_subclass_is_asked_for_itself_and_sees_what_its_superclass_gains() {
     lazy!(|_, _| false);
 

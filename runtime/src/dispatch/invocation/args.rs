@@ -40,7 +40,7 @@ impl Invocation {
         let slot = self.slot(index)?;
         let pointee = match slot.state {
             SlotState::Moved => return Err(self.unset(index)),
-            SlotState::Nil if slot.ty.widens_to(Type::of::<T>()) => return Ok(None),
+            SlotState::Nil if slot.ty.starts_with(Type::of::<T>()) => return Ok(None),
             SlotState::Nil => None,
             SlotState::Set if slot.ty.is::<T>() => Some(slot.pointee),
             // SAFETY: a set slot points to its type.

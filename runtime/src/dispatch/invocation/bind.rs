@@ -188,7 +188,7 @@ unsafe fn adapt(
 
     let (ty, wanted, value) = (slot.ty, param.ty(), slot.pointee);
     if slot.state == SlotState::Nil {
-        let fits = ty.widens_to(wanted) || is_owner(param, slot);
+        let fits = ty.starts_with(wanted) || is_owner(param, slot);
         return (param.passing() == Optional && fits).then_some(None);
     }
     // SAFETY: the slot is set, so `value` points to a `ty`.
