@@ -66,7 +66,7 @@ impl Invocation {
             Some((_, Cached::Forward)) => return Ok(Offer::Declined),
             Some((_, Cached::Function(function))) if !is_direct(function) => self.call(function)?,
             Some((route, Cached::Chain)) => match &*route.chain() {
-                Some(chain) => self.run_chain(chain, 0)?,
+                Some(chain) => self.enter_chain(chain)?,
                 None => return self.look_up_and_offer(class, key),
             },
             _ => return self.look_up_and_offer(class, key),
@@ -90,9 +90,15 @@ impl Invocation {
         match answer {
             Answer::Forward => return Ok(Offer::Declined),
             Answer::Function(function) => self.call(function)?,
-            Answer::Chain(chain) => self.run_chain(&chain, 0)?,
+            Answer::Chain(chain) => self.enter_chain(&chain)?,
         }
         Ok(Offer::Taken)
+    }
+
+    #[inline(always)]
+    fn enter_chain(&mut self, chain: &Chain) -> Result<(), SendError> {
+        self.count_hooks(chain.hooks.len());
+        self.run_chain(chain, 0)
     }
 
     #[inline]

@@ -76,7 +76,7 @@ fn settle(class: &'static ClassData, selector: Sel) -> Result<Locked, SendError>
 impl State {
     fn remember(
         &mut self,
-        class: &ClassData,
+        class: &'static ClassData,
         selector: Sel,
         key: Option<&Key>,
         is_present: bool,
@@ -91,7 +91,16 @@ impl State {
         }
     }
 
-    fn route(&mut self, class: &ClassData, selector: Sel, is_present: bool) -> Option<&Route> {
+    fn route(
+        &mut self,
+        class: &'static ClassData,
+        selector: Sel,
+        is_present: bool,
+    ) -> Option<&Route> {
+        // A hooked object shares its class's misses, so that no resolver is asked twice.
+        if class.is_hidden && !is_present {
+            self.route(class.visible().data(), selector, false);
+        }
         let route = class.routes.get(selector.key()).or_else(|| {
             if !is_present {
                 let misses = &mut self[class].misses;
@@ -112,8 +121,9 @@ fn known_presence(class: &ClassData, selector: Sel) -> Option<bool> {
 }
 
 #[inline]
-pub(crate) fn is_known_missing(class: &ClassData, selector: Sel) -> bool {
-    known_presence(class, selector) == Some(false)
+pub(crate) fn is_known_missing(class: &'static ClassData, selector: Sel) -> bool {
+    let misses = |class| known_presence(class, selector) == Some(false);
+    misses(class) || (class.is_hidden && misses(class.visible().data()))
 }
 
 /// Whether `class` has a method for `selector`, once the resolver has had its turn.

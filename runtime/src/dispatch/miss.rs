@@ -114,8 +114,9 @@ impl Site {
             (Triage::Chain(route), Some(target)) => {
                 loaded = route.chain();
                 if let Some(chain) = &*loaded {
-                    let (selector, is_super_send, spent) = (key.selector, false, 0);
-                    let passage = Passage { chain, target, selector, sender, is_super_send, spent };
+                    let (selector, is_super_send, origin) = (key.selector, false, None);
+                    let passage =
+                        Passage { chain, target, selector, sender, is_super_send, origin };
                     if let Some(step) = passage.typed_step(0, key.shape) {
                         // SAFETY: the key was made from these types.
                         return unsafe { step.call::<A, R>(&passage, true, values) };

@@ -23,8 +23,8 @@ pub(crate) struct Passage<'a> {
     pub selector: Sel,
     pub sender: Sender,
     pub is_super_send: bool,
-    /// What forwarding has used of its budget.
-    pub spent: u32,
+    /// The invocation that the send came in, if it has had one, which knows its hops so far.
+    pub origin: Option<&'a Invocation>,
 }
 
 /// Gets the index of the hook after it, and whether it is the first thing that the send runs, in
@@ -190,8 +190,7 @@ impl Passage<'_> {
             let reply = Reply::exact(shape.result, result.as_mut_ptr().cast());
             let mut frame = Frame::new(self.target, self.selector, slots, reply, self.sender);
             let invocation = frame.invocation();
-            invocation.join(self);
-            run(invocation)?;
+            invocation.join(self, run)?;
             invocation.hand_over();
             Ok(result.assume_init())
         }

@@ -5,7 +5,7 @@
 
 use std::ptr;
 
-use super::{Invocation, Parts, Undo};
+use super::{Invocation, Parts, Scope, Undo};
 use crate::dispatch::error::Hop;
 use crate::sync::Interner;
 use crate::{Object, SendError};
@@ -39,6 +39,27 @@ impl Invocation {
     #[inline]
     pub(crate) fn count_nested_hop(&mut self) -> Result<(), SendError> {
         self.spend(NESTED_HOP)
+    }
+
+    /// Each hook on a cycle uses stack too. Only the next hop can fail, so a message that goes no
+    /// further may pass any number.
+    #[inline(always)]
+    pub(crate) fn count_hooks(&mut self, hooks: usize) {
+        if (1..BUDGET).contains(&self.0.spent) {
+            let cost = hooks.min(LISTED as usize) as u32 * NESTED_HOP;
+            self.0.spent = BUDGET.min(self.0.spent + cost);
+        }
+    }
+
+    /// Carries on the count of `origin`, the same send further up the stack.
+    pub(super) fn inherit_hops(&mut self, origin: &Self) -> Scope<'_> {
+        let mut scope = self.scope();
+        scope.0.spent = origin.0.spent;
+        scope.0.journal.extend(origin.0.journal.iter().filter_map(|undo| match *undo {
+            Undo::Hop(hop, target) => Some(Undo::Hop(hop, target)),
+            _ => None,
+        }));
+        scope
     }
 
     #[inline]

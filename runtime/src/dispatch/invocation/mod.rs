@@ -328,21 +328,31 @@ impl Invocation {
     /// In a hook: the send as typed hooks see it, and the index of the next hook.
     #[inline(always)]
     pub(crate) fn passage(&self) -> Option<(Passage<'_>, usize)> {
-        let Parts { selector, sender, is_super_send, spent, .. } = self.0;
+        let Parts { selector, sender, is_super_send, .. } = self.0;
         let cursor = self.0.cursor?;
         // SAFETY: see `Cursor`.
         let chain = unsafe { cursor.chain.as_ref() };
         Some((
-            Passage { chain, target: self.target(), selector, sender, is_super_send, spent },
+            Passage {
+                chain,
+                target: self.target(),
+                selector,
+                sender,
+                is_super_send,
+                origin: Some(self),
+            },
             cursor.next,
         ))
     }
 
-    /// Makes a new invocation carry on from where `passage` is.
+    /// Has `run` carry on, with this new invocation, from where `passage` is.
     #[inline(always)]
-    pub(super) fn join(&mut self, passage: &Passage<'_>) {
+    pub(super) fn join<R>(&mut self, passage: &Passage<'_>, run: impl FnOnce(&mut Self) -> R) -> R {
         self.0.is_super_send = passage.is_super_send;
-        self.0.spent = passage.spent;
+        match passage.origin {
+            Some(origin) if origin.0.spent > 0 => run(&mut self.inherit_hops(origin)),
+            _ => run(self),
+        }
     }
 
     #[inline(always)]
