@@ -95,9 +95,29 @@ macro_rules! __link {
     };
 }
 
+/// The `crate = ..` of a built-in class, which [`classes`] lists in the linker's place.
+pub(crate) mod built_in {
+    pub mod __private {
+        pub use crate::__private::*;
+
+        macro_rules! nothing {
+            ($($entry:tt)*) => {};
+        }
+        pub(crate) use nothing as link;
+    }
+}
+
 pub(crate) fn classes() -> impl Iterator<Item = &'static ClassDescriptor> {
-    let root = <crate::Object as crate::ClassType>::descriptor();
-    LinkedClass::all().map(|class| class.0()).chain([root])
+    use crate::{ClassType, LazyProxy, MulticastProxy, Object, Proxy, WeakProxy};
+
+    let built_in = [
+        Object::descriptor(),
+        Proxy::descriptor(),
+        WeakProxy::descriptor(),
+        LazyProxy::descriptor(),
+        MulticastProxy::descriptor(),
+    ];
+    LinkedClass::all().map(|class| class.0()).chain(built_in)
 }
 
 pub(crate) fn extensions() -> impl Iterator<Item = &'static Extension> {

@@ -19,6 +19,12 @@ impl Invocation {
         self.slots().len() + self.0.surplus as usize
     }
 
+    /// The types of the arguments, as the sender passed them.
+    #[inline]
+    pub fn arg_types(&self) -> impl Iterator<Item = Param> {
+        self.slots().iter().map(Slot::param)
+    }
+
     /// Borrows an argument. `T` names what is passed, less any reference: `str` for a `&str`. An
     /// object can be read as any class that it is of, and a `String` or `Vec` as its slice.
     ///

@@ -1,0 +1,124 @@
+//! What a crash guard says about one send.
+
+use std::backtrace::Backtrace;
+use std::fmt;
+use std::panic::Location;
+use std::sync::Arc;
+
+use arrayvec::ArrayVec;
+
+use crate::modes::MAX_ARGS;
+use crate::{Class, HasClass, Invocation, Param, Sel, SendError, Type};
+
+/// A send that a [`CrashGuard`](crate::CrashGuard) caught. It keeps no object alive.
+///
+/// It displays as `guarded -[Plugin zoom:](f64) -> bool at src/main.rs:9:5`, and then the cause.
+#[derive(Clone, Debug)]
+pub struct CrashReport {
+    class: Class,
+    selector: Sel,
+    arg_types: ArrayVec<Param, MAX_ARGS>,
+    result_type: Option<Type>,
+    location: &'static Location<'static>,
+    cause: SendError,
+    is_rescued: bool,
+    pub(super) count: u64,
+    pub(super) arg_values: Option<Vec<String>>,
+    pub(super) backtrace: Option<Arc<Backtrace>>,
+}
+
+impl CrashReport {
+    #[inline]
+    pub(super) fn new(invocation: &Invocation, cause: SendError, is_rescued: bool) -> Self {
+        Self {
+            class: invocation.target().class(),
+            selector: invocation.selector(),
+            arg_types: invocation.arg_types().collect(),
+            result_type: invocation.result_type(),
+            location: invocation.location(),
+            cause,
+            is_rescued,
+            count: 1,
+            arg_values: None,
+            backtrace: None,
+        }
+    }
+
+    /// The class of the object that the message was sent to: a metaclass if that was a class. If
+    /// the message was forwarded, the [cause](Self::cause) names where it ended up.
+    pub fn class(&self) -> Class {
+        self.class
+    }
+
+    /// The selector that was sent.
+    pub fn selector(&self) -> Sel {
+        self.selector
+    }
+
+    /// The types that the sender passed.
+    pub fn arg_types(&self) -> &[Param] {
+        &self.arg_types
+    }
+
+    /// The arguments as `Debug` shows them, if the guard was
+    /// [asked for them](crate::CrashGuard::with_arg_values).
+    pub fn arg_values(&self) -> Option<&[String]> {
+        self.arg_values.as_deref()
+    }
+
+    /// The type that the sender expected, or `None` if it took any result.
+    pub fn result_type(&self) -> Option<Type> {
+        self.result_type
+    }
+
+    /// Where the message was sent.
+    pub fn location(&self) -> &'static Location<'static> {
+        self.location
+    }
+
+    /// Why the send failed. A panic is a [`SendError::Other`] with the panic's text.
+    pub fn cause(&self) -> &SendError {
+        &self.cause
+    }
+
+    /// Whether the sender got a stand-in result. If not, it is about to panic.
+    pub fn is_rescued(&self) -> bool {
+        self.is_rescued
+    }
+
+    /// How many times this guard has caught this class and selector at this location, from 1.
+    ///
+    /// A guard remembers 1,024 such sends, and then forgets the rarer half.
+    pub fn count(&self) -> u64 {
+        self.count
+    }
+
+    /// The sender's stack, if the guard was [asked for it](crate::CrashGuard::with_backtrace).
+    pub fn backtrace(&self) -> Option<&Backtrace> {
+        self.backtrace.as_deref()
+    }
+}
+
+impl fmt::Display for CrashReport {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let verb = if self.is_rescued { "guarded" } else { "could not guard" };
+        let sign = if self.class.is_metaclass() { '+' } else { '-' };
+        write!(f, "{verb} {sign}[{} {}](", self.class, self.selector)?;
+        for (index, ty) in self.arg_types.iter().enumerate() {
+            write!(f, "{}{ty}", if index == 0 { "" } else { ", " })?;
+            if let Some(value) = self.arg_values().and_then(|values| values.get(index)) {
+                write!(f, " = {value}")?;
+            }
+        }
+        f.write_str(")")?;
+        if let Some(ty) = self.result_type.filter(|ty| !ty.is::<()>()) {
+            write!(f, " -> {ty}")?;
+        }
+        write!(f, " at {}", self.location)?;
+        if self.count > 1 {
+            write!(f, " ({} times)", self.count)?;
+        }
+        write!(f, ": {}", self.cause)?;
+        self.backtrace().map_or(Ok(()), |backtrace| write!(f, "\n{backtrace}"))
+    }
+}

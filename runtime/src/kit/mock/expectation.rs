@@ -1,0 +1,123 @@
+//! What one expectation matches, and how it answers.
+
+use std::fmt;
+use std::marker::PhantomData;
+use std::panic::Location;
+use std::sync::{Arc, Mutex};
+
+use super::matchers::Matchers;
+use super::quota::{Quota, Sequence, Times};
+use crate::kit::lock;
+use crate::modes::Args;
+use crate::{MethodFuture, Sel};
+
+type Predicate<A> = dyn Fn(&<A as Args>::Values<'_>) -> bool + Send + Sync;
+type Answer<A, R> = dyn Fn(<A as Args>::Values<'_>) -> R + Send + Sync;
+
+pub(super) struct Expected<A: Args, R> {
+    pub quota: Arc<Quota>,
+    predicates: Mutex<Vec<Arc<Predicate<A>>>>,
+    answer: Mutex<Option<Arc<Answer<A, R>>>>,
+}
+
+impl<A: Args, R> Expected<A, R> {
+    pub fn new(selector: Sel, location: &'static Location<'static>) -> Self {
+        let quota = Arc::new(Quota::new(selector, location));
+        Self { quota, predicates: Mutex::default(), answer: Mutex::default() }
+    }
+
+    pub fn matches(&self, args: &A::Values<'_>) -> bool {
+        let predicates = lock(&self.predicates).clone();
+        predicates.iter().all(|predicate| predicate(args))
+    }
+
+    pub fn answer(&self) -> Option<Arc<Answer<A, R>>> {
+        lock(&self.answer).clone()
+    }
+}
+
+/// A call that a [`Mock`](super::Mock) expects. It is in force already; these methods refine it.
+///
+/// Without an answer, the call gets the result type's `Default`, or in a partial mock the real
+/// method.
+pub struct Expectation<'mock, A: Args, R> {
+    expected: Arc<Expected<A, R>>,
+    mock: PhantomData<&'mock ()>,
+}
+
+impl<A: Args, R: 'static> Expectation<'_, A, R> {
+    pub(super) fn new(expected: Arc<Expected<A, R>>) -> Self {
+        Self { expected, mock: PhantomData }
+    }
+
+    /// Matches only calls whose arguments equal this tuple's values.
+    /// [`Anything`](super::Anything) equals any argument.
+    pub fn with(self, args: impl Matchers<A>) -> Self {
+        let description = args.describe();
+        self.restrict(description, Arc::new(move |actual| args.matches(actual)))
+    }
+
+    /// Matches only calls whose tuple of arguments `predicate` accepts.
+    pub fn matching(
+        self,
+        predicate: impl Fn(&A::Values<'_>) -> bool + Send + Sync + 'static,
+    ) -> Self {
+        self.restrict("<predicate>".to_owned(), Arc::new(predicate))
+    }
+
+    fn restrict(self, description: String, predicate: Arc<Predicate<A>>) -> Self {
+        self.expected.quota.describe_args(description);
+        lock(&self.expected.predicates).push(predicate);
+        self
+    }
+
+    /// Sets how many calls there must be: a number, or a range.
+    ///
+    /// # Panics
+    ///
+    /// If the range is empty.
+    #[track_caller]
+    pub fn times(self, times: impl Into<Times>) -> Self {
+        self.expected.quota.set_times(times.into());
+        self
+    }
+
+    /// Refuses every matching call, whatever other expectations say.
+    pub fn never(self) -> Self {
+        self.times(0)
+    }
+
+    /// Makes this the next step of `sequence`. It takes no call until the earlier steps have had
+    /// enough, nor once a later step has had one.
+    pub fn in_sequence(self, sequence: &Sequence) -> Self {
+        self.expected.quota.join(sequence);
+        self
+    }
+
+    /// Answers with what `answer` makes of the tuple of arguments.
+    pub fn returning(self, answer: impl Fn(A::Values<'_>) -> R + Send + Sync + 'static) -> Self {
+        let _earlier = lock(&self.expected.answer).replace(Arc::new(answer));
+        self
+    }
+
+    /// Answers with a clone of `value`.
+    pub fn returns(self, value: R) -> Self
+    where
+        R: Clone + Send + Sync,
+    {
+        self.returning(move |_| value.clone())
+    }
+}
+
+impl<A: Args, T: Send + 'static> Expectation<'_, A, MethodFuture<T>> {
+    /// Answers an `async fn` with a future that is ready with what `answer` makes.
+    pub fn resolving(self, answer: impl Fn(A::Values<'_>) -> T + Send + Sync + 'static) -> Self {
+        self.returning(move |args| Box::pin(std::future::ready(answer(args))))
+    }
+}
+
+impl<A: Args, R> fmt::Debug for Expectation<'_, A, R> {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(f, "Expectation({})", self.expected.quota)
+    }
+}

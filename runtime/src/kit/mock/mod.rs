@@ -1,0 +1,252 @@
+//! Test doubles: [`Mock`], and the types that describe what one expects.
+
+mod expectation;
+mod ledger;
+mod matchers;
+mod protocol_class;
+mod quota;
+
+use std::ops::Deref;
+use std::panic::Location;
+use std::sync::{Arc, Mutex};
+use std::{fmt, mem, thread};
+
+pub use self::expectation::Expectation;
+pub use self::ledger::MockError;
+pub use self::matchers::{Anything, Matchers};
+pub use self::quota::{Sequence, Times};
+
+use self::expectation::Expected;
+use self::ledger::Ledger;
+use super::{lock, priority};
+use crate::modes::{Args, Instance};
+use crate::{
+    ClassType, HasClass, Hook, Id, Invocation, MethodRef, Object, Pointcut, Protocol, ProtocolType,
+    Referent, Sel, SendError, Token, Upcast, sel,
+};
+
+/// An object whose answers a test sets, and whose calls it checks.
+///
+/// It derefs to an `Id<T>`, so `mock.clone()` is what the code under test gets. Dropping the mock
+/// removes its stubs, and panics if a call was missing or refused, unless the thread is already
+/// panicking. Arguments are recorded as text, so a mock keeps none alive.
+///
+/// ```
+/// use objrt::prelude::*;
+///
+/// #[objc_protocol]
+/// trait Store {
+///     fn put(&self, key: &str, value: u32) -> bool;
+/// }
+///
+/// let store = Mock::<dyn Store>::new();
+/// store.expect(method!(<dyn Store>::put)).with(("age", 7)).times(1).returning(|_| true);
+///
+/// let subject: Id<dyn Store> = store.clone();
+/// assert!(subject.put("age", 7));
+/// ```
+pub struct Mock<T: ?Sized> {
+    object: Id<T>,
+    ledger: Arc<Ledger>,
+    /// Empty once the mock has ended.
+    hooks: Mutex<Vec<Token>>,
+}
+
+impl<P: ?Sized + ProtocolType> Mock<P> {
+    /// A strict mock of a protocol. It responds to the required methods, and to the optional ones
+    /// that are expected or stubbed.
+    #[track_caller]
+    pub fn new() -> Self {
+        let protocol = Protocol::of::<P>();
+        let object = protocol_class::of(protocol).instantiate(Vec::new());
+        let object = object.expect("a subclass of `Object` needs no arguments");
+        Self::around(object.assume_protocol(), protocol.name()).without_methods()
+    }
+}
+
+impl<T: ClassType> Mock<T> {
+    /// A strict mock of a class. `instance` supplies the fields, but none of its methods run while
+    /// the mock lives, except those that `Object` has too.
+    #[track_caller]
+    pub fn of(instance: T) -> Self {
+        Self::around(Id::new(instance), T::class().name()).without_methods()
+    }
+}
+
+impl<T: ?Sized> Mock<T> {
+    /// A lenient mock around a live object, which every holder of that object sees. A call runs
+    /// the real method unless an expectation gives an answer.
+    #[track_caller]
+    pub fn partial(object: &Id<T>) -> Self {
+        Self::around(object.clone(), object.as_ref().class().name()).lenient()
+    }
+
+    /// Lets through the calls that no expectation matches. They get the result type's `Default`,
+    /// or in a partial mock the real method.
+    #[must_use]
+    pub fn lenient(self) -> Self {
+        self.ledger.set_strict(false);
+        self
+    }
+
+    /// Refuses the calls that no expectation matches.
+    #[must_use]
+    pub fn strict(self) -> Self {
+        self.ledger.set_strict(true);
+        self
+    }
+
+    /// Expects a method to be called: at least once, with any arguments, until the
+    /// [`Expectation`] says otherwise.
+    ///
+    /// Of several that match a call, the oldest that still needs one takes it, or else the newest
+    /// that has room for one.
+    ///
+    /// # Panics
+    ///
+    /// If the object has the selector with another signature.
+    #[track_caller]
+    pub fn expect<M: ?Sized + Upcast<T>, A: Args, R: 'static>(
+        &self,
+        method: MethodRef<M, Instance, A, R>,
+    ) -> Expectation<'_, A, R> {
+        let selector = method.selector();
+        if self.ledger.expectations::<A, R>(selector).is_empty() {
+            self.intercept(method);
+        }
+        let expected = Arc::new(Expected::new(selector, Location::caller()));
+        self.ledger.add(expected.quota.clone(), expected.clone());
+        Expectation::new(expected)
+    }
+
+    /// Like [`expect`](Self::expect), but the method may be called any number of times, or never.
+    ///
+    /// # Panics
+    ///
+    /// As for `expect`.
+    #[track_caller]
+    pub fn stub<M: ?Sized + Upcast<T>, A: Args, R: 'static>(
+        &self,
+        method: MethodRef<M, Instance, A, R>,
+    ) -> Expectation<'_, A, R> {
+        self.expect(method).times(..)
+    }
+
+    /// Ends the mock, as dropping it does, but returns a failure in place of panicking.
+    ///
+    /// # Errors
+    ///
+    /// If an expected call is missing, or a call was refused.
+    pub fn verify(self) -> Result<(), MockError> {
+        self.end()
+    }
+
+    #[track_caller]
+    fn around(object: Id<T>, name: &'static str) -> Self {
+        let mock = Self { object, ledger: Arc::new(Ledger::new(name)), hooks: Mutex::default() };
+        let ledger = mock.ledger.clone();
+        let record = move |invocation: &mut Invocation| {
+            ledger.record(invocation)?;
+            invocation.proceed()
+        };
+        mock.install(Hook::matching(Pointcut::all(), record).priority(priority::MOCK_RECORDER));
+        mock
+    }
+
+    /// Ends every call that gets no answer with a default, short of the real method.
+    #[track_caller]
+    fn without_methods(self) -> Self {
+        let ledger = self.ledger.clone();
+        let default = move |invocation: &mut Invocation| {
+            invocation.set_default_result().map_err(|_| {
+                let why = "its result has no `Default`, so an expectation must say `returning`";
+                ledger.refuse(invocation.selector(), why)
+            })
+        };
+        self.install(Hook::matching(Pointcut::all(), default).priority(priority::MOCK_DEFAULTS));
+        self
+    }
+
+    #[track_caller]
+    fn intercept<M: ?Sized + Referent, A: Args, R: 'static>(
+        &self,
+        method: MethodRef<M, Instance, A, R>,
+    ) {
+        let (selector, ledger) = (method.selector(), self.ledger.clone());
+        let hook = Hook::try_new(method, move |_, args, next| {
+            let mut matching = ledger.expectations::<A, R>(selector);
+            matching.retain(|expected| expected.matches(&args));
+            let quotas: Vec<_> = matching.iter().map(|expected| &*expected.quota).collect();
+            let taker = ledger.assign(selector, &quotas)?;
+            match taker.and_then(|index| matching[index].answer()) {
+                Some(answer) => Ok(answer(args)),
+                None => next.try_call(args),
+            }
+        });
+        self.install(hook.priority(priority::MOCK_EXPECTATIONS));
+        self.respond_to(selector);
+    }
+
+    /// Callers ask before they send an optional method.
+    #[track_caller]
+    fn respond_to(&self, selector: Sel) {
+        let class = self.object.as_ref().class();
+        let answer = move |invocation: &mut Invocation| -> Result<(), SendError> {
+            match *invocation.arg::<Sel>(0)? == selector {
+                true => invocation.set_result(true),
+                false => invocation.proceed(),
+            }
+        };
+        if !class.instances_respond_to(selector) {
+            self.install(Hook::selector(class, sel!(respondsToSelector:), answer));
+        }
+    }
+
+    #[track_caller]
+    fn install(&self, hook: Hook) {
+        let object: &Object = self.object.as_ref();
+        match hook.on(object).label("mock").install() {
+            Ok(token) => lock(&self.hooks).push(token),
+            Err(error) => panic!("cannot mock the method: {error}"),
+        }
+    }
+
+    fn end(&self) -> Result<(), MockError> {
+        let hooks = mem::take(&mut *lock(&self.hooks));
+        if hooks.is_empty() {
+            return Ok(());
+        }
+        drop(hooks);
+        self.ledger.verify()
+    }
+}
+
+impl<P: ?Sized + ProtocolType> Default for Mock<P> {
+    #[track_caller]
+    fn default() -> Self {
+        Self::new()
+    }
+}
+
+impl<T: ?Sized> Deref for Mock<T> {
+    type Target = Id<T>;
+
+    fn deref(&self) -> &Id<T> {
+        &self.object
+    }
+}
+
+impl<T: ?Sized> Drop for Mock<T> {
+    fn drop(&mut self) {
+        // A second panic would abort, and hide the first.
+        if let (Err(error), false) = (self.end(), thread::panicking()) {
+            panic!("{error}");
+        }
+    }
+}
+
+impl<T: ?Sized> fmt::Debug for Mock<T> {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(f, "Mock({})", self.ledger.name)
+    }
+}

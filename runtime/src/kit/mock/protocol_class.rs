@@ -1,0 +1,35 @@
+//! The one class that all the mocks of a protocol are instances of.
+
+use std::sync::Mutex;
+
+use crate::kit::lock;
+use crate::{Class, ClassBuilder, ClassError, Imp, Object, Protocol, Sel};
+
+/// Classes are permanent, so one for each mock would be a leak.
+pub(super) fn of(protocol: Protocol) -> Class {
+    static CLASSES: Mutex<Vec<(Protocol, Class)>> = Mutex::new(Vec::new());
+    let root = Object::class();
+    let mut selectors = required_selectors(protocol);
+    selectors.retain(|&selector| !root.instances_respond_to(selector));
+
+    let mut classes = lock(&CLASSES);
+    if let Some(&(_, class)) = classes.iter().find(|(own, _)| *own == protocol) {
+        return class;
+    }
+    let mut name = format!("Mock{protocol}Object");
+    let class = loop {
+        let builder = ClassBuilder::new(&name, root).protocol(protocol);
+        let add = |builder: ClassBuilder, &selector| builder.method(selector, Imp::forward());
+        match selectors.iter().fold(builder, add).register() {
+            Err(ClassError::NameTaken { .. }) => name.push('_'),
+            class => break class.expect("a protocol's name and selectors are well formed"),
+        }
+    };
+    classes.push((protocol, class));
+    class
+}
+
+fn required_selectors(protocol: Protocol) -> Vec<Sel> {
+    let own = protocol.methods().iter().filter(|own| !own.is_optional() && !own.is_class_method());
+    own.map(|own| own.selector()).chain(protocol.parents().flat_map(required_selectors)).collect()
+}

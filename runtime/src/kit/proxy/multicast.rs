@@ -1,0 +1,101 @@
+//! A proxy that passes each message to several targets.
+
+use std::sync::Mutex;
+
+use super::weak::answer_without_target;
+use super::{Proxy, built_in};
+use crate::kit::lock;
+use crate::{ClassType, Id, Invocation, Object, SendError, Weak, objc_class, sel};
+
+/// Sends each message to all of its targets, oldest first, and keeps none of them alive: many
+/// delegates in the place of one.
+///
+/// A target that does not recognize the message is passed over, and the send fails only if all
+/// are. The last result is the sender's. All but the last target get clones of the by-value
+/// arguments. It responds to a selector, or conforms to a protocol, if any target does. With no
+/// target, it behaves as a [`WeakProxy`](crate::WeakProxy) does.
+///
+/// ```
+/// use objrt::prelude::*;
+///
+/// let (first, second) = (Id::new(Object::new()), Id::new(Object::new()));
+/// let all = Id::new(MulticastProxy::new());
+/// all.add_target(&first);
+/// all.add_target(&second);
+/// assert_eq!(all.description(), second.description());
+/// ```
+#[objc_class(extends = Proxy, crate = built_in)]
+#[derive(Debug, Default)]
+pub struct MulticastProxy {
+    targets: Mutex<Vec<Weak<Object>>>,
+}
+
+impl MulticastProxy {
+    /// A proxy with no targets.
+    pub fn new() -> Self {
+        Self::default()
+    }
+
+    /// Adds `target`, unless it is one already. A message that is under way does not reach it.
+    ///
+    /// # Panics
+    ///
+    /// If `target` [is not placed](Object::is_placed).
+    #[track_caller]
+    pub fn add_target(&self, target: &Object) {
+        let target = Id::downgrade(&target.retain());
+        // This forgets the targets that have gone, so that the list does not grow for ever.
+        self.targets();
+        let mut targets = lock(&self.targets);
+        if !targets.iter().any(|own| own.ptr_eq(&target)) {
+            targets.push(target);
+        }
+    }
+
+    /// Removes `target`, if it is one. A message that is under way still reaches it.
+    pub fn remove_target(&self, target: &Object) {
+        if target.is_placed() {
+            let target = Id::downgrade(&target.retain());
+            lock(&self.targets).retain(|own| !own.ptr_eq(&target));
+        }
+    }
+
+    /// The targets that are still alive.
+    pub fn targets(&self) -> Vec<Id<Object>> {
+        let mut alive = Vec::new();
+        lock(&self.targets).retain(|own| own.upgrade().map(|target| alive.push(target)).is_some());
+        alive
+    }
+}
+
+#[objc_class]
+impl MulticastProxy {
+    #[forward_invocation]
+    fn forward(&self, invocation: &mut Invocation) -> Result<(), SendError> {
+        let targets = self.targets();
+        if targets.is_empty() {
+            return answer_without_target(invocation);
+        }
+        let mut is_recognized = false;
+        for (index, target) in targets.iter().enumerate() {
+            let is_last = index + 1 == targets.len();
+            let outcome = match is_last {
+                true => invocation.invoke_with_target(target),
+                false => invocation.invoke_with_target_cloned(target),
+            };
+            match outcome {
+                Ok(()) if is_affirmed(invocation) => break,
+                Ok(()) => is_recognized = true,
+                Err(SendError::Unrecognized { .. }) if is_recognized || !is_last => {}
+                Err(error) => return Err(error),
+            }
+        }
+        Ok(())
+    }
+}
+
+/// Whether this is a question that one target's yes settles, and a target has said yes.
+fn is_affirmed(invocation: &Invocation) -> bool {
+    [sel!(respondsToSelector:), sel!(conformsToProtocol:)].contains(&invocation.selector())
+        && invocation.result::<bool>().is_ok_and(|&answer| answer)
+}
