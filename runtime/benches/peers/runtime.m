@@ -148,6 +148,22 @@ static void libobjc2_rows(void) {
 }
 #endif
 
+static double resident_bytes(void) {
+    char line[256];
+    double kilobytes = 0;
+    FILE *status = fopen("/proc/self/status", "r");
+    while (status && fgets(line, sizeof line, status)) sscanf(line, "VmRSS: %lf", &kilobytes);
+    if (status) fclose(status);
+    return 1024 * kilobytes;
+}
+
+static void memory_row(const char *name) {
+    if (!strstr(name, filter)) return;
+    double before = resident_bytes();
+    build_class[0](0, 2000);
+    printf("%s\t%f\n", name, (resident_bytes() - before) / 2000);
+}
+
 int main(int argc, char **argv) {
     if (argc > 1) filter = argv[1];
     counter = objc_getClass("Counter");
@@ -194,6 +210,7 @@ int main(int argc, char **argv) {
     left = class_getInstanceMethod(swizzled, @selector(left:));
     right = class_getInstanceMethod(swizzled, @selector(right:));
     row("exchange two methods, then send", exchange, make(swizzled));
+    memory_row("memory of a 64-method class, in bytes");
     row("build a 64-method class and send each once", build_class, 0);
 
     base = subclass(counter, 0, 0);

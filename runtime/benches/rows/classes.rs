@@ -5,21 +5,21 @@ use objrt_bench_subjects::*;
 
 use crate::harness::Table;
 
-fn subclass(superclass: Class) -> ClassBuilder {
+pub fn subclass(superclass: Class) -> ClassBuilder {
     use std::sync::atomic::{AtomicUsize, Ordering};
     static COUNT: AtomicUsize = AtomicUsize::new(0);
     ClassBuilder::new(format!("Built{}", COUNT.fetch_add(1, Ordering::Relaxed)), superclass)
 }
 
-fn register(builder: ClassBuilder) -> Class {
+pub fn register(builder: ClassBuilder) -> Class {
     builder.register().expect("the name is new and the methods fit")
 }
 
-fn instance(class: Class) -> Id<Object> {
+pub fn instance(class: Class) -> Id<Object> {
     class.instantiate(vec![]).expect("the class has a default")
 }
 
-fn increment() -> Imp {
+pub fn increment() -> Imp {
     imp!(|_: &Object, x: u64| -> u64 { x.wrapping_add(1) })
 }
 
@@ -51,6 +51,13 @@ selectors! {
 fn wide_class(selectors: &[Sel], imp: &Imp) -> Class {
     let add = |builder: ClassBuilder, &selector| builder.method(selector, imp.clone());
     register(selectors.iter().fold(subclass(Object::class()), add))
+}
+
+fn resident_bytes() -> Result<f64, String> {
+    let status = std::fs::read_to_string("/proc/self/status").map_err(|error| error.to_string())?;
+    let kilobytes =
+        |line: &str| line.strip_prefix("VmRSS:")?.strip_suffix("kB")?.trim().parse::<f64>().ok();
+    Ok(1024.0 * status.lines().find_map(kilobytes).ok_or("the system gives no VmRSS")?)
 }
 
 pub fn rows(table: &mut Table) {
@@ -107,6 +114,11 @@ pub fn rows(table: &mut Table) {
         base.add_method(Sel::new(&format!("added{turn}:")), imp.clone())
             .expect("the selector is new");
         msg_send![this, step: x => u64]
+    });
+    table.measured("memory of a 64-method class, in bytes", || {
+        let before = resident_bytes()?;
+        (0..2000).for_each(|x| _ = send_each(&instance(wide_class(&selectors, &imp)), x));
+        Ok((resident_bytes()? - before) / 2000.0)
     });
     table.row("build a 64-method class and send each once", &(), |(), x| {
         send_each(&instance(wide_class(&selectors, &imp)), x)

@@ -8,6 +8,8 @@ use std::time::{Duration, Instant};
 
 use objrt_bench_subjects::{Plain, function};
 
+use crate::instructions;
+
 const SAMPLES: usize = 16;
 const SAMPLE_TIME: Duration = Duration::from_millis(5);
 
@@ -17,6 +19,8 @@ const OBJRT: &str = "objrt";
 
 pub struct Table {
     filter: String,
+    /// Whether callgrind is counting, in place of any timing.
+    is_counting: bool,
     /// Who ran which row, in how many nanoseconds.
     results: Vec<(&'static str, String, f64)>,
 }
@@ -24,7 +28,8 @@ pub struct Table {
 impl Table {
     pub fn from_args() -> Self {
         let filter = std::env::args().skip(1).find(|arg| !arg.starts_with('-'));
-        let mut table = Self { filter: String::new(), results: Vec::new() };
+        let is_counting = std::env::args().any(|arg| arg == instructions::COUNTING);
+        let mut table = Self { filter: String::new(), is_counting, results: Vec::new() };
         let pointer: fn(&Plain<0>, u64) -> u64 = black_box(function);
         table.row(CALL, &Plain(0), pointer);
         Self { filter: filter.unwrap_or_default(), ..table }
@@ -34,9 +39,28 @@ impl Table {
         &self.filter
     }
 
-    pub fn row<T>(&mut self, name: &str, subject: &T, operation: impl FnMut(&T, u64) -> u64) {
-        if name.contains(&self.filter) {
-            self.add(OBJRT, name, time(subject, operation));
+    pub fn is_counting(&self) -> bool {
+        self.is_counting
+    }
+
+    pub fn row<T, F: FnMut(&T, u64) -> u64>(&mut self, name: &str, subject: &T, mut operation: F) {
+        if !self.is_counting {
+            self.measured(name, || Ok(time(subject, operation)));
+        } else if instructions::has_budget(name) {
+            let mut rounds = || _ = run::<0, T, F>(subject, &mut operation, instructions::ROUNDS);
+            rounds();
+            instructions::counted(&mut rounds);
+            println!("{name}");
+        }
+    }
+
+    /// A row that takes its own measure, in nanoseconds unless its name says otherwise.
+    pub fn measured(&mut self, name: &str, measure: impl FnOnce() -> Result<f64, String>) {
+        if !self.is_counting && name.contains(&self.filter) {
+            match measure() {
+                Ok(figure) => self.add(OBJRT, name, figure),
+                Err(cause) => println!("{name} is missing: {cause}"),
+            }
         }
     }
 
@@ -48,7 +72,7 @@ impl Table {
     }
 
     fn add(&mut self, who: &'static str, name: &str, ns: f64) {
-        println!("{who:<10}{name:<56}{ns:>12.2} ns");
+        println!("{who:<10}{name:<56}{ns:>12.2}");
         self.results.push((who, name.to_owned(), ns));
     }
 

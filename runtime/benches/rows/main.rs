@@ -1,30 +1,46 @@
 //! `cargo bench`: every workload, for objrt and for each peer that is installed, in one run.
 //!
 //! - `cargo bench -- forward` runs the rows whose names contain that word.
+//! - `cargo bench -- --instructions` checks instruction counts, with valgrind.
 //! - `OBJRT_LIBOBJC2=/prefix` names an installed libobjc2, with its static library.
 //! - `OBJRT_CHART=file.svg` draws the headline ratios.
 
 mod chart;
 mod classes;
 mod harness;
+mod instructions;
 mod interception;
 mod objects;
 mod peers;
+mod program;
 mod sends;
+mod startup;
 mod targets;
+mod wide;
 
-fn main() -> std::io::Result<()> {
+use std::process::ExitCode;
+
+fn main() -> std::io::Result<ExitCode> {
+    if std::env::args().any(|arg| arg == "--instructions") {
+        return Ok(instructions::check());
+    }
     let mut table = harness::Table::from_args();
     sends::rows(&mut table);
     objects::rows(&mut table);
     classes::rows(&mut table);
     interception::rows(&mut table);
+    if table.is_counting() {
+        return Ok(ExitCode::SUCCESS);
+    }
+    program::rows(&mut table);
+    wide::rows(&mut table);
+    startup::rows(&mut table);
     peers::rows(&mut table);
 
     let verdicts = targets::judge(&table);
     targets::print(&verdicts);
-    match std::env::var_os("OBJRT_CHART") {
-        Some(path) => std::fs::write(path, chart::draw(&verdicts)),
-        None => Ok(()),
+    if let Some(path) = std::env::var_os("OBJRT_CHART") {
+        std::fs::write(path, chart::draw(&verdicts))?;
     }
+    Ok(ExitCode::SUCCESS)
 }

@@ -53,7 +53,21 @@ fn run(name: &str, mut compiler: Command, filter: &str) -> Outcome<String> {
     output(Command::new(program).arg(filter))
 }
 
-fn output(command: &mut Command) -> Outcome<String> {
+/// Runs a cargo command on the subjects' package, and returns the folder that it builds into.
+pub fn build_subjects(command: &[&str]) -> Outcome<PathBuf> {
+    let folder = Path::new(env!("CARGO_TARGET_TMPDIR")).join("subjects");
+    let mut cargo = Command::new(env!("CARGO"));
+    cargo.current_dir(env!("CARGO_MANIFEST_DIR")).env("CARGO_TARGET_DIR", &folder);
+    output(cargo.args(command).args([
+        "--quiet",
+        "--release",
+        "--package",
+        "objrt-bench-subjects",
+    ]))?;
+    Ok(folder.join("release"))
+}
+
+pub fn output(command: &mut Command) -> Outcome<String> {
     let program = command.get_program().display().to_string();
     let output = command.output().map_err(|error| format!("{program}: {error}"))?;
     if !output.status.success() {

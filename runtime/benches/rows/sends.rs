@@ -35,21 +35,10 @@ pub fn rows(table: &mut Table) {
     });
 
     table.row("msg_send!, cached", &*counter, |this, x| msg_send![this, step: x => u64]);
-    let is_done = AtomicBool::new(false);
-    thread::scope(|scope| {
-        scope.spawn(|| {
-            let other = Id::new(Counter::default());
-            while !is_done.load(Ordering::Relaxed) {
-                black_box(msg_send![other, step: 1_u64 => u64]);
-            }
-        });
-        table.row(
-            "msg_send!, while another thread sends too",
-            &*counter,
-            |this, x| msg_send![this, step: x => u64],
-        );
-        is_done.store(true, Ordering::Relaxed);
-    });
+    // Callgrind would count the other thread's work into the next row.
+    if !table.is_counting() {
+        beside_another_thread(table, &counter);
+    }
     let protocol = counter.clone().upcast::<dyn Stride>();
     table.row("call through Id<dyn Protocol>", &protocol, |this, x| this.stride(x));
     table.row(
@@ -62,4 +51,22 @@ pub fn rows(table: &mut Table) {
         &*Id::new(Forwarder::default()),
         |this, x| msg_send![this, step: x => u64],
     );
+}
+
+fn beside_another_thread(table: &mut Table, counter: &Counter) {
+    let is_done = AtomicBool::new(false);
+    thread::scope(|scope| {
+        scope.spawn(|| {
+            let other = Id::new(Counter::default());
+            while !is_done.load(Ordering::Relaxed) {
+                black_box(msg_send![other, step: 1_u64 => u64]);
+            }
+        });
+        table.row(
+            "msg_send!, while another thread sends too",
+            counter,
+            |this, x| msg_send![this, step: x => u64],
+        );
+        is_done.store(true, Ordering::Relaxed);
+    });
 }

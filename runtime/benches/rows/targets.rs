@@ -57,6 +57,13 @@ const TARGETS: &[(&str, Against, f64)] = &[
     ("exchange two methods, then send", Row(CALL), 1.0 / 100.0),
     ("add a method above 256 subclasses, then send", Peers, 10.0),
     ("build a 64-method class and send each once", Peers, 2.0),
+    ("memory of a 64-method class, in bytes", Peers, LEVEL),
+    (
+        "first send, with 1000 classes declared",
+        Row("first send, with 10 classes declared"),
+        1.0 / 2.0,
+    ),
+    ("layout pass", Row("layout pass, dyn Trait"), LEVEL),
     ("msg_send!, while another thread sends too", Row("msg_send!, cached"), 1.0 / 1.1),
 ];
 
@@ -100,8 +107,8 @@ pub fn print(verdicts: &[Verdict]) {
 
 fn ratio(times_faster: f64) -> String {
     match times_faster >= 1.0 {
-        true => format!("{times_faster:.1}× faster"),
-        false => format!("{:.1}× the time", 1.0 / times_faster),
+        true => format!("{times_faster:.1}× better"),
+        false => format!("{:.1}× worse", 1.0 / times_faster),
     }
 }
 

@@ -2,6 +2,10 @@
 
 #![allow(missing_docs, missing_debug_implementations)]
 
+pub mod payloads;
+pub mod startup;
+pub mod widgets;
+
 use objrt::prelude::*;
 
 /// The work of every method: one load and one addition.

@@ -1,0 +1,86 @@
+//! `cargo bench -- --instructions`: holds the hot paths to instruction counts, which, unlike
+//! times, are the same on a busy machine.
+//!
+//! The program runs itself under callgrind, which writes a file after each call of [`counted`].
+
+use std::path::Path;
+use std::process::{Command, ExitCode};
+
+use crate::peers::output;
+
+/// The most x86-64 instructions for one operation, the loop's own included. Each is about a tenth
+/// above the count at which it was set.
+const BUDGETS: &[(&str, u64)] = &[
+    ("typed call, own", 10),
+    ("typed call, with a hooked sibling", 10),
+    ("typed call that calls super", 22),
+    ("typed class method", 14),
+    ("8 overriding classes at one site, typed call", 40),
+    ("msg_send!, cached", 30),
+    ("call through Id<dyn Protocol>", 30),
+    ("forwarding target", 190),
+    ("forward_invocation to a target", 550),
+    ("retain and release", 20),
+    ("read a property, u64", 16),
+    ("responds_to, hit", 30),
+    ("is_kind_of, depth 50", 27),
+    ("one hook, on the instance", 315),
+    ("one untyped hook", 600),
+];
+
+pub const ROUNDS: u64 = 10_000;
+/// The argument with which the program runs under callgrind.
+pub const COUNTING: &str = "--counting";
+
+pub fn has_budget(row: &str) -> bool {
+    BUDGETS.iter().any(|&(name, _)| name == row)
+}
+
+#[inline(never)]
+pub fn counted(run: &mut dyn FnMut()) {
+    run();
+    // Keeps the call above from becoming a jump, after which callgrind would not see this return.
+    std::hint::black_box(());
+}
+
+pub fn check() -> ExitCode {
+    let counts = match count() {
+        Ok(counts) => counts,
+        Err(cause) => {
+            eprintln!("cannot count instructions: {cause}");
+            return ExitCode::FAILURE;
+        }
+    };
+    let mut outcome = ExitCode::SUCCESS;
+    for &(row, budget) in BUDGETS {
+        let count = counts.iter().find(|own| own.0 == row).map(|own| own.1);
+        let holds = count.is_some_and(|count| (1..=budget).contains(&count));
+        let (count, verdict) = (count.unwrap_or(0), if holds { "" } else { "  FAILED" });
+        println!("{row:<50}{count:>5} of {budget:>4}{verdict}");
+        if !holds {
+            outcome = ExitCode::FAILURE;
+        }
+    }
+    outcome
+}
+
+fn count() -> Result<Vec<(String, u64)>, String> {
+    let file = Path::new(env!("CARGO_TARGET_TMPDIR")).join("callgrind");
+    let mut valgrind = Command::new("valgrind");
+    valgrind.args(["--tool=callgrind", &format!("--callgrind-out-file={}", file.display())]);
+    for option in ["--zero-before", "--dump-after"] {
+        valgrind.arg(format!("{option}=rows::instructions::counted"));
+    }
+    let this = std::env::current_exe().map_err(|error| error.to_string())?;
+    let rows = output(valgrind.arg(this).arg(COUNTING))?;
+    let read = |(row, part): (&str, u32)| {
+        let path = file.with_extension(part.to_string());
+        let dump = std::fs::read_to_string(&path)
+            .map_err(|error| format!("{}: {error}", path.display()))?;
+        std::fs::remove_file(&path).map_err(|error| error.to_string())?;
+        let total =
+            dump.lines().find_map(|line| line.strip_prefix("summary: ")?.parse::<u64>().ok());
+        Ok((row.to_owned(), total.ok_or("callgrind wrote no summary")? / ROUNDS))
+    };
+    rows.lines().zip(1..).map(read).collect()
+}
