@@ -3,12 +3,12 @@
 #![allow(unsafe_code)]
 
 use super::receiver::{Destination, Start};
-use crate::Sel;
 use crate::class::imp::Function;
 use crate::class::state;
 use crate::sync::{Interner, TableKey, TableKeys};
 use crate::types::abi::{Args, Code};
 use crate::types::shape::Shape;
+use crate::{Object, Sel};
 
 /// `Shape::of::<A, R>`. Its address stands for those types: one comparison, where a `TypeId` takes
 /// two. Different addresses may give the same shape, but one address can only ever give one.
@@ -87,6 +87,16 @@ impl Hit {
         let code = class.code.get(key.slot)?;
         let this = object.as_ptr().as_ptr().cast_const().cast();
         Some(Self { code, this, selector: key.selector })
+    }
+
+    /// The method of an unsendable class, which the cache cannot hold because each call must check
+    /// the thread.
+    #[inline(always)]
+    pub fn confined(key: &Key, function: &Function, object: &Object) -> Option<Self> {
+        let is_fit =
+            function.is_unsendable() && function.shape.is(key.shape) && function.suits(object);
+        let this = object.as_ptr().as_ptr().cast_const().cast();
+        Some(Self { code: function.code.filter(|_| is_fit)?, this, selector: key.selector })
     }
 
     /// # Safety

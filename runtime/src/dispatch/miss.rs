@@ -3,6 +3,7 @@
 #![allow(unsafe_code)]
 
 use std::mem::{ManuallyDrop, MaybeUninit};
+use std::ptr;
 
 use super::chain::Chain;
 use super::invocation::reply::{Reply, Scratch};
@@ -12,6 +13,7 @@ use super::passage::Passage;
 use super::receiver::{Destination, Start};
 use super::site::{Site, learn_nothing};
 use super::triage::{Triage, triage};
+use crate::class::imp::Function;
 use crate::types::abi::Args;
 use crate::types::shape::Shape;
 use crate::types::slot::Slots;
@@ -20,6 +22,7 @@ use crate::{Id, Object, SendError};
 /// Where an erased send picks up from its [`Triage`].
 enum Resume<'a> {
     Lookup,
+    Function(&'static Function),
     Chain(&'a Chain),
     Forward(Option<Id<Object>>),
 }
@@ -110,6 +113,13 @@ impl Site {
                     None => Resume::Forward(Some(target)),
                 }
             }
+            (Triage::Function(function), Some(object)) => {
+                match Hit::confined(key, function, object) {
+                    // SAFETY: the key was made from these types.
+                    Some(hit) => return Ok(unsafe { hit.call::<A, R>(values) }),
+                    None => Resume::Function(function),
+                }
+            }
             (Triage::Unclaimed, _) => Resume::Forward(None),
             (Triage::Chain(route), Some(target)) => {
                 loaded = route.chain();
@@ -158,7 +168,8 @@ impl Site {
 
     /// # Safety
     ///
-    /// `slots` have the key's parameters, and `out` has room for its result type, which is there if this returns `Ok`.
+    /// `slots` have the key's parameters, and `out` has room for its result type, which is
+    /// there if this returns `Ok`.
     unsafe fn dispatch(
         &self,
         key: &Key,
@@ -168,8 +179,20 @@ impl Site {
         out: *mut (),
         sender: Sender,
     ) -> Result<(), SendError> {
+        let discards_result = self.discards_result && key.shape.result.is::<()>();
+        if let (true, &Resume::Function(function), Some(object)) =
+            (discards_result, &resume, to.object)
+            && !function.shape.is(key.shape)
+            && function.shape.params == key.shape.params
+            && function.suits(object)
+        {
+            let (this, args) = (object.as_ptr().as_ptr().cast(), slots.give_up_values());
+            // SAFETY: the receiver and arguments fit, and with no room the callee drops its result.
+            unsafe { (function.call)(function.context, this, args, key.selector, ptr::null_mut()) };
+            return Ok(());
+        }
         let mut scratch = Scratch::new();
-        let mut reply = || match self.discards_result && key.shape.result.is::<()>() {
+        let mut reply = || match discards_result {
             // SAFETY: the scratch outlives the frame.
             true => unsafe { Reply::open(&mut scratch, false) },
             // SAFETY: the caller's promise.
@@ -186,7 +209,7 @@ impl Site {
         }
         let invocation = frame.invocation();
         match resume {
-            Resume::Lookup => invocation.send(to.start, Some(key)),
+            Resume::Lookup | Resume::Function(_) => invocation.send(to.start, Some(key)),
             Resume::Chain(chain) => invocation.conclude(|this| this.run_chain(chain, 0)),
             Resume::Forward(target) => {
                 invocation.conclude(|this| this.forward_to(target, Some(key)))

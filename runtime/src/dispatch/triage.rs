@@ -6,11 +6,14 @@ use super::forward::cached_forwarding_target;
 use super::log;
 use super::receiver::{Destination, Start};
 use super::route::{Cached, Route};
+use crate::class::imp::Function;
 use crate::{Id, Object, Sel};
 
 pub(super) enum Triage {
     /// The whole lookup is still to do.
     Unknown,
+    /// The class has a method that the code cache lacks, or cannot hold.
+    Function(&'static Function),
     /// The class has hooks or a closure for the message.
     Chain(&'static Route),
     /// The class has no method, and no forwarding target.
@@ -36,6 +39,7 @@ pub(super) fn triage(to: &Destination<'_>, selector: Sel) -> Triage {
                 None => Triage::Unknown,
             }
         }
-        _ => Triage::Unknown,
+        Some(Cached::Function(function)) => Triage::Function(function),
+        None => Triage::Unknown,
     }
 }

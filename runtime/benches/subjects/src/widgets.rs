@@ -45,7 +45,7 @@ enum Kind<W> {
 fn tree<W>(state: &mut u64, depth: u32, make: fn(Style, Kind<W>) -> W) -> W {
     *state = state.wrapping_mul(6_364_136_223_846_793_005).wrapping_add(1);
     let roll = (*state >> 40) as u32;
-    let style = Style { padding: roll % 4, is_hidden: depth < 2 && roll % 19 == 0 };
+    let style = Style { padding: roll % 4, is_hidden: depth < 2 && roll.is_multiple_of(19) };
     let mut children = || (0..3 + roll % 3).map(|_| tree(state, depth - 1, make)).collect();
     let kind = match (depth, roll / 64 % 6) {
         (0, 0..3) => Kind::Label(roll % 40),
