@@ -1,0 +1,51 @@
+# Sourced by the scripts that need more than the host's toolchain. Each function installs only
+# what is missing.
+
+build=${CARGO_TARGET_DIR:-$PWD/target}
+
+# Installs Debian packages.
+install() {
+    local missing=() sudo=
+    for package; do
+        dpkg -s "$package" >/dev/null 2>&1 || missing+=("$package")
+    done
+    ((${#missing[@]})) || return 0
+    ((EUID == 0)) || sudo=sudo
+    $sudo apt-get update -qq
+    $sudo apt-get install -y -qq --no-install-recommends "${missing[@]}"
+}
+
+# Makes Cargo use a rustc that has the standard library for each of the given targets, or its
+# source for `src`. That is conda-forge's if micromamba is there, and otherwise rustup's.
+use_rust() {
+    local part
+    if ! command -v micromamba >/dev/null; then
+        for part; do
+            [[ $part == src ]] && rustup component add rust-src || rustup target add "$part"
+        done
+        return
+    fi
+    local version=1.94.0 action=install missing=()
+    local prefix=${XDG_CACHE_HOME:-$HOME/.cache}/objrt/rust-$version
+    [[ -d $prefix/conda-meta ]] || action=create
+    [[ -x $prefix/bin/rustc ]] || missing+=("rust=$version")
+    for part; do
+        [[ -d $prefix/lib/rustlib/$part ]] && continue
+        [[ $part == src ]] && missing+=("rust-src=$version") || missing+=("rust-std-$part=$version")
+    done
+    if ((${#missing[@]})); then
+        micromamba $action -y -q --no-deps -p "$prefix" -c conda-forge "${missing[@]}"
+    fi
+    export RUSTC=$prefix/bin/rustc
+}
+
+readonly ARM=aarch64-unknown-linux-gnu
+
+# Makes `cargo test --target $ARM` run under QEMU, with a build directory of its own.
+use_arm() {
+    install gcc-aarch64-linux-gnu libc6-dev-arm64-cross qemu-user
+    use_rust $ARM
+    export CARGO_TARGET_DIR=$build/cross
+    export CARGO_TARGET_AARCH64_UNKNOWN_LINUX_GNU_LINKER=aarch64-linux-gnu-gcc
+    export CARGO_TARGET_AARCH64_UNKNOWN_LINUX_GNU_RUNNER="qemu-aarch64 -L /usr/aarch64-linux-gnu"
+}
