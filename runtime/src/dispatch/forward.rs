@@ -133,6 +133,7 @@ pub(crate) fn unrecognized(receiver: &Object, selector: Sel) -> SendError {
 
 /// The root's `doesNotRecognizeSelector:`. It panics only when user code sent it, because the
 /// runtime must be able to fail a send without unwinding.
+#[track_caller]
 pub(crate) fn give_up(receiver: &Object, selector: Sel) {
     if !GIVING_UP.with(|frames| frames.contains(&ptr::from_ref(receiver))) {
         SendError::unrecognized(receiver, selector).raise();
