@@ -9,8 +9,10 @@ macro_rules! pages {
 
 pages! {
     readme = "README.md",
+    classes = "docs/classes.md",
     from_objective_c = "docs/from-objective-c.md",
     introspection = "docs/introspection.md",
+    messages = "docs/messages.md",
     object_model = "docs/object-model.md",
     registration = "docs/registration.md",
 }
