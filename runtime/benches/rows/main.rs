@@ -5,6 +5,7 @@
 //! - `OBJRT_LIBOBJC2=/prefix` names an installed libobjc2, with its static library.
 //! - `OBJRT_CHART=file.svg` draws the headline ratios.
 
+mod by_name;
 mod chart;
 mod classes;
 mod harness;
@@ -29,6 +30,7 @@ fn main() -> std::io::Result<ExitCode> {
     objects::rows(&mut table);
     classes::rows(&mut table);
     interception::rows(&mut table);
+    by_name::rows(&mut table);
     if table.is_counting() {
         return Ok(ExitCode::SUCCESS);
     }

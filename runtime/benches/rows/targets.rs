@@ -47,6 +47,8 @@ const TARGETS: &[(&str, Against, f64)] = &[
     ("set an observed property", Peers, 30.0),
     ("get by key", Peers, 10.0),
     ("perform with one integer", PeersOn("get by key"), 10.0),
+    ("JSON by position, perform_json", Row("JSON by position, serde match"), 1.0 / 1.5),
+    ("JSON by name, perform_json", Row("JSON by name, serde match"), 1.0 / 1.5),
     ("allocate and release", Peers, 1.3),
     ("retain and release", Peers, 1.3),
     ("retain and release", Row("retain and release, Arc"), LEVEL),

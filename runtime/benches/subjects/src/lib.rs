@@ -143,3 +143,22 @@ pub struct Model {
     #[property]
     owner: Prop<Id<Counter>>,
 }
+
+#[objc_class]
+#[derive(Default)]
+pub struct Printer {
+    margin: u64,
+}
+
+#[objc_class]
+impl Printer {
+    #[export]
+    pub fn feed(&self, sheets: u64) -> u64 {
+        step(sheets, self.margin)
+    }
+
+    #[export]
+    pub fn print(&self, text: &str, copies: u8) -> usize {
+        text.len() * usize::from(copies)
+    }
+}

@@ -10,7 +10,7 @@ use crate::object::cast::Form;
 use crate::types::any_value::{AnyValue, Room};
 use crate::types::shape::Shape;
 use crate::types::slot::{MAX_ARGS, Raw, Slot, SlotState};
-use crate::{ClassType, Param, Passing, SendError};
+use crate::{ClassType, Param, Passing, SendError, Value};
 
 /// Arguments as a method wants them, where that is not as they were passed.
 #[derive(Default)]
@@ -20,6 +20,33 @@ pub(crate) struct Adapted {
     temporaries: Vec<Rc<AnyValue>>,
     /// `Value`s as other types. Each owns nothing until its slot is marked as moved.
     converted: ArrayVec<Room, MAX_ARGS>,
+}
+
+impl Adapted {
+    /// Wraps the arguments that [go as `Value`s](goes_as_value), which cannot be undone.
+    ///
+    /// # Safety
+    ///
+    /// The invocation has given up its owned values.
+    unsafe fn finish(&mut self) -> *const Slot {
+        for slot in self.slots.iter_mut().filter(|slot| slot.converts) {
+            // SAFETY: the caller's promise.
+            let value = unsafe { AnyValue::read(slot.ty, slot.pointee.get()) };
+            let room = AnyValue::new(Value::from_reply(Some(value))).into_room();
+            self.converted.push(room);
+            let room = &self.converted[self.converted.len() - 1];
+            *slot = Slot::lendable(room.ty(), room.raw());
+        }
+        self.slots.as_ptr()
+    }
+}
+
+/// Whether `slot` came as a `Value`, and the method takes it as one.
+fn goes_as_value(slot: &Slot, param: Param) -> bool {
+    slot.converts
+        && param.ty().is::<Value>()
+        && param.passing() == Passing::Owned
+        && slot.ty.known(|facts| &facts.thread_safe).is_some()
 }
 
 impl Invocation {
@@ -94,7 +121,8 @@ impl Invocation {
                 slot.state = SlotState::Moved;
             }
         }
-        Ok(adapted.as_ref().map_or(self.slots().as_ptr(), |adapted| adapted.slots.as_ptr()))
+        // SAFETY: the owned values have just been given up.
+        Ok(adapted.as_mut().map_or(self.slots().as_ptr(), |adapted| unsafe { adapted.finish() }))
     }
 
     #[inline(never)]
@@ -114,6 +142,10 @@ impl Invocation {
         {
             if slot.state == SlotState::Moved {
                 return Err(self.unset(index));
+            }
+            if goes_as_value(slot, param) {
+                adapted.slots.push(*slot);
+                continue;
             }
             // SAFETY: the slot is the invocation's own, and has not been moved from.
             let pointee = unsafe {
