@@ -1,4 +1,52 @@
-//! Objective-C's object model and message dispatch, in safe Rust.
+//! Objective-C's object model and message dispatch, in safe Rust. It is its own runtime, and does
+//! not talk to Apple's.
+//!
+//! ```
+//! use objrt::prelude::*;
+//!
+//! #[objc_class]
+//! #[derive(Default)]
+//! struct Person;
+//!
+//! #[objc_class]
+//! impl Person {
+//!     fn greet(&self, other: &str) -> String {
+//!         format!("hello {other}")
+//!     }
+//! }
+//!
+//! #[objc_class(extends = Person)]
+//! #[derive(Default)]
+//! struct Student;
+//!
+//! #[objc_class]
+//! impl Student {
+//!     fn greet(&self, other: &str) -> String {
+//!         super.greet(other) + "!"
+//!     }
+//! }
+//!
+//! let person: Id<Person> = Id::new(Student::default()).upcast();
+//! assert_eq!(person.greet("Ann"), "hello Ann!");
+//! assert_eq!(msg_send![person, greet: "Bob" => String], "hello Bob!");
+//! ```
+//!
+//! | To | Start at |
+//! |---|---|
+//! | declare | [`objc_class`], [`objc_category`], [`objc_protocol`], [`Prop`] |
+//! | hold objects | [`Id`], [`Weak`], [`Object`], [`AssociatedKey`] |
+//! | send and forward | [`msg_send!`], [`try_msg_send!`], [`Invocation`], [`SendError`] |
+//! | change classes | [`Class`], [`ClassBuilder`], [`imp!`] |
+//! | intercept | [`Hook`], [`Pointcut`], [`Scope`], [`CrashGuard`], [`Mock`], [`PropertyRef::observe`] |
+//! | call by name | [`Object::perform`], [`Value`], [`Object::value_for_key_path`] |
+//! | see what happens | [`Object::explain`], [`Class::dump`], [`MessageLog`] |
+//!
+//! | Feature | Adds |
+//! |---|---|
+//! | `serde` | `#[export]` and `perform_json` |
+//! | `c-api` | `objrt_msgSend` and the rest of `objrt.h` |
+//! | `tracing` | the message log as `tracing` events |
+//! | `inventory` | registration by `inventory` in place of `linkme` |
 
 #![deny(unsafe_code)]
 
