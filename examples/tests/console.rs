@@ -83,7 +83,7 @@ fn a_trace_shows_the_messages_that_methods_send() {
 #[test]
 fn input_is_read_as_people_type_it() {
     let script = "\u{feff}# a comment\r\n\r\n  NEW\tzoë   Person  “Zoë  李” \r\n \r\n\
-                  send zoë greet:\u{a0}O'Brien\r\nsend zoë greet: 'D'Arcy Nan'\nsend zoë greet: Nan";
+                  send zoë greet:\u{a0}O'Brien\r\nsend zoë greet: 'D'Arcy Nan'\rsend zoë greet: Nan";
     let greetings = ["O'Brien", "D'Arcy Nan", "Nan"].map(|name| format!("Zoë  李 greets {name}"));
     assert_eq!(printed(script)[1..], greetings);
 }

@@ -26,6 +26,8 @@ const BUDGETS: &[(&str, u64)] = &[
     ("is_kind_of, depth 50", 27),
     ("one hook, on the instance", 315),
     ("one untyped hook", 600),
+    ("get by key", 460),
+    ("perform with one integer", 545),
 ];
 
 pub const ROUNDS: u64 = 10_000;

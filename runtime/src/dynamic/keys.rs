@@ -25,14 +25,23 @@ impl Accessors {
         Self { getter: property.getter(), setter: property.setter() }
     }
 
-    #[inline]
+    #[inline(always)]
     fn find(receiver: &Object, key: &str) -> Result<Self, SendError> {
         limits::check_name(key)?;
         let class = super::class_of(receiver)?;
         let is_match = |own: &(Class, Self)| own.0 == class && own.1.getter.name() == key;
-        if let Some((_, accessors)) = KEYS.get((class, key), is_match) {
-            return Ok(*accessors);
+        match KEYS.get((class, key), is_match) {
+            Some((_, accessors)) => Ok(*accessors),
+            None => Self::search(class, key, is_match),
         }
+    }
+
+    #[cold]
+    fn search(
+        class: Class,
+        key: &str,
+        is_match: impl Fn(&(Class, Self)) -> bool,
+    ) -> Result<Self, SendError> {
         match class.property(key).map(Self::of) {
             Some(found) => Ok(KEYS.intern((class, key), is_match, || (class, found)).1),
             None => Self::to_forward(class, key).ok_or_else(|| unknown_key(class, key)),

@@ -3,6 +3,7 @@
 //! Text from outside is only ever looked up, never interned, so unknown names cost no memory.
 
 pub(crate) mod boxed;
+mod direct;
 pub(crate) mod error;
 mod instantiate;
 mod invocation;

@@ -1,12 +1,15 @@
 //! Sending a message whose selector and arguments are known only at run time.
 
+use std::iter;
+
+use super::direct::{self, Values};
 use super::error::CallError;
 use super::{class_of, limits};
 use crate::class::state;
 use crate::dispatch::invocation::Sender;
 use crate::dispatch::invocation::owned::Arguments;
 use crate::dispatch::receiver::Start;
-use crate::dispatch::route::Cached;
+use crate::dispatch::route::{Answer, Cached, Route};
 use crate::types::any_value::AnyValue;
 use crate::types::shape::Shape;
 use crate::{Object, Param, Passing, Sel, SendError, Value};
@@ -38,10 +41,10 @@ impl Object {
         selector: Sel,
         args: impl IntoIterator<Item = Value>,
     ) -> Result<Value, SendError> {
-        let method = self.expected_method(selector);
-        let mut arguments = Arguments::default();
-        arguments.push_values(args, method.shape);
-        self.send_values(selector, &mut arguments, method, Sender::here(true))
+        let (mut args, mut values) = (args.into_iter(), Values::new());
+        let surplus =
+            args.try_for_each(|arg| values.try_push(arg)).map_or_else(|_| 1 + args.count(), |()| 0);
+        self.send_values(selector, &mut values, surplus)
     }
 
     /// Like [`perform`](Self::perform), for a selector that arrives as text, which is never
@@ -62,56 +65,57 @@ impl Object {
         self.perform(Sel::lookup(name).ok_or_else(unknown)?, args)
     }
 
-    #[inline]
-    fn expected_method(&self, selector: Sel) -> Expected {
-        let class = self.isa();
-        let route = class.routes.get(selector.key());
-        match route.and_then(|route| route.cached()) {
-            Some(Cached::Function(function)) => {
-                Expected { shape: Some(function.shape), check_first: false }
-            }
-            _ => self.expected_behind_others(selector),
-        }
-    }
-
-    fn expected_behind_others(&self, selector: Sel) -> Expected {
-        let class = self.isa();
-        let route = class.routes.get(selector.key());
-        let shape = match route.and_then(|route| Some((route, route.cached()?))) {
-            Some((route, Cached::Chain)) => {
-                route.chain().as_ref().and_then(|chain| Some(chain.imp.function()?.shape))
-            }
-            _ => None,
-        };
-        let declared =
-            || self.is_placed().then(|| state::lock().expected_shape(class, selector))?;
-        Expected { shape: shape.or_else(declared), check_first: true }
-    }
-
+    /// `surplus` counts the arguments past the most that any method takes.
+    #[track_caller]
     fn send_values(
         &self,
         selector: Sel,
-        arguments: &mut Arguments<'_>,
-        method: Expected,
-        sender: Sender,
+        values: &mut Values,
+        surplus: usize,
     ) -> Result<Value, SendError> {
-        let reply = arguments.send(self, selector, sender, |invocation| {
-            if let Expected { shape: Some(shape), check_first: true } = method {
-                invocation.check(shape)?;
-            }
+        let route = self.isa().routes.get(selector.key());
+        if let (Some(Cached::Function(function)), 0) = (route.and_then(Route::cached), surplus)
+            && let Some(result) = direct::try_call(function, self, selector, values)
+        {
+            return Ok(result);
+        }
+        self.send_as_invocation(selector, values, surplus)
+    }
+
+    /// Arguments are converted and checked first, so that hooks and forwarders see them as a typed
+    /// caller would have sent them, and see nothing of a call that the method would refuse.
+    #[inline(never)]
+    #[track_caller]
+    fn send_as_invocation(
+        &self,
+        selector: Sel,
+        values: &mut Values,
+        surplus: usize,
+    ) -> Result<Value, SendError> {
+        let shape = self.expected_shape(selector);
+        let mut arguments = Arguments::default();
+        arguments.push_values(
+            values.drain(..).chain(iter::repeat_with(Value::nil).take(surplus)),
+            shape,
+        );
+        let reply = arguments.send(self, selector, Sender::here(true), |invocation| {
+            shape.map_or(Ok(()), |shape| invocation.check(shape))?;
             invocation.send(Start::OwnClass, None)
         });
         reply.map(Value::from_reply)
     }
-}
 
-/// What the receiver's class says of a method before the send. Arguments are converted to these
-/// types first, so that hooks and forwarders see them as a typed caller would have sent them.
-#[derive(Clone, Copy)]
-struct Expected {
-    shape: Option<&'static Shape>,
-    /// Whether a hook or forwarder could run before the method checks its arguments.
-    check_first: bool,
+    /// The types that the receiver's class has on record for `selector`.
+    fn expected_shape(&self, selector: Sel) -> Option<&'static Shape> {
+        let class = self.isa();
+        let cached = || match class.routes.get(selector.key())?.answer()? {
+            Answer::Function(function) => Some(function.shape),
+            Answer::Chain(chain) => Some(chain.imp.function()?.shape),
+            Answer::Forward => None,
+        };
+        cached()
+            .or_else(|| self.is_placed().then(|| state::lock().expected_shape(class, selector))?)
+    }
 }
 
 impl Arguments<'_> {

@@ -42,7 +42,8 @@ impl Value {
     pub fn new<T: Send + Sync + 'static>(value: T) -> Self {
         let inner = AnyValue::new(value);
         inner.ty().facts().thread_safe.get_or_init(|| ());
-        Self::wrap(inner)
+        // SAFETY: by the bounds.
+        unsafe { Self::wrap(inner) }
     }
 
     /// No value: the result of a method that returns `()`, and a `None` for any `Option`.
@@ -51,20 +52,28 @@ impl Value {
         Self::new(())
     }
 
-    /// `inner` is `Send + Sync`.
-    #[inline]
-    fn wrap(inner: AnyValue) -> Self {
+    /// # Safety
+    ///
+    /// The type of `inner` is `Send + Sync`.
+    #[inline(always)]
+    pub(super) unsafe fn wrap(inner: AnyValue) -> Self {
         match inner.ty().is::<Self>() {
-            true => inner.downcast().expect("the type was just checked"),
+            true => Self::unwrap(inner),
             false => Self { inner, boxed: OnceLock::new() },
         }
+    }
+
+    #[cold]
+    fn unwrap(nested: AnyValue) -> Self {
+        nested.downcast().expect("it holds a `Value`")
     }
 
     /// Gives `value` back unless its type is known to be `Send + Sync`.
     #[inline]
     pub(crate) fn from_erased(value: AnyValue) -> Result<Self, AnyValue> {
         match value.ty().known(|facts| &facts.thread_safe) {
-            Some(()) => Ok(Self::wrap(value)),
+            // SAFETY: just checked.
+            Some(()) => Ok(unsafe { Self::wrap(value) }),
             None => Err(value),
         }
     }
@@ -105,21 +114,24 @@ impl Value {
     /// # Errors
     ///
     /// If it is of another type, and cannot be converted without loss.
-    #[inline]
+    #[inline(always)]
     pub fn downcast<T: 'static>(self) -> Result<T, ValueError> {
         match self.ty().is::<T>() {
-            true => Ok(self.inner.downcast().expect("the type was just checked")),
+            // SAFETY: the room holds a `T`, and does not drop it.
+            true => Ok(unsafe { self.inner.into_room().as_ptr().cast::<T>().read() }),
             false => self.convert(),
         }
     }
 
+    #[inline(never)]
     fn convert<T: 'static>(self) -> Result<T, ValueError> {
         let expected = Type::sized::<T>();
         let converted = match expected.is::<Self>() {
             true => Ok(AnyValue::new(self)),
             false => self.inner.convert(expected),
         };
-        let refuse = |inner| ValueError { value: Box::new(Self::wrap(inner)), expected };
+        // SAFETY: a conversion that fails gives back what was inside.
+        let refuse = |inner| ValueError { value: Box::new(unsafe { Self::wrap(inner) }), expected };
         converted.and_then(AnyValue::downcast).map_err(refuse)
     }
 
@@ -177,7 +189,8 @@ impl Value {
 
     /// A copy, if the type is known to be `Clone`.
     pub fn try_clone(&self) -> Option<Self> {
-        self.inner.try_clone().map(Self::wrap)
+        // SAFETY: a clone is of the same type.
+        self.inner.try_clone().map(|clone| unsafe { Self::wrap(clone) })
     }
 }
 

@@ -10,6 +10,7 @@ use std::ptr;
 
 use super::slot::Raw;
 use super::ty::Type;
+use crate::sync::unlikely;
 
 /// Memory for one value of a given type. It never drops the value.
 #[repr(C, align(16))]
@@ -41,6 +42,7 @@ impl Room {
         if layout.size() <= size_of::<[*mut (); 3]>() && layout.align() <= align_of::<Self>() {
             return None;
         }
+        unlikely();
         Layout::from_size_align(layout.size().max(1), layout.align()).ok()
     }
 
@@ -89,7 +91,7 @@ impl AnyValue {
     /// # Safety
     ///
     /// If `write` returns, it has written a `ty` to the address that it was given.
-    #[inline]
+    #[inline(always)]
     pub unsafe fn with(ty: Type, write: impl FnOnce(*mut ())) -> Self {
         let room = Room::new(ty);
         write(room.as_ptr());

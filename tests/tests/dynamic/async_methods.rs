@@ -131,6 +131,23 @@ async fn a_hook_wraps_the_work_and_not_only_the_send() {
 }
 
 #[tokio::test]
+async fn a_mock_answers_for_a_protocol_or_a_class() {
+    let source = Mock::<dyn Source>::new();
+    source.expect(method!(<dyn Source>::size)).times(1).resolving(|(path,)| path.len());
+    assert_eq!(source.size("abc".into()).await, 3);
+
+    let fetcher = Mock::of(Fetcher::default());
+    fetcher.expect(method!(Fetcher::fetch)).times(1).returning(|(path, _)| {
+        Box::pin(async move {
+            yield_now().await;
+            path + " (mocked)"
+        })
+    });
+    assert_eq!(fetcher.perform_json_async("fetch", json!(["a", 1])).await.unwrap(), "a (mocked)");
+    assert_eq!(notes(), [""; 0]);
+}
+
+#[tokio::test]
 async fn perform_gives_the_future_as_a_value() {
     let work = Id::new(Fetcher::default()).perform(sel!(fetch:tries:), ["a".into(), 2.into()]);
     assert_eq!(work.unwrap().downcast::<MethodFuture<String>>().unwrap().await, "ax2");

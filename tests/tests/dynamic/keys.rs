@@ -83,6 +83,16 @@ fn a_key_is_read_and_set_through_its_messages() {
 }
 
 #[test]
+fn an_observer_sees_a_converted_value_and_nothing_of_a_refused_one() {
+    let book = owned_book();
+    let observer = |_: &Author, old: &u8, new: &u8| note(format!("{old} to {new}"));
+    let _token = property!(Author::age).observe(&book.owner().unwrap(), observer);
+    book.set_value_for_key_path("owner.age", 30.0.into()).unwrap();
+    assert!(book.set_value_for_key_path("owner.age", 300.into()).is_err());
+    assert_eq!(notes(), ["0 to 30"]);
+}
+
+#[test]
 fn a_path_follows_strong_and_weak_properties() {
     let (book, sequel) = (owned_book(), owned_book());
     book.set_value_for_key_path("sequel", sequel.clone().into()).unwrap();

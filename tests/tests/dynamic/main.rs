@@ -4,6 +4,7 @@
 
 mod async_methods;
 mod boxed_values;
+mod guards;
 mod invocation_values;
 mod json;
 mod json_privacy;

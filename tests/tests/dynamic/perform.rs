@@ -4,7 +4,7 @@ use std::rc::Rc;
 
 use objrt::prelude::*;
 use objrt::{CallError, limits};
-use objrt_tests::support::{Drops, Tracked, note, notes};
+use objrt_tests::support::{Drops, Tracked, note, notes, panic_message};
 
 use crate::refusal;
 
@@ -35,6 +35,10 @@ impl Desk {
     fn keep(&self, first: Option<Tracked>, level: u8) -> u8 {
         drop(first);
         level
+    }
+
+    fn jam(&self, _owned: Tracked, _lent: &Tracked, fails: bool) {
+        assert!(!fails, "jammed");
     }
 
     fn echo(&self, value: Value) -> Value {
@@ -139,6 +143,38 @@ fn a_converted_argument_drops_once_whether_or_not_the_method_runs() {
         assert!(keep(-1).is_err());
         assert_eq!(drops.count(), 2);
     }
+}
+
+#[test]
+fn owned_and_lent_arguments_drop_once_even_if_the_method_panics() {
+    for desk in receivers() {
+        let drops = Drops::default();
+        let jam = |fails: bool| {
+            let args = [Value::new(drops.track()), Value::new(drops.track()), fails.into()];
+            desk.perform(sel!(jam:lent:fails:), args)
+        };
+        // The second round finds the method cached.
+        for round in 1..=2 {
+            assert_eq!(panic_message(|| jam(true)), "jammed");
+            jam(false).unwrap();
+            assert_eq!(drops.count(), 4 * round);
+        }
+    }
+}
+
+#[test]
+fn a_cached_method_gives_way_to_a_later_hook_or_replacement() {
+    let class = ClassBuilder::new("PerformedDesk", Desk::class()).register().unwrap();
+    let desk = class.instantiate(vec![1.into()]).unwrap();
+    let file = || desk.perform(sel!(file:level:), ["a".into(), 1_u8.into()]).unwrap().to_string();
+    assert_eq!([file(), file()], ["a@1", "a@1"]);
+    let hook = Hook::new(method!(Desk::file), |_, args, next| next.call(args) + "?");
+    let token = hook.in_class(class).install().unwrap();
+    assert_eq!(file(), "a@1?");
+    drop(token);
+    let shred = imp!(|_: &Desk, _text: &str, _level: u8| -> String { "shredded".into() });
+    class.add_method(sel!(file:level:), shred).unwrap();
+    assert_eq!([file(), file()], ["shredded", "shredded"]);
 }
 
 #[test]

@@ -53,7 +53,12 @@ fn prompt() -> Result {
 fn script() -> Result {
     let mut session = Session::default();
     let mut failures = 0;
-    for (number, line) in (1_usize..).zip(io::stdin().lines()) {
+    // A carriage return alone also ends a line.
+    let lines = io::stdin().lines().flat_map(|line| match line {
+        Ok(line) => line.split('\r').map(|line| Ok(line.to_owned())).collect(),
+        Err(error) => vec![Err(error)],
+    });
+    for (number, line) in (1_usize..).zip(lines) {
         let line = line.map_err(|error| format!("line {number}: {error}"))?;
         if let Err(error) = session.run(line.trim_start_matches('\u{feff}')) {
             eprintln!("line {number}: {error}");

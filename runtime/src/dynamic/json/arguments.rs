@@ -1,6 +1,7 @@
 //! Matching JSON arguments to parameters, and reading each as its type.
 
-use std::mem;
+use std::fmt;
+use std::mem::{self, ManuallyDrop};
 
 use serde::de::{self, DeserializeOwned, Deserializer, Visitor};
 use serde_json::Value as Json;
@@ -20,15 +21,16 @@ pub struct Untrusted(pub(super) Json);
 
 impl Untrusted {
     #[inline]
-    fn into_inner(mut self) -> Json {
-        self.0.take()
+    fn into_inner(self) -> Json {
+        // The null that is left needs no drop.
+        ManuallyDrop::new(self).0.take()
     }
 }
 
 impl Drop for Untrusted {
     #[inline]
     fn drop(&mut self) {
-        if matches!(self.0, Json::Array(_) | Json::Object(_)) {
+        if is_nested(&self.0) {
             dismantle(self.0.take());
         }
     }
@@ -47,6 +49,10 @@ fn dismantle(json: Json) {
 }
 
 #[inline]
+fn is_nested(json: &Json) -> bool {
+    matches!(json, Json::Array(_) | Json::Object(_))
+}
+
 fn is_within_depth(json: &Json, depth: usize) -> bool {
     let is_within = |inner| is_within_depth(inner, depth - 1);
     match json {
@@ -69,20 +75,17 @@ pub(super) fn bind<const N: usize>(
     Ok(bound)
 }
 
+#[inline(always)]
 fn take_arguments(
     export: Export,
     args: &mut Json,
     bound: &mut [Option<Untrusted>],
 ) -> Result<(), SendError> {
     let names = export.param_names();
-    let surplus = |argument| {
-        let params = names.join(", ");
-        export.error(|class, method| CallError::SurplusArgument { class, method, argument, params })
-    };
     match args {
         Json::Null => {}
         Json::Array(items) if items.len() > bound.len() => {
-            return Err(surplus(format!("at index {}", bound.len())));
+            return Err(surplus(export, format_args!("at index {}", bound.len())));
         }
         Json::Array(items) => {
             for (place, item) in std::iter::zip(bound, items) {
@@ -94,7 +97,7 @@ fn take_arguments(
                 let index = names.iter().position(|own| own == name);
                 let Some(place) = index.and_then(|index| bound.get_mut(index)) else {
                     limits::check_name(name)?;
-                    return Err(surplus(format!("{name:?}")));
+                    return Err(surplus(export, format_args!("{name:?}")));
                 };
                 *place = Some(Untrusted(mem::take(field)));
             }
@@ -108,6 +111,12 @@ fn take_arguments(
     Ok(())
 }
 
+#[cold]
+fn surplus(export: Export, argument: fmt::Arguments<'_>) -> SendError {
+    let (argument, params) = (argument.to_string(), export.param_names().join(", "));
+    export.error(|class, method| CallError::SurplusArgument { class, method, argument, params })
+}
+
 #[inline]
 pub(super) fn decode<T: DeserializeOwned>(
     export: Export,
@@ -118,7 +127,7 @@ pub(super) fn decode<T: DeserializeOwned>(
         let missing = |class, method| CallError::MissingArgument { class, method, param };
         return T::deserialize(Absent).map_err(|_| export.error(missing));
     };
-    if !is_within_depth(&argument.0, MAX_JSON_DEPTH) {
+    if is_nested(&argument.0) && !is_within_depth(&argument.0, MAX_JSON_DEPTH) {
         let reason = format_args!("nested more than {MAX_JSON_DEPTH} deep");
         return Err(bad_argument(export, param, &reason));
     }

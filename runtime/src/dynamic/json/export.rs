@@ -51,7 +51,7 @@ impl Class {
 }
 
 impl Export {
-    #[inline]
+    #[inline(always)]
     pub(super) fn find(receiver: &Object, name: &str) -> Result<Self, SendError> {
         limits::check_name(name)?;
         let class = receiver.isa().visible();
