@@ -29,7 +29,8 @@ use_rust() {
     local prefix=${XDG_CACHE_HOME:-$HOME/.cache}/objrt/rust-$version
     [[ -d $prefix/conda-meta ]] || action=create
     [[ -x $prefix/bin/rustc ]] || missing+=("rust=$version")
-    for part; do
+    # Build scripts and macros need the host's library too.
+    for part in "$(rustc --print host-tuple)" "$@"; do
         [[ -d $prefix/lib/rustlib/$part ]] && continue
         [[ $part == src ]] && missing+=("rust-src=$version") || missing+=("rust-std-$part=$version")
     done

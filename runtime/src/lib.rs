@@ -56,6 +56,8 @@ extern crate self as objrt;
 mod class;
 mod dispatch;
 mod dynamic;
+#[cfg(feature = "c-api")]
+mod ffi;
 mod intercept;
 mod introspect;
 mod kit;

@@ -30,6 +30,8 @@ pub use crate::dispatch::site::{
     Site, TypedSite, UNREAD, as_declared, class_object, learn_nothing,
 };
 pub use crate::dispatch::supers::super_of;
+#[cfg(feature = "c-api")]
+pub use crate::ffi::thunk::{NoThunk, ThunkProbe};
 pub use crate::object::cast::Kind;
 pub use crate::object::prop::downgrade;
 pub use crate::object::traits::as_object;
@@ -37,7 +39,7 @@ pub use crate::types::abi::{Mut, Opt, Own, Ref};
 pub use crate::types::facts::{Probe, Unimplemented};
 pub use crate::types::selector::LazySel;
 pub use crate::{
-    __learn as learn, __link as link, Class, ClassType, Conformer, Extension, Field, Id, Inherits,
-    MethodFuture, Object, Prop, Property, Protocol, ProtocolMethod, ProtocolType, Receiver,
-    Referent, Sel, Upcast,
+    __learn as learn, __link as link, __with_c_thunk as with_c_thunk, Class, ClassType, Conformer,
+    Extension, Field, Id, Inherits, MethodFuture, Object, Prop, Property, Protocol, ProtocolMethod,
+    ProtocolType, Receiver, Referent, Sel, Upcast,
 };

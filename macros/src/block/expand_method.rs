@@ -201,9 +201,15 @@ impl Method {
         let reads_selector = self.cmd.as_ref().map(|_| quote!(.reading_selector()));
         let exported = self.export.as_ref().map(|_| self.exported());
         // The user's own span makes the recorded location the method's.
-        quote_spanned! {self.name.span()=>
+        let descriptor = quote_spanned! {self.name.span()=>
             __rt::MethodDescriptor::new::<#this, #modes, #result>(#body, #selector, #bit, #text)
                 #reads_selector #exported
+        };
+        match has_body {
+            true => {
+                quote!(__rt::with_c_thunk!([#this, #modes, #result, <#class>::#name] #descriptor))
+            }
+            false => descriptor,
         }
     }
 

@@ -36,7 +36,8 @@ fn expand(input: &DeriveInput, form: &Form, options: Options) -> TokenStream {
     let name = options.name.unwrap_or_else(|| ident.unraw().to_string());
 
     let types = fields(&input.data).into_iter().map(|field| &field.ty);
-    let members = quote!(&[#(#objrt::encoding::Member::of::<#types>()),*]);
+    let is_plain = form.is_plain(input);
+    let members = quote!(<Self as #objrt::Encode>::__MEMBERS);
     let shape = match form {
         Form::Struct => quote!(structure(#name, #members)),
         Form::Union => quote!(union(#name, #members)),
@@ -59,6 +60,11 @@ fn expand(input: &DeriveInput, form: &Form, options: Options) -> TokenStream {
     quote! {
         #[automatically_derived]
         unsafe impl #impl_generics #objrt::Encode for #ident #type_generics #where_clause {
+            const __MEMBERS: &'static [#objrt::encoding::Member] =
+                &[#(#objrt::encoding::Member::of::<#types>()),*];
+            const __PLAIN: ::core::primitive::bool =
+                #is_plain && #objrt::encoding::Member::are_plain(#members);
+
             fn encoding() -> #objrt::encoding::Encoding {
                 <Self as #objrt::Encode>::__shape().into_encoding()
             }

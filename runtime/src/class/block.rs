@@ -90,6 +90,8 @@ pub struct MethodDescriptor {
     param_names: &'static str,
     pub(crate) doc: &'static str,
     pub(crate) location: &'static Location<'static>,
+    #[cfg(feature = "c-api")]
+    pub(crate) c_thunk: Option<crate::ffi::thunk::FindThunk>,
     /// Present if the method is marked `#[export]`.
     #[cfg(feature = "serde")]
     pub(crate) codec: Option<&'static crate::dynamic::json::codec::Codec>,
@@ -118,6 +120,8 @@ impl MethodDescriptor {
             param_names,
             doc,
             location: Location::caller(),
+            #[cfg(feature = "c-api")]
+            c_thunk: None,
             #[cfg(feature = "serde")]
             codec: None,
         }
@@ -137,6 +141,14 @@ impl MethodDescriptor {
         let head = self.source.split('(').next().unwrap_or_default();
         head.rsplit([' ', '#']).next().unwrap_or_default()
     }
+}
+
+/// Without the C interface, a method has no thunk.
+#[cfg(not(feature = "c-api"))]
+#[doc(hidden)]
+#[macro_export]
+macro_rules! __with_c_thunk {
+    ($types:tt $($descriptor:tt)*) => { $($descriptor)* };
 }
 
 /// Where two blocks define one selector, the greater kind wins.

@@ -23,6 +23,8 @@ pub(crate) struct Function {
     pub code: Option<Code>,
     pub call: ErasedCall,
     pub context: *const (),
+    #[cfg(feature = "c-api")]
+    pub c_thunk: Option<crate::ffi::thunk::FindThunk>,
 }
 
 // SAFETY: the context is code, or a closure that is `Send + Sync`.
@@ -43,12 +45,18 @@ impl Function {
             code: Some(code),
             call,
             context: code.into_raw().as_ptr(),
+            #[cfg(feature = "c-api")]
+            c_thunk: None,
         }
     }
 
     pub fn compiled(method: &MethodDescriptor) -> Option<Self> {
         let (code, shape) = (method.code?, (method.shape)());
-        Some(Self::from_code(code, method.call, shape, method.receiver))
+        Some(Self {
+            #[cfg(feature = "c-api")]
+            c_thunk: method.c_thunk,
+            ..Self::from_code(code, method.call, shape, method.receiver)
+        })
     }
 
     /// Whether instances of `class` have the fields that the code reads.
@@ -94,6 +102,8 @@ pub(crate) enum ImpKind {
     Closure(Arc<Closure>),
     Untyped(Arc<Box<InvocationFn>>),
     Forward,
+    #[cfg(feature = "c-api")]
+    Foreign(&'static crate::ffi::foreign::Foreign),
 }
 
 impl Imp {
@@ -117,6 +127,10 @@ impl Imp {
 
     /// The signature, unless the implementation takes any.
     pub fn signature(&self) -> Option<Signature> {
+        #[cfg(feature = "c-api")]
+        if let Some(foreign) = self.foreign() {
+            return Some(foreign.signature().clone());
+        }
         self.function().map(|function| Signature::of(function.shape))
     }
 
@@ -125,7 +139,7 @@ impl Imp {
         match &self.0 {
             ImpKind::Permanent(function) => Some(function),
             ImpKind::Closure(closure) => Some(&closure.function),
-            ImpKind::Untyped(_) | ImpKind::Forward => None,
+            _ => None,
         }
     }
 
@@ -138,7 +152,7 @@ impl Imp {
         match self.0 {
             ImpKind::Closure(closure) => Some(closure),
             ImpKind::Untyped(body) => Some(body),
-            ImpKind::Permanent(_) | ImpKind::Forward => None,
+            _ => None,
         }
     }
 }
@@ -166,6 +180,8 @@ where
             code: None,
             call: abi::call_closure::<T, A, R, F>,
             context: Arc::as_ptr(&closure).cast(),
+            #[cfg(feature = "c-api")]
+            c_thunk: None,
         },
         _captures: closure,
     })))
@@ -178,6 +194,8 @@ impl PartialEq for Imp {
             (ImpKind::Closure(a), ImpKind::Closure(b)) => Arc::ptr_eq(a, b),
             (ImpKind::Untyped(a), ImpKind::Untyped(b)) => Arc::ptr_eq(a, b),
             (ImpKind::Forward, ImpKind::Forward) => true,
+            #[cfg(feature = "c-api")]
+            (ImpKind::Foreign(a), ImpKind::Foreign(b)) => ptr::eq(*a, *b),
             _ => false,
         }
     }
@@ -193,6 +211,8 @@ impl fmt::Debug for Imp {
                 write!(f, "Imp({receiver}, {})", Signature::of(function.shape))
             }
             (None, ImpKind::Forward) => f.write_str("Imp::forward()"),
+            #[cfg(feature = "c-api")]
+            (None, ImpKind::Foreign(own)) => write!(f, "Imp(C, {})", own.signature()),
             (None, _) => f.write_str("Imp::from_invocation(..)"),
         }
     }

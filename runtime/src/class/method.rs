@@ -94,7 +94,8 @@ impl Method {
 
     /// Its types. If nothing ever named them, they are all unknown (`?`).
     pub fn signature(&self) -> Signature {
-        self.shape.map_or_else(|| Signature::unknown(self.selector), Signature::of)
+        let known = self.shape.map(Signature::of).or_else(|| self.imp.signature());
+        known.unwrap_or_else(|| Signature::unknown(self.selector))
     }
 
     /// Its Objective-C type encoding, such as `v24@0:8@16`.

@@ -127,6 +127,8 @@ impl State {
         imp: &Imp,
     ) -> Result<(), ClassError> {
         check_alone(class.visible(), selector, imp)?;
+        #[cfg(feature = "c-api")]
+        self.check_encoding(class, selector, imp)?;
         match imp.function() {
             Some(function) => self.check_shape(class, selector, function.shape),
             None => Ok(()),

@@ -119,6 +119,8 @@ impl Invocation {
             ImpKind::Permanent(function) => self.call(function),
             ImpKind::Closure(closure) => self.call(&closure.function),
             ImpKind::Forward => self.forward(),
+            #[cfg(feature = "c-api")]
+            ImpKind::Foreign(foreign) => foreign.call(self),
             ImpKind::Untyped(body) => {
                 let mut scope = self.scope();
                 scope.0.cursor = None;

@@ -67,6 +67,12 @@ impl Invocation {
         if !is_wanted || !forwarders.has(Forwarder::ForwardInvocation) {
             return Err(unrecognized(self.target(), selector));
         }
+        self.hand_to_forwarder()
+    }
+
+    /// Sends `forwardInvocation:`, which the target has.
+    #[inline(always)]
+    pub(crate) fn hand_to_forwarder(&mut self) -> Result<(), SendError> {
         static FORWARD: TypedSite<(Mut<Invocation>,), Result<(), SendError>> =
             TypedSite::new("forwardInvocation:");
         let mut scope = self.scope();
@@ -78,7 +84,10 @@ impl Invocation {
 static TARGET: TypedSite<(Own<Sel>,), Option<Id<Object>>> =
     TypedSite::new("forwardingTargetForSelector:");
 
-fn forwarding_target(receiver: &Object, selector: Sel) -> Result<Option<Id<Object>>, SendError> {
+pub(crate) fn forwarding_target(
+    receiver: &Object,
+    selector: Sel,
+) -> Result<Option<Id<Object>>, SendError> {
     if !receiver.is_placed() {
         return Err(SendError::Unplaced { selector });
     }

@@ -3,7 +3,7 @@
 //! # Protocol
 //!
 //! A **reader** loads `mask`, then `buckets`, then a bucket's key, then its value, each with
-//! acquire. It takes no lock and writes nothing.
+//! acquire. It takes no lock and writes nothing. `ffi::entry` has readers in assembly.
 //!
 //! A **writer** holds `storage`. It fills a bucket by storing the value and then the key, with
 //! release, so a reader that sees the key sees a value meant for it. A key is written once and
@@ -109,6 +109,29 @@ pub(crate) struct Table<V> {
     buckets: AtomicPtr<Bucket>,
     storage: Mutex<Storage>,
     values: PhantomData<V>,
+}
+
+/// What a reader that is written in assembly must know. The first four are offsets in bytes.
+#[cfg(feature = "c-api")]
+pub(crate) struct TableLayout {
+    pub mask: usize,
+    pub buckets: usize,
+    pub key: usize,
+    pub value: usize,
+    pub vacant: usize,
+    pub stride: usize,
+}
+
+#[cfg(feature = "c-api")]
+impl<V> Table<V> {
+    pub const LAYOUT: TableLayout = TableLayout {
+        mask: std::mem::offset_of!(Self, mask),
+        buckets: std::mem::offset_of!(Self, buckets),
+        key: std::mem::offset_of!(Bucket, key),
+        value: std::mem::offset_of!(Bucket, value),
+        vacant: VACANT,
+        stride: STRIDE,
+    };
 }
 
 struct Storage {

@@ -158,6 +158,8 @@ impl<T: Default + 'static> Probe<T> {
 
 impl<T: Encode + 'static> Probe<T> {
     pub fn learn_encoding() {
+        #[cfg(feature = "c-api")]
+        crate::ffi::plain::learn::<T>();
         _ = Type::of::<T>().facts().encoding.set(T::__shape);
     }
 }

@@ -248,7 +248,7 @@ impl Invocation {
     }
 
     #[inline]
-    fn slots(&self) -> &Slots {
+    pub(crate) fn slots(&self) -> &Slots {
         // SAFETY: the frame, or `with_cloned_args`, borrows the slots for this invocation.
         unsafe { self.0.slots.as_ref() }
     }

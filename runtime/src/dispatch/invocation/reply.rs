@@ -51,7 +51,7 @@ impl Reply {
 
     /// Whether every value of `ty` would do.
     #[inline]
-    pub(super) fn accepts(&self, ty: Type) -> bool {
+    pub(crate) fn accepts(&self, ty: Type) -> bool {
         match self.wanted {
             Some(wanted) => ty.widens_to(wanted),
             None => !self.is_for_value || ty.known(|facts| &facts.thread_safe).is_some(),
@@ -89,7 +89,7 @@ impl Reply {
     ///
     /// If `write` returns, it has written a `ty` that is also a valid `wanted`.
     #[inline(always)]
-    pub(super) unsafe fn fill(&mut self, ty: Type, write: impl FnOnce(*mut ())) {
+    pub(crate) unsafe fn fill(&mut self, ty: Type, write: impl FnOnce(*mut ())) {
         self.clear();
         if self.wanted.is_none() {
             self.make_room(ty);
@@ -306,7 +306,7 @@ impl Invocation {
     }
 
     #[cold]
-    pub(super) fn refused_result(&self, found: Type) -> SendError {
+    pub(crate) fn refused_result(&self, found: Type) -> SendError {
         match self.result_type() {
             Some(expected) => self.wrong_result(expected, found),
             None => self.missing_trait(found, "Send + Sync", "returning the result as a `Value`"),

@@ -54,6 +54,14 @@ pub unsafe trait Encode: Sized {
     /// Returns what `@encode` gives for the C counterpart.
     fn encoding() -> Encoding;
 
+    /// Whether every value of the C type is a valid `Self`, laid out as the encoding implies.
+    #[doc(hidden)]
+    const __PLAIN: bool = false;
+
+    /// The fields, where the derive names their types just once.
+    #[doc(hidden)]
+    const __MEMBERS: &'static [Member] = &[];
+
     /// Describes the type without visiting its parts, which may lead back to it.
     #[doc(hidden)]
     fn __shape() -> Shape {
@@ -87,6 +95,7 @@ macro_rules! scalars {
     ($($ty:ty => $variant:ident,)*) => {$(
         // SAFETY: Rust defines each of these to match the C type of its size and kind.
         unsafe impl Encode for $ty {
+            const __PLAIN: bool = true;
             known!(Encoding::$variant);
         }
     )*};
@@ -122,6 +131,7 @@ scalars! {
 
 // SAFETY: returning `()` is returning `void`.
 unsafe impl Encode for () {
+    const __PLAIN: bool = true;
     known!(Encoding::Void);
 }
 
@@ -132,6 +142,7 @@ unsafe impl Encode for c_void {
 
 // SAFETY: it has the layout and calling convention of `()`.
 unsafe impl<T: ?Sized> Encode for PhantomData<T> {
+    const __PLAIN: bool = true;
     known!(Encoding::Void);
 }
 
@@ -141,23 +152,25 @@ unsafe impl Encode for PhantomPinned {
 }
 
 macro_rules! pointers {
-    ($($ty:ty => $constant:literal,)*) => {$(
+    ($($ty:ty => (constant: $constant:literal, nullable: $nullable:literal),)*) => {$(
         // SAFETY: `T` is sized, so each of these is guaranteed to be one C pointer.
         unsafe impl<T: Encode> Encode for $ty {
+            const __PLAIN: bool = $nullable;
             shaped!(Shape::Pointer(Member::of::<T>(), $constant));
         }
     )*};
 }
 
 pointers! {
-    *const T => true,
-    *mut T => false,
-    NonNull<T> => false,
-    Option<NonNull<T>> => false,
+    *const T => (constant: true, nullable: true),
+    *mut T => (constant: false, nullable: true),
+    NonNull<T> => (constant: false, nullable: false),
+    Option<NonNull<T>> => (constant: false, nullable: true),
 }
 
 // SAFETY: Rust lays out arrays as C does.
 unsafe impl<T: Encode, const N: usize> Encode for [T; N] {
+    const __PLAIN: bool = T::__PLAIN;
     shaped!(Shape::Array(N as u64, Member::of::<T>()));
 }
 
@@ -198,15 +211,16 @@ macro_rules! functions {
         $(functions!($($rest),*);)?
     };
     (@abi $abi:literal $($arg:ident),*) => {
-        functions!(@impl [$($arg),*] extern $abi fn($($arg),*) -> R);
-        functions!(@impl [$($arg),*] unsafe extern $abi fn($($arg),*) -> R);
-        functions!(@impl [$($arg),*] Option<extern $abi fn($($arg),*) -> R>);
-        functions!(@impl [$($arg),*] Option<unsafe extern $abi fn($($arg),*) -> R>);
+        functions!(@impl false [$($arg),*] extern $abi fn($($arg),*) -> R);
+        functions!(@impl false [$($arg),*] unsafe extern $abi fn($($arg),*) -> R);
+        functions!(@impl false [$($arg),*] Option<extern $abi fn($($arg),*) -> R>);
+        functions!(@impl true [$($arg),*] Option<unsafe extern $abi fn($($arg),*) -> R>);
     };
-    (@impl [$($arg:ident),*] $ty:ty) => {
+    (@impl $plain:literal [$($arg:ident),*] $ty:ty) => {
         #[diagnostic::do_not_recommend]
         // SAFETY: this is a C function pointer, null for `None`. `^?` says nothing of a signature.
         unsafe impl<R, $($arg),*> Encode for $ty {
+            const __PLAIN: bool = $plain;
             known!(Encoding::pointer_to(Encoding::Unknown, false));
         }
     };

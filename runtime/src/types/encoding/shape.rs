@@ -31,15 +31,29 @@ pub enum Shape {
 /// A part of a type, not yet visited.
 #[derive(Clone, Copy, Debug)]
 pub struct Member {
-    type_name: &'static str,
+    type_name: fn() -> &'static str,
     size: usize,
+    is_plain: bool,
     shape: fn() -> Shape,
 }
 
 impl Member {
     /// Stands for a part of type `T`.
-    pub fn of<T: Encode>() -> Self {
-        Self { type_name: type_name::<T>(), size: size_of::<T>(), shape: T::__shape }
+    pub const fn of<T: Encode>() -> Self {
+        Self {
+            type_name: type_name::<T>,
+            size: size_of::<T>(),
+            is_plain: T::__PLAIN,
+            shape: T::__shape,
+        }
+    }
+
+    /// Whether any values of the C types are valid as these parts.
+    pub const fn are_plain(mut members: &[Self]) -> bool {
+        while let [Self { is_plain: true, .. }, rest @ ..] = members {
+            members = rest;
+        }
+        members.is_empty()
     }
 
     /// Whether this is `()`, `PhantomData` or the like, which a C declaration would leave out.
@@ -136,10 +150,10 @@ impl Shape {
 
 fn pointer(pointee: Member, constant: bool, detail: Detail, followed: &[&'static str]) -> Encoding {
     // A transparent struct can point to itself with no name to stop at. C would use `void *`.
-    if followed.contains(&pointee.type_name) {
+    if followed.contains(&(pointee.type_name)()) {
         return Encoding::pointer_to(Encoding::Void, constant);
     }
-    let followed = [followed, &[pointee.type_name]].concat();
+    let followed = [followed, &[(pointee.type_name)()]].concat();
     (pointee.shape)().behind_pointer(constant, |shape| shape.build(detail, &followed))
 }
 

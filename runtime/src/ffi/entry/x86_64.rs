@@ -1,0 +1,145 @@
+//! The entry points for x86-64 System V, where every load acquires.
+//!
+//! Only `r10` and `r11` are free: `al` counts a variadic call's vector arguments.
+
+use std::arch::naked_asm;
+use std::mem::offset_of;
+
+use super::Super;
+use crate::class::data::ClassData;
+use crate::ffi::lookup::miss;
+use crate::sync::Table;
+use crate::types::abi::Code;
+
+/// `$start` leaves the receiver in `$this` and the class in `r10`, or jumps to `5f` for nil or to
+/// `4f` to let the lookup complain. `$zero` makes the result of a send to nil.
+macro_rules! entry {
+    ($name:ident($this:literal, $sel:literal), $zero:expr, [$($start:expr),*] $(, $($operands:tt)*)?) => {
+        #[unsafe(naked)]
+        #[unsafe(no_mangle)]
+        unsafe extern "C-unwind" fn $name() {
+            naked_asm!(
+                // A hit then stays in one cache line.
+                ".p2align 6",
+                ".cfi_startproc",
+                $($start,)*
+                "mov r11, [r10 + {mask}]",
+                concat!("and r11, ", $sel),
+                "add r11, [r10 + {buckets}]",
+                // The key, for as long as it takes to compare it. `lea` keeps the flags.
+                concat!("inc ", $sel),
+                concat!("cmp ", $sel, ", [r11 + {key}]"),
+                concat!("lea ", $sel, ", [", $sel, " - 1]"),
+                "jne 2f",
+                "mov r11, [r11 + {value}]",
+                "test r11, r11",
+                "jz 4f",
+                "jmp r11",
+
+                // A collision. The position is kept in the red zone.
+                "2:",
+                concat!("mov [rsp - 8], ", $sel),
+                "3:",
+                "cmp qword ptr [r11 + {key}], {vacant}",
+                "je 4f",
+                "add qword ptr [rsp - 8], {stride}",
+                "mov r11, [r10 + {mask}]",
+                "and r11, [rsp - 8]",
+                "add r11, [r10 + {buckets}]",
+                concat!("inc ", $sel),
+                concat!("cmp ", $sel, ", [r11 + {key}]"),
+                concat!("lea ", $sel, ", [", $sel, " - 1]"),
+                "jne 3b",
+                "mov r11, [r11 + {value}]",
+                "test r11, r11",
+                "jz 4f",
+                "jmp r11",
+
+                // A miss. With the return address, the frame is a multiple of 16 bytes.
+                "4:",
+                "sub rsp, 184",
+                ".cfi_adjust_cfa_offset 184",
+                ".irp n, 0, 1, 2, 3, 4, 5, 6, 7",
+                "movaps [rsp + 16 * \\n], xmm\\n",
+                ".endr",
+                "mov [rsp + 128], rdi",
+                "mov [rsp + 136], rsi",
+                "mov [rsp + 144], rdx",
+                "mov [rsp + 152], rcx",
+                "mov [rsp + 160], r8",
+                "mov [rsp + 168], r9",
+                "mov [rsp + 176], rax",
+                concat!("mov rdi, ", $this),
+                concat!("mov rsi, ", $sel),
+                "mov rdx, r10",
+                "call {miss}",
+                "mov r11, rax",
+                ".irp n, 0, 1, 2, 3, 4, 5, 6, 7",
+                "movaps xmm\\n, [rsp + 16 * \\n]",
+                ".endr",
+                "mov rdi, [rsp + 128]",
+                "mov rsi, [rsp + 136]",
+                "mov rdx, [rsp + 144]",
+                "mov rcx, [rsp + 152]",
+                "mov r8, [rsp + 160]",
+                "mov r9, [rsp + 168]",
+                "mov rax, [rsp + 176]",
+                "add rsp, 184",
+                ".cfi_adjust_cfa_offset -184",
+                "test r11, r11",
+                "jz 5f",
+                "jmp r11",
+
+                "5:",
+                $zero,
+                "ret",
+                ".cfi_endproc",
+                mask = const offset_of!(ClassData, code) + Table::<Code>::LAYOUT.mask,
+                buckets = const offset_of!(ClassData, code) + Table::<Code>::LAYOUT.buckets,
+                key = const Table::<Code>::LAYOUT.key,
+                value = const Table::<Code>::LAYOUT.value,
+                vacant = const Table::<Code>::LAYOUT.vacant,
+                stride = const Table::<Code>::LAYOUT.stride,
+                miss = sym miss,
+                $($($operands)*)?
+            )
+        }
+    };
+}
+
+/// The two entry points for one way of returning.
+macro_rules! entries {
+    ($send:ident, $send_super:ident, ($this:literal, $sel:literal), $zero:expr) => {
+        entry!($send($this, $sel), $zero, [
+            concat!("test ", $this, ", ", $this),
+            "jz 5f",
+            // An object is its class pointer.
+            concat!("mov r10, [", $this, "]")
+        ]);
+        entry!($send_super($this, $sel), $zero, [
+            concat!("test ", $this, ", ", $this),
+            "jz 5f",
+            concat!("mov r10, [", $this, " + {class}]"),
+            concat!("mov ", $this, ", [", $this, " + {receiver}]"),
+            concat!("test ", $this, ", ", $this),
+            "jz 5f",
+            "test r10, r10",
+            "jz 4f"
+        ], class = const offset_of!(Super, class), receiver = const offset_of!(Super, receiver));
+    };
+}
+
+macro_rules! zero_registers {
+    () => {
+        "xor eax, eax\n xor edx, edx\n xorps xmm0, xmm0\n xorps xmm1, xmm1"
+    };
+}
+
+entries!(objrt_msgSend, objrt_msgSendSuper, ("rdi", "rsi"), zero_registers!());
+// The result's address comes first, and is returned. Its size is unknown, so it is not written.
+entries!(objrt_msgSend_stret, objrt_msgSendSuper_stret, ("rsi", "rdx"), "mov rax, rdi");
+
+#[unsafe(naked)]
+pub(super) extern "C" fn return_zero() {
+    naked_asm!(".cfi_startproc", zero_registers!(), "ret", ".cfi_endproc")
+}

@@ -1,0 +1,178 @@
+//! Reading and changing methods.
+
+use std::error::Error;
+use std::ffi::c_char;
+use std::ptr::{self, NonNull};
+
+use super::{permanent, read};
+use crate::ffi::failure::noting;
+use crate::ffi::prototype::Prototype;
+use crate::ffi::stub;
+use crate::sync::{Interner, Word};
+use crate::types::abi::Code;
+use crate::{Class, ClassError, Imp, Method, Sel, Signature};
+
+/// C's `IMP`.
+type RawImp = Option<NonNull<()>>;
+
+type Outcome<T> = Result<T, Box<dyn Error>>;
+
+/// What C's `Method` points to. It names a place, so it always has the current implementation.
+#[derive(Clone, Copy, PartialEq, Eq, Hash)]
+struct Handle {
+    class: Class,
+    selector: Sel,
+}
+
+impl Handle {
+    fn new(class: Option<Class>, selector: Option<Sel>) -> Outcome<Self> {
+        let class = class.ok_or("the class is Nil")?;
+        Ok(Self { class, selector: selector.ok_or("the selector is null")? })
+    }
+
+    fn of(method: &Method) -> &'static Self {
+        static HANDLES: Interner<Handle> = Interner::new();
+        let handle = Self { class: method.class(), selector: method.selector() };
+        HANDLES.intern(handle, |own| *own == handle, || handle)
+    }
+
+    /// The class's own method. No resolver is asked.
+    fn method(self) -> Result<Method, ClassError> {
+        let Self { class, selector } = self;
+        let state = crate::class::state::lock();
+        let entry = state[class.data()].methods.get(selector);
+        let method = entry.and_then(|entry| Method::current(class.data(), entry));
+        method.ok_or(ClassError::NoSuchMethod { class, selector })
+    }
+
+    fn export(self, imp: Imp, signature: &Signature) -> Outcome<NonNull<()>> {
+        Ok(stub::export(imp, self.class, self.selector, signature)?.into_raw())
+    }
+
+    /// Installs `imp`, and returns the class's own earlier implementation.
+    ///
+    /// # Safety
+    ///
+    /// As for [`import`].
+    unsafe fn replace(self, imp: RawImp, types: Option<Signature>) -> Outcome<RawImp> {
+        let current = self.method().map(|method| method.signature());
+        // SAFETY: the caller's promise.
+        let imp = unsafe { import(imp, || Ok(types.clone().map_or(current.clone(), Ok)?)) }?;
+        let signature = current.ok().or(types).unwrap_or_else(|| Signature::unknown(self.selector));
+        let old = self.class.replace_method(self.selector, imp)?;
+        old.map(|old| self.export(old, &signature)).transpose()
+    }
+}
+
+fn own(method: Option<&Handle>) -> Outcome<Handle> {
+    Ok(*method.ok_or("the method is null")?)
+}
+
+/// An implementation that C got from here is its old self again, and knows its own types.
+///
+/// # Safety
+///
+/// Any other is a C function with the signature that `types` gives.
+unsafe fn import(imp: RawImp, types: impl FnOnce() -> Outcome<Signature>) -> Outcome<Imp> {
+    // SAFETY: it is a function's address.
+    let code = unsafe { Code::from_raw(imp.ok_or("the implementation is null")?) };
+    if let Some(imp) = stub::exported(code) {
+        return Ok(imp);
+    }
+    let types = types()?;
+    let refuse = |unfit| format!("a C function cannot have the signature `{types}`: {unfit}");
+    Prototype::of(&types).map_err(refuse)?;
+    // The function is described as C would describe it, whichever Rust types are sent to it.
+    let prototype = Prototype::of(&types.encoding().into()).map_err(refuse)?;
+    // SAFETY: the caller's promise.
+    Ok(unsafe { Imp::from_c(code, prototype) })
+}
+
+/// # Safety
+///
+/// `types` is null or a C string.
+unsafe fn parse(types: *const c_char) -> Outcome<Option<Signature>> {
+    // SAFETY: the caller's promise.
+    let parse = || Ok(Signature::parse(unsafe { read(types, "type encoding") }?)?);
+    (!types.is_null()).then(parse).transpose()
+}
+
+#[unsafe(no_mangle)]
+extern "C-unwind" fn objrt_class_getInstanceMethod(
+    class: Option<Class>,
+    selector: Option<Sel>,
+) -> Option<&'static Handle> {
+    Some(Handle::of(&class?.instance_method(selector?)?))
+}
+
+#[unsafe(no_mangle)]
+extern "C-unwind" fn objrt_class_getClassMethod(
+    class: Option<Class>,
+    selector: Option<Sel>,
+) -> Option<&'static Handle> {
+    let metaclass = class.map(|own| if own.is_metaclass() { own } else { own.metaclass() });
+    objrt_class_getInstanceMethod(metaclass, selector)
+}
+
+#[unsafe(no_mangle)]
+unsafe extern "C-unwind" fn objrt_class_addMethod(
+    class: Option<Class>,
+    selector: Option<Sel>,
+    imp: RawImp,
+    types: *const c_char,
+) -> bool {
+    let added = noting(|| {
+        let Handle { class, selector } = Handle::new(class, selector)?;
+        // SAFETY: C passes a function and its encoding.
+        let imp = unsafe {
+            let types = parse(types)?;
+            import(imp, || Ok(types.ok_or("the type encoding is null")?))
+        };
+        Ok(class.add_method(selector, imp?)?)
+    });
+    added.is_some()
+}
+
+#[unsafe(no_mangle)]
+unsafe extern "C-unwind" fn objrt_class_replaceMethod(
+    class: Option<Class>,
+    selector: Option<Sel>,
+    imp: RawImp,
+    types: *const c_char,
+) -> RawImp {
+    // SAFETY: C passes a function, and its encoding unless that is the method's.
+    noting(|| unsafe { Handle::new(class, selector)?.replace(imp, parse(types)?) })?
+}
+
+#[unsafe(no_mangle)]
+extern "C" fn objrt_method_getName(method: Option<&Handle>) -> Option<Sel> {
+    Some(method?.selector)
+}
+
+#[unsafe(no_mangle)]
+extern "C-unwind" fn objrt_method_getTypeEncoding(method: Option<&Handle>) -> *const c_char {
+    noting(|| Ok(permanent(&own(method)?.method()?.type_encoding()))).unwrap_or(ptr::null())
+}
+
+#[unsafe(no_mangle)]
+extern "C-unwind" fn objrt_method_getImplementation(method: Option<&Handle>) -> RawImp {
+    noting(|| {
+        let handle = own(method)?;
+        let method = handle.method()?;
+        handle.export(method.imp(), &method.signature())
+    })
+}
+
+#[unsafe(no_mangle)]
+unsafe extern "C-unwind" fn objrt_method_setImplementation(
+    method: Option<&Handle>,
+    imp: RawImp,
+) -> RawImp {
+    // SAFETY: C passes a function with the method's types.
+    noting(|| unsafe { own(method)?.replace(imp, None) })?
+}
+
+#[unsafe(no_mangle)]
+extern "C-unwind" fn objrt_method_exchangeImplementations(a: Option<&Handle>, b: Option<&Handle>) {
+    noting(|| Ok(own(a)?.method()?.exchange_with(&own(b)?.method()?)?));
+}
