@@ -66,6 +66,13 @@ fn invoking_an_unchanged_invocation_is_a_cycle() {
 }
 
 #[test]
+fn a_cycle_on_the_slowest_path_does_not_overflow_the_stack() {
+    let cloning = relay(Invocation::invoke_cloned);
+    let (result, _) = MessageLog::record(|| try_msg_send![cloning, again: 1_u8]);
+    assert_eq!(hops(result), ["-[Relay again:]"; 2]);
+}
+
+#[test]
 fn an_implementation_that_invokes_itself_is_a_cycle() {
     #[objc_class]
     #[derive(Default)]
@@ -96,7 +103,7 @@ fn endless_new_targets_are_an_error() {
 fn long_lines_of_forwarders_work() {
     let car: Id<Object> = Id::<Car>::default().upcast();
     let redirected = (0..10_000).fold(car, |next, _| redirect(&next).upcast());
-    let relayed = (0..100)
+    let relayed = (0..50)
         .fold(redirected, |next, _| relay(move |inv| inv.invoke_with_target(&next)).upcast());
     assert_eq!(msg_send![relayed, numberOfWheels => u32], 4);
 }
@@ -124,6 +131,6 @@ fn recursion_through_a_proxy_is_no_cycle() {
     let adder = Id::<Adder>::default();
     let proxy = relay(move |inv| inv.invoke_with_target(&adder));
     let sum = move || msg_send![proxy, sum: 1000_u64, via: &proxy => u64];
-    let roomy = std::thread::Builder::new().stack_size(64 << 20);
+    let roomy = std::thread::Builder::new().stack_size(256 << 20);
     assert_eq!(roomy.spawn(sum).unwrap().join().unwrap(), 500_500);
 }

@@ -14,6 +14,8 @@ use crate::{Object, SendError};
 const BUDGET: u32 = 65_536;
 /// Each `invoke` inside another uses stack, so it costs more: 256 of them spend the budget.
 const NESTED_HOP: u32 = BUDGET / 256;
+/// The stack that spends the budget in a debug build: well within a new thread's 2 MiB.
+const STACK: usize = 1280 << 10;
 /// The most hops that an error lists.
 const LISTED: u32 = 32;
 /// Hops are noted only this close to the limit, so ordinary forwarding does not allocate.
@@ -38,7 +40,22 @@ impl Invocation {
 
     #[inline]
     pub(crate) fn count_nested_hop(&mut self) -> Result<(), SendError> {
+        // Miri's addresses say nothing about a stack.
+        if cfg!(all(debug_assertions, not(miri))) {
+            self.count_stack();
+        }
         self.spend(NESTED_HOP)
+    }
+
+    /// Unoptimized, a hop can take 20 KB, and a thread would run out of stack before it ran out of
+    /// hops. The invocation is in its sender's frame, so its distance from this one is what the
+    /// message has used.
+    fn count_stack(&mut self) {
+        let used = ptr::from_ref(self).addr().abs_diff((&raw const self).addr());
+        if (LISTED * NESTED_HOP..BUDGET).contains(&self.0.spent) {
+            let share = used.min(STACK) / (STACK / BUDGET as usize);
+            self.0.spent = self.0.spent.max(share as u32);
+        }
     }
 
     /// Each hook on a cycle uses stack too. Only the next hop can fail, so a message that goes no
