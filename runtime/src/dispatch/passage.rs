@@ -12,7 +12,8 @@ use super::chain::Chain;
 use super::invocation::reply::Reply;
 use super::invocation::{Frame, Invocation, Sender};
 use crate::types::abi::Args;
-use crate::types::shape::Shape;
+use crate::types::any_value::Room;
+use crate::types::shape::{Param, Passing, Shape};
 use crate::types::slot::{Slot, SlotState, Slots};
 use crate::{Object, Sel, SendError};
 
@@ -162,11 +163,16 @@ impl Passage<'_> {
     #[cold]
     pub fn rescue<A: Args, R: 'static>(&self, error: SendError) -> Result<R, SendError> {
         let shape = Shape::of::<A, R>();
+        // A rescuer may set an owned argument again, which writes where the old one was.
+        let room =
+            |param: &Param| (param.passing() == Passing::Owned).then(|| Room::new(param.ty()));
+        let rooms: Vec<_> = shape.params.iter().map(room).collect();
         let mut slots = Slots::new();
-        // SAFETY: the slots point to nothing, and the shape's result is `R`.
+        // SAFETY: the slots hold nothing, the rooms outlive them, and the shape's result is `R`.
         unsafe {
-            for &param in &shape.params {
-                slots.push(Slot { state: SlotState::Moved, ..Slot::new(param, None) });
+            for (&param, room) in std::iter::zip(&shape.params, &rooms) {
+                let slot = Slot::new(param, room.as_ref().map(Room::raw));
+                slots.push(Slot { state: SlotState::Moved, ..slot });
             }
             self.with_invocation(shape, &mut slots, |invocation| {
                 super::rescue::attempt(invocation, error)

@@ -1,0 +1,116 @@
+//! Calling the hidden items as no expansion would.
+
+use objrt::__private::{
+    Block, BlockKind, ClassDescriptor, ClassSpec, Instance, MethodDescriptor, Own, Ref, Site,
+    TypedSite, construct, learn_nothing, super_of,
+};
+use objrt::Extension;
+use objrt::prelude::*;
+
+use super::assert_refused;
+
+#[objc_class]
+#[derive(Default)]
+struct Small;
+
+#[objc_class]
+#[derive(Default)]
+struct Large {
+    words: [u64; 16],
+}
+
+#[objc_class]
+impl Large {
+    fn word(&self, index: usize) -> u64 {
+        self.words[index]
+    }
+}
+
+const fn block(
+    class: fn() -> &'static ClassDescriptor,
+    methods: &'static [MethodDescriptor],
+) -> Block {
+    Block {
+        class,
+        kind: BlockKind::Extension,
+        module: "forged",
+        line: 0,
+        methods,
+        protocols: &[],
+        loads: &[],
+        learn: learn_nothing,
+    }
+}
+
+const LAST_WORD: MethodDescriptor =
+    MethodDescriptor::new::<Large, (), u64>(Some(|this, _| this.words[15]), "lastWord", 0, [""; 3]);
+
+#[test]
+fn a_block_cannot_give_a_class_the_code_of_another() {
+    static STOLEN: Extension = Extension::new(block(Small::descriptor, &[LAST_WORD]));
+    STOLEN.register();
+    let small = Id::new(Small::default());
+    for _ in 0..3 {
+        assert_refused!(try_msg_send![small, lastWord => u64], Unrecognized);
+    }
+}
+
+#[test]
+fn a_second_descriptor_for_a_type_has_no_instances() {
+    static TWIN: ClassDescriptor = ClassDescriptor::new::<Large>(ClassSpec {
+        name: "LargeTwin",
+        module: "forged",
+        doc: "",
+        fields: &[],
+        properties: &[],
+        blocks: [None, None],
+        dealloc: None,
+        constructor: None,
+        default: || Some(construct(Small::default())),
+    });
+    static METHODS: Extension = Extension::new(block(|| &TWIN, &[LAST_WORD]));
+    METHODS.register();
+
+    let twin = Class::named("LargeTwin").unwrap();
+    assert!(twin.instantiate(vec![]).is_err());
+    assert!(Id::new(Small::default()).set_class(twin).is_err());
+}
+
+#[test]
+fn a_typed_site_of_the_wrong_types_is_checked_like_any_send() {
+    static FORGED: TypedSite<(Ref<str>,), String> = TypedSite::new("word:");
+    let large = Id::new(Large::default());
+    assert_eq!(msg_send![large, word: 1_usize => u64], 0);
+    let message = objrt_tests::support::panic_message(|| FORGED.call(&large, ("text",)));
+    assert!(message.contains("usize"), "{message}");
+}
+
+#[test]
+fn a_site_that_discards_results_does_not_invent_one() {
+    static DISCARDING: Site = Site::discarding("word:");
+    let large = Id::new(Large::default());
+    let mode: (Own<usize>,) = (objrt::__private::Classify::of(&1).pass(1).0,);
+    for _ in 0..3 {
+        DISCARDING.try_msg_send::<_, ()>(&large, mode, (1,), learn_nothing).unwrap();
+        let text = DISCARDING.try_msg_send::<_, String>(&large, mode, (1,), learn_nothing);
+        assert_refused!(text, ResultType);
+    }
+}
+
+#[objc_class(extends = Large)]
+#[derive(Default)]
+struct Larger;
+
+#[test]
+fn a_super_send_needs_a_placed_receiver() {
+    let send = |this: &Larger| try_msg_send![super_of::<Larger, Instance>(this), word: 1_usize];
+    send(&Id::new(Larger::default())).unwrap();
+    assert_refused!(send(&Larger::default()), Unplaced);
+}
+
+#[test]
+fn the_selector_that_stands_for_none_finds_no_method() {
+    let large = Id::new(Large::default());
+    assert!(!large.responds_to(objrt::__private::UNREAD));
+    assert_refused!(large.perform(objrt::__private::UNREAD, vec![]), Unrecognized);
+}
