@@ -3,7 +3,7 @@
 
 #![allow(unsafe_code)]
 
-use std::iter;
+use std::{iter, mem, ptr};
 
 use arrayvec::ArrayVec;
 
@@ -12,7 +12,7 @@ use crate::dispatch::log;
 use crate::sync::Defer;
 use crate::types::any_value::AnyValue;
 use crate::types::slot::{MAX_ARGS, Slot};
-use crate::{Object, Passing, Sel, Value};
+use crate::{Object, Param, Passing, Sel, Value};
 
 pub(super) type Values = ArrayVec<Value, MAX_ARGS>;
 
@@ -30,8 +30,11 @@ pub(super) fn try_call(
     }
     result.facts().thread_safe.get()?;
 
+    // Borrowing the values mutably again, for the guard, would end the slots' borrows.
+    let values = ptr::from_mut(values);
     let mut slots = ArrayVec::<Slot, MAX_ARGS>::new();
-    for (value, &param) in iter::zip(&*values, params) {
+    // SAFETY: it was just a reference.
+    for (value, &param) in iter::zip(unsafe { &*values }, params) {
         let (ty, raw) = (value.ty(), value.as_erased().raw());
         let pointee = match param.passing() {
             _ if ty == param.ty() => raw,
@@ -42,20 +45,34 @@ pub(super) fn try_call(
         slots.push(Slot::new(param, Some(pointee)));
     }
 
-    // The method takes what it is passed by value, even if it panics.
-    let _release = Defer(|| {
-        while let Some(value) = values.pop() {
-            if params[values.len()].passing() == Passing::Owned {
-                drop(value.into_erased().into_room());
-            }
-        }
-    });
+    // SAFETY: the guard runs once the call is over, when nothing else uses the values.
+    let guard = Defer(|| release(unsafe { &mut *values }, params));
     let this = receiver.as_ptr().as_ptr().cast();
     // SAFETY: the receiver suits the function, and each slot points to its parameter's type, in a
     // value that stays where it is until the call is over. The function writes its result, whose
     // type is `Send + Sync`.
-    Some(unsafe {
+    let result = unsafe {
         let call = |out| (function.call)(function.context, this, slots.as_ptr(), selector, out);
         Value::wrap(AnyValue::with(result, call))
-    })
+    };
+    // While the result still has an owner, in case a drop panics.
+    drop(guard);
+    Some(result)
+}
+
+/// Drops the values that were lent, and forgets those that the method took, which it does even if
+/// it panics. None is left behind if a drop panics.
+#[inline]
+fn release(values: &mut Values, params: &[Param]) {
+    while let Some(mut value) = values.pop() {
+        let is_taken = params[values.len()].passing() == Passing::Owned;
+        let rest = Defer(|| release(values, params));
+        if is_taken {
+            let _boxed = value.boxed.take();
+            drop(value.into_erased().into_room());
+        } else {
+            drop(value);
+        }
+        mem::forget(rest);
+    }
 }

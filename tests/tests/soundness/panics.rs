@@ -122,3 +122,26 @@ fn an_associated_value_that_panics_as_it_drops_lets_the_others_drop() {
     assert!(weak.upgrade().is_none());
     assert_eq!(drops.count(), 2);
 }
+
+#[objc_class]
+#[derive(Default)]
+struct Sapper;
+
+#[objc_class]
+impl Sapper {
+    fn take(&self, _owned: Vec<Tracked>, _lent: &Bomb, _also: &Tracked) -> Tracked {
+        Tracked::default()
+    }
+}
+
+#[test]
+fn a_lent_value_that_panics_as_it_drops_does_not_drop_a_moved_one_again() {
+    let (drops, sapper) = (Drops::default(), Id::new(Sapper::default()));
+    // The first send fills the cache, and the others go straight to the method.
+    for sends in 1..=3 {
+        let bomb = Bomb { is_armed: true, _tracked: drops.track() };
+        let args = [Value::new(vec![drops.track()]), Value::new(bomb), Value::new(drops.track())];
+        assert_eq!(panic_message(|| sapper.perform(sel!(take:lent:also:), args)), "drop");
+        assert_eq!(drops.count(), 3 * sends);
+    }
+}

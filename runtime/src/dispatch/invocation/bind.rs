@@ -18,8 +18,9 @@ pub(crate) struct Adapted {
     slots: ArrayVec<Slot, MAX_ARGS>,
     /// Owners that were made only to be borrowed.
     temporaries: Vec<Rc<AnyValue>>,
-    /// `Value`s as other types. Each owns nothing until its slot is marked as moved.
-    converted: ArrayVec<Room, MAX_ARGS>,
+    /// `Value`s as other types, by the index of the slot that [`Self::finish`] points at each. None
+    /// owns anything until the invocation's slot is marked as moved.
+    converted: ArrayVec<(usize, Room), MAX_ARGS>,
 }
 
 impl Adapted {
@@ -29,13 +30,16 @@ impl Adapted {
     ///
     /// The invocation has given up its owned values.
     unsafe fn finish(&mut self) -> *const Slot {
-        for slot in self.slots.iter_mut().filter(|slot| slot.converts) {
+        for (index, slot) in self.slots.iter_mut().enumerate().filter(|(_, slot)| slot.converts) {
             // SAFETY: the caller's promise.
             let value = unsafe { AnyValue::read(slot.ty, slot.pointee.get()) };
             let room = AnyValue::new(Value::from_reply(Some(value))).into_room();
-            self.converted.push(room);
-            let room = &self.converted[self.converted.len() - 1];
-            *slot = Slot::lendable(room.ty(), room.raw());
+            *slot = Slot::lendable(room.ty(), Raw::DANGLING);
+            self.converted.push((index, room));
+        }
+        // Last, because each mutable borrow of the rooms ends the pointers into them.
+        for (index, room) in &self.converted {
+            self.slots[*index].pointee = room.raw();
         }
         self.slots.as_ptr()
     }
@@ -150,7 +154,7 @@ impl Invocation {
             // SAFETY: the slot is the invocation's own, and has not been moved from.
             let pointee = unsafe {
                 adapt(slot, param, &mut adapted.temporaries)
-                    .or_else(|| convert(slot, param, &mut adapted.converted))
+                    .or_else(|| convert(slot, param, |room| adapted.converted.push((index, room))))
             };
             let pointee = pointee.ok_or_else(|| self.refused_arg(index, param))?;
             adapted.slots.push(Slot::new(param, pointee));
@@ -177,16 +181,13 @@ impl Invocation {
     }
 }
 
-/// Like [`adapt`], for a `Value` that fits only once it is converted.
+/// Like [`adapt`], for a `Value` that fits only once it is converted. A converted copy goes to
+/// `keep`, and the pointee then dangles.
 ///
 /// # Safety
 ///
-/// As for `adapt`. `converted` does not move while the pointee is in use.
-unsafe fn convert(
-    slot: &Slot,
-    param: Param,
-    converted: &mut ArrayVec<Room, MAX_ARGS>,
-) -> Option<Option<Raw>> {
+/// As for `adapt`.
+unsafe fn convert(slot: &Slot, param: Param, keep: impl FnOnce(Room)) -> Option<Option<Raw>> {
     let (ty, wanted, value) = (slot.converts.then_some(slot.ty)?, param.ty(), slot.pointee);
     // SAFETY: a slot that converts is never nil, so `value` points to a `ty`. A converted copy is
     // lent only if it is a number, which owns nothing.
@@ -194,8 +195,8 @@ unsafe fn convert(
         match (param.passing(), ty.present(value)) {
             (Passing::Optional, None) => Some(None),
             (passing, _) if passing == Passing::Owned || wanted.is_number() => {
-                converted.push(ty.convert(value, wanted)?);
-                converted.last().map(|room| Some(room.raw()))
+                keep(ty.convert(value, wanted)?);
+                Some(Some(Raw::DANGLING))
             }
             (Passing::Shared | Passing::Optional, Some((ty, payload))) => {
                 ty.view(payload, wanted).map(Some)
