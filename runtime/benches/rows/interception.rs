@@ -20,6 +20,23 @@ pub fn rows(table: &mut Table) {
         table.row(name, &*counter, |this, x| this.step(x));
     }
 
+    let twenty = Token::all((0..20).map(|_| typed().install().expect("the hook fits")));
+    table.row("twenty hooks", &*counter, |this, x| this.step(x));
+    drop(twenty);
+
+    let guard = CrashGuard::new().on_report(|_| {}).install();
+    table.row("guarded unknown selector", &*counter, |this, x| {
+        x + msg_send![this, unknown: x => u64]
+    });
+    drop(guard);
+
+    let model = Id::new(Model::default());
+    let _observer = property!(Model::count).observe(&model, |_, _, _| {});
+    table.row("set an observed property", &*model, |this, x| {
+        this.set_count(x);
+        x + 1
+    });
+
     let (keep, kept) = mpsc::channel();
     let record = move |invocation: &mut Invocation| {
         keep.send(invocation.to_stored()?).map_err(SendError::other)?;

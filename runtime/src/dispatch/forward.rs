@@ -5,6 +5,7 @@ use std::ptr;
 use super::deliver::Offer;
 use super::forwarders::{Forwarder, Forwarders};
 use super::key::Key;
+use super::resolve;
 use super::site::TypedSite;
 use crate::sync::Frames;
 use crate::types::abi::{Mut, Own};
@@ -60,7 +61,8 @@ impl Invocation {
         let is_wanted = if forwarders.is_own(Forwarder::MethodSignature)
             || !forwarders.is_own(Forwarder::ForwardInvocation)
         {
-            forwarders.has(Forwarder::MethodSignature) && has_signature(self.target(), selector)?
+            is_worth_asking_signature(self.target(), forwarders)
+                && has_signature(self.target(), selector)?
         } else {
             true
         };
@@ -113,6 +115,13 @@ pub(super) fn cached_forwarding_target(
 #[inline(always)]
 fn other_than(receiver: &Object, target: Option<Id<Object>>) -> Option<Id<Object>> {
     target.filter(|target| !target.is_same_object(receiver))
+}
+
+/// With `Object`'s own `methodSignatureForSelector:` and `forwardInvocation:` the send fails either
+/// way, and only a resolver or the log can tell that they were asked.
+fn is_worth_asking_signature(receiver: &Object, forwarders: Forwarders) -> bool {
+    forwarders.is_worth_sending(Forwarder::MethodSignature)
+        || (forwarders.has(Forwarder::MethodSignature) && resolve::has_resolver(receiver.isa()))
 }
 
 fn has_signature(receiver: &Object, selector: Sel) -> Result<bool, SendError> {

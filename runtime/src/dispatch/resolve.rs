@@ -17,9 +17,7 @@ thread_local! {
 pub(super) fn resolve(class: &'static ClassData, selector: Sel) -> Result<(), SendError> {
     let class = class.visible();
     let owner = Class::new(class.data().plain());
-    let asks_class_resolver =
-        class.is_metaclass() && is_asked(owner, Forwarder::ResolveClassMethod);
-    let asks_instance_resolver = is_asked(class, Forwarder::ResolveInstanceMethod);
+    let [asks_class_resolver, asks_instance_resolver] = resolvers(class);
     if !asks_class_resolver && !asks_instance_resolver {
         return Ok(());
     }
@@ -41,6 +39,21 @@ pub(super) fn resolve(class: &'static ClassData, selector: Sel) -> Result<(), Se
             Ok(())
         })
     })
+}
+
+/// Whether a miss in `class` would send a resolver.
+pub(super) fn has_resolver(class: &'static ClassData) -> bool {
+    resolvers(class.visible()).contains(&true)
+}
+
+/// Whether a miss asks the class resolver, and the instance resolver.
+#[inline]
+fn resolvers(class: Class) -> [bool; 2] {
+    let owner = || Class::new(class.data().plain());
+    [
+        class.is_metaclass() && is_asked(owner(), Forwarder::ResolveClassMethod),
+        is_asked(class, Forwarder::ResolveInstanceMethod),
+    ]
 }
 
 fn is_asked(receiver: Class, resolver: Forwarder) -> bool {

@@ -11,7 +11,7 @@ use crate::class::imp::InvocationFn;
 use crate::dispatch::passage::{Passage, TypedHook};
 use crate::modes::{Args, Subject};
 use crate::types::shape::Shape;
-use crate::{Invocation, Referent, Sel, SendError};
+use crate::{Invocation, Object, Referent, Sel, SendError};
 
 /// The rest of a send, as a typed hook sees it: any further hooks, and then the method.
 ///
@@ -52,6 +52,12 @@ impl<A: Args, R: 'static> Next<'_, A, R> {
     pub fn try_call(&self, args: A::Values<'_>) -> Result<R, SendError> {
         // SAFETY: see the field.
         unsafe { self.passage.resume::<A, R>(self.from, self.shape, args) }
+    }
+
+    /// The object that the message is for, for code that is generic over its type.
+    #[inline]
+    pub fn target(&self) -> &Object {
+        self.passage.target
     }
 
     /// The selector that was sent.

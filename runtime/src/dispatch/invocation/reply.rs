@@ -135,14 +135,15 @@ impl Reply {
         Some(unsafe { AnyValue::read(ty, self.location()) })
     }
 
+    #[inline]
     fn set_default(&mut self, selector: Sel, purpose: &'static str) -> Result<(), SendError> {
         let Some(ty) = self.wanted.filter(|wanted| !wanted.is::<()>()) else {
             self.clear();
             return Ok(());
         };
-        let name = "Default";
-        let default = ty.known(|facts| &facts.default);
-        let default = default.ok_or(SendError::MissingTrait { selector, ty, name, purpose })?;
+        let Some(default) = ty.known(|facts| &facts.default) else {
+            return Err(SendError::MissingTrait { selector, ty, name: "Default", purpose });
+        };
         // SAFETY: `default` was made for the wanted type.
         unsafe { self.fill(ty, |out| default(out)) };
         Ok(())

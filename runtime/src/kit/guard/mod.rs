@@ -147,6 +147,7 @@ impl CrashGuard {
         })
     }
 
+    #[inline]
     fn arg_values(&self, invocation: &Invocation) -> Option<Vec<String>> {
         let show = |index| format!("{:?}", invocation.debug_arg(index));
         // Showing an object sends it a message, which must not come back here.
@@ -155,6 +156,7 @@ impl CrashGuard {
     }
 
     /// Sets a stand-in result if there can be one, and reports either way.
+    #[inline(always)]
     fn recover(
         &self,
         invocation: &mut Invocation,
@@ -163,10 +165,13 @@ impl CrashGuard {
     ) -> Result<(), SendError> {
         let outcome = stand_in(invocation, || cause.clone());
         let mut report = CrashReport::new(invocation, cause, outcome.is_ok());
+        invocation.arg_types().for_each(|ty| report.arg_types.push(ty));
         report.count = self.repeats.count(&report);
         report.arg_values = arg_values;
         unless_reporting(|| {
-            report.backtrace = self.wants_backtrace.then(|| Arc::new(Backtrace::force_capture()));
+            if self.wants_backtrace {
+                report.backtrace = Some(Arc::new(Backtrace::force_capture()));
+            }
             (self.handler)(&report);
         });
         outcome

@@ -17,23 +17,24 @@ use crate::{Class, HasClass, Invocation, Param, Sel, SendError, Type};
 pub struct CrashReport {
     class: Class,
     selector: Sel,
-    arg_types: ArrayVec<Param, MAX_ARGS>,
     result_type: Option<Type>,
     location: &'static Location<'static>,
     cause: SendError,
     is_rescued: bool,
+    pub(super) arg_types: ArrayVec<Param, MAX_ARGS>,
     pub(super) count: u64,
     pub(super) arg_values: Option<Vec<String>>,
     pub(super) backtrace: Option<Arc<Backtrace>>,
 }
 
 impl CrashReport {
-    #[inline]
+    /// The guard adds the rest in place, because a report is large to move.
+    #[inline(always)]
     pub(super) fn new(invocation: &Invocation, cause: SendError, is_rescued: bool) -> Self {
         Self {
             class: invocation.target().class(),
             selector: invocation.selector(),
-            arg_types: invocation.arg_types().collect(),
+            arg_types: ArrayVec::new(),
             result_type: invocation.result_type(),
             location: invocation.location(),
             cause,

@@ -2,17 +2,20 @@
 
 use std::any::Any;
 use std::cell::RefCell;
-use std::collections::VecDeque;
 use std::ptr;
 
-/// A delivery that this thread is in the middle of, and the changes that wait for it.
-struct Delivery {
-    source: *const (),
-    waiting: VecDeque<Box<dyn Any>>,
+type Source = *const ();
+
+struct Deliveries {
+    /// Those that this thread is in the middle of, innermost last.
+    active: Vec<Source>,
+    /// The changes that wait for one of those, oldest first.
+    waiting: Vec<(Source, Box<dyn Any>)>,
 }
 
 thread_local! {
-    static DELIVERIES: RefCell<Vec<Delivery>> = const { RefCell::new(Vec::new()) };
+    static DELIVERIES: RefCell<Deliveries> =
+        const { RefCell::new(Deliveries { active: Vec::new(), waiting: Vec::new() }) };
 }
 
 /// Gives `change` to `notify`, unless this thread is already delivering one from `source`. Then
@@ -20,36 +23,52 @@ thread_local! {
 #[inline]
 pub(super) fn deliver<S, C: 'static>(source: &S, change: C, notify: impl Fn(&C)) {
     let source = ptr::from_ref(source).cast();
-    let mut change = Some(change);
-    let has_begun = with_deliveries(|all| match all.iter_mut().find(|own| own.source == source) {
-        Some(outer) => {
-            outer.waiting.push_back(Box::new(change.take()?));
-            None
+    match with_deliveries(|all| all.begin(source)) {
+        Some(true) => {
+            let _finish = Finish(source);
+            notify(&change);
+            while let Some(next) = next_waiting(source) {
+                notify(next.downcast_ref().expect("one source has one type of change"));
+            }
         }
-        None => {
-            all.push(Delivery { source, waiting: VecDeque::new() });
-            Some(())
-        }
-    });
-    let Some(change) = change else { return };
-    let _finish = has_begun.map(|()| Finish);
-    notify(&change);
-    while let Some(next) = with_deliveries(|all| all.last_mut()?.waiting.pop_front()) {
-        notify(next.downcast_ref().expect("one source has one type of change"));
+        Some(false) => _ = with_deliveries(|all| all.waiting.push((source, Box::new(change)))),
+        // The thread is exiting, and has nowhere to keep a change.
+        None => notify(&change),
     }
 }
 
-/// Gives `None` while the thread is exiting, when changes are simply delivered as they come.
-#[inline]
-fn with_deliveries<R>(body: impl FnOnce(&mut Vec<Delivery>) -> Option<R>) -> Option<R> {
-    DELIVERIES.try_with(|all| body(&mut all.borrow_mut())).ok()?
+impl Deliveries {
+    /// Returns false if `source` is active already.
+    #[inline]
+    fn begin(&mut self, source: Source) -> bool {
+        let is_new = !self.active.contains(&source);
+        if is_new {
+            self.active.push(source);
+        }
+        is_new
+    }
 }
 
-struct Finish;
+#[inline]
+fn next_waiting(source: Source) -> Option<Box<dyn Any>> {
+    with_deliveries(|all| {
+        let index = all.waiting.iter().position(|(own, _)| *own == source)?;
+        Some(all.waiting.remove(index).1)
+    })?
+}
+
+#[inline]
+fn with_deliveries<R>(body: impl FnOnce(&mut Deliveries) -> R) -> Option<R> {
+    DELIVERIES.try_with(|all| body(&mut all.borrow_mut())).ok()
+}
+
+struct Finish(Source);
 
 impl Drop for Finish {
     #[inline]
     fn drop(&mut self) {
-        drop(with_deliveries(Vec::pop));
+        // Changes are left only if an observer panicked.
+        while next_waiting(self.0).is_some() {}
+        with_deliveries(|all| all.active.pop());
     }
 }

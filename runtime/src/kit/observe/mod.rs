@@ -14,10 +14,7 @@ use arc_swap::ArcSwap;
 
 use self::turn::Turns;
 use super::{lock, priority};
-use crate::{
-    AssociatedKey, ClassType, HasClass, Hook, Invocation, Object, PropertyRef, Sel, SendError,
-    Token,
-};
+use crate::{AssociatedKey, ClassType, Hook, Object, PropertyRef, Sel, SendError, Token};
 
 impl<T: ClassType, V: 'static> PropertyRef<T, V> {
     /// Calls `observer` with the object, the old value and the new one, each time this property of
@@ -83,12 +80,12 @@ impl<T: ClassType, V: 'static> PropertyRef<T, V> {
         let observation = Arc::new(Observation::<V>::new());
         let weak = Arc::downgrade(&observation);
         let shared = observation.clone();
-        let around = move |invocation: &mut Invocation| {
-            shared.around_setter(invocation, |object| getter.send(object, ()))
-        };
-        let hook = Hook::selector(object.class(), setter, around).on(object);
-        let hook = hook.priority(priority::OBSERVERS).label("observers").install();
-        let hook = Arc::new(hook.expect("a hook fits the class of its own object"));
+        let hook = Hook::try_new(self.setter(), move |_, args, next| {
+            let object = next.target();
+            shared.around_setter(object, || getter.send(object, ()), || next.try_call(args))
+        });
+        let hook = hook.on(object).priority(priority::OBSERVERS).label("observers").install();
+        let hook = Arc::new(hook.expect("the object has its own class's setter"));
         all.push(Observed { setter, observation: weak, hook: Arc::downgrade(&hook) });
         (observation, hook)
     }
@@ -143,15 +140,15 @@ impl<V: 'static> Observation<V> {
 
     fn around_setter(
         &self,
-        invocation: &mut Invocation,
-        get: impl Fn(&Object) -> V,
+        object: &Object,
+        get: impl Fn() -> V,
+        set: impl FnOnce() -> Result<(), SendError>,
     ) -> Result<(), SendError> {
         // A set from inside the setter is part of the change that this thread is making.
-        let Some(turn) = self.turns.take() else { return invocation.proceed() };
-        let old = get(invocation.target());
-        invocation.proceed()?;
-        let object = invocation.target();
-        let new = get(object);
+        let Some(turn) = self.turns.take() else { return set() };
+        let old = get();
+        set()?;
+        let new = get();
         drop(turn);
 
         in_order::deliver(self, (old, new), |(old, new)| {
