@@ -1,0 +1,97 @@
+//! Runs the programs that show hooks, guards and observers, and checks what they print.
+
+mod support;
+
+/// Each line must have the pieces of its pattern, which `*` separates, in order.
+#[track_caller]
+fn assert_prints(program: &str, patterns: &[&str]) {
+    let lines = support::output(program, &[]);
+    assert_eq!(lines.len(), patterns.len(), "{lines:#?}");
+    for (line, pattern) in lines.iter().zip(patterns) {
+        let rest =
+            pattern.split('*').try_fold(&**line, |rest, piece| Some(rest.split_once(piece)?.1));
+        assert!(rest == Some("") || (rest.is_some() && pattern.ends_with('*')), "{line}");
+    }
+}
+
+#[test]
+fn the_editor_undoes_and_redoes_and_lets_its_delegate_go() {
+    let expected = [
+        "edit",
+        r#"window shows "Notes": """#,
+        r#"window shows "Notes": "milk""#,
+        r#"window shows "Notes": "milk, eggs""#,
+        r#"window keeps the title "Notes""#,
+        "undo twice",
+        r#"window shows "Notes": "milk""#,
+        r#"window shows "Notes": """#,
+        "redo",
+        r#"window shows "Notes": "milk""#,
+        "edit, which leaves nothing to redo",
+        r#"window shows "Notes": "milk, tea""#,
+        "nothing to do",
+        "close the window, and undo",
+        r#""milk", with delegate None"#,
+    ];
+    assert_prints(env!("CARGO_BIN_EXE_editor"), &expected);
+}
+
+#[test]
+fn the_bank_is_authorized_timed_and_retried_from_outside() {
+    let expected = [
+        "withdraw: passes authorization, timing, retry",
+        "guest deposits 500: guest may not send -[Bank deposit:]",
+        "owner deposits 500: balance 500",
+        "attempt 1 failed; retrying",
+        "attempt 2 failed; retrying",
+        "owner withdraws 200: balance 300",
+        "attempt 1 failed; retrying",
+        "attempt 2 failed; retrying",
+        "owner withdraws 900: the account holds too little",
+        "guest reads the balance: 300",
+        "without the hooks, guest withdraws 1: the bank is unreachable",
+        "-[Bank balance]: 1 timed*",
+        "-[Bank deposit:]: 1 timed*",
+        "-[Bank withdraw:]: 2 timed*",
+    ];
+    assert_prints(env!("CARGO_BIN_EXE_service_aspects"), &expected);
+}
+
+#[test]
+fn the_host_outlives_its_old_plugin_and_prints_the_reports() {
+    let expected = [
+        "version: 0",
+        "configured: false",
+        r#""hello" becomes "Hello!"; shortcuts: []"#,
+        r#""" becomes ""; shortcuts: []"#,
+        "state saved: false",
+        "the host is still running",
+        "guarded +[Shouter version]() -> u32 at *old_plugin.rs*unrecognized*",
+        "guarded -[Shouter configure:](f32) -> bool*expected `u8`, found `f32`*",
+        "guarded -[Shouter shortcuts]()*unrecognized*",
+        "guarded -[Shouter apply:](&str)*panicked: there is always some text",
+        "guarded -[Shouter shortcuts]()*(2 times)*",
+        "guarded -[Shouter save_state:](&str)*unrecognized*",
+    ];
+    assert_prints(env!("CARGO_BIN_EXE_old_plugin"), &expected);
+}
+
+#[test]
+fn an_aspects_library_works_beside_forwarding_and_built_in_hooks() {
+    let expected = [
+        "with advice before and after",
+        r#"before -[Screen show:] with "Home""#,
+        "showing Home",
+        "after, with the result 4",
+        "beside the class's own forwarding, and inside a built-in hook",
+        "the screen ignores `blink`",
+        r#"before -[Screen show:] with "Settings""#,
+        "showing Settings",
+        "after, with the result 8",
+        "with advice instead",
+        "after, with the result 0",
+        "with none",
+        "showing Home",
+    ];
+    assert_prints(env!("CARGO_BIN_EXE_aspects_library"), &expected);
+}
