@@ -222,15 +222,39 @@ fn repeats_are_counted_for_each_class_selector_and_place() {
 }
 
 #[test]
-fn a_frequent_send_keeps_its_count_in_a_flood_of_others() {
-    let class = ClassBuilder::new("Flooded", Object::class()).register().unwrap();
-    let classes = (0..1500).map(|n| ClassBuilder::new(format!("Flood{n}"), class).register());
-    let reports = guarded(|| {
-        for other in classes {
-            [other.unwrap(), class].iter().for_each(|class| msg_send![class, fly]);
+fn a_flood_of_different_sends_displaces_only_rare_counts() {
+    let [frequent, rare] = [Greeter::class(), Agent::class()];
+    let build = |n| ClassBuilder::new(format!("Flood{n}"), Object::class()).register().unwrap();
+    let flood = (0..1500).flat_map(|n| [build(n), frequent]);
+    let classes = [rare].into_iter().chain(flood).chain([rare]);
+    let reports = guarded(|| classes.for_each(|class| msg_send![class, fly]));
+    let [.., frequent, rare] = &reports[..] else { panic!("too few reports") };
+    assert_eq!((frequent.count(), rare.count()), (1500, 1));
+}
+
+#[test]
+fn a_super_call_that_misses_is_guarded() {
+    #[objc_class]
+    #[derive(Default)]
+    struct Orphan;
+    #[objc_class]
+    impl Orphan {
+        fn age(&self) -> u8 {
+            msg_send![super, age => u8] + 1
         }
-    });
-    assert_eq!(reports.last().unwrap().count(), 1500);
+    }
+
+    let report = only(guarded(|| assert_eq!(Id::new(Orphan::default()).age(), 1)));
+    assert_mentions(&report.to_string(), &["-[Orphan age]"]);
+}
+
+#[test]
+fn a_forwarding_cycle_is_guarded() {
+    let first = Id::new(Agent::default());
+    let second = Id::new(WeakProxy::new(&first));
+    first.set_client(Some(second.clone().upcast()));
+    let report = only(guarded(|| assert_eq!(msg_send![first, fly => u8], 0)));
+    assert!(matches!(report.cause(), SendError::ForwardingCycle { .. }));
 }
 
 #[test]

@@ -1,7 +1,7 @@
 //! Hooks among superclasses, siblings, protocols and swizzles.
 
 use objrt::prelude::*;
-use objrt_tests::support::{note, notes};
+use objrt_tests::support::{Drops, Tracked, note, notes, panic_message};
 
 use crate::{noting, orders};
 
@@ -164,5 +164,42 @@ fn a_hook_sees_calls_on_self_and_from_dealloc() -> Result<(), ClassError> {
     countdown.count(2);
     drop(countdown);
     assert_eq!(notes(), ["2", "1", "0", "1", "0"]);
+    Ok(())
+}
+
+#[test]
+fn a_construction_that_panics_drops_only_what_it_made_and_runs_no_hook() -> Result<(), ClassError> {
+    #[objc_class]
+    struct Ground {
+        _soil: Tracked,
+    }
+    #[objc_class]
+    impl Ground {
+        #[dealloc]
+        fn dealloc(&self) {
+            self.clear();
+        }
+
+        fn clear(&self) {}
+    }
+    #[objc_class(extends = Ground)]
+    struct Walls {
+        _bricks: Tracked,
+    }
+    #[objc_class(extends = Walls)]
+    struct Roof {
+        _tiles: Tracked,
+    }
+
+    let drops = Drops::default();
+    let build = |tiles: &dyn Fn() -> Tracked| {
+        let ground = Ground { base: Object::new(), _soil: drops.track() };
+        Id::new(Roof { base: Walls { base: ground, _bricks: drops.track() }, _tiles: tiles() })
+    };
+    let _token = noting(method!(Ground::clear), "hook").install()?;
+    assert_eq!(panic_message(|| build(&|| panic!("no tiles"))), "no tiles");
+    assert_eq!((drops.count(), notes().len()), (2, 0));
+    drop(build(&|| drops.track()));
+    assert_eq!((drops.count(), notes().len()), (5, 1));
     Ok(())
 }
