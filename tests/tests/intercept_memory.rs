@@ -37,11 +37,14 @@ unsafe impl GlobalAlloc for Counting {
 #[global_allocator]
 static ALLOCATOR: Counting = Counting;
 
+/// Tests run one at a time, or one thread could free what another has counted.
+fn alone() -> impl Sized {
+    static TURN: Mutex<()> = Mutex::new(());
+    TURN.lock()
+}
+
 /// What the rounds add to [`USAGE`], once the caches are warm.
 fn usage(round: impl Fn()) -> (isize, usize) {
-    // One at a time, because any thread may be the one to grow a shared table.
-    static TURN: Mutex<()> = Mutex::new(());
-    let _turn = TURN.lock();
     (0..10).for_each(|_| round());
     let before = USAGE.get();
     (0..ROUNDS).for_each(|_| round());
@@ -79,6 +82,7 @@ fn adding_one() -> Hook {
 
 #[test]
 fn installing_and_removing_hooks_leaves_memory_flat() {
+    let _alone = alone();
     let meter = Id::new(Meter::default());
     assert_flat(|| {
         let scope = Scope::new();
@@ -92,6 +96,7 @@ fn installing_and_removing_hooks_leaves_memory_flat() {
 
 #[test]
 fn short_lived_hooked_and_observed_objects_leave_memory_flat() {
+    let _alone = alone();
     assert_flat(|| {
         let meter = Id::new(Meter::default());
         adding_one().on(&meter).install().unwrap().keep();
@@ -103,6 +108,7 @@ fn short_lived_hooked_and_observed_objects_leave_memory_flat() {
 
 #[test]
 fn observers_guards_and_multicast_targets_that_come_and_go_leave_memory_flat() {
+    let _alone = alone();
     let (meter, all) = (Id::new(Meter::default()), Id::new(MulticastProxy::new()));
     assert_flat(|| {
         let _observer = property!(Meter::level).observe(&meter, |_, _, _| {});
@@ -114,6 +120,7 @@ fn observers_guards_and_multicast_targets_that_come_and_go_leave_memory_flat() {
 
 #[test]
 fn mocks_leave_memory_flat() {
+    let _alone = alone();
     assert_flat(|| {
         let sink = Mock::<dyn Sink>::new();
         sink.expect(method!(<dyn Sink>::take)).returns(7);
@@ -123,24 +130,17 @@ fn mocks_leave_memory_flat() {
 
 #[test]
 fn hooked_observed_guarded_and_proxied_calls_allocate_nothing() {
-    #[objc_class(extends = Meter)]
-    #[derive(Default)]
-    struct Busy;
-
-    let setup = std::sync::OnceLock::new();
+    let _alone = alone();
+    let meter = Id::new(Meter::default());
+    let proxy = Id::new(WeakProxy::new(&meter));
+    let _tokens = [
+        adding_one().on(&meter).install().unwrap(),
+        Hook::selector(Meter::class(), sel!(take:), Invocation::proceed).install().unwrap(),
+        property!(Meter::level).observe(&meter, |_, _, _| {}),
+        CrashGuard::new().on_report(|_| {}).install(),
+    ];
     let (_, allocations) = usage(|| {
-        let (busy, proxy, _tokens) = setup.get_or_init(|| {
-            let busy = Id::new(Busy::default());
-            let untyped = Hook::selector(Busy::class(), sel!(take:), Invocation::proceed);
-            let tokens = [
-                adding_one().on(&busy).install().unwrap(),
-                untyped.install().unwrap(),
-                property!(Busy::level).observe(&busy, |_, _, _| {}),
-                CrashGuard::new().on_report(|_| {}).install(),
-            ];
-            (busy.clone(), Id::new(WeakProxy::new(&busy)), tokens)
-        });
-        busy.set_level(busy.take(msg_send![busy, unknown: "text" => u64]));
+        meter.set_level(meter.take(msg_send![meter, unknown: "text" => u64]));
         assert_eq!(msg_send![proxy, take: 1_u64 => u64], 2);
     });
     assert_eq!(allocations, 0);

@@ -264,3 +264,34 @@ fn a_method_of_another_signature_cannot_be_mocked() {
     let text = panic_message(|| mock.expect(method!(<dyn Doubler>::double)));
     assert_mentions(&text, &["cannot mock", "fn(i64) -> i64"]);
 }
+
+#[test]
+fn a_mock_an_observer_and_a_hook_share_one_setter() -> Result<(), ClassError> {
+    #[objc_class]
+    #[derive(Default)]
+    struct Lamp {
+        #[property]
+        watts: Prop<u8>,
+    }
+
+    let (lamp, setter) = (Id::new(Lamp::default()), method!(Lamp::set_watts));
+    let mock = Mock::partial(&lamp);
+    mock.expect(setter).with((20,)).times(1);
+    let _observer = property!(Lamp::watts).observe(&lamp, |_, _, new| note(new.to_string()));
+    let _hook = Hook::before(setter, |_, (watts,)| *watts *= 2).install()?;
+    lamp.set_watts(10);
+    drop(mock);
+    lamp.set_watts(15);
+    assert_eq!(notes(), ["20", "30"]);
+    Ok(())
+}
+
+#[test]
+fn a_proxy_can_be_partly_mocked() {
+    let real = store().lenient();
+    let proxy = Id::new(WeakProxy::new(&real)).assume_protocol::<dyn Store>();
+    let mock = Mock::partial(&proxy);
+    mock.expect(method!(<dyn Store>::capacity)).returns(1);
+    real.expect(method!(<dyn Store>::put)).returns(true);
+    assert_eq!((proxy.capacity(), proxy.put("a", 1)), (1, true));
+}
