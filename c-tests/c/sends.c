@@ -110,6 +110,14 @@ void colliding_selectors_each_find_their_own_method(void) {
     objc_release(object);
 }
 
+/* Another forwarded send comes between the lookup and the call. */
+int64_t look_up_super_and_wait(id receiver, Class super_class, SEL selector, SEL between) {
+    struct objc_super to = {receiver, super_class};
+    int64_t (*found)(id, SEL) = (int64_t (*)(id, SEL))objc_msg_lookup_super(&to, selector);
+    send_number(receiver, between);
+    return found(receiver, selector);
+}
+
 void check_send_fails(id receiver, SEL selector, const char *why) {
     CHECK_FAILS(send_number(receiver, selector), why);
 }

@@ -13,6 +13,7 @@ use crate::{c_functions, c_tests, fresh, send_number};
 
 c_functions! {
     fn send_object(receiver: &Object, selector: Sel, argument: &Object) -> Option<Id<Object>>;
+    fn look_up_super_and_wait(receiver: &Object, from: Class, selector: Sel, between: Sel) -> i64;
     fn check_send_fails(receiver: &Object, selector: Sel, why: *const c_char);
 }
 
@@ -185,6 +186,19 @@ fn a_declared_method_gives_a_forwarder_its_types() {
     object.class().add_method(sel!(forwardInvocation:), forward).unwrap();
     assert_eq!(send_number(&object, sel!(declared)), 7);
     check_send_fails(&object, sel!(undeclared), c"unrecognized selector".as_ptr());
+}
+
+#[test]
+fn a_forwarded_lookup_outlasts_other_sends() {
+    let parent = fresh("Deferring", Object::class()).class();
+    let target = imp!(|_: &Object, _selector: Sel| -> Option<Id<Object>> {
+        Some(Id::new(Shelf::default()).upcast())
+    });
+    parent.add_method(sel!(forwardingTargetForSelector:), target).unwrap();
+    let object = fresh("DeferringChild", parent);
+    object.class().add_method(sel!(count), imp!(|_: &Object| -> i64 { 2 })).unwrap();
+    Shelf::class().add_method(sel!(between), imp!(|_: &Object| -> i64 { 3 })).unwrap();
+    assert_eq!(look_up_super_and_wait(&object, parent, sel!(count), sel!(between)), 1);
 }
 
 #[test]

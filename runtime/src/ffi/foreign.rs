@@ -13,7 +13,7 @@ use super::prototype::Prototype;
 use crate::class::data::ClassData;
 use crate::class::imp::ImpKind;
 use crate::class::state::State;
-use crate::sync::Interner;
+use crate::sync::{Interner, Word};
 use crate::types::abi::Code;
 use crate::types::any_value;
 use crate::types::slot::{MAX_ARGS, SlotState};
@@ -101,7 +101,7 @@ impl Foreign {
         // result is released once the slot has its own, and the slot's value moves into the reply,
         // which takes that type.
         unsafe {
-            let code = crate::sync::Word::into_raw(self.code).as_ptr();
+            let code = self.code.into_raw().as_ptr();
             ffi_call(cif.as_raw_ptr(), code, room, args.as_mut_ptr());
             let padding = if cfg!(target_endian = "big") { c_result.c_type.widening() } else { 0 };
             let value = room.byte_add(padding);

@@ -16,10 +16,11 @@ use crate::class::data::ClassData;
 use crate::dispatch::error::Hop;
 use crate::dispatch::forward::{forwarding_target, unrecognized};
 use crate::dispatch::forwarders::Forwarder;
-use crate::dispatch::receiver::Start;
 use crate::dispatch::route::Answer;
 use crate::types::abi::Code;
-use crate::{Class, ClassType, Id, Invocation, Object, Sel, SendError, Signature, try_msg_send};
+use crate::{
+    Class, ClassType, Id, Imp, Invocation, Object, Sel, SendError, Signature, try_msg_send,
+};
 
 const MAX_HOPS: usize = 65_536;
 const LISTED_HOPS: usize = 8;
@@ -52,6 +53,7 @@ pub(super) fn search(
     class: &'static ClassData,
     mut found: Found,
 ) -> Result<Code, SendError> {
+    let errand = Errand::Resume(Class::new(class));
     let (mut target, mut class) = (receiver.retain(), class);
     // Hooks must see the message, so it goes on from the first of them.
     let mut first_stop = None;
@@ -59,7 +61,7 @@ pub(super) fn search(
     for _ in 0..MAX_HOPS {
         let forwards = match &found.answer {
             Answer::Forward => true,
-            Answer::Chain(chain) => chain.imp == crate::Imp::forward(),
+            Answer::Chain(chain) => chain.imp == Imp::forward(),
             Answer::Function(_) => false,
         };
         if found.prototype.is_some() || !matches!(found.answer, Answer::Forward) {
@@ -76,7 +78,7 @@ pub(super) fn search(
             if first_stop.is_none() && !has_forwarder {
                 return Err(unrecognized(&target, selector));
             }
-            let code = stub::code(prototype, &Errand::Resume)?;
+            let code = stub::code(prototype, &errand)?;
             let stop = first_stop.unwrap_or(Stop { target, class: None });
             replace_pending(Some(Pending { message: (ptr::from_ref(receiver), selector), stop }));
             return Ok(code);
@@ -104,12 +106,14 @@ fn ask_signature(target: &Object, selector: Sel) -> Result<&'static Prototype, S
 pub(super) fn resume(
     receiver: &Object,
     selector: Sel,
+    class: Class,
 ) -> impl FnOnce(&mut Invocation) -> Result<(), SendError> {
     let message = (ptr::from_ref(receiver), selector);
     let pending = replace_pending(None).filter(|pending| pending.message == message);
+    let start = stub::start(receiver, class);
     move |invocation| {
         let Some(Pending { stop: Stop { target, class }, .. }) = pending else {
-            return invocation.send(Start::OwnClass, None);
+            return invocation.send(start, None);
         };
         invocation.with_target(&target, |invocation| match class {
             Some(class) => invocation.send(stub::start(&target, class), None),

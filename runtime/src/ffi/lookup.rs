@@ -10,7 +10,7 @@ use crate::class::data::ClassData;
 use crate::class::state;
 use crate::dispatch::route::Answer;
 use crate::dispatch::{log, lookup};
-use crate::sync::TableKey;
+use crate::sync::{TableKey, Word};
 use crate::types::abi::Code;
 use crate::{Class, Object, Sel, SendError, Signature};
 
@@ -81,7 +81,7 @@ pub(super) unsafe extern "C-unwind" fn miss(
             None
         }
     };
-    code.map_or(ptr::null(), |code| crate::sync::Word::into_raw(code).as_ptr())
+    code.map_or(ptr::null(), |code| code.into_raw().as_ptr())
 }
 
 fn find(receiver: &Object, selector: Sel, class: &'static ClassData) -> Result<Code, SendError> {

@@ -15,20 +15,20 @@ use libffi::middle::Closure;
 use super::inbound::Call;
 use super::ownership::{self, RawId};
 use super::prototype::Prototype;
-use super::{failure, forward};
+use super::{failure, forward, lookup};
 use crate::class::imp::ImpKind;
 use crate::dispatch::receiver::Start;
 use crate::sync::{Mutex, Word, leak, lock};
 use crate::types::abi::Code;
-use crate::{Class, Imp, Sel, SendError, Signature};
+use crate::{Class, Imp, Object, Sel, SendError, Signature};
 
 /// What a stub does with its call.
 #[derive(Clone, PartialEq, Eq)]
 pub(super) enum Errand {
     /// Sends it, with the lookup starting in this class, which may be hidden.
     Send(Class),
-    /// Takes it on from where the search for its types stopped.
-    Resume,
+    /// Takes it on from where the search for its types, which began in this class, stopped.
+    Resume(Class),
     Run(Imp),
     /// Fails with this text, and reads no argument. C can still install the `Imp` elsewhere.
     Refuse(Imp, String),
@@ -118,20 +118,21 @@ impl Stub {
             let args = slice::from_raw_parts(args, 2 + prototype.params.len());
             let Some(receiver) = ownership::borrow(args[0].cast::<RawId>().read()) else { return };
             let Some(selector) = args[1].cast::<Option<Sel>>().read() else {
-                return failure::report(super::lookup::NULL_SELECTOR);
+                return failure::report(lookup::NULL_SELECTOR);
             };
             let call = Call { prototype, receiver, selector, args: &args[2..], out };
             match errand {
                 Errand::Send(class) => call.run(|own| own.send(start(receiver, *class), None)),
                 Errand::Run(imp) => call.run(|own| own.send(Start::Imp(imp), None)),
-                _ => call.run(forward::resume(receiver, selector)),
+                Errand::Resume(class) => call.run(forward::resume(receiver, selector, *class)),
+                Errand::Refuse(..) => unreachable!("it has been reported"),
             }
         }
     }
 }
 
 /// Ordinary sends and those to `super` share a class's cache, so only the receiver tells them apart.
-pub(super) fn start(receiver: &crate::Object, class: Class) -> Start<'static> {
+pub(super) fn start(receiver: &Object, class: Class) -> Start<'static> {
     match receiver.isa().is(class.data()) {
         true => Start::OwnClass,
         false => Start::Super(class.data()),
@@ -141,8 +142,7 @@ pub(super) fn start(receiver: &crate::Object, class: Class) -> Start<'static> {
 impl Hash for Errand {
     fn hash<H: Hasher>(&self, state: &mut H) {
         match self {
-            Self::Send(class) => class.hash(state),
-            Self::Resume => {}
+            Self::Send(class) | Self::Resume(class) => class.hash(state),
             Self::Run(imp) | Self::Refuse(imp, _) => match &imp.0 {
                 ImpKind::Permanent(function) => ptr::hash(*function, state),
                 ImpKind::Closure(closure) => Arc::as_ptr(closure).hash(state),

@@ -5,6 +5,7 @@ use std::ffi::c_char;
 use std::ptr::{self, NonNull};
 
 use super::{permanent, read};
+use crate::class::state;
 use crate::ffi::failure::noting;
 use crate::ffi::prototype::Prototype;
 use crate::ffi::stub;
@@ -39,7 +40,7 @@ impl Handle {
     /// The class's own method. No resolver is asked.
     fn method(self) -> Result<Method, ClassError> {
         let Self { class, selector } = self;
-        let state = crate::class::state::lock();
+        let state = state::lock();
         let entry = state[class.data()].methods.get(selector);
         let method = entry.and_then(|entry| Method::current(class.data(), entry));
         method.ok_or(ClassError::NoSuchMethod { class, selector })
