@@ -25,7 +25,8 @@ static IMP entry(Route route, SEL selector, bool is_large) {
 /* Declares `send`, and the `first` and `selector` to call it with. */
 #define PREPARE(name, result, ...)                                                     \
     SEL selector = SELECTOR(name);                                                     \
-    void *first = route.to_super && !route.by_lookup ? (void *)route.to_super : route.receiver; \
+    void *first = route.receiver;                                                      \
+    if (route.to_super && !route.by_lookup) first = route.to_super;                    \
     result (*send)(void *, SEL, __VA_ARGS__) =                                         \
         (result (*)(void *, SEL, __VA_ARGS__))entry(route, selector, sizeof(result) > 16)
 
@@ -34,7 +35,8 @@ static void send_each(Route route) {
     int on = route.receiver != nil;
     {
         PREPARE(integers:b:c:d:e:f:g:h:i:j:k:l:, int64_t, INTEGERS);
-        CHECK(send(first, selector, -1, 200, -3, 40000, -5, 6, -7, 8, -9, -10, 11, true) == on * 160368);
+        int64_t sum = send(first, selector, -1, 200, -3, 40000, -5, 6, -7, 8, -9, -10, 11, true);
+        CHECK(sum == on * 160368);
     }
     {
         PREPARE(floats:b:c:d:e:f:g:h:i:j:k:l:, double, FLOATS);
@@ -85,13 +87,15 @@ void send_everything(id receiver, Class super_class) {
 
 static int64_t integers(id self, SEL cmd, INTEGERS) {
     CHECK(self && cmd == SELECTOR(integers:b:c:d:e:f:g:h:i:j:k:l:));
-    return a + 2 * b + 3 * c + 4 * d + 5 * e + 6 * (int64_t)f + 7 * g + 8 * (int64_t)h + 9 * i + 10 * j + 11 * k + 12 * l;
+    return a + 2 * b + 3 * c + 4 * d + 5 * e + 6 * (int64_t)f + 7 * g + 8 * (int64_t)h +
+           9 * i + 10 * j + 11 * k + 12 * l;
 }
 
 #pragma GCC diagnostic ignored "-Wunused-parameter"
 
 static double floats(id self, SEL cmd, FLOATS) {
-    return a + 2 * b + 3 * c + 4 * d + 5 * e + 6 * f + 7 * g + 8 * h + 9 * i + 10 * j + 11 * k + 12 * l;
+    return a + 2 * b + 3 * c + 4 * d + 5 * e + 6 * f + 7 * g + 8 * h +
+           9 * i + 10 * j + 11 * k + 12 * l;
 }
 
 static int8_t negate(id self, SEL cmd, int8_t x) { return -x; }
@@ -139,5 +143,6 @@ void add_c_methods(Class cls) {
 }
 
 void add_c_resolver(Class cls) {
-    CHECK(class_addMethod(object_getClass((id)cls), SELECTOR(resolveInstanceMethod:), (IMP)resolve, "B@::"));
+    Class meta = object_getClass((id)cls);
+    CHECK(class_addMethod(meta, SELECTOR(resolveInstanceMethod:), (IMP)resolve, "B@::"));
 }

@@ -4,7 +4,10 @@
 
 #pragma GCC diagnostic ignored "-Wunused-parameter"
 
-typedef struct { int16_t low, high; float gain[6]; } Unshared;
+typedef struct {
+    int16_t low, high;
+    float gain[6];
+} Unshared;
 
 static id same(id self, SEL cmd, id object) { return objc_retain(object); }
 static id own_class(id self, SEL cmd) { return (id)object_getClass(self); }
@@ -26,11 +29,13 @@ void add_plugin_methods(Class cls) {
     CHECK(class_addMethod(cls, SELECTOR(bump:), (IMP)bump, "v@:^i"));
     CHECK(class_addMethod(cls, SELECTOR(address:), (IMP)address, "^v@:^v"));
     CHECK(class_addMethod(cls, SELECTOR(relay:), (IMP)relay, "v@::"));
-    CHECK(class_addMethod(cls, SELECTOR(widen:), (IMP)widen, "{Unshared=ss[6f]}@:{Unshared=ss[6f]}"));
+    CHECK(
+        class_addMethod(cls, SELECTOR(widen:), (IMP)widen, "{Unshared=ss[6f]}@:{Unshared=ss[6f]}"));
 }
 
 void send_widen(id receiver) {
-    Unshared (*send)(id, SEL, Unshared) = (Unshared (*)(id, SEL, Unshared))opaque(objc_msgSend_stret);
+    Unshared (*send)(id, SEL, Unshared) =
+        (Unshared(*)(id, SEL, Unshared))opaque(objc_msgSend_stret);
     Unshared range = send(receiver, SELECTOR(widen:), (Unshared){3, 4, {[5] = 1.5}});
     CHECK(range.low == 2 && range.high == 5 && range.gain[5] == 3);
 }

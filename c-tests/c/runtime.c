@@ -10,7 +10,9 @@ static int64_t ten(id self, SEL cmd) { return 10; }
 static int64_t twenty(id self, SEL cmd) { return 20; }
 
 static IMP original;
-static int64_t plus_hundred(id self, SEL cmd) { return 100 + ((int64_t (*)(id, SEL))original)(self, cmd); }
+static int64_t plus_hundred(id self, SEL cmd) {
+    return 100 + ((int64_t(*)(id, SEL))original)(self, cmd);
+}
 
 void null_arguments_give_null_results(void) {
     Class root = objc_getClass("Object");
@@ -26,11 +28,14 @@ void null_arguments_give_null_results(void) {
     CHECK_REFUSED(class_addMethod(root, NULL, (IMP)ten, "q@:"), "selector is null");
     CHECK_REFUSED(class_addMethod(root, SELECTOR(nothing), NULL, "q@:"), "implementation is null");
     CHECK_REFUSED(class_addMethod(root, SELECTOR(nothing), (IMP)ten, NULL), "encoding is null");
-    CHECK(!class_replaceMethod(Nil, hash, (IMP)ten, "q@:") && !class_replaceMethod(root, hash, NULL, "Q@:"));
-    CHECK(!method_getName(NULL) && !method_getImplementation(NULL) && !method_getTypeEncoding(NULL));
+    CHECK(!class_replaceMethod(Nil, hash, (IMP)ten, "q@:") &&
+          !class_replaceMethod(root, hash, NULL, "Q@:"));
+    CHECK(!method_getName(NULL) && !method_getImplementation(NULL) &&
+          !method_getTypeEncoding(NULL));
     CHECK(!method_setImplementation(NULL, (IMP)ten));
     CHECK(!method_setImplementation(class_getInstanceMethod(root, hash), NULL));
-    CHECK(!objc_allocateClassPair(root, NULL, 0) && !class_createInstance(Nil, 0) && !objc_retain(nil));
+    CHECK(!objc_allocateClassPair(root, NULL, 0) && !class_createInstance(Nil, 0) &&
+          !objc_retain(nil));
     method_exchangeImplementations(NULL, class_getInstanceMethod(root, hash));
     objc_registerClassPair(Nil);
     objc_release(nil);
@@ -38,12 +43,14 @@ void null_arguments_give_null_results(void) {
 }
 
 void classes_and_selectors_describe_themselves(void) {
-    Class root = objc_getClass("Object"), dial = objc_getClass("Dial"), meta = object_getClass((id)dial);
+    Class root = objc_getClass("Object"), dial = objc_getClass("Dial"),
+          meta = object_getClass((id)dial);
     CHECK_TEXT(class_getName(dial), "Dial");
     CHECK(class_getSuperclass(dial) == root && class_getSuperclass(root) == Nil);
     CHECK(class_isMetaClass(meta) && !class_isMetaClass(dial));
     CHECK(class_getSuperclass(class_getSuperclass(meta)) == root);
-    CHECK(class_respondsToSelector(dial, SELECTOR(one)) && !class_respondsToSelector(meta, SELECTOR(one)));
+    CHECK(class_respondsToSelector(dial, SELECTOR(one)) &&
+          !class_respondsToSelector(meta, SELECTOR(one)));
     CHECK_REFUSED(objc_getClass("Dail"), "no class is named `Dail`");
     CHECK_TEXT(sel_getName(SELECTOR(a:b:)), "a:b:");
 
@@ -51,7 +58,8 @@ void classes_and_selectors_describe_themselves(void) {
     CHECK(inherited == class_getInstanceMethod(root, SELECTOR(isEqual:)));
     CHECK(method_getName(inherited) == SELECTOR(isEqual:));
     CHECK_TEXT(method_getTypeEncoding(inherited), "B24@0:8@16");
-    CHECK(class_getClassMethod(dial, SELECTOR(make)) && !class_getInstanceMethod(dial, SELECTOR(make)));
+    CHECK(class_getClassMethod(dial, SELECTOR(make)) &&
+          !class_getInstanceMethod(dial, SELECTOR(make)));
     CHECK(class_getClassMethod(meta, SELECTOR(make)) == class_getClassMethod(dial, SELECTOR(make)));
 }
 
@@ -76,20 +84,23 @@ void a_class_pair_is_found_once_it_is_registered(void) {
 void an_encoding_that_cannot_be_right_is_refused(void) {
     Class cls = new_class("Dial", "Refusing");
     const char *refused[][2] = {
-        {"", "expected"},           {"q@", "expected"},          {"q@:{Open=i", "expected"},
-        {"q@:", "1 colon"},         {"q@:v", "`v`"},             {"q@:?", "unknown"},
-        {"q@:(Either=if)", "(Eit"}, {"q@:{Bits=b3}", "{Bits"},   {"q@:{Named}", "{Named}"},
-        {"q@:{Empty=}", "{Empty"},  {"[2i]@:i", "`[2i]`"},       {"q@:{Huge=[4000000000c]}", "{Huge"},
+        {"", "expected"},           {"q@", "expected"},        {"q@:{Open=i", "expected"},
+        {"q@:", "1 colon"},         {"q@:v", "`v`"},           {"q@:?", "unknown"},
+        {"q@:(Either=if)", "(Eit"}, {"q@:{Bits=b3}", "{Bits"}, {"q@:{Named}", "{Named}"},
+        {"q@:{Empty=}", "{Empty"},  {"[2i]@:i", "`[2i]`"},     {"q@:{Huge=[4000000000c]}", "{Huge"},
     };
     for (size_t index = 0; index < sizeof refused / sizeof *refused; index++) {
-        CHECK_REFUSED(class_addMethod(cls, SELECTOR(take:), (IMP)ten, refused[index][0]), refused[index][1]);
+        CHECK_REFUSED(class_addMethod(cls, SELECTOR(take:), (IMP)ten, refused[index][0]),
+                      refused[index][1]);
     }
     CHECK(!class_respondsToSelector(cls, SELECTOR(take:)));
-    CHECK_REFUSED(class_addMethod(cls, SELECTOR(one), (IMP)ten, "d@:"), "has the signature `fn() -> i64`");
+    CHECK_REFUSED(class_addMethod(cls, SELECTOR(one), (IMP)ten, "d@:"),
+                  "has the signature `fn() -> i64`");
     CHECK_REFUSED(class_addMethod(cls, SELECTOR(description), (IMP)ten, "@@:"), "String");
     CHECK(class_addMethod(cls, SELECTOR(ten), (IMP)ten, "q@:"));
     CHECK_REFUSED(class_addMethod(cls, SELECTOR(ten), (IMP)twenty, "q@:"), "already exists");
-    CHECK_REFUSED(class_replaceMethod(cls, SELECTOR(ten), (IMP)twenty, "f@:"), "has the signature `q@:`");
+    CHECK_REFUSED(class_replaceMethod(cls, SELECTOR(ten), (IMP)twenty, "f@:"),
+                  "has the signature `q@:`");
 }
 
 void replacing_a_method_returns_the_class_own(void) {
@@ -112,28 +123,34 @@ void wrap_method(Class cls, SEL selector) {
 }
 
 void unwrap_method(Class cls, SEL selector) {
-    CHECK(method_setImplementation(class_getInstanceMethod(cls, selector), original) == (IMP)plus_hundred);
+    CHECK(method_setImplementation(class_getInstanceMethod(cls, selector), original) ==
+          (IMP)plus_hundred);
 }
 
 void exchange_methods(Class cls, SEL a, SEL b) {
-    method_exchangeImplementations(class_getInstanceMethod(cls, a), class_getInstanceMethod(cls, b));
+    method_exchangeImplementations(class_getInstanceMethod(cls, a),
+                                   class_getInstanceMethod(cls, b));
 }
 
 void copy_method(Class cls, SEL from, SEL to) {
     Method method = class_getInstanceMethod(cls, from);
-    CHECK(class_addMethod(cls, to, method_getImplementation(method), method_getTypeEncoding(method)));
+    CHECK(
+        class_addMethod(cls, to, method_getImplementation(method), method_getTypeEncoding(method)));
 }
 
 void a_rust_implementation_checks_how_c_calls_it(void) {
     Class dial = objc_getClass("Dial");
     id object = new_object("Dial"), stranger = new_object("Object");
-    int64_t (*one)(id, SEL) = (int64_t (*)(id, SEL))method_getImplementation(class_getInstanceMethod(dial, SELECTOR(one)));
+    int64_t (*one)(id, SEL) =
+        (int64_t(*)(id, SEL))method_getImplementation(class_getInstanceMethod(dial, SELECTOR(one)));
     CHECK(one(object, SELECTOR(one)) == 1 && one(nil, SELECTOR(one)) == 0);
     CHECK_FAILS(one(stranger, SELECTOR(one)), "needs a receiver of type `Dial`");
-    CHECK_REFUSED(class_addMethod(new_class("Object", "Unrelated"), SELECTOR(one), (IMP)one, "q@:"), "`Dial`");
+    CHECK_REFUSED(class_addMethod(new_class("Object", "Unrelated"), SELECTOR(one), (IMP)one, "q@:"),
+                  "`Dial`");
 
-    IMP description = method_getImplementation(class_getInstanceMethod(dial, SELECTOR(description)));
-    CHECK_FAILS(((id (*)(id, SEL))description)(object, SELECTOR(description)), "`String`");
+    IMP description =
+        method_getImplementation(class_getInstanceMethod(dial, SELECTOR(description)));
+    CHECK_FAILS(((id(*)(id, SEL))description)(object, SELECTOR(description)), "`String`");
     objc_release(stranger);
     objc_release(object);
 }

@@ -18,8 +18,10 @@ void an_unrecognized_selector_gives_the_usual_message_and_zero(void) {
     CHECK_FAILS(result = SEND(double, SEL, double)(shelf, SELECTOR(fly:), 2.0),
                 "-[Shelf fly:]: unrecognized selector sent to instance 0x");
     CHECK(result == 0);
-    CHECK_FAILS(((Row (*)(id, SEL))opaque(objc_msgSend_stret))(shelf, SELECTOR(row)), "-[Shelf row]");
-    CHECK_FAILS(send_number((id)objc_getClass("Shelf"), SELECTOR(fly)), "+[Shelf fly]: unrecognized");
+    CHECK_FAILS(((Row(*)(id, SEL))opaque(objc_msgSend_stret))(shelf, SELECTOR(row)),
+                "-[Shelf row]");
+    CHECK_FAILS(send_number((id)objc_getClass("Shelf"), SELECTOR(fly)),
+                "+[Shelf fly]: unrecognized");
     objc_release(shelf);
 }
 
@@ -27,7 +29,8 @@ void a_null_selector_or_super_class_is_an_error(void) {
     id shelf = new_object("Shelf");
     CHECK_FAILS(send_number(shelf, NULL), "null selector");
     struct objc_super to = {shelf, Nil};
-    int64_t (*send_super)(struct objc_super *, SEL) = (int64_t (*)(struct objc_super *, SEL))opaque(objc_msgSendSuper);
+    int64_t (*send_super)(struct objc_super *, SEL) =
+        (int64_t(*)(struct objc_super *, SEL))opaque(objc_msgSendSuper);
     CHECK_FAILS(send_super(&to, SELECTOR(hash)), "null `super`");
     CHECK(send_super(NULL, SELECTOR(hash)) == 0);
     CHECK(send_number(nil, NULL) == 0);
@@ -37,11 +40,13 @@ void a_null_selector_or_super_class_is_an_error(void) {
 void types_that_c_cannot_be_trusted_with_are_refused(void) {
     id shelf = new_object("Shelf");
     const char *refused[][2] = {
-        {"description", "`String`"}, {"takeEnum:", "`Colour`"},   {"takeNonNull:", "`NonNull<i32>`"},
-        {"takePacked:", "`Packed`"}, {"takeNested:", "`Nested`"}, {"takeArray:", "`[i32; 2]`"},
+        {"description", "`String`"},        {"takeEnum:", "`Colour`"},
+        {"takeNonNull:", "`NonNull<i32>`"}, {"takePacked:", "`Packed`"},
+        {"takeNested:", "`Nested`"},        {"takeArray:", "`[i32; 2]`"},
     };
     for (size_t index = 0; index < 2 * sizeof refused / sizeof *refused; index++) {
-        CHECK_FAILS(send_number(shelf, sel_registerName(refused[index / 2][0])), refused[index / 2][1]);
+        CHECK_FAILS(send_number(shelf, sel_registerName(refused[index / 2][0])),
+                    refused[index / 2][1]);
         CHECK(strstr(failure(), "C cannot send this message"));
     }
     objc_release(shelf);
@@ -52,7 +57,8 @@ void object_arguments_are_checked_for_nil_and_class(void) {
     int64_t (*send)(id, SEL, id) = SEND(int64_t, SEL, id);
     for (int round = 0; round < 2; round++) {
         CHECK(send(shelf, SELECTOR(borrow:), book) == 1);
-        CHECK_FAILS(CHECK(send(shelf, SELECTOR(borrow:), nil) == 0), "-[Shelf borrow:]: argument 0 is null");
+        CHECK_FAILS(CHECK(send(shelf, SELECTOR(borrow:), nil) == 0),
+                    "-[Shelf borrow:]: argument 0 is null");
         CHECK_FAILS(send(shelf, SELECTOR(borrow:), shelf), "argument 0 is an instance of Shelf");
         CHECK_FAILS(send_object(shelf, SELECTOR(keep:), shelf), "`Id<Book>`");
         CHECK(send(shelf, SELECTOR(maybe:), book) == 1 && send(shelf, SELECTOR(maybe:), nil) == 2);
@@ -61,6 +67,17 @@ void object_arguments_are_checked_for_nil_and_class(void) {
         CHECK_FAILS(SEND(BOOL, SEL, id)(book, SELECTOR(isKindOfClass:), book), "`Class`");
         CHECK_FAILS(SEND(BOOL, SEL, SEL)(book, SELECTOR(respondsToSelector:), NULL), "`Sel`");
     }
+    objc_release(book);
+    objc_release(shelf);
+}
+
+void a_refused_send_gives_a_struct_of_zeros(void) {
+    id shelf = new_object("Shelf"), book = new_object("Book");
+    Row (*send)(id, SEL, Point, id) = (Row(*)(id, SEL, Point, id))opaque(objc_msgSend_stret);
+    Row row = send(shelf, SELECTOR(place:book:), (Point){1, 2}, book);
+    CHECK(row.cells[4] == 1 && row.scale == 2);
+    CHECK_FAILS(row = send(shelf, SELECTOR(place:book:), (Point){1, 2}, nil), "argument 1 is null");
+    CHECK(row.cells[4] == 0 && row.scale == 0);
     objc_release(book);
     objc_release(shelf);
 }
@@ -113,7 +130,7 @@ void colliding_selectors_each_find_their_own_method(void) {
 /* Another forwarded send comes between the lookup and the call. */
 int64_t look_up_super_and_wait(id receiver, Class super_class, SEL selector, SEL between) {
     struct objc_super to = {receiver, super_class};
-    int64_t (*found)(id, SEL) = (int64_t (*)(id, SEL))objc_msg_lookup_super(&to, selector);
+    int64_t (*found)(id, SEL) = (int64_t(*)(id, SEL))objc_msg_lookup_super(&to, selector);
     send_number(receiver, between);
     return found(receiver, selector);
 }

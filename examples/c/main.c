@@ -32,7 +32,8 @@ int main(void) {
     id account = class_createInstance(objc_getClass("Account"), 0);
     printf("balance: %" PRId64 "\n", send_amount(account, deposit, 1000));
     Split split = send_split(account, sel_registerName("split:"), 3);
-    printf("split three ways: %" PRId64 " each, %" PRId64 " left over\n", split.each, split.left_over);
+    printf("split three ways: %" PRId64 " each, %" PRId64 " left over\n", split.each,
+           split.left_over);
 
     /* Rust's `self.fee(cents)` is a message, so it reaches this override. */
     Class costly = objc_allocateClassPair(objc_getClass("Account"), "CostlyAccount", 0);

@@ -52,7 +52,8 @@ struct objrt_super {
 
 /* Sends a message. Cast this to the method's true type, as for an IMP:
  *
- *     double (*scale)(objrt_id, objrt_SEL, double) = (double (*)(objrt_id, objrt_SEL, double))objrt_msgSend;
+ *     typedef double (*Scale)(objrt_id, objrt_SEL, double);
+ *     Scale scale = (Scale)objrt_msgSend;
  *
  * A send to nil gives zero, and leaves a struct that is returned in memory unwritten. */
 void objrt_msgSend(void);
@@ -138,11 +139,13 @@ objrt_Method objrt_class_getClassMethod(objrt_Class cls, objrt_SEL selector);
  *
  * Safe Rust may call `imp` with any values of those types, for as long as the
  * process lives. Supplying it vouches for that. */
-objrt_BOOL objrt_class_addMethod(objrt_Class cls, objrt_SEL selector, objrt_IMP imp, const char *types);
+objrt_BOOL objrt_class_addMethod(objrt_Class cls, objrt_SEL selector, objrt_IMP imp,
+                                 const char *types);
 
 /* Adds the method or replaces it, and returns the implementation that this very
  * class had, if any. When replacing, `types` may be NULL. */
-objrt_IMP objrt_class_replaceMethod(objrt_Class cls, objrt_SEL selector, objrt_IMP imp, const char *types);
+objrt_IMP objrt_class_replaceMethod(objrt_Class cls, objrt_SEL selector, objrt_IMP imp,
+                                    const char *types);
 
 objrt_SEL objrt_method_getName(objrt_Method method);
 const char *objrt_method_getTypeEncoding(objrt_Method method);

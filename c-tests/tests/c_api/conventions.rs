@@ -18,9 +18,9 @@ const SENDS: usize = 4 * 9;
 
 #[derive(Debug, PartialEq, Encode)]
 #[repr(C)]
-struct Point {
-    x: f64,
-    y: f64,
+pub struct Point {
+    pub x: f64,
+    pub y: f64,
 }
 
 #[derive(Debug, PartialEq, Encode)]
@@ -33,9 +33,9 @@ struct Tally {
 
 #[derive(Debug, PartialEq, Encode)]
 #[repr(C)]
-struct Row {
-    cells: [i64; 5],
-    scale: f64,
+pub struct Row {
+    pub cells: [i64; 5],
+    pub scale: f64,
 }
 
 #[objc_class]

@@ -9,6 +9,7 @@ use std::thread;
 
 use objrt::prelude::*;
 
+use crate::conventions::{Point, Row};
 use crate::{c_functions, c_tests, fresh, send_number};
 
 c_functions! {
@@ -22,6 +23,7 @@ c_tests! {
     a_null_selector_or_super_class_is_an_error,
     types_that_c_cannot_be_trusted_with_are_refused,
     object_arguments_are_checked_for_nil_and_class,
+    a_refused_send_gives_a_struct_of_zeros,
     references_are_checked_pointers,
     a_class_takes_class_methods_after_initialize,
     a_forwarding_cycle_is_an_error,
@@ -75,6 +77,10 @@ impl Shelf {
 
     fn keep(&self, book: Id<Book>) -> Id<Book> {
         book
+    }
+
+    fn place(&self, at: Point, _book: &Book) -> Row {
+        Row { cells: [at.x as i64; 5], scale: at.y }
     }
 
     fn increase(&self, total: &mut i32, by: Option<&i32>) {

@@ -73,6 +73,9 @@ fn expand(input: &DeriveInput, form: &Form, options: Options) -> TokenStream {
                 #objrt::encoding::Shape::#shape
             }
         }
+
+        #[automatically_derived]
+        impl #impl_generics #objrt::encoding::Derived for #ident #type_generics #where_clause {}
     }
 }
 

@@ -39,7 +39,8 @@ struct Pending {
 
 thread_local! {
     // Without a destructor, so that messages can be sent while the thread exits.
-    static PENDING: Cell<ManuallyDrop<Option<Pending>>> = const { Cell::new(ManuallyDrop::new(None)) };
+    static PENDING: Cell<ManuallyDrop<Option<Pending>>> =
+        const { Cell::new(ManuallyDrop::new(None)) };
 }
 
 fn replace_pending(new: Option<Pending>) -> Option<Pending> {

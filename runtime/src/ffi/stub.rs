@@ -131,7 +131,7 @@ impl Stub {
     }
 }
 
-/// Ordinary sends and those to `super` share a class's cache, so only the receiver tells them apart.
+/// Sends to `super` share a class's cache with the others, so only the receiver tells them apart.
 pub(super) fn start(receiver: &Object, class: Class) -> Start<'static> {
     match receiver.isa().is(class.data()) {
         true => Start::OwnClass,

@@ -1,6 +1,6 @@
 //! The C function that is compiled beside a method, so that a send from C needs no invocation.
 //!
-//! A method has one if its types are all numbers, raw pointers, selectors, classes and objects.
+//! It takes numbers, raw pointers, structs, selectors, classes and objects.
 
 #![allow(missing_docs, reason = "public only for the macros")]
 
@@ -14,6 +14,7 @@ use super::prototype::Prototype;
 use crate::class::block::{ClassRef, MethodDescriptor, This};
 use crate::class::imp::Function;
 use crate::dispatch::receiver::Start;
+use crate::encoding::Derived;
 use crate::sync::Word;
 use crate::types::abi::{Code, Mode, Opt, Own, Ref};
 use crate::types::shape::Shape;
@@ -66,20 +67,21 @@ impl Function {
         let thunk = self.c_thunk?()?;
         let receiver = thunk.receiver.map(|class| ptr::from_ref(class()));
         let is_own = (thunk.shape)().is(self.shape) && receiver == self.receiver.map(ptr::from_ref);
-        (is_own && !self.is_unsendable()).then_some(thunk.code)
+        let crosses = Prototype::of(&Signature::of(self.shape)).is_ok();
+        (is_own && crosses && !self.is_unsendable()).then_some(thunk.code)
     }
 }
 
 /// A parameter that a thunk can take. It admits no more than `Crossing::receive` does.
 pub trait FromC: Mode {
-    type C: Copy;
+    type C;
 
     /// `None` if the value is not valid.
     ///
     /// # Safety
     ///
-    /// An object stays alive for `'a`.
-    unsafe fn from_c<'a>(value: Self::C) -> Option<Self::Value<'a>>;
+    /// The type has a `Crossing`, and an object stays alive for `'a`.
+    unsafe fn from_c<'a>(value: &Self::C) -> Option<Self::Value<'a>>;
 }
 
 /// A result that a thunk can give. Zero is a valid `C`.
@@ -103,7 +105,7 @@ macro_rules! from_c {
 
             #[inline(always)]
             #[allow(unused_unsafe)]
-            unsafe fn from_c<'a>($value: $c) -> Option<Self::Value<'a>> {
+            unsafe fn from_c<'a>(&$value: &$c) -> Option<Self::Value<'a>> {
                 // SAFETY: the caller's promise.
                 unsafe { $convert }
             }
@@ -132,18 +134,29 @@ unchanged! {
     [T: Encode + 'static] *const T, [T: Encode + 'static] *mut T,
 }
 
+impl<T: Derived + 'static> FromC for Own<T> {
+    type C = MaybeUninit<T>;
+
+    #[inline(always)]
+    unsafe fn from_c<'a>(value: &Self::C) -> Option<Self::Value<'a>> {
+        // SAFETY: a derived type has a crossing only if it is plain, and has nothing to drop.
+        Some(unsafe { value.assume_init_read() })
+    }
+}
+
 from_c!([] Own<Sel>, |value: Option<Sel>| value);
 from_c!([] Own<Class>, |value: RawId| ownership::borrow(value)?.as_class());
 from_c!([T: ClassType] Ref<T>, |value: RawId| ownership::borrow(value)?.downcast_ref());
-from_c!([T: ClassType] Opt<T>, |value: RawId| or_nil(value, |own| Ref::<T>::from_c(own)));
+from_c!([T: ClassType] Opt<T>, |value: RawId| or_nil(value, |own| Ref::<T>::from_c(&own)));
 from_c!([T: ?Sized + Referent] Own<Id<T>>, |value: RawId| {
     ownership::borrow(value).filter(|own| own.is_placed())?.retain().downcast().ok()
 });
 from_c!([T: ?Sized + Referent] Own<Option<Id<T>>>, |value: RawId| {
-    or_nil(value, |own| Own::<Id<T>>::from_c(own))
+    or_nil(value, |own| Own::<Id<T>>::from_c(&own))
 });
 
 into_c!([](), |value| -> () { value });
+into_c!([T: Derived + 'static] T, |value| -> MaybeUninit<T> { MaybeUninit::new(value) });
 into_c!([] Sel, |value| -> Option<Sel> { Some(value) });
 into_c!([] Class, |value| -> Option<Class> { Some(value) });
 into_c!([T: ?Sized + 'static] Id<T>, |value| -> RawId { Some(ownership::give(value)) });
@@ -153,6 +166,10 @@ into_c!([T: ?Sized + 'static] Option<Id<T>>, |value| -> RawId { value.map(owners
 fn or_nil<T>(value: RawId, convert: impl FnOnce(RawId) -> Option<T>) -> Option<Option<T>> {
     value.map_or(Some(None), |_| convert(value).map(Some))
 }
+
+/// Room for a `C`, and for the word that libffi would widen it to.
+#[repr(C)]
+struct ResultRoom<C>(C, u64);
 
 /// Makes an invocation of a call that a thunk will not take, for guards and the handler to see.
 ///
@@ -205,13 +222,17 @@ macro_rules! thunks {
                 })
             }
 
-            unsafe extern "C-unwind" fn call<F>(this: &T, selector: Sel, $($value: $mode::C),*) -> R::C
+            unsafe extern "C-unwind" fn call<F>(
+                this: &T,
+                selector: Sel,
+                $($value: $mode::C,)*
+            ) -> R::C
             where
                 F: for<'a> Fn(&'a T, $($mode::Value<'a>,)* Sel) -> R + Copy,
             {
                 // SAFETY: C lends its objects for the call, and an `F` has no size and is `Copy`.
                 unsafe {
-                    if let ($(Some($value),)*) = ($($mode::from_c($value),)*) {
+                    if let ($(Some($value),)*) = ($($mode::from_c(&$value),)*) {
                         return mem::zeroed::<F>()(this, $($value,)* selector).into_c();
                     }
                     Self::decline(this, selector, $($value),*)
@@ -220,10 +241,15 @@ macro_rules! thunks {
 
             #[cold]
             #[inline(never)]
-            unsafe extern "C-unwind" fn decline(this: &T, selector: Sel, $(mut $value: $mode::C),*) -> R::C {
-                let (shape, mut room) = (Shape::of::<($($mode,)*), R>(), MaybeUninit::<u64>::zeroed());
+            unsafe extern "C-unwind" fn decline(
+                this: &T,
+                selector: Sel,
+                $(mut $value: $mode::C,)*
+            ) -> R::C {
+                let shape = Shape::of::<($($mode,)*), R>();
+                let mut room = MaybeUninit::<ResultRoom<R::C>>::zeroed();
                 let args = [$((&raw mut $value).cast()),*];
-                // SAFETY: these are the shape's C types, of which none is larger than the room.
+                // SAFETY: these are the shape's C types, and the room holds zero or the result.
                 unsafe {
                     decline(shape, this.object(), selector, &args, room.as_mut_ptr().cast());
                     room.as_ptr().cast::<R::C>().read()

@@ -107,7 +107,13 @@ macro_rules! entry {
 entry!(objrt_msgSend, ["cbz x0, 5f", "ldar x16, [x0]"]);
 entry!(
     objrt_msgSendSuper,
-    ["cbz x0, 5f", "ldr x16, [x0, #{class}]", "ldr x0, [x0, #{receiver}]", "cbz x0, 5f", "cbz x16, 4f"],
+    [
+        "cbz x0, 5f",
+        "ldr x16, [x0, #{class}]",
+        "ldr x0, [x0, #{receiver}]",
+        "cbz x0, 5f",
+        "cbz x16, 4f"
+    ],
     class = const offset_of!(Super, class),
     receiver = const offset_of!(Super, receiver)
 );

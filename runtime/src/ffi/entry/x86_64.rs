@@ -14,7 +14,10 @@ use crate::types::abi::Code;
 /// `$start` leaves the receiver in `$this` and the class in `r10`, or jumps to `5f` for nil or to
 /// `4f` to let the lookup complain. `$zero` makes the result of a send to nil.
 macro_rules! entry {
-    ($name:ident($this:literal, $sel:literal), $zero:expr, [$($start:expr),*] $(, $($operands:tt)*)?) => {
+    (
+        $name:ident($this:literal, $sel:literal), $zero:expr,
+        [$($start:expr),*] $(, $($operands:tt)*)?
+    ) => {
         #[unsafe(naked)]
         #[unsafe(no_mangle)]
         unsafe extern "C-unwind" fn $name() {

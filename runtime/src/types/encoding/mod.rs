@@ -30,5 +30,5 @@ pub use method::MethodEncoding;
 pub use objrt_macros::Encode;
 pub use parse::{MAX_DEPTH, MAX_LEN};
 #[doc(hidden)]
-pub use shape::{Member, Shape};
+pub use shape::{Derived, Member, Shape};
 pub use tree::{BitField, Encoding, Field, Qualifier, Record};

@@ -28,6 +28,9 @@ pub enum Shape {
     Union(&'static str, Vec<Member>),
 }
 
+/// Marks the types that derive [`Encode`], so that an impl can cover them and no others.
+pub trait Derived {}
+
 /// A part of a type, not yet visited.
 #[derive(Clone, Copy, Debug)]
 pub struct Member {
