@@ -12,6 +12,7 @@ pages! {
     c_interface = "docs/c-interface.md",
     calls_by_name = "docs/calls-by-name.md",
     classes = "docs/classes.md",
+    encodings = "docs/encodings.md",
     from_objective_c = "docs/from-objective-c.md",
     interception = "docs/interception.md",
     introspection = "docs/introspection.md",
