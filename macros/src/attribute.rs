@@ -1,9 +1,9 @@
 //! Sending each attribute's item to the right expander, by what kind of item it is.
 
-use proc_macro2::{Delimiter, Ident, TokenStream, TokenTree};
+use proc_macro2::{Delimiter, Ident, Span, TokenStream, TokenTree};
 use quote::quote;
 
-use crate::block::items::without_helpers;
+use crate::block::helpers::without_helpers;
 use crate::block::{self, Attr};
 use crate::syntax::errors::Errors;
 use crate::{class, protocol};
@@ -11,9 +11,8 @@ use crate::{class, protocol};
 pub fn objc_class(options: TokenStream, item: TokenStream) -> TokenStream {
     let keyword = keyword(&item);
     let message = match keyword.as_ref().map(Ident::to_string).as_deref() {
-        Some("struct") => return class::expand(options, item),
+        Some("struct" | "enum" | "union") => return class::expand(options, item),
         Some("impl") => return block::expand(Attr::Class, options, item),
-        Some("enum" | "union") => "a class is a struct; make this a field of one",
         Some("trait") => "for a trait, write `#[objc_protocol]`",
         _ => "`#[objc_class]` goes on a struct, or on its `impl` block",
     };
@@ -34,6 +33,18 @@ pub fn objc_protocol(options: TokenStream, item: TokenStream) -> TokenStream {
         _ => "`#[objc_protocol]` goes on a trait",
     };
     misplaced(keyword(&item), message, item)
+}
+
+/// An attribute that only the three above understand, found outside them.
+pub fn stray(name: &str, item: TokenStream) -> TokenStream {
+    let place = match name {
+        "optional" => "a protocol; put `#[objc_protocol]` above the trait",
+        _ => "a class; put the fn in an `impl` block that has `#[objc_class]` above it",
+    };
+    let message = format!("`#[{name}]` goes on a method of {place}");
+    let error = syn::Error::new(Span::call_site(), message).into_compile_error();
+    let item = without_helpers(item);
+    quote!(#item #error)
 }
 
 /// The word that says what kind of item this is.

@@ -9,6 +9,8 @@ mod encode;
 mod expr;
 mod protocol;
 mod syntax;
+#[cfg(test)]
+mod tests;
 
 use proc_macro::TokenStream;
 
@@ -28,6 +30,22 @@ pub fn objc_category(options: TokenStream, item: TokenStream) -> TokenStream {
 #[proc_macro_attribute]
 pub fn objc_protocol(options: TokenStream, item: TokenStream) -> TokenStream {
     attribute::objc_protocol(options.into(), item.into()).into()
+}
+
+macro_rules! stray_attributes {
+    ($($name:ident)*) => {$(
+        #[doc(hidden)]
+        #[proc_macro_attribute]
+        pub fn $name(_: TokenStream, item: TokenStream) -> TokenStream {
+            attribute::stray(stringify!($name), item.into()).into()
+        }
+    )*};
+}
+
+stray_attributes! {
+    constructor dealloc does_not_recognize_selector export forward_invocation
+    forwarding_target_for_selector initialize load method_signature_for_selector optional overrides
+    resolve_class_method resolve_instance_method selector
 }
 
 /// Gives a struct, union or fieldless enum the type encoding of its C counterpart.

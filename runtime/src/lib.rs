@@ -71,7 +71,12 @@ mod types;
 pub mod __private;
 pub mod prelude;
 
-pub use objrt_macros::{objc_category, objc_class, objc_protocol};
+#[doc = include_str!("attributes/objc_category.md")]
+pub use objrt_macros::objc_category;
+#[doc = include_str!("attributes/objc_class.md")]
+pub use objrt_macros::objc_class;
+#[doc = include_str!("attributes/objc_protocol.md")]
+pub use objrt_macros::objc_protocol;
 
 pub use crate::class::adopts::Adopts;
 pub use crate::class::builder::ClassBuilder;

@@ -4,25 +4,27 @@
 
 pub use std::boxed::Box;
 pub use std::option::Option;
-pub use std::primitive::{bool as Bool, str as Str, usize as Usize};
+pub use std::primitive::{bool as Bool, str as Str, u64 as U64, usize as Usize};
 
 pub use objrt_macros::{imp, method, msg_send, property, sel, try_msg_send};
 
 pub use crate::class::block::{Block, BlockKind, MethodDescriptor, This};
-pub use crate::class::checks::{hook_signatures, thread_safe};
+pub use crate::class::checks::*;
 pub use crate::class::data::ClassData;
-pub use crate::class::descriptor::{ClassDescriptor, ClassSpec, Root, Undeclared, construct};
+pub use crate::class::declared::{Declares, Describer, MethodSite, Table};
+pub use crate::class::descriptor::{ClassDescriptor, ClassSpec, Root, construct};
 pub use crate::class::imp::closure_imp;
 pub use crate::class::linked::{
     LinkedClass, LinkedExtension, LinkedLoad, LinkedProtocol, collector,
 };
 pub use crate::class::overrides::{
-    Declares, Expects, FindOther, FindSame, Instance, Meta, Search, Top, check_override,
-    in_category, selector_of,
+    Compare, Declared, Find, FindOwn, Instance, Meta, Outcome, Search, Top, Verdict, in_category,
+    verdict,
 };
 pub use crate::class::protocol::{
     AnyConformer, ProtocolDescriptor, ProtocolKey, implements, learn_protocol,
 };
+pub use crate::class::supplied::*;
 pub use crate::dispatch::classify::Classify;
 pub use crate::dispatch::method_ref::{method_ref, property_ref};
 pub use crate::dispatch::receiver::Destination;

@@ -1,84 +1,84 @@
 //! What an `impl` block expands to.
 //!
-//! Each method becomes a fn that sends the message, a hidden fn with the user's body, a descriptor,
-//! and a check against any ancestor's method of the same name.
+//! Each method becomes a fn that sends the message, a hidden fn with the user's body, an entry in
+//! the block's table, and a check against any ancestor's method of the same name. The compiler's
+//! time goes with the number of items and tokens here, so whatever can be inferred is left out.
 
-use std::collections::HashSet;
-
-use proc_macro2::{Ident, Span, TokenStream};
+use proc_macro2::{Literal, Span, TokenStream};
 use quote::{ToTokens, format_ident, quote, quote_spanned};
-use syn::spanned::Spanned;
+use syn::AttrStyle;
 
+use super::checks::{check_hook, check_override, verdict};
+use super::expand_method::{Key, describer};
 use super::method::Method;
-use super::special::{Role, Special};
+use super::special::Special;
+use super::stand_in::StandIn;
 use super::{Block, Kind};
 use crate::syntax::attrs::Attrs;
+use crate::syntax::checked::{checked, dyn_of};
 use crate::syntax::selector::{Namespace, guard_bit, name_hash};
-use crate::syntax::{text, types};
+use crate::syntax::text;
 
 /// The expansion so far, by where each part goes.
 #[derive(Default)]
-struct Parts {
+pub struct Parts {
     /// The category trait's items.
     declarations: TokenStream,
     /// The fns that callers see.
     interface: TokenStream,
     /// Hidden fns, and their declarations for where they need a trait.
-    hidden: TokenStream,
+    pub hidden: TokenStream,
     hidden_declarations: TokenStream,
     /// Items beside the `impl`s.
-    items: TokenStream,
-    /// The elements of the method list.
-    list: TokenStream,
+    pub items: TokenStream,
+    /// The searches for ancestors' methods, which cost the compiler less in one constant.
+    verdicts: Vec<TokenStream>,
+    checks: TokenStream,
+    /// The two lists of the table.
+    names: TokenStream,
+    methods: TokenStream,
+}
+
+impl Parts {
+    /// Moves `verdict` to the shared constant, unless a `cfg` could shift the others there.
+    fn pool(&mut self, verdict: TokenStream, cfg: &TokenStream) -> TokenStream {
+        if !cfg.is_empty() {
+            return verdict;
+        }
+        let index = Literal::usize_unsuffixed(self.verdicts.len());
+        self.verdicts.push(verdict);
+        quote!(__VERDICTS[#index])
+    }
 }
 
 impl Block {
     pub fn expand(&self) -> TokenStream {
-        let Self { runtime, class, attrs, .. } = self;
+        let (runtime, via, class_name) = (&self.runtime, self.via(), text::of(&self.class));
         let mut parts = Parts::default();
         for method in &self.methods {
-            self.expand_method(method, &mut parts);
+            self.expand_method(method, &class_name, &via, &mut parts);
         }
         for special in &self.specials {
             self.expand_special(special, &mut parts);
         }
-        let descriptor = self.descriptor(&parts.list);
-        let registration = self.register(descriptor, &mut parts);
-
-        let Parts { interface, hidden, hidden_declarations, items, .. } = &parts;
-        let (verbatim, lints) = (&self.verbatim, Attrs::of(attrs).lints);
-        let (inner_attrs, outer_attrs): (Vec<_>, Vec<_>) =
-            attrs.iter().partition(|attr| matches!(attr.style, syn::AttrStyle::Inner(_)));
-        let impls = match self.interface_trait() {
-            None => quote! {
-                #(#outer_attrs)*
-                impl #class { #(#inner_attrs)* #interface #hidden #(#verbatim)* }
-            },
-            // The class may be another crate's, so even the hidden fns need a trait.
-            Some(interface_trait) => {
-                let proof = self.protocol.as_ref().map(|_| {
-                    quote!(
-                        fn __needs_the_objc_class_attribute() {}
-                    )
-                });
-                let verbatim = verbatim.iter().filter(|_| self.protocol.is_some());
-                quote! {
-                    #lints
-                    impl #interface_trait for #class { #proof #interface #(#verbatim)* }
-                    trait __Hidden { #hidden_declarations }
-                    #lints
-                    impl __Hidden for #class { #hidden }
-                }
-            }
-        };
+        let handle = self.register(&mut parts);
         let category_trait = self.category_trait(&parts.declarations);
+        let (aliases, impls, table) = (self.aliases(), self.impls(&parts), self.table(&parts));
+        let Parts { items, verdicts, checks, .. } = parts;
         quote! {
             #category_trait
-            #registration
+            #handle
             const _: () = {
-                use #runtime::{self as __rt, FindOther as _, FindSame as _};
+                use #runtime::{self as __rt, Compare as _, Differs as _, Find as _, FindOwn as _};
+                #aliases
                 #impls
+                #table
                 #items
+                #[allow(unreachable_code)]
+                const _: () = {
+                    const __VERDICTS: &[__rt::Verdict] = &[#(#verdicts),*];
+                    #checks
+                };
             };
         }
     }
@@ -92,233 +92,225 @@ impl Block {
         }
     }
 
+    /// The type that tells this block's impls of the runtime's traits from another's.
+    pub(super) fn via(&self) -> TokenStream {
+        match (&self.protocol, &self.kind, &self.handle) {
+            (Some(protocol), ..) => dyn_of(protocol),
+            (None, Kind::Category { name, .. }, _) => quote!(dyn #name),
+            (None, _, Some((_, handle))) => quote!([#handle]),
+            (None, _, None) => quote!([__Block]),
+        }
+    }
+
+    /// Generated code with this span is reported at the block's header.
+    pub(super) fn span(&self) -> Span {
+        Span::call_site().located_at(self.header.impl_token.span)
+    }
+
+    fn is_category(&self) -> bool {
+        matches!(self.kind, Kind::Category { .. })
+    }
+
+    /// The short names that the rest of the expansion uses.
+    fn aliases(&self) -> TokenStream {
+        let (class, checked_class, via) =
+            (&self.class, checked(&self.class, "IsClass"), self.via());
+        let block = (self.protocol.is_none() && self.handle.is_none()).then(|| {
+            quote!(
+                pub enum __Block {}
+            )
+        });
+        let protocol = self.protocol.iter().map(|path| checked(dyn_of(path), "IsProtocol"));
+        // A category replaces the class's own method too.
+        let start = match self.is_category() {
+            true => quote!(__Class),
+            false => quote!(<__Class as __rt::ClassType>::Super),
+        };
+        quote! {
+            #block
+            type __Class = #checked_class;
+            #(type __Protocol = #protocol;)*
+            type __Search<const NAME: __rt::U64, const OWN: __rt::U64> =
+                __rt::Search<#start, NAME, __rt::Declared<#class, OWN, #via>>;
+
+            #[inline(always)]
+            fn __object(this: &#class) -> &__rt::Object {
+                __rt::as_object::<__Class>(this)
+            }
+        }
+    }
+
+    /// The user's `impl`, placed so that the compiler's errors about it point there.
+    fn impls(&self, parts: &Parts) -> TokenStream {
+        let Self { class, header, stand_ins, verbatim, .. } = self;
+        let Parts { interface, hidden, hidden_declarations, .. } = parts;
+        let (inner_attrs, outer_attrs): (Vec<_>, Vec<_>) =
+            header.attrs.iter().partition(|attr| matches!(attr.style, AttrStyle::Inner(_)));
+        let (keyword, span) = (syn::Token![impl](self.span()), self.span());
+        // A hidden fn has extra parameters, and a result that it cannot choose.
+        let allowed = quote!(#[cfg_attr(clippy, allow(clippy::too_many_arguments, clippy::unnecessary_wraps))]);
+        let Some(interface_trait) = self.interface_trait() else {
+            let items = quote_spanned!(span=> { #(#inner_attrs)* #interface #hidden #(#stand_ins)* #(#verbatim)* });
+            // A private method may be reached only by its selector.
+            return quote!(#(#outer_attrs)* #[allow(dead_code)] #allowed #keyword #class #items);
+        };
+        let rest = self.protocol.as_ref().map(|_| quote!(#(#stand_ins)* #(#verbatim)*));
+        let adoption = self.protocol.as_ref().map(|_| {
+            quote! {
+                impl __rt::Adopts<<__Protocol as __rt::IsProtocol>::Marker> for #class {}
+            }
+        });
+        let (items, lints) =
+            (quote_spanned!(span=> { #interface #rest }), Attrs::of(&header.attrs).lints);
+        // The class may be another crate's, so even the hidden fns need a trait.
+        quote! {
+            #lints
+            #keyword #interface_trait for #class #items
+            #adoption
+            #allowed
+            trait __Hidden { #hidden_declarations }
+            #lints
+            impl __Hidden for #class { #hidden }
+        }
+    }
+
+    fn table(&self, Parts { names, methods, .. }: &Parts) -> TokenStream {
+        let (class, via) = (&self.class, self.via());
+        let (instance, meta) = (describer(false), describer(true));
+        let table = quote!(<#class as __rt::Table<#via>>);
+        quote! {
+            unsafe impl __rt::Table<#via> for #class {
+                const NAMES: &'static [__rt::U64] = &[#names];
+                const METHODS: &'static [__rt::MethodDescriptor] = {
+                    let (#instance, #meta) = __rt::Describer::<__Class>::BOTH;
+                    &[#methods]
+                };
+
+                #[inline]
+                fn sites() -> &'static [__rt::MethodSite] {
+                    static __SITES: [__rt::MethodSite; #table::NAMES.len()] =
+                        __rt::MethodSite::for_each(#table::METHODS);
+                    &__SITES
+                }
+            }
+        }
+    }
+
     fn category_trait(&self, declarations: &TokenStream) -> Option<TokenStream> {
         let (Kind::Category { name, .. }, Some((vis, _)), None) =
             (&self.kind, &self.handle, &self.protocol)
         else {
             return None;
         };
-        let attrs = Attrs::of(&self.attrs);
+        let attrs = Attrs::of(&self.header.attrs);
         let default_doc =
             format!("The methods that the category `{name}` gives `{}`.", text::of(&self.class));
         let default_doc = (!attrs.has_doc()).then(|| quote!(#[doc = #default_doc]));
-        let (interface, lints) = (attrs.interface, attrs.lints);
-        // A fn with a mistake is kept as a provided method, so that its callers compile.
-        let broken = self.verbatim.iter().filter_map(|tokens| {
-            let syn::ImplItemFn { attrs, sig, .. } = syn::parse2(tokens.clone()).ok()?;
-            let bound = sig
-                .generics
-                .where_clause
-                .is_none()
-                .then(|| quote!(where Self: ::core::marker::Sized));
-            Some(quote!(#(#attrs)* #[allow(warnings)] #sig #bound { ::core::unreachable!() }))
-        });
-        Some(
-            quote!(#default_doc #interface #lints #[allow(dead_code)] #vis trait #name { #declarations #(#broken)* }),
-        )
+        let Attrs { interface, lints, .. } = attrs;
+        let stand_ins = self.stand_ins.iter().map(StandIn::provided);
+        Some(quote! {
+            #default_doc #interface #lints
+            #[allow(dead_code)]
+            #vis trait #name { #declarations #(#stand_ins)* }
+        })
     }
 
-    fn expand_method(&self, method: &Method, parts: &mut Parts) {
-        let Self { class, .. } = self;
-        let is_category = matches!(self.kind, Kind::Category { .. });
-        let (cfg, name, signature) =
-            (&method.attrs.cfg, method.plain_name(), method.signature_type());
-        let inherited_hash = name_hash(Namespace::Inherited, &name);
-        let search = |start| quote_spanned!(method.span()=> __rt::Search::<#start, #inherited_hash, #signature>::NEW.find());
-        let superclass = quote!(<#class as __rt::ClassType>::Super);
-
+    fn key(&self, method: &Method, class_name: &str, parts: &mut Parts) -> Key {
+        let (name, cfg) = (method.plain_name(), &method.attrs.cfg);
         let mut selector = method.selector.to_token_stream();
-        if let (Some(protocol), None) = (&self.protocol, method.hook) {
-            let (constant, search) =
-                (format_ident!("__SELECTOR_{name}"), search(quote!(dyn #protocol)));
-            parts.items.extend(quote!(#cfg const #constant: &__rt::Str = __rt::selector_of(|| #search, #selector);));
+        if self.protocol.is_some() && method.hook.is_none() {
+            let (constant, hash) =
+                (format_ident!("__SELECTOR_{name}"), name_hash(Namespace::Inherited, &name));
+            let found = verdict(&quote!(__rt::Search::<__Protocol, #hash>::NEW.find().compare()));
+            parts.items.extend(quote! {
+                #cfg
+                #[allow(unreachable_code)]
+                const #constant: &__rt::Str = #found.selector_or(#selector);
+            });
             selector = constant.into_token_stream();
         }
-        let bit = guard_bit(&text::of(class), &method.selector);
-
-        let (mut hidden, calls_super) = method.bodies(class);
-        let is_inherited = method.hook.is_none() && !is_category;
-        if calls_super {
-            hidden.push(method.super_fn(
-                class,
-                &selector,
-                is_inherited.then(|| search(superclass.clone())),
-            ));
-        }
-        for function in hidden {
-            parts.hidden.extend(function.definition());
-            parts.hidden_declarations.extend(function.declaration(cfg));
-        }
-        self.expand_interface(method, method.typed_call(class, &selector, &bit), parts);
-
         // A protocol's method with no body here is the class's, or nobody's, to declare.
+        let is_only_adopted = self.protocol.is_some() && method.body.is_none();
         let namespace = match method.hook {
-            None if is_category || (self.protocol.is_some() && method.body.is_none()) => {
-                Namespace::Category
-            }
+            None if self.is_category() || is_only_adopted => Namespace::Category,
             None => Namespace::Inherited,
             Some(_) => Namespace::Hook,
         };
-        let hash = name_hash(namespace, &name);
-        let via = self.interface_trait().map_or(quote!(()), |name| quote!(dyn #name));
-        let descriptor =
-            method.descriptor(&class.to_token_stream(), &selector, &bit, method.body.is_some());
-        parts.items.extend(quote! {
-            #cfg
-            unsafe impl __rt::Declares<#hash, #signature, #via> for #class {
-                const METHOD: __rt::MethodDescriptor = #descriptor;
+        Key {
+            hash: name_hash(namespace, &name),
+            selector,
+            bit: guard_bit(class_name, &method.selector),
+        }
+    }
+
+    fn expand_method(
+        &self,
+        method: &Method,
+        class_name: &str,
+        via: &TokenStream,
+        parts: &mut Parts,
+    ) {
+        let (class, cfg, key) =
+            (&self.class, &method.attrs.cfg, self.key(method, class_name, parts));
+        let (hash, inherited) = (&key.hash, name_hash(Namespace::Inherited, &method.plain_name()));
+        let search = quote!(__Search::<#inherited, #hash>::NEW.find().compare());
+
+        let (mut hidden, calls_super) = method.bodies();
+        let is_inherited = method.hook.is_none() && !self.is_category();
+        if calls_super {
+            hidden.push(method.super_fn(&key.selector, is_inherited.then_some(&search)));
+        }
+        for function in hidden {
+            parts.hidden.extend(function.definition());
+            if method.is_in_trait {
+                parts.hidden_declarations.extend(function.declaration(cfg));
             }
-        });
-        parts.list.extend(quote!(#cfg <#class as __rt::Declares<#hash, _, #via>>::METHOD,));
+        }
+        self.expand_interface(method, method.typed_call(&key, via), parts);
+
+        let (side, types) = (method.side(), method.message_types());
+        let descriptor = method.descriptor(&key, &types);
+        parts.items.extend(
+            quote!(#cfg unsafe impl __rt::Declares<#hash, (#side, #types), #via> for #class {}),
+        );
+        parts.names.extend(quote!(#cfg #hash,));
+        parts.methods.extend(quote!(#cfg #descriptor,));
 
         let check = match method.hook {
-            Some(hook) => {
-                let (check, modes, result) =
-                    (Ident::new(hook.check, method.span()), method.modes(), method.result());
-                let types = quote_spanned!(method.span()=> (#modes, #result));
-                quote!(__rt::hook_signatures::#check::<#types>())
-            }
+            Some(hook) => check_hook(method, hook),
             None => {
-                let expects = match (&method.overrides, calls_super && is_inherited) {
-                    (Some(_), _) => quote!(Overrides),
-                    (None, true) => quote!(Super),
-                    (None, false) => quote!(Nothing),
-                };
-                // A category replaces the class's own method too.
-                let search = search(if is_category { class.to_token_stream() } else { superclass });
-                quote_spanned!(method.name.span()=> __rt::check_override(|| #search, #selector, __rt::Expects::#expects))
+                let verdict = parts.pool(verdict(&search), cfg);
+                check_override(method, &verdict, &key.selector, calls_super && is_inherited)
             }
         };
-        parts.items.extend(quote!(#cfg const _: () = #check;));
+        parts.checks.extend(quote!(#cfg const _: () = #check;));
     }
 
     fn expand_interface(&self, method: &Method, body: TokenStream, parts: &mut Parts) {
-        let Method { attrs, vis, .. } = method;
-        let (cfg, interface, lints) = (&attrs.cfg, &attrs.interface, &attrs.lints);
+        let Method { attrs: Attrs { cfg, interface, lints, .. }, vis, .. } = method;
         let signature = method.public_signature(&self.runtime);
-        let call = quote!(#[inline] #[track_caller]);
-        parts.interface.extend(match (self.interface_trait(), method.hook) {
-            // A private method may be reached only by its selector.
-            (None, _) => {
-                quote!(#cfg #interface #lints #[allow(dead_code)] #call #vis #signature #body)
-            }
-            (Some(_), Some(_)) => return,
-            (Some(_), None) => {
-                let bound =
-                    method.is_class_method().then(|| quote!(where Self: ::core::marker::Sized));
-                parts
-                    .declarations
-                    .extend(quote!(#cfg #interface #lints #[track_caller] #signature #bound;));
-                quote!(#cfg #lints #call #signature #body)
-            }
-        });
+        if !method.is_in_trait {
+            parts.interface.extend(
+                quote!(#cfg #interface #lints #[inline] #[track_caller] #vis #signature #body),
+            );
+        } else if method.hook.is_none() {
+            let bound = method.is_class_method().then(|| quote!(where Self: ::core::marker::Sized));
+            parts
+                .declarations
+                .extend(quote!(#cfg #interface #lints #[track_caller] #signature #bound;));
+            parts.interface.extend(quote!(#cfg #lints #[inline] #[track_caller] #signature #body));
+        }
     }
 
     fn expand_special(&self, special: &Special, parts: &mut Parts) {
-        let (class, function, cfg) = (&self.class, &special.function, &special.function.attrs.cfg);
-        if special.role == Role::Load {
-            parts.items.extend(
-                quote!(#cfg __rt::link!(LinkedLoad(<#class as __rt::ClassType>::descriptor));),
-            );
-        }
+        let function = &special.function;
+        parts.items.extend(special.registration(&self.class));
         if self.interface_trait().is_none() {
-            parts.interface.extend([function.to_token_stream(), special.constant(class)]);
-            return;
+            return function.to_tokens(&mut parts.interface);
         }
-        // Only `#[load]` gets here. The category's static reaches it through the trait.
-        let (attrs, body) = (function.attrs.plain(), &function.body);
-        parts
-            .declarations
-            .extend(quote!(#cfg #[doc(hidden)] fn __load() where Self: ::core::marker::Sized;));
-        parts.interface.extend(quote!(#attrs fn __load() #body));
-    }
-
-    fn descriptor(&self, list: &TokenStream) -> TokenStream {
-        let class = &self.class;
-        let kind = match &self.kind {
-            Kind::Plain | Kind::Properties => quote!(Plain),
-            Kind::Extension => quote!(Extension),
-            Kind::Category { name, priority } => {
-                let name = syn::ext::IdentExt::unraw(name).to_string();
-                quote!(Category { priority: #priority, name: #name })
-            }
-        };
-        let protocol = self
-            .protocol
-            .iter()
-            .map(|path| quote_spanned!(path.span()=> __rt::Protocol::of::<dyn #path>));
-        let loads =
-            self.specials.iter().filter(|special| special.role == Role::Load).map(|special| {
-                let (cfg, name) = (&special.function.attrs.cfg, &special.function.sig.ident);
-                match self.interface_trait() {
-                    Some(category) => quote!(#cfg <#class as #category>::__load),
-                    None => quote!(#cfg <#class>::#name),
-                }
-            });
-        let methods =
-            self.methods.iter().chain(self.specials.iter().map(|special| &special.method));
-        let learn = learn_types(methods);
-        quote! {
-            __rt::Block {
-                class: <#class as __rt::ClassType>::descriptor,
-                kind: __rt::BlockKind::#kind,
-                module: ::core::module_path!(),
-                line: ::core::line!(),
-                methods: &[#list],
-                protocols: &[#(#protocol)*],
-                loads: &[#(#loads),*],
-                learn: #learn,
-            }
-        }
-    }
-
-    /// Ties the block to its class: directly if it is the class's own, and otherwise by the linker.
-    /// Returns the item, if any, that must be in the user's scope.
-    fn register(&self, descriptor: TokenStream, parts: &mut Parts) -> Option<TokenStream> {
-        let span = Span::call_site().located_at(self.class.span());
-        let constant = match self.kind {
-            Kind::Plain => Ident::new("__one_plain_objc_class_impl", span),
-            Kind::Properties => Ident::new("__objrt_properties", span),
-            Kind::Extension | Kind::Category { .. } => {
-                let (runtime, anonymous) = (&self.runtime, format_ident!("__EXTENSION"));
-                let name = self.handle.as_ref().map_or(&anonymous, |(_, name)| name);
-                let vis = self.handle.as_ref().map(|(vis, _)| vis);
-                let item = quote! {
-                    /// Registers the block by hand, where the linker may have dropped it.
-                    #[allow(non_upper_case_globals)]
-                    #vis static #name: #runtime::Extension = {
-                        use #runtime as __rt;
-                        __rt::Extension::new(#descriptor)
-                    };
-                };
-                parts.items.extend(quote!(__rt::link!(LinkedExtension(&#name));));
-                if self.handle.is_none() {
-                    parts.items.extend(item);
-                    return None;
-                }
-                return Some(item);
-            }
-        };
-        parts.hidden.extend(quote_spanned! {span=>
-            #[doc(hidden)]
-            pub const #constant: __rt::Option<&'static __rt::Block> = __rt::Option::Some(&#descriptor);
-        });
-        None
-    }
-}
-
-/// A `fn()` that probes each type that the methods name, once.
-pub fn learn_types<'a>(methods: impl Iterator<Item = &'a Method>) -> TokenStream {
-    let mut seen = HashSet::new();
-    let mut statements = TokenStream::new();
-    for method in methods {
-        let cfg = &method.attrs.cfg;
-        for ty in method.types().filter(|ty| seen.insert((cfg.to_string(), text::of(ty)))) {
-            statements.extend(types::learn(&ty).map(|learn| quote!(#cfg #learn)));
-        }
-    }
-    match statements.is_empty() {
-        true => quote!(__rt::learn_nothing),
-        false => quote!(|| { #statements }),
+        // Only a category's `#[load]` gets here.
+        let (cfg, attrs, body) = (&function.attrs.cfg, function.attrs.plain(), &function.body);
+        parts.hidden_declarations.extend(quote!(#cfg fn __load();));
+        parts.hidden.extend(quote!(#attrs fn __load() #body));
     }
 }

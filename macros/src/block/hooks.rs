@@ -7,8 +7,8 @@ pub struct Hook {
     pub on_instances: bool,
     /// The signature, after the receiver.
     pub rest: &'static str,
-    /// The runtime's trait that only this signature implements.
-    pub check: &'static str,
+    /// The runtime's name for those types.
+    pub types: &'static str,
 }
 
 pub const HOOKS: [Hook; 7] = [
@@ -17,49 +17,49 @@ pub const HOOKS: [Hook; 7] = [
         selector: "initialize",
         on_instances: false,
         rest: ")",
-        check: "initialize",
+        types: "Initialize",
     },
     Hook {
         attribute: "resolve_instance_method",
         selector: "resolveInstanceMethod:",
         on_instances: false,
         rest: ", sel: Sel) -> bool",
-        check: "resolver",
+        types: "Resolver",
     },
     Hook {
         attribute: "resolve_class_method",
         selector: "resolveClassMethod:",
         on_instances: false,
         rest: ", sel: Sel) -> bool",
-        check: "resolver",
+        types: "Resolver",
     },
     Hook {
         attribute: "forwarding_target_for_selector",
         selector: "forwardingTargetForSelector:",
         on_instances: true,
         rest: ", sel: Sel) -> Option<Id<Object>>",
-        check: "forwarding_target",
+        types: "ForwardingTarget",
     },
     Hook {
         attribute: "method_signature_for_selector",
         selector: "methodSignatureForSelector:",
         on_instances: true,
         rest: ", sel: Sel) -> Option<Signature>",
-        check: "method_signature",
+        types: "MethodSignature",
     },
     Hook {
         attribute: "forward_invocation",
         selector: "forwardInvocation:",
         on_instances: true,
         rest: ", inv: &mut Invocation) -> Result<(), SendError>",
-        check: "forward_invocation",
+        types: "ForwardInvocation",
     },
     Hook {
         attribute: "does_not_recognize_selector",
         selector: "doesNotRecognizeSelector:",
         on_instances: true,
         rest: ", sel: Sel)",
-        check: "does_not_recognize",
+        types: "DoesNotRecognize",
     },
 ];
 

@@ -7,40 +7,10 @@ use quote::{ToTokens, quote};
 use syn::parse::{ParseStream, Parser};
 use syn::{Attribute, FnArg, Signature, Token, Visibility};
 
-use super::hooks::HOOKS;
-use super::supers;
+use super::helpers::{first_helper, helper_name, without_helpers};
 use crate::syntax::attrs::Attrs;
-use crate::syntax::errors::{Errors, nearest};
+use crate::syntax::errors::Errors;
 use crate::syntax::types::regroup;
-
-const METHOD_HELPERS: [&str; 7] =
-    ["selector", "overrides", "optional", "export", "constructor", "load", "dealloc"];
-const PARAM_HELPERS: [&str; 2] = ["cmd", "receiver"];
-
-pub fn helper_names() -> impl Iterator<Item = &'static str> {
-    let hooks = HOOKS.iter().map(|hook| hook.attribute);
-    METHOD_HELPERS.into_iter().chain(hooks).chain(PARAM_HELPERS).chain(["property"])
-}
-
-/// The helper that `attr` is, or is a misspelling of.
-pub fn helper_name(attr: &Attribute) -> Option<&'static str> {
-    let name = attr.path().get_ident()?.to_string();
-    match name.as_str() {
-        "doc" | "inline" | "allow" | "cfg" => None,
-        name => {
-            helper_names().find(|&helper| helper == name).or_else(|| nearest(name, helper_names()))
-        }
-    }
-}
-
-/// Reports `attr` if it is misspelt, and gives the helper that was meant.
-pub fn spell_check(attr: &Attribute, errors: &mut Errors) -> Option<&'static str> {
-    let name = helper_name(attr)?;
-    if !attr.path().is_ident(name) {
-        errors.add(attr.path(), format!("unknown attribute; did you mean `#[{name}]`?"));
-    }
-    Some(name)
-}
 
 #[derive(Clone)]
 pub struct Function {
@@ -69,17 +39,31 @@ pub fn hollow(item: TokenStream) -> (TokenStream, TokenStream) {
             return (quote!(#(#tokens)* #item), contents);
         }
         let inner_attrs = |input: ParseStream| Ok((Attribute::parse_inner(input)?, input.parse()?));
-        let (attrs, rest) = inner_attrs.parse2(braces.stream()).unwrap_or_default();
+        let (attrs, rest) =
+            inner_attrs.parse2(braces.stream()).unwrap_or((Vec::new(), braces.stream()));
         contents = rest;
         *braces = regroup(braces, quote!(#(#attrs)*));
     }
     (tokens.into_iter().collect(), contents)
 }
 
+/// Undoes [`hollow`], with other contents.
+pub fn refill(item: TokenStream, contents: TokenStream) -> TokenStream {
+    let mut tokens: Vec<TokenTree> = item.into_iter().collect();
+    if let Some(TokenTree::Group(braces)) = tokens.last_mut() {
+        let inner_attrs = braces.stream();
+        *braces = regroup(braces, quote!(#inner_attrs #contents));
+    }
+    tokens.into_iter().collect()
+}
+
 pub fn parse(contents: TokenStream, errors: &mut Errors) -> Vec<Item> {
     let mut items = Vec::new();
     for tokens in split(contents) {
         if !is_fn(&tokens) {
+            if let Some(attr) = first_helper(&tokens) {
+                errors.add(attr, "this attribute goes on a fn; remove it");
+            }
             items.push(Item::Other(without_helpers(tokens)));
             continue;
         }
@@ -151,43 +135,16 @@ fn parse_fn(
     }
 }
 
-/// Removes the macros' own attributes, each of which would otherwise be a further error.
-pub fn without_helpers(tokens: TokenStream) -> TokenStream {
-    let is_helper = |group: &Group| {
-        let first = group.stream().into_iter().next();
-        group.delimiter() == Delimiter::Bracket
-            && matches!(first, Some(TokenTree::Ident(name)) if helper_names().any(|own| name == own))
-    };
-    let mut kept = Vec::new();
-    for token in tokens {
-        let follows_pound = matches!(kept.last(), Some(TokenTree::Punct(p)) if p.as_char() == '#');
-        match token {
-            TokenTree::Group(group) if follows_pound && is_helper(&group) => drop(kept.pop()),
-            TokenTree::Group(group) => {
-                kept.push(regroup(&group, without_helpers(group.stream())).into())
-            }
-            token => kept.push(token),
-        }
-    }
-    kept.into_iter().collect()
-}
-
 /// The fn as ordinary Rust.
 impl ToTokens for Function {
     fn to_tokens(&self, tokens: &mut TokenStream) {
-        let (attrs, vis) = (self.attrs.plain(), &self.vis);
-        let mut sig = self.sig.clone();
+        let Self { vis, body, .. } = self;
+        let (attrs, mut sig) = (self.attrs.plain(), self.sig.clone());
         for input in &mut sig.inputs {
             let (FnArg::Receiver(syn::Receiver { attrs, .. })
             | FnArg::Typed(syn::PatType { attrs, .. })) = input;
             attrs.retain(|attr| helper_name(attr).is_none());
         }
-        let body = match &self.body {
-            Some(body) => {
-                supers::neutralize(body, &sig.ident, sig.receiver().is_some()).into_token_stream()
-            }
-            None => quote!({ ::core::unreachable!() }),
-        };
         tokens.extend(quote!(#attrs #vis #sig #body));
     }
 }

@@ -1,19 +1,17 @@
-//! One method: reading its signature and attributes, and checking them.
+//! One method: what it is made of, its attributes, and its selector.
 
 use proc_macro2::{Group, Ident, Span};
-use quote::{ToTokens, format_ident};
+use quote::format_ident;
 use syn::ext::IdentExt;
-use syn::{
-    Attribute, FnArg, LitStr, Pat, PatType, ReceiverKind, ReturnType, Safety, Signature, Token,
-    Type, Visibility, parse_quote,
-};
+use syn::{Attribute, LitStr, Pat, PatType, Token, Type, Visibility, parse_quote};
 
+use super::helpers::spell_check;
 use super::hooks::{HOOKS, Hook};
-use super::items::{Function, spell_check};
+use super::items::Function;
 use crate::syntax::attrs::Attrs;
 use crate::syntax::errors::Errors;
-use crate::syntax::types::{self, MAX_ARGS, Mode, Passing};
-use crate::syntax::{selector, text};
+use crate::syntax::selector;
+use crate::syntax::types::{Mode, Passing};
 
 pub struct Method {
     pub attrs: Attrs,
@@ -51,7 +49,7 @@ pub struct Arg {
 }
 
 /// What `Id<T>` or `Object` would answer in the method's place.
-const RESERVED: [&str; 18] = [
+pub const RESERVED: [&str; 18] = [
     "as_ref",
     "assume_protocol",
     "class",
@@ -155,85 +153,6 @@ impl Method {
         }
     }
 
-    pub fn read_signature(&mut self, sig: &Signature, class: Option<&Type>, errors: &mut Errors) {
-        check_qualifiers(sig, errors);
-        if !sig.generics.params.is_empty() {
-            // Every use of the parameters would be a further error.
-            return;
-        }
-        let resolve = |ty: &Type, errors: &mut Errors| resolve_self(ty, class, errors);
-        for (position, input) in sig.inputs.iter().enumerate() {
-            match input {
-                FnArg::Receiver(receiver) => {
-                    check_receiver(receiver, errors);
-                    self.receiver = Receiver::Instance(receiver.self_token);
-                }
-                FnArg::Typed(param) => {
-                    let ty = Box::new(resolve(&param.ty, errors));
-                    self.read_param(PatType { ty, ..param.clone() }, position, errors);
-                }
-            }
-        }
-        if let ReturnType::Type(_, ty) = &sig.output {
-            self.output = resolve(ty, errors);
-        }
-        if let Some(hook) = self.hook {
-            let has_receiver = match &self.receiver {
-                Receiver::Instance(_) => hook.on_instances,
-                Receiver::Class(param) => param.is_some(),
-            };
-            if !has_receiver || self.args.len() != hook.arg_count() || sig.asyncness.is_some() {
-                return errors.add(sig, hook.wrong_signature(&self.plain_name()));
-            }
-        }
-        types::check_result(&self.output, errors);
-        if let Some(arg) = self.args.get(MAX_ARGS) {
-            let message =
-                format!("a method takes at most {MAX_ARGS} arguments; gather some in a struct");
-            errors.add(&arg.param, message);
-        }
-    }
-
-    fn read_param(&mut self, mut param: PatType, position: usize, errors: &mut Errors) {
-        let mut role = (self.hook.is_some() && position == 0).then_some("receiver");
-        param.attrs.retain(|attr| {
-            match spell_check(attr, errors) {
-                Some(name @ ("cmd" | "receiver")) => role = Some(name),
-                Some(name) => errors.add(attr, format!("`#[{name}]` does not go on a parameter")),
-                None if attr.path().is_ident("cfg") => errors.add(
-                    attr,
-                    "a parameter cannot be conditional, because it is part of the selector; put \
-                     the `cfg` on the method",
-                ),
-                None => return true,
-            }
-            false
-        });
-        match (role, &self.receiver) {
-            (Some("cmd"), _) if self.cmd.is_some() => errors.add(param, "a method has at most one `#[cmd]` parameter"),
-            (Some("cmd"), _) => self.cmd = Some(param),
-            (Some(_), Receiver::Class(None)) => self.receiver = Receiver::Class(Some(Box::new(param))),
-            (Some(_), Receiver::Class(_)) => errors.add(param, "a method has at most one `#[receiver]` parameter"),
-            (Some(_), Receiver::Instance(_)) => errors.add(
-                param,
-                "`#[receiver]` is a class method's `self`; remove it or `&self`, or call `self.class()`",
-            ),
-            (None, _) => {
-                let mode = Mode::of(&param.ty, errors);
-                if self.asyncness.is_some() && mode.passing != Passing::Owned {
-                    let message = "an `async fn` method cannot borrow an argument, because its future \
-                                   outlives the send; take an owned value";
-                    errors.add(&param.ty, message);
-                }
-                let name = match &*param.pat {
-                    Pat::Ident(binding) => Some(binding.ident.clone()),
-                    _ => None,
-                };
-                self.args.push(Arg { param, name, mode });
-            }
-        }
-    }
-
     fn check_export(&self, errors: &mut Errors) {
         let Some(attr) = &self.export else { return };
         if self.hook.is_some() {
@@ -241,9 +160,13 @@ impl Method {
         }
         for arg in &self.args {
             if arg.plain_name().is_empty() {
-                errors.add(&arg.param.pat, "an `#[export]` method's arguments can be given by name; give this a plain name");
+                let message = "an `#[export]` method's arguments can be given by name; give this a \
+                               plain name";
+                errors.add(&arg.param.pat, message);
             } else if arg.mode.passing == Passing::Mutable {
-                errors.add(&arg.param.ty, "an `#[export]` method's caller cannot see changes to an argument; take it by value, and return it");
+                let message = "an `#[export]` method's caller cannot see changes to an argument; \
+                               take it by value, and return it";
+                errors.add(&arg.param.ty, message);
             }
         }
     }
@@ -302,51 +225,4 @@ impl Arg {
         name.set_span(Span::mixed_site());
         name
     }
-}
-
-fn resolve_self(ty: &Type, class: Option<&Type>, errors: &mut Errors) -> Type {
-    if !text::of(ty).split(|c: char| !c.is_alphanumeric()).any(|word| word == "Self") {
-        return ty.clone();
-    }
-    let Some(class) = class else {
-        errors.add(ty, "a protocol's method has one signature for all classes; write a type in place of `Self`");
-        return ty.clone();
-    };
-    syn::parse2(types::replace_self(ty.to_token_stream(), class)).unwrap_or_else(|_| ty.clone())
-}
-
-fn check_qualifiers(sig: &Signature, errors: &mut Errors) {
-    const HELPER: &str = "or move it to a plain `impl` block, where it is not a method";
-    if let Some(token) = &sig.constness {
-        errors.add(token, format!("a message cannot be `const`; remove this, {HELPER}"));
-    }
-    if let Safety::Unsafe(token) = &sig.safety {
-        errors.add(token, format!("a method cannot be `unsafe`, because safe code can send any message; remove this, {HELPER}"));
-    }
-    if let Some(abi) = &sig.abi {
-        errors.add(abi, format!("a method cannot be `extern`; remove this, {HELPER}"));
-    }
-    if let Some(variadic) = &sig.variadic {
-        errors.add(variadic, "a method cannot be variadic; take a slice");
-    }
-    if sig.generics.params.len() > sig.generics.lifetimes().count() {
-        errors.add(&sig.generics, format!("a method cannot be generic, because a message has one signature; write concrete types, {HELPER}"));
-    } else if !sig.generics.params.is_empty() {
-        errors.add(&sig.generics, "a method cannot name lifetimes: its arguments are borrowed for the call, and its result is owned; elide them");
-    } else if let Some(clause) = &sig.generics.where_clause {
-        errors.add(clause, "a method cannot have a `where` clause; remove it");
-    }
-}
-
-fn check_receiver(receiver: &syn::Receiver, errors: &mut Errors) {
-    let message = match &receiver.kind {
-        ReceiverKind::Reference(_, None, None) => return,
-        ReceiverKind::Reference(_, Some(lifetime), None) if lifetime.ident == "_" => return,
-        ReceiverKind::Reference(_, _, Some(_)) => {
-            "a method cannot take `&mut self`, because objects are shared; take `&self`, and keep \
-             what changes in a `Prop`, an atomic or a `Mutex`"
-        }
-        _ => "a method takes `&self`; to keep the object, call `self.retain()`",
-    };
-    errors.add(receiver, message);
 }

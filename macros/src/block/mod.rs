@@ -1,24 +1,32 @@
 //! `impl` blocks: plain ones, extensions, protocol conformances and categories.
 
-pub mod expand;
-pub mod expand_method;
-pub mod hooks;
+mod bodies;
+mod checks;
+mod expand;
+mod expand_method;
+pub mod helpers;
+mod hooks;
 pub mod items;
 pub mod method;
 pub mod parse;
+pub mod register;
+mod signature;
 mod special;
-pub mod supers;
+pub mod stand_in;
+mod supers;
 
 use proc_macro2::{Ident, TokenStream};
-use syn::{Attribute, Path, Type, Visibility};
+use syn::{ItemImpl, Path, Type, Visibility};
 
 use self::method::Method;
 use self::special::Special;
+use self::stand_in::StandIn;
 use crate::syntax::errors::Errors;
 
 pub struct Block {
     pub runtime: TokenStream,
-    pub attrs: Vec<Attribute>,
+    /// The `impl` as it was written, less its items.
+    pub header: ItemImpl,
     pub class: Type,
     pub kind: Kind,
     pub protocol: Option<Path>,
@@ -26,7 +34,8 @@ pub struct Block {
     pub handle: Option<(Visibility, Ident)>,
     pub methods: Vec<Method>,
     pub specials: Vec<Special>,
-    /// Constants, and fns with mistakes, which are emitted as they are so that their uses compile.
+    pub stand_ins: Vec<StandIn>,
+    /// Constants, and whatever does not parse.
     pub verbatim: Vec<TokenStream>,
 }
 
@@ -52,7 +61,7 @@ pub fn expand(attr: Attr, options: TokenStream, item: TokenStream) -> TokenStrea
     let mut errors = Errors::default();
     let expansion = match Block::parse(attr, options, item.clone(), &mut errors) {
         Some(block) => block.expand(),
-        None => items::without_helpers(item),
+        None => stand_in::block(item, &errors),
     };
     quote::quote!(#expansion #errors)
 }

@@ -10,6 +10,7 @@ use syn::{ItemImpl, LitInt, Token, Type, Visibility};
 use super::items::{self, Function, Item};
 use super::method::Method;
 use super::special::{Role, Special};
+use super::stand_in::StandIn;
 use super::{Attr, Block, Kind, supers};
 use crate::syntax::errors::Errors;
 use crate::syntax::options::{CRATE, Known, Options};
@@ -24,6 +25,22 @@ fn visible_name(input: ParseStream) -> syn::Result<(Visibility, Ident)> {
 }
 
 impl Block {
+    /// A plain block with no items yet.
+    pub fn new(header: ItemImpl) -> Self {
+        Self {
+            runtime: TokenStream::new(),
+            class: types::bare(&header.self_ty).clone(),
+            kind: Kind::Plain,
+            protocol: header.trait_.clone().map(|(path, _)| path),
+            header,
+            handle: None,
+            methods: Vec::new(),
+            specials: Vec::new(),
+            stand_ins: Vec::new(),
+            verbatim: Vec::new(),
+        }
+    }
+
     pub fn parse(
         attr: Attr,
         options: TokenStream,
@@ -33,17 +50,7 @@ impl Block {
         let (header, contents) = items::hollow(item);
         let header: ItemImpl = errors.note(syn::parse2(header))?;
         errors.clean(|errors| check_header(&header, errors))?;
-        let mut block = Self {
-            runtime: TokenStream::new(),
-            attrs: header.attrs,
-            class: types::bare(&header.self_ty).clone(),
-            kind: Kind::Plain,
-            protocol: header.trait_.map(|(path, _)| path),
-            handle: None,
-            methods: Vec::new(),
-            specials: Vec::new(),
-            verbatim: Vec::new(),
-        };
+        let mut block = Self::new(header);
         match attr {
             Attr::Class => block.read_class_options(options, errors),
             Attr::Category => block.read_category_options(options, errors)?,
@@ -60,7 +67,9 @@ impl Block {
             self.kind = Kind::Extension;
             self.handle = options.value_with(HANDLE, visible_name, errors);
         } else if let Some(handle) = options.flag(HANDLE) {
-            errors.add(handle, "a class's plain block is registered with the class; remove `handle`, or add `extension`");
+            let message = "a class's plain block is registered with the class; remove `handle`, or \
+                           add `extension`";
+            errors.add(handle, message);
         }
     }
 
@@ -94,8 +103,10 @@ impl Block {
             match item {
                 Item::Fn(function) if seen.has_name(&function, errors) => {}
                 Item::Fn(function) => {
-                    if self.read_fn(&function, &mut seen, errors).is_none() {
-                        self.verbatim.push(function.into_token_stream());
+                    // A protocol's `impl` has no room for a fn that is not one of its methods.
+                    let fits = self.protocol.is_none() || Role::of(&function).is_none();
+                    if self.read_fn(&function, &mut seen, errors).is_none() && fits {
+                        self.stand_ins.push(StandIn::new(*function, errors));
                     }
                 }
                 Item::Other(tokens) if self.check_other(&tokens, errors) => {
@@ -150,21 +161,23 @@ impl Block {
             errors.add(literal, "the protocol gives the selector; remove `#[selector]`");
         }
         if let Some(body) = &method.body {
-            supers::check(body, &method.name, errors);
+            supers::check(body, method, errors);
         }
     }
 
     fn check_special(&self, special: &Special, errors: &mut Errors) {
         let attribute = special.role.attribute();
-        if self.protocol.is_some() {
-            errors.add(&special.attr, format!("`#[{attribute}]` is no part of a protocol; move it to the class's own `impl` block"));
-        } else if matches!(self.kind, Kind::Category { .. }) && special.role != Role::Load {
-            let advice = match special.role {
-                Role::Dealloc => "; an associated value's `Drop` runs when its object goes",
-                _ => "",
-            };
-            errors.add(&special.attr, format!("`#[{attribute}]` goes in the class's own `impl` block, not in a category{advice}"));
-        }
+        let advice = match (&self.protocol, &self.kind, special.role) {
+            (Some(_), ..) => "a protocol's",
+            (_, Kind::Category { .. }, Role::Constructor) => "a category",
+            (_, Kind::Category { .. }, Role::Dealloc) => {
+                "a category; an associated value's `Drop` runs when its object goes"
+            }
+            _ => return,
+        };
+        let message =
+            format!("`#[{attribute}]` goes in the class's own `impl` block, not in {advice}");
+        errors.add(&special.attr, message);
     }
 
     /// Returns whether to keep the item.
@@ -226,12 +239,16 @@ impl Seen {
         else {
             return;
         };
-        match (method.hook, &method.selector_literal) {
-            (Some(hook), _) => errors.add(name, format!("`{earlier}` is already the `#[{}]` hook; merge the two", hook.attribute)),
-            (None, literal) => errors.add(
-                literal.as_ref().map_or(name.to_token_stream(), ToTokens::to_token_stream),
-                format!("`{earlier}` already has the selector `{selector}`; give one of them another `#[selector]`"),
+        let message = match method.hook {
+            Some(hook) => {
+                format!("`{earlier}` is already the `#[{}]` hook; merge the two", hook.attribute)
+            }
+            None => format!(
+                "`{earlier}` already has the selector `{selector}`; give one of them another \
+                 `#[selector]`"
             ),
-        }
+        };
+        let literal = method.selector_literal.as_ref();
+        errors.add(literal.map_or(name.to_token_stream(), ToTokens::to_token_stream), message);
     }
 }

@@ -1,13 +1,14 @@
 //! The fns that the runtime calls directly, which are not messages.
 
-use proc_macro2::{Span, TokenStream};
+use proc_macro2::TokenStream;
 use quote::{quote, quote_spanned};
 use syn::{Attribute, FnArg, ReceiverKind, ReturnType, Type};
 
-use super::items::{Function, helper_name, spell_check};
+use super::helpers::{helper_name, spell_check};
+use super::items::Function;
 use super::method::{Method, Receiver};
 use crate::syntax::errors::Errors;
-use crate::syntax::text;
+use crate::syntax::{text, types};
 
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub enum Role {
@@ -74,32 +75,43 @@ impl Special {
         })
     }
 
-    /// The inherent constant through which the class's descriptor finds a dealloc hook or
-    /// constructor.
-    pub fn constant(&self, class: &Type) -> TokenStream {
-        let (name, cfg) = (&self.method.name, &self.method.attrs.cfg);
-        let span = Span::call_site().located_at(name.span());
-        let constant = match self.role {
-            Role::Load => return TokenStream::new(),
+    /// The item through which the runtime finds the fn.
+    pub fn registration(&self, class: &Type) -> TokenStream {
+        let Method { name, attrs, .. } = &self.method;
+        // If another block has one too, the error should be at this fn.
+        let span = self.method.span();
+        let class = types::respan(class, span);
+        let item = match self.role {
+            Role::Load => {
+                quote!(__rt::link!(LinkedLoad(<__Class as __rt::ClassType>::descriptor));)
+            }
             Role::Dealloc => quote_spanned! {span=>
-                const __one_dealloc_hook: __rt::Option<fn(&Self)> = __rt::Option::Some(Self::#name);
+                impl __rt::OneDeallocFnPerClass for #class {
+                    const DEALLOC: fn(&Self) = Self::#name;
+                }
             },
             Role::Constructor => {
-                let (bindings, modes) = (self.method.bindings(), self.method.modes());
-                let text = self.method.text();
-                let new = quote_spanned!(name.span()=> new);
+                let descriptor = self.constructor_descriptor();
                 quote_spanned! {span=>
-                    const __one_constructor: __rt::Option<&'static __rt::MethodDescriptor> =
-                        __rt::Option::Some(&__rt::MethodDescriptor::#new::<__rt::ClassData, #modes, _>(
-                            __rt::Option::Some(|_, #(#bindings,)* _| __rt::construct(<#class>::#name(#(#bindings),*))),
-                            "",
-                            0,
-                            #text,
-                        ));
+                    impl __rt::OneConstructorPerClass for #class {
+                        const CONSTRUCTOR: &'static __rt::MethodDescriptor = &#descriptor;
+                    }
                 }
             }
         };
-        quote!(#cfg #[doc(hidden)] pub #constant)
+        let cfg = &attrs.cfg;
+        quote!(#cfg #item)
+    }
+
+    fn constructor_descriptor(&self) -> TokenStream {
+        let method = &self.method;
+        let (name, bindings, modes, text) =
+            (&method.name, method.bindings(), method.modes(), method.text());
+        let code = quote! {
+            __rt::Option::Some(|_, #(#bindings,)* _| __rt::construct::<__Class>(Self::#name(#(#bindings),*)))
+        };
+        // The user's own span makes the recorded location the fn's.
+        quote_spanned!(name.span()=> __rt::MethodDescriptor::new::<__rt::ClassData, #modes, _>(#code, "", 0, #text))
     }
 }
 

@@ -3,11 +3,16 @@
 //! It works on tokens, so that it reaches inside `format!` and other macros.
 
 use proc_macro2::{Delimiter, Group, Ident, TokenStream, TokenTree};
-use quote::{ToTokens, quote, quote_spanned};
+use quote::{ToTokens, quote};
 use syn::ext::IdentExt;
+use syn::parse::Parser;
+use syn::punctuated::Punctuated;
+use syn::{Expr, Token};
 
+use super::method::Method;
 use super::special::Role;
 use crate::syntax::errors::Errors;
+use crate::syntax::selector::count;
 use crate::syntax::types::regroup;
 
 pub enum Use<'a> {
@@ -15,13 +20,20 @@ pub enum Use<'a> {
     Call { keyword: &'a Ident, name: &'a Ident, arguments: Group },
     /// `msg_send![super, ..]`
     Receiver { keyword: &'a Ident },
+    /// `super.` and anything but a call. The keyword alone is replaced.
+    Stray { keyword: &'a Ident },
     /// `self.base.name(..)`, which stays as it is.
     ThroughBase { tokens: &'a [TokenTree], name: &'a Ident },
 }
 
 /// Replaces each use with what `rewrite` gives for it.
 pub fn rewrite(group: &Group, rewrite: &mut impl FnMut(Use) -> TokenStream) -> Group {
-    walk(group, false, rewrite)
+    // Most bodies have neither word, and printing one is far quicker than walking it.
+    let text = group.to_string();
+    match text.contains("super") || text.contains("base") {
+        true => walk(group, false, rewrite),
+        false => group.clone(),
+    }
 }
 
 fn walk(group: &Group, is_macro_call: bool, rewrite: &mut impl FnMut(Use) -> TokenStream) -> Group {
@@ -40,6 +52,10 @@ fn walk(group: &Group, is_macro_call: bool, rewrite: &mut impl FnMut(Use) -> Tok
                 let arguments = walk(arguments, false, rewrite);
                 out.extend(rewrite(Use::Call { keyword, name, arguments }));
                 4
+            }
+            [I(keyword), dot, ..] if is(dot, '.') && keyword == "super" => {
+                out.extend(rewrite(Use::Stray { keyword }));
+                1
             }
             [I(keyword), comma, ..]
                 if is_macro_call && at == 0 && is(comma, ',') && keyword == "super" =>
@@ -85,22 +101,20 @@ fn is_class_attribute(attr: &Group) -> bool {
     attr.stream().into_iter().any(is_ours)
 }
 
-/// Makes the body of a fn with a mistake compile without being a method: `super` calls the fn itself.
-pub fn neutralize(body: &Group, method: &Ident, takes_self: bool) -> Group {
+/// Makes the body of a fn with a mistake compile without being a method.
+pub fn neutralize(body: &Group, unknown: &TokenStream) -> Group {
     rewrite(body, &mut |found| match found {
-        Use::Call { keyword, arguments, .. } => {
-            let arguments = arguments.stream();
-            let this = takes_self.then(|| quote_spanned!(keyword.span()=> self,));
-            quote!(Self::#method(#this #arguments))
-        }
-        Use::Receiver { .. } => quote!(__rt::Option::None::<__rt::Class>),
+        Use::Call { arguments, .. } => quote!((#unknown) #arguments),
+        Use::Receiver { .. } | Use::Stray { .. } => quote!((#unknown)),
         Use::ThroughBase { tokens, .. } => quote!(#(#tokens)*),
     })
 }
 
 pub fn forbid(body: &Group, role: Role, errors: &mut Errors) {
     rewrite(body, &mut |found| {
-        if let Use::Call { keyword, .. } | Use::Receiver { keyword } = found {
+        if let Use::Call { keyword, .. } | Use::Receiver { keyword } | Use::Stray { keyword } =
+            found
+        {
             let advice = match role {
                 Role::Load => "each class's runs on its own",
                 Role::Dealloc => "the superclass's runs after it",
@@ -112,21 +126,47 @@ pub fn forbid(body: &Group, role: Role, errors: &mut Errors) {
     });
 }
 
-/// Reports the uses of `super` and `self.base` in the method `name` that cannot be right.
-pub fn check(body: &Group, method: &Ident, errors: &mut Errors) {
-    let method = method.unraw();
+/// Reports the uses of `super` and `self.base` that cannot be right.
+pub fn check(body: &Group, method: &Method, errors: &mut Errors) {
+    let own = method.name.unraw();
     rewrite(body, &mut |found| {
         match found {
-            Use::Call { name, .. } if name.unraw() != method => errors.add(
-                name,
-                format!("`super.` names the enclosing method, `{method}`; to send another, write `msg_send![super, ..]`"),
-            ),
-            Use::ThroughBase { tokens, name } if name.unraw() == method => errors.add(
-                quote!(#(#tokens)*),
-                format!("this sends the message to the same object, so it would recurse; write `super.{name}(..)`"),
-            ),
-            _ => {}
+            Use::Call { name, .. } if name.unraw() != own => {
+                let message = format!(
+                    "`super.` names the enclosing method, `{own}`; to send another, write \
+                     `msg_send![super, ..]`"
+                );
+                errors.add(name, message);
+            }
+            Use::Call { arguments, .. } => check_arity(&arguments, method, errors),
+            Use::Stray { keyword } => {
+                let message = format!(
+                    "`super` can only be called, as `super.{own}(..)`; an inherited field is \
+                     reached through `self`"
+                );
+                errors.add(keyword, message);
+            }
+            Use::ThroughBase { tokens, name } if name.unraw() == own => {
+                let message = format!(
+                    "this sends the message to the same object, so it would recurse; write \
+                     `super.{name}(..)`"
+                );
+                errors.add(quote!(#(#tokens)*), message);
+            }
+            Use::ThroughBase { .. } | Use::Receiver { .. } => {}
         }
-        TokenStream::new()
+        // An enclosing call's arguments are still to be counted.
+        quote!(super)
     });
+}
+
+fn check_arity(arguments: &Group, method: &Method, errors: &mut Errors) {
+    let given = Punctuated::<Expr, Token![,]>::parse_terminated.parse2(arguments.stream());
+    if given.is_ok_and(|given| given.len() != method.args.len()) {
+        let (name, wanted) = (&method.name, count(method.args.len(), "argument"));
+        let names =
+            method.args.iter().map(|arg| arg.name.as_ref().map_or("..".into(), Ident::to_string));
+        let names = names.collect::<Vec<_>>().join(", ");
+        errors.add(arguments, format!("`{name}` takes {wanted}; write `super.{name}({names})`"));
+    }
 }

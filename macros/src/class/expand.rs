@@ -3,19 +3,19 @@
 use proc_macro2::{Span, TokenStream};
 use quote::{format_ident, quote, quote_spanned};
 use syn::ext::IdentExt;
-use syn::spanned::Spanned;
 use syn::{Type, parse_quote};
 
 use super::{Class, Field};
 use crate::block::{Block, Kind};
 use crate::syntax::attrs::Attrs;
+use crate::syntax::checked::{assert, checked};
 use crate::syntax::errors::Errors;
 use crate::syntax::types::replace_self;
 
 impl Class {
     pub fn expand(&self, errors: &mut Errors) -> TokenStream {
         let Self { runtime, attrs, vis, ident, .. } = self;
-        let base = self.superclass.clone().unwrap_or_else(|| parse_quote!(#runtime::Object));
+        let base = self.base();
         let fields = self.fields.iter().map(|Field { attrs, vis, ident, ty, .. }| {
             let attrs = attrs.plain();
             quote!(#attrs #vis #ident: #ty)
@@ -37,13 +37,18 @@ impl Class {
             #accessors
 
             const _: () = {
-                use #runtime::{self as __rt, Undeclared as _, Unimplemented as _};
+                use #runtime::{self as __rt, Unimplemented as _, Unsupplied as _};
                 static __DESCRIPTOR: __rt::ClassDescriptor = #descriptor;
                 __rt::link!(LinkedClass(<#ident as __rt::ClassType>::descriptor));
                 #traits
                 #checks
             };
         }
+    }
+
+    pub(super) fn base(&self) -> Type {
+        let runtime = &self.runtime;
+        self.superclass.clone().unwrap_or_else(|| parse_quote!(#runtime::Object))
     }
 
     fn ty(&self) -> Type {
@@ -59,17 +64,9 @@ impl Class {
         if methods.is_empty() {
             return None;
         }
-        let mut block = Block {
-            runtime: self.runtime.clone(),
-            attrs: Vec::new(),
-            class: self.ty(),
-            kind: Kind::Properties,
-            protocol: None,
-            handle: None,
-            methods: Vec::new(),
-            specials: Vec::new(),
-            verbatim: Vec::new(),
-        };
+        let (ident, runtime) = (&self.ident, self.runtime.clone());
+        let mut block =
+            Block { runtime, kind: Kind::Properties, ..Block::new(parse_quote!(impl #ident {})) };
         block.read_items(methods, errors);
         Some(block.expand())
     }
@@ -88,7 +85,7 @@ impl Class {
             .iter()
             .filter_map(|field| Some(field.property.as_ref()?.descriptor(field, &class)));
         let accessors = match has_properties {
-            true => quote!(#ident::__objrt_properties),
+            true => quote!(__rt::Option::Some(#ident::__PROPERTIES)),
             false => quote!(__rt::Option::None),
         };
         let spec = quote! {
@@ -98,9 +95,9 @@ impl Class {
                 doc: #doc,
                 fields: &[#(#fields),*],
                 properties: &[#(#properties),*],
-                blocks: [#accessors, #ident::__one_plain_objc_class_impl],
-                dealloc: #ident::__one_dealloc_hook,
-                constructor: #ident::__one_constructor,
+                blocks: [#accessors, __rt::Supplied::<#ident>::BLOCK],
+                dealloc: __rt::Supplied::<#ident>::DEALLOC,
+                constructor: __rt::Supplied::<#ident>::CONSTRUCTOR,
                 default: __rt::Probe::<#ident>::default_instance,
             }
         };
@@ -113,18 +110,22 @@ impl Class {
     fn traits(&self, base: &Type) -> TokenStream {
         let Self { ident, is_unsendable, .. } = self;
         let (superclass, root) = match (self.is_root, self.fields.is_empty()) {
-            (false, _) => (quote!(#base), quote!(No)),
+            (false, _) => (quote!(__Base), quote!(No)),
             (true, false) => (quote!(__rt::Top), quote!(WithFields)),
             (true, true) => (quote!(__rt::Top), quote!(Fieldless)),
         };
+        let checked_base =
+            self.superclass.as_ref().map_or(quote!(#base), |own| checked(own, "IsSuperclass"));
         quote! {
+            type __Base = #checked_base;
+
             unsafe impl __rt::ClassType for #ident {
-                type Base = #base;
+                type Base = __Base;
                 type Super = #superclass;
 
-                const DEPTH: __rt::Usize = <Self::Base as __rt::ClassType>::DEPTH + 1;
+                const DEPTH: __rt::Usize = <__Base as __rt::ClassType>::DEPTH + 1;
                 const ROOT: __rt::Root = __rt::Root::#root;
-                const UNSENDABLE: __rt::Bool = #is_unsendable || <Self::Base as __rt::ClassType>::UNSENDABLE;
+                const UNSENDABLE: __rt::Bool = #is_unsendable || <__Base as __rt::ClassType>::UNSENDABLE;
 
                 #[inline]
                 fn descriptor() -> &'static __rt::ClassDescriptor {
@@ -156,25 +157,29 @@ impl Class {
     /// Checks the struct as it finally is, in case another attribute changes it after this one.
     fn checks(&self, base: &Type) -> TokenStream {
         let ident = &self.ident;
-        let members = self
-            .fields
-            .iter()
-            .map(|Field { attrs: Attrs { cfg, .. }, ident, .. }| quote!(#cfg #ident: _));
-        let thread_safe = |member, ty: &Type| {
-            let span = Span::call_site().located_at(ty.span());
-            quote_spanned!(span=> __rt::thread_safe(&__this.#member);)
-        };
-        let fields = self.fields.iter().map(|field| {
-            let (cfg, check) = (&field.attrs.cfg, thread_safe(field.ident.clone(), &field.ty));
-            quote!(#cfg #check)
-        });
-        let inherited = self.superclass.iter().map(|base| thread_safe(format_ident!("base"), base));
-        let thread_checks = inherited.chain(fields).filter(|_| !self.is_unsendable);
+        let class = self.ty();
+        let mut members = TokenStream::new();
+        let mut checks: TokenStream = (self.superclass.iter())
+            .filter(|_| !self.is_unsendable)
+            .map(|base| assert(base, "IsSendable"))
+            .flat_map(|check| quote!(let _ = #check;))
+            .collect();
+        for Field { attrs: Attrs { cfg, .. }, ident, ty, .. } in &self.fields {
+            members.extend(quote!(#cfg #ident: _,));
+            if !self.is_unsendable {
+                let ty = replace_self(quote!(#ty), &class);
+                let is_thread_safe = assert(&ty, "IsThreadSafe");
+                checks.extend(quote! {
+                    #cfg let _: *const #ty = &raw const __this.#ident;
+                    #cfg let _ = #is_thread_safe;
+                });
+            }
+        }
         quote! {
             const _: fn(&#ident) = |__this| {
-                let #ident { base: _, #(#members),* } = __this;
+                let #ident { base: _, #members } = __this;
                 let _: *const #base = &raw const __this.base;
-                #(#thread_checks)*
+                #checks
             };
             ::core::assert!(::core::mem::offset_of!(#ident, base) == 0);
         }

@@ -3,13 +3,14 @@
 mod expand;
 mod parse;
 mod property;
+mod stand_in;
 
 use proc_macro2::{Ident, TokenStream};
 use quote::quote;
-use syn::{Attribute, Type, Visibility};
+use syn::{Attribute, DeriveInput, Type, Visibility};
 
 use self::property::Property;
-use crate::block::items::without_helpers;
+use crate::block::helpers::without_helpers;
 use crate::syntax::attrs::Attrs;
 use crate::syntax::errors::Errors;
 
@@ -37,8 +38,14 @@ pub struct Field {
 
 pub fn expand(options: TokenStream, item: TokenStream) -> TokenStream {
     let mut errors = Errors::default();
-    let expansion = match Class::parse(options, item.clone(), &mut errors) {
-        Some(class) => class.expand(&mut errors),
+    let expansion = match errors.note(syn::parse2::<DeriveInput>(item.clone())) {
+        Some(input) => {
+            let class = Class::parse(options, &input, &mut errors);
+            match errors.clean(|errors| parse::check_form(&input, errors)) {
+                Some(()) => class.expand(&mut errors),
+                None => class.stand_in(input, &errors.placeholder()),
+            }
+        }
         None => without_helpers(item),
     };
     quote!(#expansion #errors)

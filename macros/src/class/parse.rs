@@ -2,11 +2,11 @@
 
 use proc_macro2::{TokenStream, TokenTree};
 use syn::ext::IdentExt;
-use syn::{Attribute, Fields, ItemStruct, LitStr, Type};
+use syn::{Attribute, Data, DeriveInput, Fields, LitStr, Type};
 
 use super::property::Property;
 use super::{Class, Field};
-use crate::block::items::{helper_name, spell_check};
+use crate::block::helpers::{helper_name, spell_check};
 use crate::syntax::attrs::Attrs;
 use crate::syntax::errors::Errors;
 use crate::syntax::options::{CRATE, Known, Options};
@@ -19,17 +19,15 @@ const ROOT: Known = ("root", "root");
 const UNSENDABLE: Known = ("unsendable", "unsendable");
 
 impl Class {
-    pub fn parse(options: TokenStream, item: TokenStream, errors: &mut Errors) -> Option<Self> {
+    pub fn parse(options: TokenStream, item: &DeriveInput, errors: &mut Errors) -> Self {
         let known = [EXTENDS, NAME, ROOT, UNSENDABLE, CRATE];
         let options = Options::parse(options, &known, "`#[objc_class]` on a struct", errors);
-        let item: ItemStruct = errors.note(syn::parse2(item))?;
-        errors.clean(|errors| check_form(&item, errors))?;
-
         let mut superclass: Option<Type> = options.value(EXTENDS, errors);
         if let Some(own) =
             superclass.take_if(|own| item.ident == text::of(&*own) || text::of(&*own) == "Self")
         {
-            errors.add(own, "a class cannot extend itself");
+            errors
+                .add(own, "a class cannot extend itself; name another class, or remove `extends`");
         }
         let root = options.flag(ROOT);
         if let (Some(root), Some(_)) = (root, &superclass) {
@@ -41,31 +39,42 @@ impl Class {
             }
             literal.value()
         });
-        let mut attrs = item.attrs;
-        attrs.retain(|attr| check_repr(attr, errors));
-        Some(Self {
+        let fields = match &item.data {
+            Data::Struct(data) => {
+                data.fields.iter().flat_map(|own| Field::parse(own, errors)).collect()
+            }
+            Data::Enum(_) | Data::Union(_) => Vec::new(),
+        };
+        Self {
             runtime: options.runtime(errors),
-            attrs,
-            vis: item.vis,
+            attrs: item.attrs.iter().filter(|attr| check_repr(attr, errors)).cloned().collect(),
+            vis: item.vis.clone(),
             name: name.unwrap_or_else(|| item.ident.unraw().to_string()),
-            ident: item.ident,
+            ident: item.ident.clone(),
             is_root: root.is_some() && superclass.is_none(),
             superclass,
             is_unsendable: options.flag(UNSENDABLE).is_some(),
-            fields: item.fields.into_iter().flat_map(|field| Field::parse(field, errors)).collect(),
-        })
+            fields,
+        }
     }
 }
 
-fn check_form(item: &ItemStruct, errors: &mut Errors) {
+pub fn check_form(item: &DeriveInput, errors: &mut Errors) {
+    const NOT_A_STRUCT: &str = "a class is a struct; make this type a field of one";
     if !item.generics.params.is_empty() {
         let message = "a class cannot be generic or borrow, because it is one type at run time; \
                        write concrete, owned types, or hold a `Box<dyn Trait>`";
         errors.add(&item.generics, message);
     }
-    if let Fields::Unnamed(fields) = &item.fields {
-        errors
-            .add(fields, "a class's fields need names, because it gets a first one called `base`");
+    match &item.data {
+        Data::Struct(data) if matches!(data.fields, Fields::Unnamed(_)) => {
+            let message = "a class's fields need names, because it gets a first one called `base`; \
+                           write `{ name: Type }`";
+            errors.add(&data.fields, message);
+        }
+        Data::Struct(_) => {}
+        Data::Enum(data) => errors.add(data.enum_token, NOT_A_STRUCT),
+        Data::Union(data) => errors.add(data.union_token, NOT_A_STRUCT),
     }
 }
 
@@ -87,8 +96,8 @@ fn check_repr(attr: &Attribute, errors: &mut Errors) -> bool {
 
 impl Field {
     /// Gives one field for each combination of conditional attributes.
-    fn parse(field: syn::Field, errors: &mut Errors) -> Vec<Self> {
-        let Some(ident) = field.ident else { return Vec::new() };
+    fn parse(field: &syn::Field, errors: &mut Errors) -> Vec<Self> {
+        let Some(ident) = &field.ident else { return Vec::new() };
         if ident == "base" {
             let message = "the attribute adds the field `base` itself; remove this, and name the \
                            superclass with `extends = Superclass`";
@@ -103,7 +112,7 @@ impl Field {
             for attr in &attrs.helpers {
                 match spell_check(attr, errors) {
                     Some("property") if property.is_none() => {
-                        property = Property::parse(attr, &field.ty, errors)
+                        property = Property::parse(attr, ident, &field.ty, errors)
                     }
                     Some("property") => {
                         errors.add(attr, "`#[property]` is given twice; remove one")

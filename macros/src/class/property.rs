@@ -1,16 +1,17 @@
 //! `#[property]` fields, and the accessors that they call for.
 
-use proc_macro2::{Span, TokenStream};
+use proc_macro2::{Ident, Span, TokenStream};
 use quote::{format_ident, quote, quote_spanned};
 use syn::ext::IdentExt;
 use syn::spanned::Spanned;
 use syn::{Attribute, Meta, Type, Visibility, parse_quote};
 
 use super::Field;
-use crate::syntax::errors::Errors;
+use crate::block::method::RESERVED;
+use crate::syntax::errors::{Errors, placeholder_type};
 use crate::syntax::options::{Known, Options};
 use crate::syntax::text;
-use crate::syntax::types::generic_argument;
+use crate::syntax::types::{generic_argument, replace_self};
 
 const READONLY: Known = ("readonly", "readonly");
 const WEAK: Known = ("weak", "weak");
@@ -20,10 +21,20 @@ pub struct Property {
     inner: Type,
     is_readonly: bool,
     is_weak: bool,
+    /// What the accessors do instead, if the field has the wrong type.
+    unknown: Option<TokenStream>,
 }
 
 impl Property {
-    pub fn parse(attr: &Attribute, ty: &Type, errors: &mut Errors) -> Option<Self> {
+    pub fn parse(attr: &Attribute, name: &Ident, ty: &Type, errors: &mut Errors) -> Option<Self> {
+        if RESERVED.iter().any(|reserved| name == reserved) {
+            let message = format!(
+                "`{name}` is reserved: on an `Id` or `Object`, it would not reach this property; \
+                 rename the field"
+            );
+            errors.add(name, message);
+            return None;
+        }
         let tokens = match &attr.meta {
             Meta::Path(_) => TokenStream::new(),
             Meta::List(list) => list.tokens.clone(),
@@ -42,13 +53,18 @@ impl Property {
             true => stored.and_then(|stored| generic_argument(stored, "Weak")),
             false => stored,
         };
-        if inner.is_none() {
-            match is_weak {
-                true => errors.add(ty, "a weak property's field is a `Prop<Weak<T>>`, where `T` is a class or `dyn Protocol`"),
-                false => errors.add(ty, format!("a property's field is a `Prop`; write `Prop<{}>`", text::of(ty))),
-            }
-        }
-        Some(Self { inner: inner?.clone(), is_readonly: options.flag(READONLY).is_some(), is_weak })
+        let unknown = inner.is_none().then(|| {
+            let message = match is_weak {
+                true => "a weak property's field is a `Prop<Weak<T>>`, where `T` is a class or \
+                         `dyn Protocol`"
+                    .to_owned(),
+                false => format!("a property's field is a `Prop`; write `Prop<{}>`", text::of(ty)),
+            };
+            errors.add(ty, message);
+            errors.placeholder()
+        });
+        let inner = inner.cloned().unwrap_or_else(|| placeholder_type(&errors.placeholder()));
+        Some(Self { inner, is_readonly: options.flag(READONLY).is_some(), is_weak, unknown })
     }
 
     /// The type that the accessors give and take.
@@ -63,12 +79,17 @@ impl Property {
     pub fn accessors(&self, field: &Field, vis: &Visibility, runtime: &TokenStream) -> TokenStream {
         let (name, cfg, ty) = (&field.ident, &field.attrs.cfg, self.value_type(runtime));
         let span = Span::call_site().located_at(field.ty.span());
-        let (get, stored) = match self.is_weak {
-            true => (
-                quote_spanned!(span=> __rt::Prop::upgrade(&self.#name)),
-                quote!(__rt::downgrade(value)),
+        let field_of_self = quote_spanned!(span=> &self.#name);
+        let (get, set) = match (&self.unknown, self.is_weak) {
+            (Some(unknown), _) => (unknown.clone(), unknown.clone()),
+            (None, true) => (
+                quote_spanned!(span=> __rt::Prop::upgrade(#field_of_self)),
+                quote!(__rt::Prop::set(#field_of_self, __rt::downgrade(value));),
             ),
-            false => (quote_spanned!(span=> __rt::Prop::get(&self.#name)), quote!(value)),
+            (None, false) => (
+                quote_spanned!(span=> __rt::Prop::get(#field_of_self)),
+                quote!(__rt::Prop::set(#field_of_self, value);),
+            ),
         };
         let interface = &field.attrs.interface;
         let default_doc = format!("The property `{}`.", name.unraw());
@@ -76,7 +97,7 @@ impl Property {
         let setter = (!self.is_readonly).then(|| {
             let setter = format_ident!("set_{}", name.unraw(), span = name.span());
             let doc = format!("Sets the property `{}`.", name.unraw());
-            quote!(#cfg #[doc = #doc] #vis fn #setter(&self, value: #ty) { __rt::Prop::set(&self.#name, #stored); })
+            quote!(#cfg #[doc = #doc] #vis fn #setter(&self, value: #ty) { #set })
         });
         quote!(#cfg #default_doc #interface #vis fn #name(&self) -> #ty { #get } #setter)
     }
@@ -84,7 +105,7 @@ impl Property {
     pub fn descriptor(&self, field: &Field, class: &Type) -> TokenStream {
         let Self { is_readonly, is_weak, .. } = self;
         let ty = self.value_type(&quote!(__rt));
-        let ty = crate::syntax::types::replace_self(quote!(#ty), class);
+        let ty = replace_self(quote!(#ty), class);
         let (name, cfg, doc) =
             (field.ident.unraw().to_string(), &field.attrs.cfg, field.attrs.doc());
         let setter = match is_readonly {

@@ -4,6 +4,8 @@ use proc_macro2::Ident;
 use syn::punctuated::Punctuated;
 use syn::{Attribute, Data, DataEnum, DeriveInput, Error, Meta, Result, Token};
 
+use crate::syntax::errors::Errors;
+
 const INTEGERS: &[&str] =
     &["i8", "u8", "i16", "u16", "i32", "u32", "i64", "u64", "i128", "u128", "isize", "usize"];
 
@@ -18,7 +20,7 @@ pub enum Form {
 
 impl Form {
     /// Classifies `input`. After a mistake, gives the form that was most likely meant.
-    pub fn of(input: &DeriveInput, errors: &mut Vec<Error>) -> Self {
+    pub fn of(input: &DeriveInput, errors: &mut Errors) -> Self {
         let repr = Repr::parse(&input.attrs);
         let (form, advice) = match &input.data {
             Data::Struct(_) if repr.find(&["transparent"]).is_some() => return Self::Transparent,
@@ -28,8 +30,7 @@ impl Form {
             Data::Struct(_) => (Self::Struct, "`#[repr(C)]`"),
             Data::Union(_) => (Self::Union, "`#[repr(C)]`"),
             Data::Enum(data) => {
-                if let Err(error) = check_enum(data, &repr) {
-                    errors.push(error);
+                if errors.note(check_enum(data, &repr)).is_none() {
                     return Self::Enum(None);
                 }
                 if let Some(integer) = repr.find(INTEGERS) {
@@ -41,8 +42,8 @@ impl Form {
         };
         if repr.find(&["C"]).is_none() {
             let name = &input.ident;
-            let message = format!("`{name}` needs a C layout to be encoded: add {advice}");
-            errors.push(Error::new(name.span(), message));
+            let message = format!("`{name}` needs a C layout to be encoded; add {advice}");
+            errors.add(name, message);
         }
         form
     }
@@ -60,14 +61,14 @@ fn check_enum(data: &DataEnum, repr: &Repr) -> Result<()> {
     if let Some(variant) = data.variants.iter().find(|v| !v.fields.is_empty()) {
         return Err(Error::new_spanned(
             &variant.fields,
-            "an enum with fields has no encoding: \
+            "an enum with fields has no encoding; \
              use a `#[repr(C)]` struct that holds a fieldless enum and a union",
         ));
     }
     if let Some(align) = repr.find(&["align"]) {
         return Err(Error::new(
             align.span(),
-            "an enum is encoded as its integer, so it cannot have another alignment: \
+            "an enum is encoded as its integer, so it cannot have another alignment; \
              move `align` to a `#[repr(C)]` struct that holds the enum",
         ));
     }

@@ -7,10 +7,11 @@ mod options;
 use proc_macro2::TokenStream;
 use quote::quote;
 use syn::ext::IdentExt;
-use syn::{Data, DeriveInput, Error, Field};
+use syn::{Data, DeriveInput, Field};
 
-use form::Form;
-use options::Options;
+use self::form::Form;
+use self::options::Choices;
+use crate::syntax::errors::Errors;
 
 /// Expands the derive.
 ///
@@ -21,19 +22,16 @@ pub fn derive(input: TokenStream) -> TokenStream {
         Ok(input) => input,
         Err(error) => return error.into_compile_error(),
     };
-    let mut errors = Vec::new();
+    let mut errors = Errors::default();
     let form = Form::of(&input, &mut errors);
-    let options = Options::parse(&input, &form, &mut errors);
-
-    let mut output = expand(&input, &form, options);
-    output.extend(errors.into_iter().map(Error::into_compile_error));
-    output
+    let expansion = expand(&input, &form, Choices::parse(&input, &form, &mut errors));
+    quote!(#expansion #errors)
 }
 
-fn expand(input: &DeriveInput, form: &Form, options: Options) -> TokenStream {
+fn expand(input: &DeriveInput, form: &Form, choices: Choices) -> TokenStream {
     let ident = &input.ident;
-    let objrt = options.objrt.unwrap_or_else(|| syn::parse_quote!(::objrt));
-    let name = options.name.unwrap_or_else(|| ident.unraw().to_string());
+    let objrt = choices.objrt;
+    let name = choices.name.unwrap_or_else(|| ident.unraw().to_string());
 
     let types = fields(&input.data).into_iter().map(|field| &field.ty);
     let is_plain = form.is_plain(input);
@@ -47,7 +45,7 @@ fn expand(input: &DeriveInput, form: &Form, options: Options) -> TokenStream {
     };
 
     let mut generics = input.generics.clone();
-    let bounds = options.bounds.unwrap_or_else(|| {
+    let bounds = choices.bounds.unwrap_or_else(|| {
         let types = bounds::encoded_parameters(input);
         let bound = |ty| syn::parse_quote!(#ty: #objrt::Encode);
         types.into_iter().map(bound).collect()

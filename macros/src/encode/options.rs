@@ -1,93 +1,46 @@
 //! Reads `#[encode(..)]`.
 
-use proc_macro2::{Ident, TokenTree};
-use syn::ext::IdentExt;
-use syn::parse::{Parse, ParseStream, Parser};
-use syn::{Attribute, Data, DeriveInput, Error, LitStr, Meta, Path, Result, Token, WherePredicate};
+use proc_macro2::TokenStream;
+use quote::quote;
+use syn::parse::{Parse, ParseStream};
+use syn::{Attribute, Data, DeriveInput, Error, LitStr, Meta, Result, Token, WherePredicate};
 use unicode_ident::{is_xid_continue, is_xid_start};
 
 use super::form::Form;
+use crate::syntax::errors::Errors;
+use crate::syntax::options::{CRATE, Known, Options};
 
-/// Each option, with how it is written.
-const OPTIONS: [(&str, &str); 3] = [
-    ("name", "name = \"CName\""),
-    ("bound", "bound(T: Trait)"),
-    ("crate", "crate = path::to::objrt"),
-];
+const NAME: Known = ("name", "name = \"CName\"");
+const BOUND: Known = ("bound", "bound(T: Trait)");
 
 /// What the user chose, where they chose anything.
-#[derive(Default)]
-pub struct Options {
+pub struct Choices {
     pub name: Option<String>,
     pub bounds: Option<Vec<WherePredicate>>,
-    pub objrt: Option<Path>,
+    pub objrt: TokenStream,
 }
 
-impl Options {
-    pub fn parse(input: &DeriveInput, form: &Form, errors: &mut Vec<Error>) -> Self {
-        let mut options = Self::default();
+impl Choices {
+    pub fn parse(input: &DeriveInput, form: &Form, errors: &mut Errors) -> Self {
+        let mut tokens = TokenStream::new();
         for attr in input.attrs.iter().filter(|attr| is_ours(attr)) {
-            let Meta::List(list) = &attr.meta else {
-                let message = "expected options in parentheses: `#[encode(name = \"CName\")]`";
-                errors.push(Error::new_spanned(attr, message));
-                continue;
-            };
-            let parser = |input: ParseStream<'_>| options.parse_list(input, form, errors);
-            let result = parser.parse2(list.tokens.clone());
-            errors.extend(result.err());
+            match &attr.meta {
+                Meta::List(syn::MetaList { tokens: own, .. }) => tokens.extend(quote!(#own,)),
+                _ => {
+                    errors.add(attr, "write options in parentheses: `#[encode(name = \"CName\")]`")
+                }
+            }
         }
         for attr in inner_attributes(&input.data).filter(|attr| is_ours(attr)) {
-            let message = "`#[encode]` applies to the whole type: move it next to `#[derive]`";
-            errors.push(Error::new_spanned(attr, message));
+            errors.add(attr, "`#[encode]` applies to the whole type; move it next to `#[derive]`");
         }
-        options
-    }
-
-    /// Goes on after a bad option, so that one compile reports them all.
-    fn parse_list(
-        &mut self,
-        input: ParseStream<'_>,
-        form: &Form,
-        errors: &mut Vec<Error>,
-    ) -> Result<()> {
-        while !input.is_empty() {
-            errors.extend(self.parse_option(input, form).err());
-            while !input.is_empty() && input.parse::<Option<Token![,]>>()?.is_none() {
-                input.parse::<TokenTree>()?;
-            }
+        let options = Options::parse(tokens, &[NAME, BOUND, CRATE], "`#[encode]`", errors);
+        let name = options.value(NAME, errors);
+        Self {
+            name: name.and_then(|name| errors.note(tag(&name, form))),
+            bounds: options.value_with(BOUND, predicates, errors),
+            objrt: options.objrt(errors),
         }
-        Ok(())
-    }
-
-    fn parse_option(&mut self, input: ParseStream<'_>, form: &Form) -> Result<()> {
-        let key = Ident::parse_any(input)
-            .map_err(|error| Error::new(error.span(), "expected `name`, `bound` or `crate`"))?;
-        let Some((option, usage)) = OPTIONS.into_iter().find(|(option, _)| key == option) else {
-            return Err(unknown(&key));
-        };
-        let malformed = |_| Error::new(key.span(), format!("write this option as `{usage}`"));
-        let repeated = match option {
-            "name" => {
-                let name = assigned(input, <LitStr as Parse>::parse).map_err(malformed)?;
-                self.name.replace(tag(&name, form)?).is_some()
-            }
-            "bound" => {
-                let bounds = predicates(input).map_err(malformed)?;
-                self.bounds.replace(bounds).is_some()
-            }
-            _ => {
-                let path = assigned(input, Path::parse_mod_style).map_err(malformed)?;
-                self.objrt.replace(path).is_some()
-            }
-        };
-        if repeated {
-            let message = format!("`{key}` is given twice: remove one");
-            return Err(Error::new(key.span(), message));
-        }
-        if !input.is_empty() && !input.peek(Token![,]) {
-            return Err(input.error("expected a comma between options"));
-        }
-        Ok(())
     }
 }
 
@@ -104,17 +57,8 @@ fn inner_attributes(data: &Data) -> impl Iterator<Item = &Attribute> {
     on_variants.chain(super::fields(data).into_iter().flat_map(|f| &f.attrs))
 }
 
-fn assigned<T>(input: ParseStream<'_>, value: fn(ParseStream<'_>) -> Result<T>) -> Result<T> {
-    input.parse::<Token![=]>()?;
-    value(input)
-}
-
-fn predicates(input: ParseStream<'_>) -> Result<Vec<WherePredicate>> {
-    let content;
-    syn::parenthesized!(content in input);
-    // Parsed apart, or syn would report what a failure leaves over as a second error.
-    let list = |input: ParseStream<'_>| input.parse_terminated(WherePredicate::parse, Token![,]);
-    Ok(list.parse2(content.parse()?)?.into_iter().collect())
+fn predicates(input: ParseStream) -> Result<Vec<WherePredicate>> {
+    Ok(input.parse_terminated(WherePredicate::parse, Token![,])?.into_iter().collect())
 }
 
 /// Checks that the type can have a tag, and that this one cannot be taken for encoding syntax.
@@ -123,23 +67,13 @@ fn tag(name: &LitStr, form: &Form) -> Result<String> {
     let is_identifier = tag.starts_with(|c| c == '_' || c == '$' || is_xid_start(c))
         && tag.chars().all(|c| c == '$' || is_xid_continue(c));
     let message = match form {
-        Form::Enum(_) => "an enum is encoded as its integer, without a name: remove `name`",
+        Form::Enum(_) => "an enum is encoded as its integer, without a name; remove `name`",
         Form::Transparent => {
-            "a transparent struct is encoded as its field, without a name: \
+            "a transparent struct is encoded as its field, without a name; \
              remove `name`, or use `#[repr(C)]`"
         }
         Form::Struct | Form::Union if is_identifier || tag == "?" => return Ok(tag),
         Form::Struct | Form::Union => "expected a C identifier, or \"?\" for an anonymous type",
     };
     Err(Error::new(name.span(), message))
-}
-
-fn unknown(key: &Ident) -> Error {
-    let written = key.to_string();
-    let mut options = OPTIONS.into_iter();
-    let message = match options.find(|(option, _)| strsim::osa_distance(option, &written) <= 2) {
-        Some((_, usage)) => format!("unknown option `{key}`: did you mean `{usage}`?"),
-        None => format!("unknown option `{key}`: expected `name`, `bound` or `crate`"),
-    };
-    Error::new(key.span(), message)
 }

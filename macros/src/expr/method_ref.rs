@@ -33,7 +33,7 @@ impl Named {
             (None, false) => (quote!(#path), None),
             (Some(ty), is_bare) => (quote!(#ty), (!is_bare).then_some(path)),
         };
-        let span = Span::call_site().located_at(last.ident.span());
+        let span = last.ident.span();
         Ok(Self { owner, name: last.ident.unraw().to_string(), category, span })
     }
 
@@ -43,7 +43,7 @@ impl Named {
         match &self.category {
             None => {
                 let hash = name_hash(Namespace::Inherited, name);
-                quote_spanned!(*span=> __rt::Search::<#owner, #hash, ()>::NEW.find())
+                quote_spanned!(*span=> __rt::Search::<#owner, #hash>::NEW.find().compare())
             }
             Some(category) => {
                 let hash = name_hash(Namespace::Category, name);
@@ -57,18 +57,21 @@ pub fn method(input: ParseStream, _: &mut Errors) -> syn::Result<TokenStream> {
     let usage = "write `method!(Class::name)`, `method!(<dyn Protocol>::name)` or `method!(<Class as Category>::name)`";
     let named = Named::parse(input, usage)?;
     let (owner, found) = (&named.owner, named.method(&named.name));
-    Ok(quote! {
-        use __rt::{FindOther as _, FindSame as _};
-        __rt::method_ref::<#owner, _>(#found)
-    })
+    Ok(searching(&quote_spanned!(named.span=> __rt::method_ref::<#owner, _>(#found))))
 }
 
 pub fn property(input: ParseStream, _: &mut Errors) -> syn::Result<TokenStream> {
     let named = Named::parse(input, "write `property!(Class::name)`")?;
     let (owner, getter, setter) =
         (&named.owner, named.method(&named.name), named.method(&format!("set_{}", named.name)));
-    Ok(quote! {
-        use __rt::{FindOther as _, FindSame as _};
-        __rt::property_ref::<#owner, _, _, _>(#getter, #setter)
-    })
+    Ok(searching(
+        &quote_spanned!(named.span=> __rt::property_ref::<#owner, _, _, _>(#getter, #setter)),
+    ))
+}
+
+fn searching(expression: &TokenStream) -> TokenStream {
+    quote! {
+        use __rt::{Compare as _, Find as _, FindOwn as _};
+        #expression
+    }
 }

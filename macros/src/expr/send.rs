@@ -11,8 +11,7 @@ use crate::syntax::errors::Errors;
 use crate::syntax::types::{self, MAX_ARGS};
 use crate::syntax::{selector, text};
 
-const USAGE: &str = "`msg_send![receiver, name]` or `msg_send![receiver, name: argument, next: argument]`, \
-                     with `=> Type` at the end for the result";
+const USAGE: &str = "`msg_send![object, run]` or `msg_send![object, note: a, level: b => Type]`";
 
 struct Send {
     receiver: Expr,
@@ -21,52 +20,96 @@ struct Send {
     result: Option<Type>,
 }
 
-impl Send {
-    fn parse(input: ParseStream) -> syn::Result<Self> {
-        let expected = |what: &str| input.error(format!("expected {what}; write {USAGE}"));
+/// A cursor that words its own errors, and keeps them on the user's tokens.
+struct Reader<'a> {
+    input: ParseStream<'a>,
+    /// Of the last token, where an error goes if something is missing after it.
+    end: Span,
+}
+
+impl Reader<'_> {
+    fn expected(&self, what: &str) -> Error {
+        let span = if self.input.is_empty() { self.end } else { self.input.span() };
+        Error::new(span, format!("expected {what}; write {USAGE}"))
+    }
+
+    fn is_at_result(&self) -> bool {
+        self.input.is_empty() || self.input.peek(Token![=>])
+    }
+
+    fn skip_comma(&self) -> syn::Result<()> {
+        self.input.parse::<Option<Token![,]>>().map(drop)
+    }
+
+    fn receiver(&self) -> syn::Result<Expr> {
+        let input = self.input;
         if input.peek(Token![super]) && input.peek2(Token![,]) {
-            return Err(input.error("`super` is a receiver only inside a method of an `#[objc_class]` or `#[objc_category]` block"));
-        }
-        if input.is_empty() {
-            return Err(expected("a receiver"));
-        }
-        let receiver = input.parse()?;
-        input.parse::<Token![,]>().map_err(|_| expected("a comma and a selector"))?;
-        let first = Ident::parse_any(input).map_err(|_| expected("a selector"))?;
-        let mut selector = first.unraw().to_string();
-        let mut args = Vec::new();
-        let is_done = || input.is_empty() || input.peek(Token![=>]);
-        while input.parse::<Option<Token![:]>>()?.is_some() {
-            selector.push(':');
-            if is_done() || input.peek(Token![,]) {
-                return Err(expected("an argument after the colon"));
-            }
-            args.push(input.parse::<Expr>()?);
-            input.parse::<Option<Token![,]>>()?;
-            if !is_done() && !input.peek(Token![:]) {
-                let is_word = input.peek(Ident::peek_any) && input.peek2(Token![:]);
-                let word = is_word.then(|| Ident::parse_any(input));
-                selector += &word
-                    .unwrap_or_else(|| Err(expected("a name and a colon before each argument")))?
-                    .unraw()
-                    .to_string();
-            }
-        }
-        if args.is_empty() {
-            input.parse::<Option<Token![,]>>()?;
-        }
-        if let Some(surplus) = args.get(MAX_ARGS) {
-            return Err(Error::new_spanned(
-                surplus,
-                format!("a message has at most {MAX_ARGS} arguments; gather some in a struct"),
+            return Err(input.error(
+                "`super` is a receiver only inside a method of an `#[objc_class]` or \
+                 `#[objc_category]` block",
             ));
         }
-        if !is_done() {
-            return Err(expected("a colon before each argument"));
+        if input.is_empty() {
+            return Err(self.expected("a receiver"));
         }
-        let result = input.parse::<Option<Token![=>]>>()?.map(|_| input.parse()).transpose()?;
-        input.parse::<Option<Token![,]>>()?;
-        Ok(Self { receiver, selector, args, result })
+        let receiver = input.parse()?;
+        input.parse::<Token![,]>().map_err(|_| self.expected("a comma and a selector"))?;
+        Ok(receiver)
+    }
+
+    fn word(&self, what: &str) -> syn::Result<String> {
+        let word = Ident::parse_any(self.input).map_err(|_| self.expected(what))?;
+        Ok(word.unraw().to_string())
+    }
+
+    /// The selector, and the arguments between its words.
+    fn message(&self) -> syn::Result<(String, Vec<Expr>)> {
+        const KEYWORD: &str = "a name and a colon before each argument";
+        let (input, mut selector, mut args) = (self.input, self.word("a selector")?, Vec::new());
+        while input.parse::<Option<Token![:]>>()?.is_some() {
+            selector.push(':');
+            if self.is_at_result() || input.peek(Token![,]) {
+                return Err(self.expected("an argument after the colon"));
+            }
+            args.push(input.parse::<Expr>()?);
+            self.skip_comma()?;
+            if !self.is_at_result() && !input.peek(Token![:]) {
+                if !input.peek2(Token![:]) {
+                    return Err(self.expected(KEYWORD));
+                }
+                selector += &self.word(KEYWORD)?;
+            }
+        }
+        if let Some(surplus) = args.get(MAX_ARGS) {
+            let message =
+                format!("a message has at most {MAX_ARGS} arguments; gather some in a struct");
+            return Err(Error::new_spanned(surplus, message));
+        }
+        self.skip_comma()?;
+        Ok((selector, args))
+    }
+
+    fn result(&self) -> syn::Result<Option<Type>> {
+        let input = self.input;
+        if input.peek(Token![->]) {
+            return Err(self.expected("`=>` before the result's type"));
+        } else if !self.is_at_result() {
+            return Err(self.expected("a colon before each argument"));
+        } else if input.parse::<Option<Token![=>]>>()?.is_none() {
+            return Ok(None);
+        }
+        let result = input.parse().map_err(|_| self.expected("the result's type"))?;
+        self.skip_comma()?;
+        Ok(Some(result))
+    }
+}
+
+impl Send {
+    fn parse(input: ParseStream) -> syn::Result<Self> {
+        let last = input.cursor().token_stream().into_iter().last();
+        let reader = Reader { input, end: last.map_or(Span::call_site(), |last| last.span()) };
+        let (receiver, (selector, args)) = (reader.receiver()?, reader.message()?);
+        Ok(Self { receiver, selector, args, result: reader.result()? })
     }
 }
 

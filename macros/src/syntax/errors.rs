@@ -4,7 +4,7 @@ use std::fmt::Display;
 
 use proc_macro2::TokenStream;
 use quote::ToTokens;
-use syn::Error;
+use syn::{Error, Type, parse_quote};
 
 #[derive(Default)]
 pub struct Errors(Vec<Error>);
@@ -17,6 +17,12 @@ impl Errors {
     /// The value, or `None` with the error noted.
     pub fn note<T>(&mut self, result: syn::Result<T>) -> Option<T> {
         result.map_err(|error| self.0.push(error)).ok()
+    }
+
+    /// The latest error again, to stand for an expression that it has left unknown. The
+    /// compiler shows an error once however often it is repeated, and trusts whatever uses it.
+    pub fn placeholder(&self) -> TokenStream {
+        self.0.last().map(Error::to_compile_error).unwrap_or_default()
     }
 
     /// Runs `check`, and gives its value only if it found no mistake.
@@ -32,11 +38,15 @@ impl ToTokens for Errors {
     }
 }
 
-/// The name in `known` that `name` is probably a misspelling of.
+/// The name in `known` that `name` is a slip of the finger for: the same but for case, underscores
+/// and a letter or two.
 pub fn nearest<'a>(name: &str, known: impl IntoIterator<Item = &'a str>) -> Option<&'a str> {
     let plain = |name: &str| name.replace('_', "").to_lowercase();
-    let score = |candidate| strsim::normalized_damerau_levenshtein(&plain(name), &plain(candidate));
-    let scored = known.into_iter().map(|candidate| (score(candidate), candidate));
-    let (score, best) = scored.max_by(|a, b| a.0.total_cmp(&b.0))?;
-    (score >= 0.75).then_some(best)
+    let name = plain(name);
+    known.into_iter().find(|own| strsim::osa_distance(&name, &plain(own)) <= 1 + own.len() / 16)
+}
+
+/// A type that the compiler likewise trusts. A placeholder alone would count as `()`.
+pub fn placeholder_type(placeholder: &TokenStream) -> Type {
+    parse_quote!(<[(); { #placeholder }] as ::core::iter::IntoIterator>::Item)
 }

@@ -1,6 +1,7 @@
 //! Reading and checking the pieces that several macros share.
 
 pub mod attrs;
+pub mod checked;
 pub mod errors;
 pub mod options;
 pub mod selector;

@@ -1,7 +1,7 @@
-//! The options of an attribute: `name`, or `name = value`, separated by commas.
+//! The options of an attribute: `name`, `name = value` or `name(value)`, separated by commas.
 
-use proc_macro2::{Ident, TokenStream, TokenTree};
-use quote::quote;
+use proc_macro2::{Delimiter, Ident, TokenStream, TokenTree};
+use quote::{ToTokens, quote};
 use syn::Path;
 use syn::parse::{Parse, ParseStream, Parser};
 
@@ -12,55 +12,38 @@ pub type Known = (&'static str, &'static str);
 
 pub const CRATE: Known = ("crate", "crate = path");
 
-pub struct Options(Vec<(Ident, Known, Option<TokenStream>)>);
+pub struct Options(Vec<Given>);
+
+struct Given {
+    name: Ident,
+    option: Known,
+    value: TokenStream,
+}
 
 impl Options {
-    /// `place` completes "an option of …".
+    /// `place` is the attribute, as a message should name it.
     pub fn parse(tokens: TokenStream, known: &[Known], place: &str, errors: &mut Errors) -> Self {
         let tokens: Vec<TokenTree> = tokens.into_iter().collect();
         let is_comma =
             |token: &TokenTree| matches!(token, TokenTree::Punct(p) if p.as_char() == ',');
-        let all = || {
-            let usages: Vec<String> = known.iter().map(|(_, usage)| format!("`{usage}`")).collect();
-            format!("{place} takes {}", usages.join(", "))
-        };
         let mut options = Self(Vec::new());
-        for option in tokens.split(is_comma).filter(|option| !option.is_empty()) {
-            let [TokenTree::Ident(name), rest @ ..] = option else {
-                errors.add(quote!(#(#option)*), format!("expected an option; {}", all()));
-                continue;
-            };
-            let Some(&spec) = known.iter().find(|(known, _)| name == known) else {
-                let advice = match nearest(&name.to_string(), known.iter().map(|own| own.0)) {
-                    Some(nearest) => format!("did you mean `{nearest}`?"),
-                    None => all(),
-                };
-                errors.add(name, format!("unknown option `{name}`; {advice}"));
-                continue;
-            };
-            let value = match (rest, spec.1.contains('=')) {
-                ([], false) => None,
-                ([TokenTree::Punct(eq), value @ ..], true)
-                    if eq.as_char() == '=' && !value.is_empty() =>
-                {
-                    Some(quote!(#(#value)*))
+        for tokens in tokens.split(is_comma).filter(|tokens| !tokens.is_empty()) {
+            match Given::parse(tokens, known, place, errors) {
+                Some(Given { name, option, .. }) if options.flag(option).is_some() => {
+                    errors.add(&name, format!("`{name}` is given twice; remove one"));
                 }
-                _ => {
-                    errors.add(quote!(#(#option)*), format!("write `{}`", spec.1));
-                    continue;
-                }
-            };
-            if options.flag(spec).is_some() {
-                errors.add(name, format!("`{name}` is given twice; remove one"));
-                continue;
+                given => options.0.extend(given),
             }
-            options.0.push((name.clone(), spec, value));
         }
         options
     }
 
+    fn find(&self, option: Known) -> Option<&Given> {
+        self.0.iter().find(|given| given.option == option)
+    }
+
     pub fn flag(&self, option: Known) -> Option<&Ident> {
-        self.0.iter().find(|own| own.1 == option).map(|own| &own.0)
+        self.find(option).map(|given| &given.name)
     }
 
     pub fn value<T: Parse>(&self, option: Known, errors: &mut Errors) -> Option<T> {
@@ -73,7 +56,7 @@ impl Options {
         parse: fn(ParseStream) -> syn::Result<T>,
         errors: &mut Errors,
     ) -> Option<T> {
-        let tokens = self.0.iter().find(|own| own.1 == option)?.2.as_ref()?;
+        let tokens = &self.find(option)?.value;
         let value = parse.parse2(tokens.clone()).ok();
         if value.is_none() {
             errors.add(tokens, format!("write `{}`", option.1));
@@ -81,11 +64,58 @@ impl Options {
         value
     }
 
+    /// The path to the crate `objrt`.
+    pub fn objrt(&self, errors: &mut Errors) -> TokenStream {
+        let path = self.value_with(CRATE, Path::parse_mod_style, errors);
+        path.map_or(quote!(::objrt), Path::into_token_stream)
+    }
+
     /// The path to the runtime's hidden module.
     pub fn runtime(&self, errors: &mut Errors) -> TokenStream {
-        match self.value_with(CRATE, Path::parse_mod_style, errors) {
-            Some(path) => quote!(#path::__private),
-            None => quote!(::objrt::__private),
+        let objrt = self.objrt(errors);
+        quote!(#objrt::__private)
+    }
+}
+
+impl Given {
+    /// A misspelt option still counts, so that its absence causes no further error.
+    fn parse(
+        tokens: &[TokenTree],
+        known: &[Known],
+        place: &str,
+        errors: &mut Errors,
+    ) -> Option<Self> {
+        let all = || {
+            let usages: Vec<String> = known.iter().map(|(_, usage)| format!("`{usage}`")).collect();
+            format!("{place} takes {}", usages.join(", "))
+        };
+        let [TokenTree::Ident(name), rest @ ..] = tokens else {
+            errors.add(quote!(#(#tokens)*), format!("expected an option; {}", all()));
+            return None;
+        };
+        let meant = nearest(&name.to_string(), known.iter().map(|own| own.0));
+        let Some(&option) = known.iter().find(|own| Some(own.0) == meant) else {
+            errors.add(name, format!("unknown option `{name}`; {}", all()));
+            return None;
+        };
+        let value = match (rest, option.1[option.0.len()..].chars().next()) {
+            ([], None) => TokenStream::new(),
+            ([TokenTree::Punct(eq), value @ ..], Some(' '))
+                if eq.as_char() == '=' && !value.is_empty() =>
+            {
+                quote!(#(#value)*)
+            }
+            ([TokenTree::Group(list)], Some('(')) if list.delimiter() == Delimiter::Parenthesis => {
+                list.stream()
+            }
+            _ => {
+                errors.add(quote!(#(#tokens)*), format!("write `{}`", option.1));
+                return None;
+            }
+        };
+        if name != option.0 {
+            errors.add(name, format!("unknown option `{name}`; did you mean `{}`?", option.0));
         }
+        Some(Self { name: name.clone(), option, value })
     }
 }

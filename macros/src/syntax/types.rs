@@ -1,6 +1,6 @@
 //! The types in a signature: how each is passed, and which cannot be in a message.
 
-use proc_macro2::{Group, TokenStream, TokenTree};
+use proc_macro2::{Group, Span, TokenStream, TokenTree};
 use quote::{ToTokens, quote, quote_spanned};
 use syn::spanned::Spanned;
 use syn::visit::{self, Visit};
@@ -162,6 +162,15 @@ pub fn replace_self(tokens: TokenStream, class: &Type) -> TokenStream {
     tokens.into_iter().flat_map(replace).collect()
 }
 
+/// The same path, which errors will place at `span`.
+pub fn respan(path: impl ToTokens, span: Span) -> TokenStream {
+    let place = |mut token: TokenTree| {
+        token.set_span(token.span().located_at(span));
+        token
+    };
+    path.into_token_stream().into_iter().map(place).collect()
+}
+
 pub fn regroup(group: &Group, tokens: TokenStream) -> Group {
     let mut new = Group::new(group.delimiter(), tokens);
     new.set_span(group.span());
@@ -176,6 +185,6 @@ pub fn learn(ty: &Type) -> Option<TokenStream> {
         "u64", "u128", "usize", "f32", "f64", "str", "String", "Sel", "Class", "Object",
     ];
     let is_known = KNOWN.contains(&text::of(ty).as_str());
-    let span = proc_macro2::Span::call_site().located_at(ty.span());
+    let span = Span::call_site().located_at(ty.span());
     (!is_known).then(|| quote_spanned!(span=> __rt::learn!(#ty);))
 }

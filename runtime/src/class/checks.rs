@@ -1,48 +1,153 @@
-//! Bounds that the macros assert, each with the message that a user should see.
+//! What the macros assert about a user's types, each with the message that the user should see.
+//!
+//! An expansion names a bound as `<T as Bound>::OK`. Passing `T` to a generic fn instead would add
+//! a note that quotes the fn.
 
 #![allow(missing_docs, reason = "public only for the macros")]
 
+use std::marker::PhantomData;
+
+use super::data::ClassData;
+use super::protocol::AnyConformer;
+use crate::{Class, ClassType, Sel};
+
+/// `T`, if the constant compiles. If it does not, the compiler reports that once, and then says
+/// nothing about code that uses this type.
+pub type Checked<T, const OK: usize> = <[(); OK] as Pass<T>>::Type;
+
+pub trait Pass<T: ?Sized> {
+    type Type: ?Sized;
+}
+
+impl<T: ?Sized> Pass<T> for [(); 0] {
+    type Type = T;
+}
+
+macro_rules! bounds {
+    ($($(#[$message:meta])* $name:ident for [$($bound:tt)*];)*) => {$(
+        $(#[$message])*
+        pub trait $name {
+            const OK: usize = 0;
+        }
+
+        #[diagnostic::do_not_recommend]
+        impl<T: $($bound)*> $name for T {}
+    )*};
+}
+
+bounds! {
+    #[diagnostic::on_unimplemented(
+        message = "`{Self}` is not a class",
+        label = "this block needs a class",
+        note = "put `#[objc_class]` above the struct too"
+    )]
+    IsClass for [ClassType];
+
+    #[diagnostic::on_unimplemented(
+        message = "`{Self}` is not a class, so nothing can extend it",
+        label = "not a class",
+        note = "put `#[objc_class]` above its struct, or keep it in a field"
+    )]
+    IsSuperclass for [ClassType];
+
+    #[diagnostic::on_unimplemented(
+        message = "`{Self}` is not `Send + Sync`, so it cannot be part of a class",
+        label = "not `Send + Sync`",
+        note = "use `Arc`, `Mutex`, an atomic or `Prop`; or keep the class on one thread with `#[objc_class(unsendable)]`"
+    )]
+    IsThreadSafe for [?Sized + Send + Sync];
+
+    #[diagnostic::on_unimplemented(
+        message = "`{Self}` is unsendable, so its subclasses are too",
+        label = "add `unsendable` after this"
+    )]
+    IsSendable for [Send + Sync];
+}
+
 #[diagnostic::on_unimplemented(
-    message = "`{Self}` is not `Send + Sync`, so it cannot be part of a class",
-    label = "not `Send + Sync`",
-    note = "use `Arc`, `Mutex`, an atomic or `Prop`; or keep the class on one thread with `#[objc_class(unsendable)]`"
+    message = "`{Self}` is not a protocol",
+    label = "this trait has no `#[objc_protocol]` above it",
+    note = "an ordinary trait is implemented without `#[objc_class]`, and cannot be a protocol's parent"
 )]
-pub trait ThreadSafe {}
+pub trait IsProtocol {
+    const OK: usize = 0;
+
+    /// Stands for the protocol among its own supertraits, where `dyn` would be a cycle.
+    type Marker;
+}
+
+/// A supertrait of each protocol, which only the attribute on an `impl` block provides.
+#[diagnostic::on_unimplemented(
+    message = "`{Self}` must implement this protocol in an `#[objc_class]` block",
+    label = "put `#[objc_class]` above this `impl`"
+)]
+pub trait Adopts<Marker> {}
 
 #[diagnostic::do_not_recommend]
-impl<T: Send + Sync> ThreadSafe for T {}
+impl<P: ?Sized, Marker> Adopts<Marker> for AnyConformer<P> {}
 
-pub const fn thread_safe<T: ThreadSafe>(_: &T) {}
+#[diagnostic::on_unimplemented(
+    message = "a class method's receiver is a `Class`, not `{Self}`",
+    label = "write `Class`",
+    note = "an instance method's receiver is `&self`, or in `imp!` a reference such as `&Person`"
+)]
+pub trait IsClassParameter {
+    fn of(class: &ClassData) -> Self;
+}
 
-/// For each kind of hook, a fn that compiles only with that hook's arguments and result.
-pub mod hook_signatures {
+#[diagnostic::do_not_recommend]
+impl IsClassParameter for Class {
+    #[inline(always)]
+    fn of(class: &ClassData) -> Self {
+        class.handle()
+    }
+}
+
+#[diagnostic::on_unimplemented(
+    message = "a `#[cmd]` parameter is a `Sel`, not `{Self}`",
+    label = "write `Sel`"
+)]
+pub trait IsCmdParameter {
+    fn of(selector: Sel) -> Self;
+}
+
+#[diagnostic::do_not_recommend]
+impl IsCmdParameter for Sel {
+    #[inline(always)]
+    fn of(selector: Sel) -> Self {
+        selector
+    }
+}
+
+/// `Compared::<A, B>::SAME` says whether two types are one.
+#[derive(Debug)]
+pub struct Compared<A, B>(PhantomData<(A, B)>);
+
+impl<T> Compared<T, T> {
+    pub const SAME: bool = true;
+}
+
+pub trait Differs {
+    const SAME: bool = false;
+}
+
+impl<A, B> Differs for Compared<A, B> {}
+
+/// Fails to compile, at the caller, unless the condition holds.
+#[track_caller]
+pub const fn require(condition: bool, message: &str) {
+    assert!(condition, "{}", message);
+}
+
+/// The arguments and result of each kind of hook.
+pub mod hook_types {
     use crate::types::abi::{Mut, Own};
     use crate::{Id, Invocation, Object, Sel, SendError, Signature};
 
-    macro_rules! hook_signatures {
-        ($($check:ident, $bound:ident: $types:ty, $message:tt;)*) => {$(
-            #[diagnostic::on_unimplemented(message = $message, label = "wrong signature")]
-            pub trait $bound {}
-
-            #[diagnostic::do_not_recommend]
-            impl $bound for $types {}
-
-            pub const fn $check<T: $bound>() {}
-        )*};
-    }
-
-    hook_signatures! {
-        initialize, Initialize: ((), ()),
-            "`#[initialize]` needs the signature `fn(cls: Class)`";
-        resolver, Resolver: ((Own<Sel>,), bool),
-            "a resolver needs the signature `fn(cls: Class, sel: Sel) -> bool`";
-        forwarding_target, ForwardingTarget: ((Own<Sel>,), Option<Id<Object>>),
-            "`#[forwarding_target_for_selector]` needs the signature `fn(&self, sel: Sel) -> Option<Id<Object>>`";
-        method_signature, MethodSignature: ((Own<Sel>,), Option<Signature>),
-            "`#[method_signature_for_selector]` needs the signature `fn(&self, sel: Sel) -> Option<Signature>`";
-        forward_invocation, ForwardInvocation: ((Mut<Invocation>,), Result<(), SendError>),
-            "`#[forward_invocation]` needs the signature `fn(&self, inv: &mut Invocation) -> Result<(), SendError>`";
-        does_not_recognize, DoesNotRecognize: ((Own<Sel>,), ()),
-            "`#[does_not_recognize_selector]` needs the signature `fn(&self, sel: Sel)`";
-    }
+    pub type Initialize = ((), ());
+    pub type Resolver = ((Own<Sel>,), bool);
+    pub type ForwardingTarget = ((Own<Sel>,), Option<Id<Object>>);
+    pub type MethodSignature = ((Own<Sel>,), Option<Signature>);
+    pub type ForwardInvocation = ((Mut<Invocation>,), Result<(), SendError>);
+    pub type DoesNotRecognize = ((Own<Sel>,), ());
 }

@@ -146,14 +146,3 @@ impl<T: ClassType + Default> Probe<T> {
         Some(construct(T::default()))
     }
 }
-
-/// What a class has where no `impl` block says otherwise. A block defines an inherent constant of
-/// the same name, which takes precedence; two blocks that both do are a compile error.
-#[allow(non_upper_case_globals)]
-pub trait Undeclared: Sized {
-    const __one_plain_objc_class_impl: Option<&'static Block> = None;
-    const __one_dealloc_hook: Option<fn(&Self)> = None;
-    const __one_constructor: Option<&'static MethodDescriptor> = None;
-}
-
-impl<T> Undeclared for T {}

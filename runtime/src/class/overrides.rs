@@ -5,13 +5,13 @@
 //! `find` resolves. That works across crates, and for private and class methods.
 
 #![allow(missing_docs, reason = "public only for the macros")]
-#![allow(unsafe_code)]
 
 use std::marker::PhantomData;
 use std::ops::Deref;
 
 use super::block::MethodDescriptor;
-use crate::object::traits::{ClassType, Referent};
+use super::declared::Declares;
+use crate::object::traits::Referent;
 
 /// Marks the signature of an instance method: `(Instance, A, R)`.
 #[derive(Debug)]
@@ -25,36 +25,26 @@ pub struct Meta;
 #[derive(Debug)]
 pub struct Top;
 
-/// `Self` has a method whose name hashes to `NAME`, with the signature `S`. `Via` is the protocol
-/// or category that it belongs to, which satisfies the orphan rule.
-///
-/// # Safety
-///
-/// Any code in `METHOD` has the signature `S`, and takes `Self`, or a class object under [`Meta`].
-pub unsafe trait Declares<const NAME: u64, S, Via: ?Sized = ()> {
-    const METHOD: MethodDescriptor;
-}
-
 type Marker<T, S> = PhantomData<fn(&T, S) -> (&T, S)>;
 
-/// Looks in `T` and its ancestors for the method `NAME`, hoping for the signature `S`.
+/// Looks in `T` and its ancestors for the method `NAME`, on behalf of the method `Own`.
 #[derive(Debug)]
-pub struct Search<T: ?Sized, const NAME: u64, S>(Marker<T, S>);
+pub struct Search<T: ?Sized, const NAME: u64, Own = ()>(Marker<T, Own>);
 
-impl<T: ?Sized, const NAME: u64, S> Search<T, NAME, S> {
+impl<T: ?Sized, const NAME: u64, Own> Search<T, NAME, Own> {
     pub const NEW: Self = Self(PhantomData);
 }
 
-impl<T: ?Sized, const NAME: u64, S> Clone for Search<T, NAME, S> {
+impl<T: ?Sized, const NAME: u64, Own> Clone for Search<T, NAME, Own> {
     fn clone(&self) -> Self {
         *self
     }
 }
 
-impl<T: ?Sized, const NAME: u64, S> Copy for Search<T, NAME, S> {}
+impl<T: ?Sized, const NAME: u64, Own> Copy for Search<T, NAME, Own> {}
 
-impl<T: ?Sized + Referent, const NAME: u64, S> Deref for Search<T, NAME, S> {
-    type Target = Search<T::Parent, NAME, S>;
+impl<T: ?Sized + Referent, const NAME: u64, Own> Deref for Search<T, NAME, Own> {
+    type Target = Search<T::Parent, NAME, Own>;
 
     #[inline(always)]
     fn deref(&self) -> &Self::Target {
@@ -62,7 +52,11 @@ impl<T: ?Sized + Referent, const NAME: u64, S> Deref for Search<T, NAME, S> {
     }
 }
 
-/// The method is in `T`, with the signature `S`. `SAME` says whether that was the one hoped for.
+/// The method `NAME` of the class `C`, for which a search is made.
+#[derive(Debug)]
+pub struct Declared<C, const NAME: u64, Via: ?Sized>(PhantomData<(C, Via)>);
+
+/// The method is in `T`, with the signature `S`. `SAME` says whether that is the searcher's too.
 #[derive(Debug)]
 pub struct Found<T: ?Sized, const NAME: u64, S, Via: ?Sized, const SAME: bool>(
     Marker<T, (S, PhantomData<Via>)>,
@@ -71,56 +65,90 @@ pub struct Found<T: ?Sized, const NAME: u64, S, Via: ?Sized, const SAME: bool>(
 #[derive(Debug)]
 pub struct NotFound;
 
-/// Tried first at each class, because its receiver needs no autoref.
-pub trait FindSame<Via: ?Sized> {
+/// What a search gives before the signatures are compared. That is a step of its own because most
+/// searches find nothing, and each trait in play makes all of them slower to compile.
+#[derive(Debug)]
+pub struct Candidate<T: ?Sized, const NAME: u64, S, Via: ?Sized, Own>(
+    Marker<T, (S, Own, PhantomData<Via>)>,
+);
+
+/// Tried first at each class, because its receiver needs no autoref. So a class's own method is
+/// found even where one of its protocols has another of that name.
+pub trait FindOwn<S, Block> {
     type Output;
+
     fn find(self) -> Self::Output;
 }
 
-pub trait FindOther<S, Via: ?Sized> {
-    type Output;
-    fn find(self) -> Self::Output;
+impl<T, const NAME: u64, S, Block, Own> FindOwn<S, Block> for Search<T, NAME, Own>
+where
+    T: Declares<NAME, S, [Block]>,
+{
+    type Output = Candidate<T, NAME, S, [Block], Own>;
+
+    #[inline(always)]
+    fn find(self) -> Self::Output {
+        Candidate(PhantomData)
+    }
 }
 
-impl<T, const NAME: u64, S, Via> FindSame<Via> for Search<T, NAME, S>
+pub trait Find<S, Via: ?Sized> {
+    type Output;
+
+    fn find(&self) -> Self::Output;
+}
+
+impl<T, const NAME: u64, S, Via, Own> Find<S, Via> for Search<T, NAME, Own>
 where
     T: ?Sized + Declares<NAME, S, Via>,
     Via: ?Sized,
 {
-    type Output = Found<T, NAME, S, Via, true>;
+    type Output = Candidate<T, NAME, S, Via, Own>;
 
     #[inline(always)]
-    fn find(self) -> Self::Output {
-        Found(PhantomData)
+    fn find(&self) -> Self::Output {
+        Candidate(PhantomData)
     }
 }
 
-impl<T, const NAME: u64, S, Other, Via> FindOther<Other, Via> for &Search<T, NAME, S>
-where
-    T: ?Sized + Declares<NAME, Other, Via>,
-    Via: ?Sized,
-{
-    type Output = Found<T, NAME, Other, Via, false>;
-
-    #[inline(always)]
-    fn find(self) -> Self::Output {
-        Found(PhantomData)
-    }
-}
-
-/// An inherent fn goes before either trait's, so a class's own method is found even where one of
-/// its protocols has another of that name.
-impl<T: ClassType + Declares<NAME, S>, const NAME: u64, S> Search<T, NAME, S> {
-    #[inline(always)]
-    pub fn find(self) -> Found<T, NAME, S, (), true> {
-        Found(PhantomData)
-    }
-}
-
-impl<const NAME: u64, S> Search<Top, NAME, S> {
+impl<const NAME: u64, Own> Search<Top, NAME, Own> {
     #[inline(always)]
     pub fn find(self) -> NotFound {
         NotFound
+    }
+}
+
+impl<T: ?Sized, const NAME: u64, S, Via: ?Sized, C, const OWN: u64, OwnVia: ?Sized>
+    Candidate<T, NAME, S, Via, Declared<C, OWN, OwnVia>>
+where
+    C: Declares<OWN, S, OwnVia>,
+{
+    #[inline(always)]
+    pub fn compare(self) -> Found<T, NAME, S, Via, true> {
+        Found(PhantomData)
+    }
+}
+
+/// Tried when the inherent `compare` does not apply.
+pub trait Compare {
+    type Output;
+
+    fn compare(self) -> Self::Output;
+}
+
+impl<T: ?Sized, const NAME: u64, S, Via: ?Sized, Own> Compare for Candidate<T, NAME, S, Via, Own> {
+    type Output = Found<T, NAME, S, Via, false>;
+
+    #[inline(always)]
+    fn compare(self) -> Self::Output {
+        Found(PhantomData)
+    }
+}
+
+impl NotFound {
+    #[inline(always)]
+    pub fn compare(self) -> Self {
+        self
     }
 }
 
@@ -130,10 +158,11 @@ pub fn in_category<T: Declares<NAME, S, Via>, const NAME: u64, S, Via: ?Sized>()
     Found(PhantomData)
 }
 
-/// What a search gave, as constants.
+/// What a search gave, as a type.
 pub trait Outcome {
-    const METHOD: Option<MethodDescriptor>;
-    const SAME: bool;
+    /// A constant cannot run a search, so it takes this, with the type that the search would give.
+    const VALUE: Self;
+    const VERDICT: Verdict;
 }
 
 impl<T, const NAME: u64, S, Via, const SAME: bool> Outcome for Found<T, NAME, S, Via, SAME>
@@ -141,59 +170,84 @@ where
     T: ?Sized + Declares<NAME, S, Via>,
     Via: ?Sized,
 {
-    const METHOD: Option<MethodDescriptor> = Some(T::METHOD);
-    const SAME: bool = SAME;
+    const VALUE: Self = Self(PhantomData);
+    const VERDICT: Verdict = Verdict { found: Some(&T::METHOD), is_same: SAME };
 }
 
 impl Outcome for NotFound {
-    const METHOD: Option<MethodDescriptor> = None;
-    const SAME: bool = false;
+    const VALUE: Self = Self;
+    const VERDICT: Verdict = Verdict { found: None, is_same: false };
 }
 
-/// Why a method must have an ancestor's to override.
+/// What a search gave, as a value.
 #[derive(Clone, Copy, Debug)]
-pub enum Expects {
-    Nothing,
-    Overrides,
-    Super,
+pub struct Verdict {
+    found: Option<&'static MethodDescriptor>,
+    is_same: bool,
 }
 
-/// Fails to compile unless a method with this `selector` may stand below what `search` finds.
-#[track_caller]
-pub const fn check_override<O: Outcome>(_search: fn() -> O, selector: &str, expects: Expects) {
-    match (O::METHOD, expects) {
-        (None, Expects::Nothing) => {}
-        (None, Expects::Overrides) => refuse(&[
-            "this method is marked `#[overrides]`, but no superclass has a method of its name",
-        ]),
-        (None, Expects::Super) => refuse(&[
-            "this method calls `super`, but no superclass has a method of its name; ",
-            "for one that is resolved or forwarded, write `msg_send![super, ..]`",
-        ]),
-        (Some(inherited), _) if !O::SAME => refuse(&[
-            "this method overrides one with another signature; rename it, or write `",
-            inherited.source,
-            "`",
-        ]),
-        (Some(inherited), _) if !same_text(inherited.selector, selector) => refuse(&[
-            "this method has the selector `",
-            selector,
-            "`, but overrides one whose selector is `",
-            inherited.selector,
-            "`; rename it, or add `#[selector(\"",
-            inherited.selector,
-            "\")]`",
-        ]),
-        _ => {}
+pub const fn verdict<O: Outcome>(outcome: O) -> Verdict {
+    std::mem::forget(outcome);
+    O::VERDICT
+}
+
+impl Verdict {
+    /// Fails to compile unless a method with this `selector` may stand below what was found.
+    #[track_caller]
+    pub const fn may_override(self, selector: &str) {
+        let Some(inherited) = self.found else { return };
+        if !self.is_same {
+            refuse(&[
+                "this method overrides one with another signature; rename it, or write `",
+                inherited.source,
+                match inherited.receiver {
+                    Some(_) => "`",
+                    None => {
+                        "`; a constructor belongs in an `impl` without `#[objc_class]`, or under `#[constructor]`"
+                    }
+                },
+            ]);
+        } else if !same_text(inherited.selector, selector) {
+            refuse(&[
+                "this method has the selector `",
+                selector,
+                "`, but overrides one whose selector is `",
+                inherited.selector,
+                "`; rename it, or add `#[selector(\"",
+                inherited.selector,
+                "\")]`",
+            ]);
+        }
     }
-}
 
-/// The selector that a protocol gives a method. If it has no such method the compiler says so,
-/// and `fallback` keeps that the only error.
-pub const fn selector_of<O: Outcome>(_search: fn() -> O, fallback: &'static str) -> &'static str {
-    match O::METHOD {
-        Some(method) => method.selector,
-        None => fallback,
+    /// The check for a method that is marked `#[overrides]`.
+    #[track_caller]
+    pub const fn must_override(self, selector: &str) {
+        assert!(
+            self.found.is_some(),
+            "no superclass has a method of this name; correct the name, or remove `#[overrides]`"
+        );
+        self.may_override(selector);
+    }
+
+    /// The check for a method whose body has `super.name(..)`.
+    #[track_caller]
+    pub const fn calls_super(self, selector: &str) {
+        assert!(
+            self.found.is_some(),
+            "this method calls `super`, but no superclass has a method of its name; for one that \
+             is resolved or forwarded, write `msg_send![super, ..]`"
+        );
+        self.may_override(selector);
+    }
+
+    /// The selector that a protocol gives a method. If it has no such method the compiler says so,
+    /// and `fallback` keeps that the only error.
+    pub const fn selector_or(self, fallback: &'static str) -> &'static str {
+        match self.found {
+            Some(method) => method.selector,
+            None => fallback,
+        }
     }
 }
 

@@ -8,7 +8,8 @@ use std::marker::PhantomData;
 
 use super::receiver::Destination;
 use super::site::{Site, learn_nothing};
-use crate::class::overrides::{Declares, Found, Instance, Meta};
+use crate::class::declared::Declares;
+use crate::class::overrides::{Found, Instance, Meta};
 use crate::object::cast::Kind;
 use crate::sync::Interner;
 use crate::types::abi::{Args, Own};

@@ -40,6 +40,7 @@ pub struct Site {
 
 /// The static behind a typed call. Its types are fixed, so a send need not compare them.
 #[derive(Debug)]
+#[repr(transparent)]
 pub struct TypedSite<A, R>(Site, PhantomData<Invariant<(A, R)>>);
 
 type Invariant<T> = fn(T) -> T;

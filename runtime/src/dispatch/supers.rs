@@ -9,8 +9,9 @@ use super::site::{TypedSite, UNREAD};
 use crate::ClassType;
 use crate::class::block::This;
 use crate::class::data::{BLANK, ClassData};
+use crate::class::declared::Declares;
 use crate::class::guard_bits::GuardBit;
-use crate::class::overrides::{Declares, Found, Instance, Meta, NotFound};
+use crate::class::overrides::{Found, Instance, Meta, NotFound};
 use crate::object::traits::Inherits;
 use crate::types::abi::{Args, Code};
 

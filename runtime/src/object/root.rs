@@ -7,6 +7,7 @@ use std::{fmt, ptr};
 use super::traits::Inherits;
 use crate::class::descriptor::{ClassDescriptor, ClassSpec, Root};
 use crate::class::overrides::Top;
+use crate::class::supplied::Supplied;
 use crate::dispatch::{forward, lookup};
 use crate::sync::Frames;
 use crate::types::facts::Probe;
@@ -21,7 +22,7 @@ pub(crate) static OBJECT: ClassDescriptor = ClassDescriptor::new::<Object>(Class
     doc: "The root class.",
     fields: &[],
     properties: &[],
-    blocks: [None, Object::__one_plain_objc_class_impl],
+    blocks: [None, Supplied::<Object>::BLOCK],
     dealloc: None,
     constructor: None,
     default: Probe::<Object>::default_instance,

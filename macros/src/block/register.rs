@@ -1,0 +1,113 @@
+//! Tying a block to its class: directly if it is the class's own, and otherwise by the linker.
+
+use std::collections::HashSet;
+
+use proc_macro2::TokenStream;
+use quote::{format_ident, quote, quote_spanned};
+use syn::ext::IdentExt;
+
+use super::expand::Parts;
+use super::method::Method;
+use super::special::Role;
+use super::{Block, Kind};
+use crate::syntax::{text, types};
+
+impl Block {
+    /// Returns the items, if any, that must be in the user's scope.
+    pub(super) fn register(&self, parts: &mut Parts) -> Option<TokenStream> {
+        let (class, descriptor) = (&self.class, self.descriptor());
+        match self.kind {
+            // If another block is plain too, the error should be at this one's header.
+            Kind::Plain => parts.items.extend(quote_spanned! {self.span()=>
+                impl __rt::OnePlainImplThenMarkTheRestAsExtension for #class {
+                    const BLOCK: &'static __rt::Block = {
+                        static __BLOCK: __rt::Block = #descriptor;
+                        &__BLOCK
+                    };
+                }
+            }),
+            Kind::Properties => parts.hidden.extend(quote! {
+                const __PROPERTIES: &'static __rt::Block = &#descriptor;
+            }),
+            Kind::Extension | Kind::Category { .. } => return self.link(&descriptor, parts),
+        }
+        None
+    }
+
+    fn link(&self, descriptor: &TokenStream, parts: &mut Parts) -> Option<TokenStream> {
+        let (Self { runtime, class, .. }, via) = (self, self.via());
+        let anonymous = (syn::Visibility::Inherited, format_ident!("__EXTENSION"));
+        let (vis, name) = self.handle.as_ref().unwrap_or(&anonymous);
+        let handle = quote! {
+            /// Registers the block by hand, where the linker may have dropped it.
+            #[allow(non_upper_case_globals)]
+            #vis static #name: #runtime::Extension =
+                #runtime::Extension::new(<#class as #runtime::Extends<#via>>::BLOCK);
+        };
+        parts.items.extend(quote! {
+            impl __rt::Extends<#via> for #class {
+                const BLOCK: __rt::Block = #descriptor;
+            }
+            __rt::link!(LinkedExtension(&#name));
+        });
+        if self.handle.is_none() {
+            parts.items.extend(handle);
+            return None;
+        }
+        let marker = self
+            .interface_trait()
+            .is_none()
+            .then(|| quote!(#[doc(hidden)] #[allow(non_camel_case_types)] pub enum #name {}));
+        Some(quote!(#handle #marker))
+    }
+
+    fn descriptor(&self) -> TokenStream {
+        let class = &self.class;
+        let kind = match &self.kind {
+            Kind::Plain | Kind::Properties => quote!(Plain),
+            Kind::Extension => quote!(Extension),
+            Kind::Category { name, priority } => {
+                let name = name.unraw().to_string();
+                quote!(Category { priority: #priority, name: #name })
+            }
+        };
+        let protocol = self.protocol.as_ref().map(|_| quote!(__rt::Protocol::of::<__Protocol>));
+        let loads = self.specials.iter().filter(|own| own.role == Role::Load).map(|load| {
+            let (cfg, name) = (&load.function.attrs.cfg, &load.function.sig.ident);
+            match self.interface_trait() {
+                Some(_) => quote!(#cfg <#class as __Hidden>::__load),
+                None => quote!(#cfg <#class>::#name),
+            }
+        });
+        let specials = self.specials.iter().map(|special| &special.method);
+        let (via, learn) = (self.via(), learn_types(self.methods.iter().chain(specials)));
+        quote! {
+            __rt::Block {
+                class: <__Class as __rt::ClassType>::descriptor,
+                kind: __rt::BlockKind::#kind,
+                module: ::core::module_path!(),
+                line: ::core::line!(),
+                methods: <#class as __rt::Table<#via>>::METHODS,
+                protocols: &[#protocol],
+                loads: &[#(#loads),*],
+                learn: #learn,
+            }
+        }
+    }
+}
+
+/// A `fn()` that probes each type that the methods name, once.
+pub fn learn_types<'a>(methods: impl Iterator<Item = &'a Method>) -> TokenStream {
+    let mut seen = HashSet::new();
+    let mut statements = TokenStream::new();
+    for method in methods {
+        let (cfg, condition) = (&method.attrs.cfg, method.attrs.cfg.to_string());
+        for ty in method.types().filter(|ty| seen.insert((condition.clone(), text::of(ty)))) {
+            statements.extend(types::learn(&ty).map(|learn| quote!(#cfg #learn)));
+        }
+    }
+    match statements.is_empty() {
+        true => quote!(__rt::learn_nothing),
+        false => quote!(|| { #statements }),
+    }
+}

@@ -1,0 +1,51 @@
+//! What an `impl` block supplies to its class's descriptor, which another macro call emits.
+//!
+//! A block implements a trait, and the descriptor reads a constant of [`Supplied`] that exists only
+//! where that trait does; elsewhere it finds the one in [`Unsupplied`]. Two blocks that supply one
+//! thing are conflicting impls, so each trait is named for what the user should read then.
+
+#![allow(missing_docs, reason = "public only for the macros")]
+
+use std::marker::PhantomData;
+
+use super::block::{Block, MethodDescriptor};
+
+pub trait OnePlainImplThenMarkTheRestAsExtension {
+    const BLOCK: &'static Block;
+}
+
+pub trait OneDeallocFnPerClass {
+    const DEALLOC: fn(&Self);
+}
+
+pub trait OneConstructorPerClass {
+    const CONSTRUCTOR: &'static MethodDescriptor;
+}
+
+/// Carries an extension or category to its static, which has to be in the user's scope.
+pub trait Extends<Via: ?Sized> {
+    const BLOCK: Block;
+}
+
+#[derive(Debug)]
+pub struct Supplied<T>(PhantomData<T>);
+
+impl<T: OnePlainImplThenMarkTheRestAsExtension> Supplied<T> {
+    pub const BLOCK: Option<&'static Block> = Some(T::BLOCK);
+}
+
+impl<T: OneDeallocFnPerClass> Supplied<T> {
+    pub const DEALLOC: Option<fn(&T)> = Some(T::DEALLOC);
+}
+
+impl<T: OneConstructorPerClass> Supplied<T> {
+    pub const CONSTRUCTOR: Option<&'static MethodDescriptor> = Some(T::CONSTRUCTOR);
+}
+
+pub trait Unsupplied<T> {
+    const BLOCK: Option<&'static Block> = None;
+    const DEALLOC: Option<fn(&T)> = None;
+    const CONSTRUCTOR: Option<&'static MethodDescriptor> = None;
+}
+
+impl<T> Unsupplied<T> for Supplied<T> {}

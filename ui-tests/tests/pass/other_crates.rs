@@ -1,0 +1,45 @@
+//! Working with a crate of another edition, which knows objrt by another name.
+
+use objrt::prelude::*;
+use objrt_ui_library::{Measured, Naming, Shape};
+
+#[objc_class(extends = Shape)]
+#[derive(Default)]
+struct Square;
+
+#[objc_class]
+impl Square {
+    /// The overridden method is private to its crate.
+    #[overrides]
+    fn corners() -> u32 {
+        super.corners() + 4
+    }
+}
+
+#[objc_class]
+impl Measured for Square {
+    fn width(&self) -> u32 {
+        2
+    }
+}
+
+#[objc_protocol]
+trait Printable {
+    fn print(&self) -> String;
+}
+
+#[objc_class]
+impl Printable for Shape {
+    fn print(&self) -> String {
+        self.shout()
+    }
+}
+
+#[test]
+fn classes_and_protocols_cross_crates_both_ways() {
+    let square = Id::new(Square::default());
+    square.set_name("square".into());
+    assert_eq!(Square::corners(), 4);
+    assert_eq!(square.print(), "SQUARE");
+    assert_eq!(square.upcast::<dyn Measured>().width(), 2);
+}
