@@ -1,6 +1,6 @@
 //! Implementations that C supplies, and calling them from Rust.
 
-use std::mem::MaybeUninit;
+use std::mem::{self, MaybeUninit};
 use std::{array, iter, ptr};
 
 use libffi::low::ffi_cif;
@@ -19,9 +19,16 @@ use crate::types::any_value;
 use crate::types::slot::{MAX_ARGS, SlotState};
 use crate::{ClassError, Imp, Invocation, Param, Passing, Sel, SendError, Signature};
 
-// The crate's own declaration forbids unwinding, but C may call back into a method that panics.
-unsafe extern "C-unwind" {
-    fn ffi_call(cif: *mut ffi_cif, code: *const (), result: *mut (), args: *mut *const ());
+type FfiCall = unsafe extern "C-unwind" fn(*mut ffi_cif, *const (), *mut (), *mut *const ());
+
+/// libffi's `ffi_call`, as a function that can unwind: C may send to a method that panics.
+///
+/// The crate declares that it cannot. A second declaration would be merged with that one under
+/// LTO, so the address is hidden from the optimizer instead.
+fn ffi_call() -> FfiCall {
+    let address = libffi::raw::ffi_call as *const ();
+    // SAFETY: it takes four pointers, and its frames have unwind tables.
+    unsafe { mem::transmute::<*const (), FfiCall>(ptr::read_volatile(&address)) }
 }
 
 /// A C function, with the prototype that C gave for it.
@@ -102,7 +109,7 @@ impl Foreign {
         // which takes that type.
         unsafe {
             let code = self.code.into_raw().as_ptr();
-            ffi_call(cif.as_raw_ptr(), code, room, args.as_mut_ptr());
+            ffi_call()(cif.as_raw_ptr(), code, room, args.as_mut_ptr());
             let padding = if cfg!(target_endian = "big") { c_result.c_type.widening() } else { 0 };
             let value = room.byte_add(padding);
             let received = result.receive(value, &mut spill);

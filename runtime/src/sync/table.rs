@@ -113,6 +113,7 @@ pub(crate) struct Table<V> {
 
 /// What a reader that is written in assembly must know. The first four are offsets in bytes.
 #[cfg(feature = "c-api")]
+#[allow(dead_code, reason = "some targets have no assembly")]
 pub(crate) struct TableLayout {
     pub mask: usize,
     pub buckets: usize,
@@ -123,6 +124,7 @@ pub(crate) struct TableLayout {
 }
 
 #[cfg(feature = "c-api")]
+#[allow(dead_code, reason = "some targets have no assembly")]
 impl<V> Table<V> {
     pub const LAYOUT: TableLayout = TableLayout {
         mask: std::mem::offset_of!(Self, mask),
