@@ -9,13 +9,13 @@
 //! to the lookup. `ArcSwap` keeps a chain alive for the readers that are inside it.
 
 use std::sync::Arc;
-use std::sync::atomic::{AtomicU8, Ordering};
 
 use arc_swap::{ArcSwapOption, Guard};
 
 use super::chain::Chain;
 use crate::class::imp::Function;
 use crate::sync::AtomicRef;
+use crate::sync::atomic::{AtomicU8, Ordering};
 
 /// What a lookup found.
 pub(crate) enum Answer {

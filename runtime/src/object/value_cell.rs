@@ -2,7 +2,8 @@
 //!
 //! # Protocol
 //!
-//! Integers, floats, `bool` and `char` live in one atomic word, and take no lock.
+//! Integers, floats, `bool` and `char` live in one atomic word, and are read and replaced without a
+//! lock. Only giving an empty cell a value takes it, so that `fill` cannot overwrite a `set`.
 //!
 //! Any other value lives in `slot`, behind a spin lock that is held for a few instructions. Under
 //! it, a **reader** copies a `Copy` value or retains an object. For other types `Clone` is the
@@ -15,12 +16,12 @@
 use std::any::TypeId;
 use std::cell::UnsafeCell;
 use std::sync::Arc;
-use std::sync::atomic::{AtomicBool, AtomicU64, Ordering};
-use std::{hint, mem, ptr, thread};
+use std::{mem, ptr};
 
 use super::cast::Form;
 use crate::Type;
-use crate::sync::Defer;
+use crate::sync::atomic::{AtomicBool, AtomicU64, Ordering};
+use crate::sync::{Defer, back_off, outlive};
 
 pub(crate) struct ValueCell<T> {
     scalar: AtomicU64,
@@ -59,7 +60,7 @@ impl<T: 'static> ValueCell<T> {
             slot: UnsafeCell::new(Slot::Empty),
         };
         if is_scalar::<T>() {
-            cell.set(value);
+            value.into_iter().for_each(|value| cell.give_scalar(value));
             return cell;
         }
         let slot = UnsafeCell::new(value.map_or(Slot::Empty, Slot::Inline));
@@ -81,7 +82,7 @@ impl<T: 'static> ValueCell<T> {
     fn load_scalar(&self) -> Option<T> {
         self.has_scalar.load(Ordering::Acquire).then(|| {
             let word = self.scalar.load(Ordering::Acquire);
-            // SAFETY: only `set` stores `has_scalar`, after putting a scalar `T` in these bytes.
+            // SAFETY: `has_scalar` is set only after a scalar `T` has been put in these bytes.
             unsafe { (&raw const word).cast::<T>().read_unaligned() }
         })
     }
@@ -92,22 +93,39 @@ impl<T: 'static> ValueCell<T> {
             let new = value.map_or(Slot::Empty, Slot::Inline);
             return drop(self.locked(|slot| mem::replace(slot, new)));
         }
-        let has_value = value.is_some();
-        if let Some(value) = value {
-            let mut word = 0_u64;
-            // SAFETY: a scalar fits in the word.
-            unsafe { (&raw mut word).cast::<T>().write_unaligned(value) };
-            self.scalar.store(word, Ordering::Release);
+        match value {
+            Some(value) if self.has_scalar.load(Ordering::Acquire) => self.store_scalar(value),
+            Some(value) => self.set_first_scalar(value),
+            None => self.has_scalar.store(false, Ordering::Release),
         }
-        self.has_scalar.store(has_value, Ordering::Release);
+    }
+
+    #[cold]
+    fn set_first_scalar(&self, value: T) {
+        self.locked(|_| self.give_scalar(value));
+    }
+
+    #[inline]
+    fn give_scalar(&self, value: T) {
+        self.store_scalar(value);
+        self.has_scalar.store(true, Ordering::Release);
+    }
+
+    #[inline]
+    fn store_scalar(&self, value: T) {
+        assert!(is_scalar::<T>());
+        let mut word = 0_u64;
+        // SAFETY: a scalar fits in the word.
+        unsafe { (&raw mut word).cast::<T>().write_unaligned(value) };
+        self.scalar.store(word, Ordering::Release);
     }
 
     /// Stores `value` unless there is one.
     pub fn fill(&self, value: T) {
         let _unused = self.locked(|slot| match slot {
             Slot::Empty if is_scalar::<T>() => {
-                if !self.has_scalar.load(Ordering::Acquire) {
-                    self.set(Some(value));
+                if !self.has_scalar.load(Ordering::Relaxed) {
+                    self.give_scalar(value);
                 }
                 None
             }
@@ -134,7 +152,7 @@ impl<T: 'static> ValueCell<T> {
             *slot = Slot::Shared(shared.clone());
             Some(shared)
         });
-        shared.as_deref().map(read)
+        outlive(shared.as_deref().map(read), shared)
     }
 
     #[inline]
@@ -175,7 +193,6 @@ fn wait_for_lock(is_locked: &AtomicBool) {
         if !is_locked.load(Ordering::Relaxed) && !is_locked.swap(true, Ordering::Acquire) {
             return;
         }
-        // The holder may have been descheduled.
-        if attempt < 64 { hint::spin_loop() } else { thread::yield_now() }
+        back_off(attempt);
     }
 }

@@ -4,7 +4,8 @@
 
 use std::marker::PhantomData;
 use std::ptr;
-use std::sync::atomic::{AtomicPtr, Ordering};
+
+use super::atomic::{AtomicPtr, Ordering};
 
 /// Stores release and loads acquire, so a reader sees the referent whole.
 #[derive(Debug)]

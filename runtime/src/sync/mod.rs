@@ -21,11 +21,17 @@ pub(crate) use self::listeners::Listeners;
 pub(crate) use self::table::{Table, TableKey, TableKeys, Word};
 pub use self::token::Token;
 
+// `tests/loom` compiles the lock-free files over its own versions of these.
 pub(crate) use std::sync::{Mutex, MutexGuard, atomic};
 
 /// Locks `mutex`. Only the runtime's own code runs under its locks, so poison means nothing.
 pub(crate) fn lock<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
     mutex.lock().unwrap_or_else(std::sync::PoisonError::into_inner)
+}
+
+/// Pauses before another try at a spin lock, whose holder may have been descheduled.
+pub(crate) fn back_off(attempt: u64) {
+    if attempt < 64 { std::hint::spin_loop() } else { std::thread::yield_now() }
 }
 
 /// Makes `value` permanent.
@@ -41,6 +47,14 @@ impl<F: FnMut()> Drop for Defer<F> {
     fn drop(&mut self) {
         (self.0)();
     }
+}
+
+/// Drops `held`, and then returns `result`. Were `held` left to drop on the way out of a function,
+/// a panic in that drop would leak the function's result.
+#[inline(always)]
+pub(crate) fn outlive<R>(result: R, held: impl Sized) -> R {
+    drop(held);
+    result
 }
 
 /// Tells the optimizer to keep the branch that calls this off the straight path.

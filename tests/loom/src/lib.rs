@@ -1,0 +1,36 @@
+//! Model checks of the runtime's lock-free code.
+//!
+//! The runtime's own source files are compiled here, over atomics and locks that loom schedules.
+//! `weakening` then relaxes their orderings one at a time, to show that the models would notice.
+
+#![cfg(test)]
+
+// `route.rs` imports from that crate.
+extern crate self as arc_swap;
+
+mod models;
+mod shim;
+mod weakening;
+
+use shim::stand_ins::{ArcSwapOption, Guard, Type, cast, chain, class};
+use shim::sync;
+
+#[allow(dead_code, reason = "the models use only what can race")]
+#[path = "../../../runtime/src"]
+mod runtime {
+    use crate::sync::{Mutex, atomic, lock, unlikely};
+    use crate::{cast, chain};
+
+    #[path = "sync/atomic_ref.rs"]
+    pub mod atomic_ref;
+    #[path = "object/counts.rs"]
+    pub mod counts;
+    #[path = "class/guard_bits.rs"]
+    pub mod guard_bits;
+    #[path = "dispatch/route.rs"]
+    pub mod route;
+    #[path = "sync/table.rs"]
+    pub mod table;
+    #[path = "object/value_cell.rs"]
+    pub mod value_cell;
+}

@@ -1,0 +1,65 @@
+//! A route, read while it is reset and filled again.
+
+use std::sync::Arc;
+
+use super::{Payload, race};
+use crate::runtime::route::{Answer, Route};
+use crate::shim::check;
+
+fn function(value: u32) -> Answer {
+    Answer::Function(Payload::permanent(value))
+}
+
+fn chain(value: u32) -> Answer {
+    Answer::Chain(Arc::new(Payload::new(value)))
+}
+
+fn refill(route: &Route, answer: &Answer) {
+    route.reset(true);
+    route.fill(answer);
+}
+
+fn leading_to(answer: &Answer) -> Route {
+    let route = Route::new();
+    route.fill(answer);
+    route
+}
+
+fn read(route: &Route) -> Option<u32> {
+    Some(match route.answer()? {
+        Answer::Forward => 0,
+        Answer::Function(function) => function.read(),
+        Answer::Chain(chain) => chain.read(),
+    })
+}
+
+#[test]
+fn a_new_function_is_seen_whole() {
+    check(|| {
+        let (_, (), seen) = race(leading_to(&function(1)), |own| refill(own, &function(2)), read);
+        assert!(matches!(seen, None | Some(1 | 2)));
+    });
+}
+
+#[test]
+fn a_function_from_before_a_chain_never_comes_back() {
+    check(|| {
+        let route = leading_to(&function(1));
+        refill(&route, &chain(2));
+        let (_, (), seen) = race(route, |route| refill(route, &function(3)), read);
+        assert!(matches!(seen, None | Some(2 | 3)));
+    });
+}
+
+#[test]
+fn a_known_miss_comes_with_what_the_resolver_did() {
+    check(|| {
+        let resolve = |(route, effect): &(Route, Payload)| {
+            effect.write(1);
+            route.set_present(false);
+        };
+        let ask = |(route, effect): &(Route, Payload)| Some((route.is_present()?, effect.read()));
+        let (_, (), seen) = race((Route::new(), Payload::new(0)), resolve, ask);
+        assert!(matches!(seen, None | Some((false, 1))));
+    });
+}

@@ -1,0 +1,103 @@
+//! What the runtime's files import, made over loom.
+//!
+//! The runtime builds atomics and locks in `const fn`s and statics, where loom's cannot be made. So
+//! these are only names, and each run of a model binds them, on first use, to loom objects that it
+//! made before it started any thread.
+
+mod atomic;
+mod mutex;
+pub mod stand_ins;
+
+use std::cell::RefCell;
+use std::collections::HashMap;
+use std::rc::Rc;
+use std::sync::atomic::{AtomicUsize, Ordering};
+
+/// Takes the place of the runtime's `sync` module.
+pub mod sync {
+    pub(crate) use super::mutex::{Mutex, lock};
+    pub(crate) use crate::runtime::atomic_ref::AtomicRef;
+
+    pub mod atomic {
+        pub use std::sync::atomic::Ordering;
+
+        use crate::shim::atomic::Atomic;
+
+        pub type AtomicBool = Atomic<bool>;
+        pub type AtomicPtr<T> = Atomic<*mut T>;
+        pub type AtomicU8 = Atomic<u8>;
+        pub type AtomicU64 = Atomic<u64>;
+        pub type AtomicUsize = Atomic<usize>;
+    }
+
+    pub struct Defer<F: FnMut()>(pub F);
+
+    impl<F: FnMut()> Drop for Defer<F> {
+        fn drop(&mut self) {
+            (self.0)();
+        }
+    }
+
+    pub fn outlive<R>(result: R, _held: impl Sized) -> R {
+        result
+    }
+
+    pub fn back_off(_attempt: u64) {
+        loom::thread::yield_now();
+    }
+
+    pub fn unlikely() {}
+}
+
+/// Runs `model` with the stale reads that the orderings allow, under every schedule that has up to
+/// three preemptions, or `LOOM_MAX_PREEMPTIONS`.
+pub fn check(model: fn()) {
+    let mut builder = loom::model::Builder::new();
+    builder.max_branches = 5_000;
+    builder.preemption_bound.get_or_insert(3);
+    builder.check(move || {
+        atomic::CELLS.set(Pool::of(12));
+        mutex::LOCKS.set(Pool::of(4));
+        model();
+    });
+}
+
+/// An identity that is given on first use, and survives a move.
+struct Name(AtomicUsize);
+
+impl Name {
+    const fn new() -> Self {
+        Self(AtomicUsize::new(0))
+    }
+
+    fn get(&self) -> usize {
+        static NEXT: AtomicUsize = AtomicUsize::new(1);
+        if self.0.load(Ordering::Relaxed) == 0 {
+            let fresh = NEXT.fetch_add(1, Ordering::Relaxed);
+            let _ = self.0.compare_exchange(0, fresh, Ordering::Relaxed, Ordering::Relaxed);
+        }
+        self.0.load(Ordering::Relaxed)
+    }
+}
+
+/// The loom objects of one run. All of a model's threads share one real thread.
+#[derive(Default)]
+struct Pool<T> {
+    spare: Vec<Rc<T>>,
+    bound: HashMap<usize, Rc<T>>,
+}
+
+type LocalPool<T> = std::thread::LocalKey<RefCell<Pool<T>>>;
+
+impl<T: Default> Pool<T> {
+    fn of(size: usize) -> Self {
+        Self { spare: (0..size).map(|_| Rc::default()).collect(), bound: HashMap::new() }
+    }
+
+    fn find(pool: &'static LocalPool<T>, name: &Name) -> Rc<T> {
+        pool.with_borrow_mut(|Self { spare, bound }| {
+            let take = || spare.pop().expect("the pool is large enough");
+            bound.entry(name.get()).or_insert_with(take).clone()
+        })
+    }
+}
