@@ -14,6 +14,7 @@ use super::receiver::{Destination, Start};
 use super::site::{Site, learn_nothing};
 use super::triage::{Triage, triage};
 use crate::class::imp::Function;
+use crate::sync::outlive;
 use crate::types::abi::Args;
 use crate::types::shape::Shape;
 use crate::types::slot::Slots;
@@ -104,12 +105,12 @@ impl Site {
                 key
             }
         };
-        let loaded;
+        let mut held = None;
         let resume = match (triage(&to, key.selector), to.object) {
             (Triage::Redirected(target), _) => {
                 match Hit::probe(Some(key), Destination::object(&target)) {
                     // SAFETY: the key was made from these types.
-                    Some(hit) => return Ok(unsafe { hit.call::<A, R>(values) }),
+                    Some(hit) => return Ok(outlive(unsafe { hit.call::<A, R>(values) }, target)),
                     None => Resume::Forward(Some(target)),
                 }
             }
@@ -122,22 +123,25 @@ impl Site {
             }
             (Triage::Unclaimed, _) => Resume::Forward(None),
             (Triage::Chain(route), Some(target)) => {
-                loaded = route.chain();
+                let loaded = route.chain();
                 if let Some(chain) = &*loaded {
                     let (selector, is_super_send, origin) = (key.selector, false, None);
                     let passage =
                         Passage { chain, target, selector, sender, is_super_send, origin };
                     if let Some(step) = passage.typed_step(0, key.shape) {
                         // SAFETY: the key was made from these types.
-                        return unsafe { step.call::<A, R>(&passage, true, values) };
+                        return outlive(
+                            unsafe { step.call::<A, R>(&passage, true, values) },
+                            loaded,
+                        );
                     }
                 }
-                loaded.as_deref().map_or(Resume::Lookup, Resume::Chain)
+                held.insert(loaded).as_deref().map_or(Resume::Lookup, Resume::Chain)
             }
             _ => Resume::Lookup,
         };
         // SAFETY: the key was made from these types.
-        unsafe { self.erase::<A, R>(key, &to, resume, values, sender) }
+        outlive(unsafe { self.erase::<A, R>(key, &to, resume, values, sender) }, held)
     }
 
     /// Erases the types, so that the rest is compiled once.

@@ -5,6 +5,7 @@ use std::fmt;
 use crate::dispatch::invocation::Sender;
 use crate::dispatch::invocation::owned::Arguments;
 use crate::dispatch::receiver::Start;
+use crate::sync::outlive;
 use crate::{ClassType, Id, Invocation, Object, Param, Passing, Sel, SendError, Value, Weak};
 
 /// A message that can be kept, sent to another thread, and replayed any number of times.
@@ -101,7 +102,7 @@ impl StoredInvocation {
         match &self.target {
             Target::Strong(target) => self.replay_with_target(target),
             Target::Weak(target) => match target.upgrade() {
-                Some(target) => self.replay_with_target(&target),
+                Some(target) => outlive(self.replay_with_target(&target), target),
                 None => Ok(Value::from(())),
             },
         }

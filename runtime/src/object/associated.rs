@@ -9,6 +9,7 @@ use std::{fmt, iter, ptr};
 
 use super::value_cell::ValueCell;
 use crate::Object;
+use crate::sync::outlive;
 
 /// The typed key of an associated value, which is how a category keeps state. A key is a `static`,
 /// and only that static is equal to it.
@@ -147,7 +148,10 @@ impl Object {
         cell.get().unwrap_or_else(|| {
             let value = make();
             cell.fill(value.clone());
-            cell.get().unwrap_or(value)
+            match cell.get() {
+                Some(first) => outlive(first, value),
+                None => value,
+            }
         })
     }
 
