@@ -7,6 +7,7 @@ use super::data::ClassData;
 use super::guard_bits::{Bits, GuardBit};
 use super::state::State;
 use crate::Sel;
+use crate::dispatch::forwarders::Forwarder;
 use crate::dispatch::route::Route;
 
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -19,6 +20,12 @@ pub(crate) enum Change {
 impl State {
     /// Applies a change in what `changed` has for `selector`.
     pub fn invalidate(&mut self, changed: &'static ClassData, selector: Sel, change: Change) {
+        let resolvers = [Forwarder::ResolveInstanceMethod, Forwarder::ResolveClassMethod];
+        if resolvers.map(Forwarder::selector).contains(&selector) {
+            // Every cached miss was the old resolver's answer.
+            self.flush(changed.plain(), Change::Methods);
+            return self.flush(changed.plain().metaclass(), Change::Methods);
+        }
         self.version += 1;
         let keys = self.keys.get_mut(&selector).map(std::mem::take);
         // Only a declaration can have been shadowed, and descendants' own shadows do not move.

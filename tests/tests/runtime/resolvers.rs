@@ -207,3 +207,20 @@ fn a_resolver_that_panicked_is_asked_again() {
         assert_eq!(msg_send![lazy, good => i32], 42);
     }
 }
+
+#[test]
+fn a_resolver_that_is_added_later_is_asked_about_earlier_misses() {
+    let parent = ClassBuilder::new("LateResolver", Object::class()).register().unwrap();
+    let class = ClassBuilder::new("BelowLateResolver", parent).register().unwrap();
+    let responses = || [class, class.metaclass()].map(|side| side.instances_respond_to(sel!(late)));
+    assert_eq!(responses(), [false, false]);
+
+    let resolver = |side: Class| {
+        imp!(|_: Class, sel: Sel| -> bool { side.add_method(sel, Imp::forward()).is_ok() })
+    };
+    let meta = parent.metaclass();
+    meta.add_method(sel!(resolveInstanceMethod:), resolver(parent)).unwrap();
+    assert_eq!(responses(), [true, false]);
+    meta.add_method(sel!(resolveClassMethod:), resolver(meta)).unwrap();
+    assert_eq!(responses(), [true, true]);
+}
