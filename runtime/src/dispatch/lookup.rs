@@ -9,7 +9,7 @@ use super::route::{Answer, Route};
 use crate::class::data::{BLANK, ClassData};
 use crate::class::imp::ImpKind;
 use crate::class::state::{self, Locked, State};
-use crate::sync::leak;
+use crate::sync::{Frames, leak};
 use crate::{Imp, Sel, SendError};
 
 /// How many missing selectors a class remembers. Past this, each send of a further one is looked
@@ -33,6 +33,7 @@ pub(crate) fn answer(
         // Predicates are users' code. If anything changes meanwhile, this answer is used once.
         let version = state.version;
         drop(state);
+        may_cache &= !hooks.iter().any(|hook| is_being_asked(hook));
         hooks.retain(|hook| passes_predicates(hook, class, selector));
         state = state::lock();
         may_cache &= state.version == version;
@@ -49,12 +50,25 @@ pub(crate) fn answer(
     Ok(answer)
 }
 
+thread_local! {
+    /// The hooks whose predicates this thread is inside.
+    static ASKING: Frames<u64> = const { Frames::new() };
+}
+
+fn is_being_asked(hook: &Interceptor) -> bool {
+    ASKING.with(|asking| asking.contains(&hook.id))
+}
+
+/// A predicate is not asked about a message that it sends itself, which would never end.
 pub(crate) fn passes_predicates(
     hook: &Interceptor,
     class: &'static ClassData,
     selector: Sel,
 ) -> bool {
-    (hook.pointcut.as_ref()).is_none_or(|pointcut| pointcut.passes(class.visible(), selector))
+    hook.pointcut.as_ref().is_none_or(|pointcut| {
+        let ask = || pointcut.passes(class.visible(), selector);
+        !is_being_asked(hook) && ASKING.with(|asking| asking.push(hook.id, ask))
+    })
 }
 
 /// Initializes the class and gives the resolver its turn. The caller then looks under the lock

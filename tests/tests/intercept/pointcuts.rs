@@ -147,3 +147,19 @@ fn a_predicate_and_a_hook_may_send_messages() -> Result<(), ClassError> {
     assert_eq!(notes(), ["<Doc"]);
     Ok(())
 }
+
+#[test]
+fn a_predicate_is_not_asked_about_a_message_that_it_sends() -> Result<(), ClassError> {
+    let class = ClassBuilder::new("OptsIn", Object::class())
+        .class_method(sel!(isAudited), imp!(|_: Class| -> bool { true }))
+        .register()?;
+    let opts_in = Pointcut::tree(class).filter(move |_, _| msg_send![class, isAudited => bool]);
+    let hook = Hook::matching(opts_in, |invocation| {
+        note(invocation.selector().name());
+        invocation.proceed()
+    });
+    let _token = hook.install()?;
+    assert!(msg_send![class, isAudited => bool]);
+    assert_eq!(notes(), ["isAudited"]);
+    Ok(())
+}
