@@ -66,8 +66,6 @@ impl ClassBuilder {
     #[track_caller]
     fn with_method(mut self, is_class_method: bool, selector: Sel, imp: Imp) -> Self {
         let caller = Location::caller();
-        self.methods
-            .retain(|own| (own.is_class_method, own.selector) != (is_class_method, selector));
         self.methods.push(NewMethod { is_class_method, selector, imp, caller });
         self
     }
@@ -86,7 +84,11 @@ impl ClassBuilder {
     /// would be refused by [`Class::add_method`].
     pub fn register(self) -> Result<Class, ClassError> {
         let root = Object::class();
-        let Self { name, superclass, methods, protocols } = self;
+        let Self { name, superclass, mut methods, protocols } = self;
+        // The latest of each, in the order of a method list, which then only ever grows at its end.
+        methods.reverse();
+        methods.sort_by_key(|method| (method.is_class_method, method.selector.key()));
+        methods.dedup_by_key(|method| (method.is_class_method, method.selector));
         if !crate::types::selector::is_identifier(&name) {
             return Err(ClassError::MalformedName { name });
         }
