@@ -56,3 +56,8 @@ impl Drop for Tracked {
         self.0.0.fetch_add(1, Ordering::SeqCst);
     }
 }
+
+/// How much work a test does: `quick`, or with the feature `full-size`, `full`.
+pub const fn sized(quick: usize, full: usize) -> usize {
+    if cfg!(feature = "full-size") { full } else { quick }
+}
