@@ -1,5 +1,5 @@
-//! The short way for `perform`: a cached method that takes the values as they are needs no
-//! invocation.
+//! The short way for `perform` and `replay`: a cached method that takes the values as they are
+//! needs no invocation.
 
 #![allow(unsafe_code)]
 
@@ -9,6 +9,7 @@ use arrayvec::ArrayVec;
 
 use crate::class::imp::Function;
 use crate::dispatch::log;
+use crate::dispatch::route::Cached;
 use crate::sync::Defer;
 use crate::types::any_value::AnyValue;
 use crate::types::slot::{MAX_ARGS, Slot};
@@ -16,45 +17,83 @@ use crate::{Object, Param, Passing, Sel, Value};
 
 pub(super) type Values = ArrayVec<Value, MAX_ARGS>;
 
-/// Calls `function` and empties `values`, unless anything needs converting, logging or refusing.
+/// The cached method, if it takes `arg_count` arguments and nothing needs logging or refusing.
 #[inline(always)]
-pub(super) fn try_call(
-    function: &Function,
+fn plain_method(receiver: &Object, selector: Sel, arg_count: usize) -> Option<&'static Function> {
+    let Cached::Function(function) = receiver.isa().routes.get(selector.key())?.cached()? else {
+        return None;
+    };
+    function.shape.result.facts().thread_safe.get()?;
+    let is_plain = function.shape.params.len() == arg_count && function.suits(receiver);
+    (is_plain && !log::is_on()).then_some(function)
+}
+
+/// A slot for `param` that points into `value`, unless that needs converting.
+#[inline(always)]
+fn slot(value: &Value, param: Param) -> Option<Slot> {
+    let (ty, raw) = (value.ty(), value.as_erased().raw());
+    let pointee = match param.passing() {
+        _ if ty == param.ty() => raw,
+        // SAFETY: a value holds its type.
+        Passing::Shared => unsafe { ty.view(raw, param.ty()) }?,
+        _ => return None,
+    };
+    Some(Slot::new(param, Some(pointee)))
+}
+
+/// # Safety
+///
+/// `function` is the receiver's [`plain_method`], and may take or borrow what each slot points to.
+#[inline(always)]
+unsafe fn call(function: &Function, receiver: &Object, selector: Sel, slots: &[Slot]) -> Value {
+    let this = receiver.as_ptr().as_ptr().cast();
+    // SAFETY: the function writes its result, whose type is `Send + Sync`.
+    unsafe {
+        let call = |out| (function.call)(function.context, this, slots.as_ptr(), selector, out);
+        Value::wrap(AnyValue::with(function.shape.result, call))
+    }
+}
+
+/// Calls the method with `args`, if it only copies or shares each one.
+#[inline(always)]
+pub(super) fn try_replay<'a>(
     receiver: &Object,
     selector: Sel,
-    values: &mut Values,
+    args: impl ExactSizeIterator<Item = (Param, Option<&'a Value>)>,
 ) -> Option<Value> {
-    let (params, result) = (&function.shape.params, function.shape.result);
-    if values.len() != params.len() || !function.suits(receiver) || log::is_on() {
-        return None;
+    let function = plain_method(receiver, selector, args.len())?;
+    let mut slots = ArrayVec::<Slot, MAX_ARGS>::new();
+    for ((sent_as, value), &param) in iter::zip(args, &function.shape.params) {
+        let is_only_read = match param.passing() {
+            Passing::Owned => param.ty().facts().copy.get().is_some(),
+            passing => passing == Passing::Shared,
+        };
+        slots.push(slot(value.filter(|_| sent_as == param && is_only_read)?, param)?);
     }
-    result.facts().thread_safe.get()?;
+    // SAFETY: the values outlive the call, which leaves them as they are.
+    (slots.len() == function.shape.params.len())
+        .then(|| unsafe { call(function, receiver, selector, &slots) })
+}
+
+/// Calls the method and empties `values`, unless anything needs converting.
+#[inline(always)]
+pub(super) fn try_call(receiver: &Object, selector: Sel, values: &mut Values) -> Option<Value> {
+    let function = plain_method(receiver, selector, values.len())?;
+    let params = &function.shape.params;
 
     // Borrowing the values mutably again, for the guard, would end the slots' borrows.
     let values = ptr::from_mut(values);
     let mut slots = ArrayVec::<Slot, MAX_ARGS>::new();
     // SAFETY: it was just a reference.
     for (value, &param) in iter::zip(unsafe { &*values }, params) {
-        let (ty, raw) = (value.ty(), value.as_erased().raw());
-        let pointee = match param.passing() {
-            _ if ty == param.ty() => raw,
-            // SAFETY: a value holds its type.
-            Passing::Shared => unsafe { ty.view(raw, param.ty()) }?,
-            _ => return None,
-        };
-        slots.push(Slot::new(param, Some(pointee)));
+        slots.push(slot(value, param)?);
     }
 
     // SAFETY: the guard runs once the call is over, when nothing else uses the values.
     let guard = Defer(|| release(unsafe { &mut *values }, params));
-    let this = receiver.as_ptr().as_ptr().cast();
-    // SAFETY: the receiver suits the function, and each slot points to its parameter's type, in a
-    // value that stays where it is until the call is over. The function writes its result, whose
-    // type is `Send + Sync`.
-    let result = unsafe {
-        let call = |out| (function.call)(function.context, this, slots.as_ptr(), selector, out);
-        Value::wrap(AnyValue::with(result, call))
-    };
+    // SAFETY: the values stay where they are until the call is over, and the guard then forgets
+    // those that it took.
+    let result = unsafe { call(function, receiver, selector, &slots) };
     // While the result still has an owner, in case a drop panics.
     drop(guard);
     Some(result)

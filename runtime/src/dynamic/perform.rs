@@ -9,7 +9,7 @@ use crate::class::state;
 use crate::dispatch::invocation::Sender;
 use crate::dispatch::invocation::owned::Arguments;
 use crate::dispatch::receiver::Start;
-use crate::dispatch::route::{Answer, Cached, Route};
+use crate::dispatch::route::Answer;
 use crate::types::any_value::AnyValue;
 use crate::types::shape::Shape;
 use crate::{Object, Param, Passing, Sel, SendError, Value};
@@ -73,9 +73,8 @@ impl Object {
         values: &mut Values,
         surplus: usize,
     ) -> Result<Value, SendError> {
-        let route = self.isa().routes.get(selector.key());
-        if let (Some(Cached::Function(function)), 0) = (route.and_then(Route::cached), surplus)
-            && let Some(result) = direct::try_call(function, self, selector, values)
+        if surplus == 0
+            && let Some(result) = direct::try_call(self, selector, values)
         {
             return Ok(result);
         }

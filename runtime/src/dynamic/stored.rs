@@ -2,6 +2,7 @@
 
 use std::fmt;
 
+use super::direct;
 use crate::dispatch::invocation::Sender;
 use crate::dispatch::invocation::owned::Arguments;
 use crate::dispatch::receiver::Start;
@@ -115,6 +116,16 @@ impl StoredInvocation {
     /// As for `replay`.
     #[track_caller]
     pub fn replay_with_target(&self, target: &Object) -> Result<Value, SendError> {
+        let args = self.args.iter().map(|arg| (arg.param, arg.value.as_ref()));
+        match direct::try_replay(target, self.selector, args) {
+            Some(result) => Ok(result),
+            None => self.replay_as_invocation(target),
+        }
+    }
+
+    #[inline(never)]
+    #[track_caller]
+    fn replay_as_invocation(&self, target: &Object) -> Result<Value, SendError> {
         let mut arguments = Arguments::default();
         for StoredArg { param, is_lendable, value } in &self.args {
             let value = value.as_ref().map(Value::as_erased);
