@@ -189,9 +189,10 @@ impl Method {
 
     /// The call that gives an `#[export]` method's descriptor its JSON codec.
     fn exported(&self) -> TokenStream {
-        let (modes, output) = (self.modes(), &self.output);
+        let (modes, output) = (self.args.iter().map(|arg| &arg.mode), &self.output);
         let name = if self.asyncness.is_some() { "exported_async" } else { "exported" };
         let name = Ident::new(name, self.span());
-        quote_spanned!(self.span()=> .#name::<#modes, #output>())
+        // The tuple has the method's span, so that is where an unfit parameter is reported.
+        quote_spanned!(self.name.span()=> .#name::<(#(#modes,)*), #output>())
     }
 }

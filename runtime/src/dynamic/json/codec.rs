@@ -95,11 +95,6 @@ impl<T: Serialize + 'static> JsonResult for T {
     }
 }
 
-#[diagnostic::on_unimplemented(
-    message = "an `#[export]` method has a parameter that cannot be read from JSON",
-    label = "each parameter must be `T`, `&T` or `Option<&T>`, where `T` is `serde::Deserialize`",
-    note = "the parameter is `{Self}`"
-)]
 pub trait JsonParam: Mode {
     const MODE: Self;
 
@@ -109,7 +104,6 @@ pub trait JsonParam: Mode {
     fn pass(decoded: Self::Decoded, place: &mut Option<Self::Decoded>) -> Self::Value<'_>;
 }
 
-#[diagnostic::do_not_recommend]
 impl<T: DeserializeOwned + 'static> JsonParam for Own<T> {
     const MODE: Self = Self(PhantomData);
 
@@ -121,7 +115,6 @@ impl<T: DeserializeOwned + 'static> JsonParam for Own<T> {
 }
 
 // `Box` owns `str` and slices as well as sized types, and unlike `ToOwned` needs no `Clone`.
-#[diagnostic::do_not_recommend]
 impl<T: ?Sized + 'static> JsonParam for Ref<T>
 where
     Box<T>: DeserializeOwned,
@@ -135,7 +128,6 @@ where
     }
 }
 
-#[diagnostic::do_not_recommend]
 impl<T: ?Sized + 'static> JsonParam for Opt<T>
 where
     Box<T>: DeserializeOwned,
@@ -149,6 +141,10 @@ where
     }
 }
 
+#[diagnostic::on_unimplemented(
+    message = "an `#[export]` method has a parameter that cannot be read from JSON",
+    label = "each parameter must be `T`, `&T` or `Option<&T>`, where `T` is `serde::Deserialize`"
+)]
 pub trait JsonArgs: Args {
     /// Decodes every argument, and only then sends the message.
     fn send<R: 'static>(export: Export, to: &Object, args: Untrusted) -> Result<R, SendError>;
@@ -156,6 +152,7 @@ pub trait JsonArgs: Args {
 
 macro_rules! json_args {
     ($($mode:ident $value:ident)*) => {
+        #[diagnostic::do_not_recommend]
         impl<$($mode: JsonParam),*> JsonArgs for ($($mode,)*) {
             #[inline]
             #[allow(unused_mut, unused_variables)]
