@@ -8,7 +8,7 @@ use crate::types::selector::printable;
 use crate::{Class, Sel, Signature};
 
 /// Why a class could not be found, built or changed. After any of these, nothing has changed.
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, PartialEq, Eq)]
 #[non_exhaustive]
 #[allow(missing_docs, reason = "each variant's text names its fields")]
 pub enum ClassError {

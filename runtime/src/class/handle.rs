@@ -103,6 +103,20 @@ impl PartialEq for Class {
 
 impl Eq for Class {}
 
+/// By name, then by module path, as in [`Class::all`]. This says nothing of ancestry.
+impl Ord for Class {
+    fn cmp(&self, other: &Self) -> std::cmp::Ordering {
+        let key = |class: &Self| (class.name(), class.module_path(), class.0.index);
+        key(self).cmp(&key(other))
+    }
+}
+
+impl PartialOrd for Class {
+    fn partial_cmp(&self, other: &Self) -> Option<std::cmp::Ordering> {
+        Some(self.cmp(other))
+    }
+}
+
 impl Hash for Class {
     fn hash<H: Hasher>(&self, state: &mut H) {
         self.0.index.hash(state);

@@ -217,3 +217,7 @@ impl fmt::Debug for Imp {
         }
     }
 }
+
+// An implementation is never changed once made.
+impl std::panic::UnwindSafe for Imp {}
+impl std::panic::RefUnwindSafe for Imp {}

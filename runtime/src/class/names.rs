@@ -131,7 +131,7 @@ impl Class {
         Object::class();
         let named: Vec<Named> = state::lock().names.all().values().flatten().copied().collect();
         let mut classes: Vec<_> = named.into_iter().map(Named::class).collect();
-        classes.sort_by_key(|class| (class.name(), class.module_path()));
+        classes.sort();
         classes
     }
 }

@@ -3,7 +3,7 @@
 use std::error::Error;
 use std::ops::Range;
 use std::sync::Arc;
-use std::{fmt, ptr};
+use std::{fmt, mem, ptr};
 
 use super::suggest;
 use crate::object::traits::UNPLACED;
@@ -234,6 +234,16 @@ impl Error for SendError {
         }
     }
 }
+
+/// Errors are equal if they are of one kind, are about the same message, and read the same.
+impl PartialEq for SendError {
+    fn eq(&self, other: &Self) -> bool {
+        let key = |error: &Self| (mem::discriminant(error), error.message(), error.to_string());
+        key(self) == key(other)
+    }
+}
+
+impl Eq for SendError {}
 
 // An error is never changed once made.
 impl std::panic::UnwindSafe for SendError {}

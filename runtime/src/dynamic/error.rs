@@ -10,7 +10,7 @@ use crate::{Class, Property, SendError, Type};
 ///
 /// In each variant `class` is the receiver's class, and `method` the name of an export. Text from
 /// outside is displayed in quotes, with control characters escaped.
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, PartialEq, Eq)]
 #[non_exhaustive]
 #[allow(missing_docs, reason = "the text above names the fields")]
 pub enum CallError {
@@ -59,7 +59,7 @@ pub enum CallError {
 }
 
 /// An error that may name methods which are not exported, and so is never printed by accident.
-#[derive(Clone)]
+#[derive(Clone, PartialEq, Eq)]
 pub struct Withheld(pub(super) SendError);
 
 impl Withheld {

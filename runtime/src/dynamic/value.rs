@@ -36,6 +36,9 @@ unsafe impl Send for Value {}
 // SAFETY: as above.
 unsafe impl Sync for Value {}
 
+// As with an `Id`, what is inside looks after itself.
+impl std::panic::RefUnwindSafe for Value {}
+
 impl Value {
     /// Wraps any value. A `Value` is not wrapped again.
     #[inline]
@@ -223,6 +226,15 @@ impl fmt::Display for ValueError {
 
 impl Error for ValueError {}
 
+/// Errors are equal if they read the same.
+impl PartialEq for ValueError {
+    fn eq(&self, other: &Self) -> bool {
+        self.to_string() == other.to_string()
+    }
+}
+
+impl Eq for ValueError {}
+
 impl From<ValueError> for SendError {
     fn from(error: ValueError) -> Self {
         Self::other(error)
@@ -255,6 +267,12 @@ conversions!(i8, i16, i32, i64, i128, isize, u8, u16, u32, u64, u128, usize);
 impl From<&str> for Value {
     fn from(text: &str) -> Self {
         Self::new(text.to_owned())
+    }
+}
+
+impl From<&String> for Value {
+    fn from(text: &String) -> Self {
+        text.as_str().into()
     }
 }
 

@@ -189,3 +189,7 @@ impl fmt::Debug for Pointcut {
         write!(f, "Pointcut({self})")
     }
 }
+
+// Matching does not change a pointcut.
+impl std::panic::UnwindSafe for Pointcut {}
+impl std::panic::RefUnwindSafe for Pointcut {}

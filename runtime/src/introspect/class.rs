@@ -138,7 +138,7 @@ impl Class {
             |class: &&ClassData| !class.is_hidden && class.is_meta == self.is_metaclass();
         let mut classes: Vec<_> =
             state::lock().subclasses(self.data()).filter(is_listed).map(Self::new).collect();
-        classes.sort_by_key(|class| (class.name(), class.module_path()));
+        classes.sort();
         classes
     }
 }

@@ -21,4 +21,5 @@ mod races;
 mod relay;
 mod resolvers;
 mod sending;
+mod std_traits;
 mod unsendable;
