@@ -1,5 +1,6 @@
 //! What most programs need: `use objrt::prelude::*;`.
 
+#[doc(no_inline)]
 pub use crate::{
     AssociatedKey, Class, ClassBuilder, ClassError, ClassType, CrashGuard, Encode, HasClass, Hook,
     Id, Imp, Invocation, LazyProxy, MessageLog, Method, Mock, MulticastProxy, Object, Pointcut,

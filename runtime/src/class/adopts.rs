@@ -50,6 +50,7 @@ impl<T: ClassType> Id<T> {
     /// let pet: Id<dyn Pet> = Id::new(Puppy::default()).into_protocol();
     /// ```
     #[inline]
+    #[must_use]
     pub fn into_protocol<P: ?Sized + ProtocolType, Via>(self) -> Id<P>
     where
         T: Adopts<P, Via>,

@@ -24,6 +24,7 @@ impl Class {
     ///     "@interface Person : Object\n- (void)note:(&str)text level:(u8)level;\n@end\n",
     /// );
     /// ```
+    #[must_use = "this prints nothing"]
     pub fn dump(self) -> String {
         ClassDump(Self::new(self.data().plain())).to_string()
     }
@@ -31,6 +32,7 @@ impl Class {
 
 impl Protocol {
     /// The protocol, written like an Objective-C header.
+    #[must_use = "this prints nothing"]
     pub fn dump(self) -> String {
         ProtocolDump(self).to_string()
     }

@@ -63,6 +63,7 @@ impl Object {
     /// assert!(explanation.to_string().contains("runs -[Object description], declared at"));
     /// assert!(object.explain(sel!(fly)).method.is_none());
     /// ```
+    #[must_use = "this prints nothing"]
     pub fn explain(&self, selector: Sel) -> Explanation {
         let mut explanation = Explanation {
             class: self.is_placed().then(|| self.isa().visible()),

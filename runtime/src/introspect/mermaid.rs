@@ -12,6 +12,7 @@ use crate::{Class, Protocol};
 impl Class {
     /// This class, its descendants and the protocols that they adopt, as the source of a
     /// [Mermaid](https://mermaid.js.org) diagram. Classes that share a name show their paths.
+    #[must_use = "this prints nothing"]
     pub fn mermaid(self) -> String {
         Diagram([vec![self], self.descendants()].concat()).to_string()
     }

@@ -100,6 +100,7 @@ impl<T: ?Sized> Id<T> {
 
     /// The same object, as a superclass or as a protocol that `T` implements.
     #[inline]
+    #[must_use]
     pub fn upcast<U: ?Sized + Upcast<T>>(self) -> Id<U> {
         // SAFETY: by `Upcast`.
         unsafe { self.cast() }
@@ -129,6 +130,7 @@ impl<T: ?Sized> Id<T> {
     ///
     /// This is safe because every call through a protocol is a message, checked when it is sent.
     #[inline]
+    #[must_use]
     pub fn assume_protocol<P: ?Sized + ProtocolType>(self) -> Id<P> {
         // SAFETY: a protocol can view any object.
         unsafe { self.cast() }
@@ -136,6 +138,7 @@ impl<T: ?Sized> Id<T> {
 
     /// A weak reference to the object. As in Objective-C, this initializes its class.
     #[inline]
+    #[must_use]
     pub fn downgrade(this: &Self) -> Weak<T> {
         this.object().isa().ensure_initialized();
         this.header().counts.retain_weak();

@@ -9,7 +9,8 @@ use crate::{Id, Weak};
 ///
 /// With `#[property]` above it, the class gets getter and setter messages, which hooks and
 /// observers see. The methods here go straight to the storage, like an Objective-C instance
-/// variable. They hold no lock while your code runs, so they cannot deadlock.
+/// variable. They hold no lock while your code runs, so they cannot deadlock. A read and then a
+/// write are two steps: for a counter or a list that several threads change, use an atomic or a lock.
 ///
 /// ```
 /// use objrt::prelude::*;

@@ -54,6 +54,7 @@ pub unsafe trait ClassType: Receiver + Sized + 'static {
     /// If the value [is not placed](Object::is_placed).
     #[inline]
     #[track_caller]
+    #[must_use = "dropping the `Id` releases the object again"]
     fn retain(&self) -> Id<Self> {
         Id::from_ref(self)
     }

@@ -44,6 +44,7 @@ impl<T: ?Sized> Weak<T> {
 
     /// A strong reference, unless the object's last one has gone.
     #[inline]
+    #[must_use]
     pub fn upgrade(&self) -> Option<Id<T>> {
         let object = self.object?;
         // SAFETY: the closure runs only with a count just taken.

@@ -89,7 +89,7 @@ fn finding_a_method_does_not_initialize_but_missing_one_does() {
 #[test]
 fn a_weak_reference_initializes() {
     family!();
-    Id::downgrade(&Id::<Parent>::default());
+    _ = Id::downgrade(&Id::<Parent>::default());
     assert_eq!(notes(), ["initialize Parent"]);
 }
 
