@@ -2,7 +2,7 @@
 
 use std::thread;
 
-use objrt::mock::{Anything, Sequence};
+use objrt::mock::{Anything, RefTo, Sequence};
 use objrt::prelude::*;
 use objrt_tests::support::{Drops, note, notes, panic_message};
 
@@ -294,4 +294,36 @@ fn a_proxy_can_be_partly_mocked() {
     mock.expect(method!(<dyn Store>::capacity)).returns(1);
     real.expect(method!(<dyn Store>::put)).returns(true);
     assert_eq!((proxy.capacity(), proxy.put("a", 1)), (1, true));
+}
+
+#[test]
+fn a_mock_receives_messages_by_selector() {
+    let store = store();
+    store.expect(method!(<dyn Store>::put)).times(..2).returns(true);
+    assert!(msg_send![store, put: "age", value: 7_u32 => bool]);
+    assert!(try_msg_send![store, put: "age", value: 7_u32 => bool].is_err());
+    assert!(store.verify().is_err());
+}
+
+#[test]
+fn borrowed_arguments_match_owned_values_and_a_result_need_not_be_clone() {
+    #[derive(Debug, PartialEq)]
+    struct Order(u32);
+
+    #[objc_protocol]
+    trait Till {
+        fn amend(&self, old: &Order, new: &mut Order) -> Order;
+    }
+
+    let till = Mock::<dyn Till>::new();
+    for n in [1, 2] {
+        till.expect(method!(<dyn Till>::amend))
+            .with((RefTo(Order(n)), RefTo(Order(0))))
+            .returns_once(Order(n * 10));
+    }
+    assert_eq!(till.amend(&Order(2), &mut Order(0)), Order(20));
+    assert_mentions(
+        &till.verify().unwrap_err().to_string(),
+        &["(Order(1), Order(0))", "exactly 1"],
+    );
 }

@@ -51,7 +51,8 @@ impl<A: Args, R: 'static> Expectation<'_, A, R> {
     }
 
     /// Matches only calls whose arguments equal this tuple's values.
-    /// [`Anything`](super::Anything) equals any argument.
+    /// [`Anything`](super::Anything) equals any argument, and
+    /// [`RefTo(value)`](super::RefTo) a borrowed one.
     pub fn with(self, args: impl Matchers<A>) -> Self {
         let description = args.describe();
         self.restrict(description, Arc::new(move |actual| args.matches(actual)))
@@ -106,6 +107,18 @@ impl<A: Args, R: 'static> Expectation<'_, A, R> {
         R: Clone + Send + Sync,
     {
         self.returning(move |_| value.clone())
+    }
+
+    /// Expects exactly one call, and answers it with `value`, which need not be `Clone`.
+    pub fn returns_once(self, value: R) -> Self
+    where
+        R: Send,
+    {
+        let value = Mutex::new(Some(value));
+        self.times(1).returning(move |_| {
+            let value = lock(&value).take();
+            value.expect("`returns_once` has one value, so `times` should not allow more calls")
+        })
     }
 }
 

@@ -20,6 +20,29 @@ impl Debug for Anything {
     }
 }
 
+/// Equal to a reference to its value: what [`Expectation::with`](super::Expectation::with) takes
+/// for a `&T` or `&mut T` parameter, where `T` and `&T` cannot be compared directly.
+#[derive(Clone, Copy)]
+pub struct RefTo<V>(pub V);
+
+impl<V: PartialEq<T>, T: ?Sized> PartialEq<&T> for RefTo<V> {
+    fn eq(&self, argument: &&T) -> bool {
+        self.0 == **argument
+    }
+}
+
+impl<V: PartialEq<T>, T: ?Sized> PartialEq<&mut T> for RefTo<V> {
+    fn eq(&self, argument: &&mut T) -> bool {
+        self.0 == **argument
+    }
+}
+
+impl<V: Debug> Debug for RefTo<V> {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        self.0.fmt(f)
+    }
+}
+
 /// A tuple with one value for each of the parameters `A`, which can be compared with it by `==`.
 ///
 /// A matcher of your own is any `Debug` type that implements `PartialEq` for the parameter.

@@ -13,23 +13,24 @@ use std::{fmt, mem, thread};
 
 pub use self::expectation::Expectation;
 pub use self::ledger::MockError;
-pub use self::matchers::{Anything, Matchers};
+pub use self::matchers::{Anything, Matchers, RefTo};
 pub use self::quota::{Sequence, Times};
 
 use self::expectation::Expected;
 use self::ledger::Ledger;
 use super::{lock, priority};
+use crate::__private::Destination;
 use crate::modes::{Args, Instance};
 use crate::{
     ClassType, HasClass, Hook, Id, Invocation, MethodRef, Object, Pointcut, Protocol, ProtocolType,
-    Referent, Sel, SendError, Token, Upcast, sel,
+    Receiver, Referent, Sel, SendError, Token, Upcast, sel,
 };
 
 /// An object whose answers a test sets, and whose calls it checks.
 ///
-/// It derefs to an `Id<T>`, so `mock.clone()` is what the code under test gets. Dropping the mock
-/// removes its stubs, and panics if a call was missing or refused, unless the thread is already
-/// panicking. Arguments are recorded as text, so a mock keeps none alive.
+/// It derefs to an `Id<T>`, so the code under test gets `mock.clone()`, or `&**mock` for a `&dyn P`.
+/// Dropping the mock removes its stubs, and panics if a call was missing or refused, unless the
+/// thread is already panicking. Arguments are recorded as text, so a mock keeps none alive.
 ///
 /// ```
 /// use objrt::prelude::*;
@@ -233,6 +234,12 @@ impl<T: ?Sized> Deref for Mock<T> {
 
     fn deref(&self) -> &Id<T> {
         &self.object
+    }
+}
+
+impl<T: ?Sized> Receiver for Mock<T> {
+    fn __destination(&self) -> Destination<'_> {
+        self.object.__destination()
     }
 }
 

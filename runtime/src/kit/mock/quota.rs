@@ -1,7 +1,7 @@
 //! How often, and when, an expectation may take a call.
 
 use std::fmt;
-use std::ops::{Range, RangeFrom, RangeFull, RangeInclusive, RangeToInclusive};
+use std::ops::{Range, RangeFrom, RangeFull, RangeInclusive, RangeTo, RangeToInclusive};
 use std::panic::Location;
 use std::sync::{Arc, Mutex, Weak};
 
@@ -32,6 +32,7 @@ times_from! {
     range: Range<usize> => range.start, range.end.checked_sub(1);
     range: RangeInclusive<usize> => *range.start(), Some(*range.end());
     range: RangeFrom<usize> => range.start, Some(usize::MAX);
+    range: RangeTo<usize> => usize::MIN, range.end.checked_sub(1);
     range: RangeToInclusive<usize> => usize::MIN, Some(range.end);
     _all: RangeFull => usize::MIN, Some(usize::MAX);
 }
