@@ -2,6 +2,7 @@
 
 #![allow(unsafe_code)]
 
+use std::any::TypeId;
 use std::error::Error;
 use std::fmt;
 use std::sync::OnceLock;
@@ -43,10 +44,12 @@ impl Value {
     /// Wraps any value. A `Value` is not wrapped again.
     #[inline]
     pub fn new<T: Send + Sync + 'static>(value: T) -> Self {
+        if TypeId::of::<T>() == TypeId::of::<Self>() {
+            return Self::unwrap(AnyValue::new(value));
+        }
         let inner = AnyValue::new(value);
         inner.ty().facts().thread_safe.get_or_init(|| ());
-        // SAFETY: by the bounds.
-        unsafe { Self::wrap(inner) }
+        Self { inner, boxed: OnceLock::new() }
     }
 
     /// No value: the result of a method that returns `()`, and a `None` for any `Option`.

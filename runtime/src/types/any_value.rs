@@ -16,21 +16,29 @@ use crate::sync::unlikely;
 #[repr(C, align(16))]
 pub(crate) struct Room {
     /// The value, or a pointer to it.
-    words: UnsafeCell<MaybeUninit<[*mut (); 3]>>,
+    words: UnsafeCell<Words>,
     ty: Type,
+}
+
+type Words = [MaybeUninit<*mut ()>; 3];
+
+const NO_WORDS: Words = [MaybeUninit::uninit(); 3];
+
+const fn is_inline(layout: Layout) -> bool {
+    layout.size() <= size_of::<Words>() && layout.align() <= align_of::<Room>()
 }
 
 impl Room {
     #[inline]
     pub fn new(ty: Type) -> Self {
-        let mut words = MaybeUninit::<[*mut (); 3]>::uninit();
+        let mut words = NO_WORDS;
         if let Some(layout) = Self::on_heap(ty) {
             // SAFETY: `on_heap` gives no layout of size zero.
             let memory = unsafe { alloc::alloc(layout) };
             if memory.is_null() {
                 alloc::handle_alloc_error(layout);
             }
-            words.write([memory.cast(); 3]);
+            words[0].write(memory.cast());
         }
         let words = UnsafeCell::new(words);
         Self { words, ty }
@@ -39,7 +47,7 @@ impl Room {
     #[inline]
     fn on_heap(ty: Type) -> Option<Layout> {
         let layout = ty.facts().layout();
-        if layout.size() <= size_of::<[*mut (); 3]>() && layout.align() <= align_of::<Self>() {
+        if is_inline(layout) {
             return None;
         }
         unlikely();
@@ -84,8 +92,15 @@ pub(crate) struct AnyValue(Room);
 impl AnyValue {
     #[inline]
     pub fn new<T: 'static>(value: T) -> Self {
-        // SAFETY: the closure writes a `T`.
-        unsafe { Self::with(Type::sized::<T>(), |out| out.cast::<T>().write(value)) }
+        let ty = Type::sized::<T>();
+        if !const { is_inline(Layout::new::<T>()) } {
+            // SAFETY: the closure writes a `T`.
+            return unsafe { Self::with(ty, |out| out.cast::<T>().write(value)) };
+        }
+        let mut words = NO_WORDS;
+        // SAFETY: a `T` fits in the words.
+        unsafe { words.as_mut_ptr().cast::<T>().write_unaligned(value) };
+        Self(Room { words: UnsafeCell::new(words), ty })
     }
 
     /// # Safety
@@ -95,7 +110,14 @@ impl AnyValue {
     pub unsafe fn with(ty: Type, write: impl FnOnce(*mut ())) -> Self {
         let room = Room::new(ty);
         write(room.as_ptr());
-        Self(room)
+        // The words move one by one. A wider load of what was just stored would stall the CPU.
+        let room = ManuallyDrop::new(room);
+        let first = room.words.get().cast::<MaybeUninit<*mut ()>>();
+        // SAFETY: there are three words, and the old room is forgotten.
+        let words = unsafe {
+            [first.read_volatile(), first.add(1).read_volatile(), first.add(2).read_volatile()]
+        };
+        Self(Room { words: UnsafeCell::new(words), ty })
     }
 
     /// # Safety
