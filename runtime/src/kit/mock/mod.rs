@@ -237,6 +237,7 @@ impl<T: ?Sized> Deref for Mock<T> {
     }
 }
 
+#[diagnostic::do_not_recommend]
 impl<T: ?Sized> Receiver for Mock<T> {
     fn __destination(&self) -> Destination<'_> {
         self.object.__destination()
