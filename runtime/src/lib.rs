@@ -109,7 +109,7 @@ pub use crate::introspect::category::{Category, CategoryConflict};
 pub use crate::introspect::explain::Explanation;
 pub use crate::kit::guard::CrashGuard;
 pub use crate::kit::guard::report::CrashReport;
-pub use crate::kit::mock::{self, Mock};
+pub use crate::kit::mock;
 pub use crate::kit::proxy::Proxy;
 pub use crate::kit::proxy::lazy::LazyProxy;
 pub use crate::kit::proxy::multicast::MulticastProxy;
@@ -122,11 +122,13 @@ pub use crate::object::prop::Prop;
 pub use crate::object::traits::{ClassType, HasClass, Inherits, Referent, Upcast};
 pub use crate::object::weak::Weak;
 pub use crate::sync::Token;
-pub use crate::types::encoding::{self, Encode};
+pub use crate::types::encoding;
 pub use crate::types::selector::Sel;
 pub use crate::types::shape::{Param, Passing};
 pub use crate::types::signature::Signature;
 pub use crate::types::ty::Type;
+#[doc(no_inline)]
+pub use crate::{encoding::Encode, mock::Mock};
 
 /// The types by which a [`MethodRef`] spells a signature, for code that is generic over methods.
 ///
