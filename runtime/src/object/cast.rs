@@ -8,6 +8,7 @@ use super::traits::Referent;
 use crate::class::descriptor::ClassDescriptor;
 use crate::types::facts::Probe;
 use crate::types::slot::Raw;
+use crate::types::ty::Identity;
 use crate::{ClassType, Encode, Id, Object, Protocol, Type};
 
 /// The objects that a type stands for.
@@ -178,13 +179,32 @@ impl Object {
 
 /// Records that `Id<T>` and `Option<Id<T>>` hold objects.
 pub(crate) fn learn_pointers<T: ?Sized + Referent>() {
-    learn(Type::sized::<Id<T>>(), T::kind(), Form::Strong);
-    learn(Type::sized::<Option<Id<T>>>(), T::kind(), Form::Nullable);
-    Probe::<Id<T>>::learn_clone();
-    Probe::<Id<T>>::learn_debug();
-    Probe::<Option<Id<T>>>::learn_clone();
-    Probe::<Option<Id<T>>>::learn_debug();
-    Probe::<Option<Id<T>>>::learn_structure();
+    // SAFETY: these are the types that it asks for.
+    unsafe { learn_twins(Identity::of::<Id<T>>(), Identity::of::<Option<Id<T>>>(), T::kind()) }
+}
+
+/// Every `Id` is the same to the runtime, so all of them use the code of `Id<Object>`. Code for
+/// each would be most of what a class costs to compile.
+///
+/// # Safety
+///
+/// The types are `Id<T>` and `Option<Id<T>>`, for a `T` of this kind.
+unsafe fn learn_twins(strong: Identity, nullable: Identity, kind: Kind) {
+    Probe::<Id<Object>>::learn_clone();
+    Probe::<Id<Object>>::learn_debug();
+    Probe::<Option<Id<Object>>>::learn_clone();
+    Probe::<Option<Id<Object>>>::learn_debug();
+    Probe::<Option<Id<Object>>>::learn_structure();
+    let (model, nullable_model) =
+        (Type::sized::<Id<Object>>(), Type::sized::<Option<Id<Object>>>());
+    // SAFETY: an `Id` is a transparent pointer to the root, and those impls never use its `T`.
+    let (strong, nullable) = unsafe { (model.twin(strong), nullable_model.twin(nullable)) };
+    if let Some(mut option) = nullable_model.facts().option.get().copied() {
+        option.payload = strong;
+        _ = nullable.facts().option.set(option);
+    }
+    learn(strong, kind, Form::Strong);
+    learn(nullable, kind, Form::Nullable);
 }
 
 fn learn(ty: Type, kind: Kind, form: Form) {

@@ -14,7 +14,7 @@ use crate::MethodFuture;
 /// What the runtime knows of an `Option<T>`.
 #[derive(Clone, Copy)]
 pub(crate) struct OptionType {
-    payload: Type,
+    pub payload: Type,
     peek: unsafe fn(Raw) -> Option<Raw>,
     /// Moves a payload, if there is one, into an option.
     write: unsafe fn(Option<Raw>, *mut ()),

@@ -27,6 +27,24 @@ struct TypeData {
     facts: Facts,
 }
 
+/// What tells a type from others of the same representation.
+pub(crate) struct Identity {
+    id: TypeId,
+    reference_id: TypeId,
+    name: &'static str,
+}
+
+impl Identity {
+    #[inline]
+    pub fn of<T: 'static>() -> Self {
+        Self {
+            id: TypeId::of::<T>(),
+            reference_id: TypeId::of::<&T>(),
+            name: any::type_name::<T>(),
+        }
+    }
+}
+
 static TYPES: Interner<TypeData> = Interner::new();
 
 impl Type {
@@ -58,6 +76,21 @@ impl Type {
         let ty = Self::of::<T>();
         ty.facts().set_layout(Layout::new::<T>());
         ty
+    }
+
+    /// Another type, which shares this one's code and so adds none to the user's crate.
+    ///
+    /// # Safety
+    ///
+    /// Both types are laid out, dropped, cloned and printed alike, whatever their values.
+    pub(crate) unsafe fn twin(self, Identity { id, reference_id, name }: Identity) -> Self {
+        let make = || TypeData { id, reference_id, name, facts: Facts::default(), ..*self.0 };
+        let twin = Self(TYPES.intern(id, |data| data.id == id, make));
+        let (from, to) = (self.facts(), twin.facts());
+        to.set_layout(from.layout());
+        _ = from.clone.get().map(|&clone| to.clone.set(clone));
+        _ = from.debug.get().map(|&debug| to.debug.set(debug));
+        twin
     }
 
     /// Whether this is `T`.
