@@ -1,0 +1,9 @@
+use objrt::prelude::*;
+
+fn main() {
+    sel!(); //~
+    sel!("run"); //~
+    sel!(note:level); //~
+    sel!(eat meal); //~
+    let _ = sel!(:run).name(); //~
+}

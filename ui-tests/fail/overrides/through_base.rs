@@ -1,0 +1,25 @@
+use objrt::prelude::*;
+
+#[objc_class]
+#[derive(Default)]
+struct Person;
+
+#[objc_class]
+impl Person {
+    fn greet(&self, other: &str) -> String {
+        format!("hello {other}")
+    }
+}
+
+#[objc_class(extends = Person)]
+#[derive(Default)]
+struct Student;
+
+#[objc_class]
+impl Student {
+    fn greet(&self, other: &str) -> String {
+        self.base.greet(other) + "!" //~
+    }
+}
+
+fn main() {}

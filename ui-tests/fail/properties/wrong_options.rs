@@ -1,0 +1,20 @@
+use objrt::prelude::*;
+
+#[objc_class]
+struct Doc {
+    #[property(read_only)] //~
+    title: Prop<String>,
+    #[property(nonatomic)] //~
+    pages: Prop<u32>,
+    #[property = "weak"] //~
+    author: Prop<String>,
+    #[property]
+    #[property] //~
+    year: Prop<u32>,
+    #[selector("ISBN")] //~
+    isbn: Prop<u64>,
+    #[property]
+    class: Prop<u8>, //~
+}
+
+fn main() {}

@@ -1,0 +1,22 @@
+use objrt::prelude::*;
+
+#[objc_protocol]
+trait Store {
+    fn put(&self, key: &str, value: u32) -> bool;
+}
+
+#[objc_class]
+#[derive(Default)]
+struct Person;
+
+#[objc_class]
+impl Store for Person {
+    #[optional] //~
+    #[selector("put:with:")] //~
+    fn put(&self, _key: &str, _value: u32) -> bool { true }
+
+    #[dealloc] //~
+    fn close(&self) {}
+}
+
+fn main() {}

@@ -1,0 +1,13 @@
+use objrt::prelude::*;
+
+#[objc_class]
+#[derive(Default)]
+struct Person;
+
+#[objc_class]
+impl Person {
+    #[lod] //~
+    fn load() {}
+}
+
+fn main() {}

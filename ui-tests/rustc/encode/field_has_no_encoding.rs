@@ -1,0 +1,9 @@
+use objrt::prelude::*;
+
+#[derive(Encode)]
+#[repr(C)]
+struct Label {
+    text: String, //~
+}
+
+fn main() {}

@@ -1,0 +1,10 @@
+use objrt::prelude::*;
+
+trait Plain {}
+
+#[objc_protocol]
+trait Store: Plain { //~
+    fn flush(&self);
+}
+
+fn main() {}
