@@ -59,8 +59,10 @@ mod dynamic;
 #[cfg(feature = "c-api")]
 mod ffi;
 mod intercept;
+#[forbid(unsafe_code)]
 mod introspect;
 mod kit;
+#[forbid(unsafe_code)]
 mod macros;
 mod object;
 mod sync;
@@ -69,6 +71,7 @@ mod types;
 #[doc(hidden)]
 #[path = "private.rs"]
 pub mod __private;
+#[forbid(unsafe_code)]
 pub mod prelude;
 
 #[doc = include_str!("attributes/objc_category.md")]

@@ -8,6 +8,7 @@
 
 mod args;
 mod bind;
+#[forbid(unsafe_code)]
 mod hops;
 pub(crate) mod owned;
 pub(crate) mod reply;
