@@ -82,7 +82,8 @@ impl Method {
         errors.add(param, message);
     }
 
-    fn read_arg(&mut self, param: PatType, errors: &mut Errors) {
+    fn read_arg(&mut self, mut param: PatType, errors: &mut Errors) {
+        types::bound_borrowed_dyn(&mut param.ty);
         let mode = Mode::of(&param.ty, errors);
         if self.asyncness.is_some() && mode.passing != Passing::Owned {
             let message = "an `async fn` method cannot borrow an argument, because its future \

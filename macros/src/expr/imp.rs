@@ -41,6 +41,7 @@ impl Adapter {
 
     fn read_param(&mut self, param: &mut PatType, errors: &mut Errors) {
         let is_cmd = param.attrs.extract_if(.., |attr| attr.path().is_ident("cmd")).count() > 0;
+        types::bound_borrowed_dyn(&mut param.ty);
         let (ty, cmd) = (&param.ty, local("cmd"));
         if is_cmd {
             return self.passed.push(quote!(<#ty as __rt::IsCmdParameter>::of(#cmd)));

@@ -4,7 +4,10 @@ use proc_macro2::{Group, Span, TokenStream, TokenTree};
 use quote::{ToTokens, quote, quote_spanned};
 use syn::spanned::Spanned;
 use syn::visit::{self, Visit};
-use syn::{GenericArgument, Lifetime, PathArguments, Type, TypeReference};
+use syn::visit_mut::{self, VisitMut};
+use syn::{
+    GenericArgument, Lifetime, PathArguments, Type, TypeParamBound, TypeReference, parse_quote,
+};
 
 use super::errors::Errors;
 use super::text;
@@ -79,6 +82,32 @@ pub fn borrow(ty: &Type) -> Option<&TypeReference> {
 
 fn is_static(lifetime: &Lifetime) -> bool {
     lifetime.ident == "static"
+}
+
+/// Makes a parameter's `&dyn Trait` a `&(dyn Trait + 'static)`. Rust would give the object the
+/// borrow's lifetime, but what an argument points to must be `'static`.
+pub fn bound_borrowed_dyn(ty: &mut Type) {
+    struct Bound;
+
+    impl VisitMut for Bound {
+        fn visit_type_reference_mut(&mut self, reference: &mut TypeReference) {
+            let is_lifetime = |bound: &_| matches!(bound, TypeParamBound::Lifetime(_));
+            if let Type::TraitObject(object) = bare(&reference.elem)
+                && !object.bounds.iter().any(is_lifetime)
+            {
+                *reference.elem = parse_quote!((#object + 'static));
+            }
+        }
+
+        // The `&dyn` in `Fn(&dyn Trait)` or `fn(&dyn Trait)` is not this message's borrow.
+        fn visit_type_mut(&mut self, ty: &mut Type) {
+            if borrow(ty).or_else(|| generic_argument(ty, "Option").and_then(borrow)).is_some() {
+                visit_mut::visit_type_mut(self, ty);
+            }
+        }
+    }
+
+    Bound.visit_type_mut(ty);
 }
 
 /// The `T` of a type that is spelled `name<T>`.

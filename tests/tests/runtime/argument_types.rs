@@ -54,7 +54,7 @@ impl Garage {
     fn total(map: Rc<BTreeMap<u8, u8>>, adjust: Box<dyn Fn(u8) -> u8>) -> u8 {
         adjust(map.values().sum())
     }
-    fn show(value: &(dyn Display + 'static)) -> String {
+    fn show(value: &dyn Display) -> String {
         value.to_string()
     }
     fn hoard(text: &'static str) -> &'static str {
@@ -164,4 +164,34 @@ fn a_short_borrow_never_reaches_a_static_parameter() {
     assert_eq!([Garage::hoard("long"), Garage::hoard_by_alias("long")], ["long"; 2]);
     assert!(is_refused(try_msg_send![garage, hoard: short.as_str() => &'static str]));
     assert!(is_refused(try_msg_send![garage, hoard_by_alias: short.as_str() => Forever]));
+}
+
+#[test]
+fn a_borrowed_trait_object_needs_no_written_lifetime() {
+    use std::fmt::Write;
+
+    #[objc_protocol]
+    trait Prints {
+        fn print(&self, out: &mut dyn Write, style: Option<&dyn Fn(&dyn Display) -> String>);
+    }
+
+    #[objc_class]
+    #[derive(Default)]
+    struct Ticket;
+
+    #[objc_class]
+    impl Prints for Ticket {
+        fn print(&self, out: &mut dyn Write, style: Option<&dyn Fn(&dyn Display) -> String>) {
+            let title = String::from("ticket");
+            out.write_str(&style.unwrap()(&title.as_str())).unwrap();
+        }
+    }
+
+    let (ticket, mut out) = (Id::new(Ticket::default()), String::new());
+    ticket.print(&mut out, Some(&|title| format!("[{title}]")));
+    assert_eq!(out, "[ticket]");
+
+    let stamp = imp!(|_: &Ticket, mark: &(dyn Display + Send)| -> String { mark.to_string() });
+    Ticket::class().add_method(sel!(stamp:), stamp).unwrap();
+    assert_eq!(msg_send![ticket, stamp: &7 as &(dyn Display + Send) => String], "7");
 }
