@@ -128,10 +128,12 @@ impl Method {
                 calls_super = true;
                 let mut helper = self.hidden("super");
                 helper.set_span(name.span());
-                let inner = arguments.stream();
                 match self.receiver {
                     Receiver::Instance(_) => quote!(#this.#helper #arguments),
                     Receiver::Class(_) => {
+                        let (class, inner) = supers::split_receiver(&arguments, self);
+                        // Passing it on counts as a use.
+                        let this = class.map_or(this.clone(), |class| quote!((#class, #this).1));
                         let arguments = types::regroup(&arguments, quote!(#this, #inner));
                         quote_spanned!(keyword.span()=> Self::#helper #arguments)
                     }

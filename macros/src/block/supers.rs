@@ -9,10 +9,11 @@ use syn::parse::Parser;
 use syn::punctuated::Punctuated;
 use syn::{Expr, Token};
 
-use super::method::Method;
+use super::method::{Method, Receiver};
 use super::special::Role;
 use crate::syntax::errors::Errors;
 use crate::syntax::selector::count;
+use crate::syntax::text;
 use crate::syntax::types::regroup;
 
 pub enum Use<'a> {
@@ -160,9 +161,27 @@ pub fn check(body: &Group, method: &Method, errors: &mut Errors) {
     });
 }
 
+/// A class method may pass its receiver on, as in `super.resolve(cls, sel)`. Gives that, if it is
+/// there, and the arguments proper.
+pub fn split_receiver(arguments: &Group, method: &Method) -> (Option<TokenTree>, TokenStream) {
+    let mut tokens = arguments.stream().into_iter();
+    if let Receiver::Class(Some(receiver)) = &method.receiver
+        && let Some(given) = parse_list(arguments.stream())
+        && given.len() == method.args.len() + 1
+        && text::of(&given[0]) == text::of(&receiver.pat)
+    {
+        return (tokens.next(), tokens.skip(1).collect());
+    }
+    (None, tokens.collect())
+}
+
+fn parse_list(tokens: TokenStream) -> Option<Punctuated<Expr, Token![,]>> {
+    Punctuated::parse_terminated.parse2(tokens).ok()
+}
+
 fn check_arity(arguments: &Group, method: &Method, errors: &mut Errors) {
-    let given = Punctuated::<Expr, Token![,]>::parse_terminated.parse2(arguments.stream());
-    if given.is_ok_and(|given| given.len() != method.args.len()) {
+    let (_, arguments_alone) = split_receiver(arguments, method);
+    if parse_list(arguments_alone).is_some_and(|given| given.len() != method.args.len()) {
         let (name, wanted) = (&method.name, count(method.args.len(), "argument"));
         let names =
             method.args.iter().map(|arg| arg.name.as_ref().map_or("..".into(), Ident::to_string));

@@ -224,3 +224,42 @@ fn a_resolver_that_is_added_later_is_asked_about_earlier_misses() {
     meta.add_method(sel!(resolveClassMethod:), resolver(meta)).unwrap();
     assert_eq!(responses(), [true, true]);
 }
+
+#[test]
+fn a_super_call_may_pass_the_class_on() {
+    #[objc_class]
+    struct Old;
+
+    #[objc_class]
+    impl Old {
+        #[initialize]
+        fn initialize(cls: Class) {
+            note(format!("initialize {cls}"));
+        }
+
+        #[resolve_instance_method]
+        fn resolve(cls: Class, sel: Sel) -> bool {
+            note(format!("resolve {cls} {sel}"));
+            false
+        }
+    }
+
+    #[objc_class(extends = Old)]
+    struct Young;
+
+    #[objc_class]
+    impl Young {
+        #[initialize]
+        fn initialize(cls: Class) {
+            super.initialize(cls);
+        }
+
+        #[resolve_instance_method]
+        fn resolve(cls: Class, sel: Sel) -> bool {
+            super.resolve(cls, sel)
+        }
+    }
+
+    assert!(Young::class().instance_method(sel!(skip)).is_none());
+    assert_eq!(notes(), ["initialize Old", "initialize Young", "resolve Young skip"]);
+}
