@@ -12,6 +12,11 @@ type Compiler = fn() -> Outcome<Command>;
 const PEERS: [(&str, Compiler); 3] = [("libobjc2", libobjc2), ("GCC", gcc), ("Base", base)];
 
 pub fn rows(table: &mut Table) {
+    table.measured("C caller", || {
+        let row = run("objrt", c_caller()?, "")?;
+        let ns = row.trim().rsplit('\t').next().and_then(|ns| ns.parse().ok());
+        ns.ok_or(format!("it printed {row:?}"))
+    });
     for (name, compiler) in PEERS {
         match compiler().and_then(|compiler| run(name, compiler, table.filter())) {
             Ok(rows) => table.add_foreign(name, &rows),
@@ -22,6 +27,15 @@ pub fn rows(table: &mut Table) {
 
 fn source(name: &str) -> PathBuf {
     Path::new(env!("CARGO_MANIFEST_DIR")).join("benches/peers").join(name)
+}
+
+fn c_caller() -> Outcome<Command> {
+    let folder =
+        build_subjects(&["rustc", "--lib", "--features", "c-caller", "--crate-type", "staticlib"])?;
+    let mut gcc = Command::new("gcc");
+    gcc.arg(concat!("-I", env!("CARGO_MANIFEST_DIR"), "/include")).arg(source("c_caller.c"));
+    gcc.arg(folder.join("libobjrt_bench_subjects.a")).args(["-ldl", "-lm"]);
+    Ok(gcc)
 }
 
 fn libobjc2() -> Outcome<Command> {

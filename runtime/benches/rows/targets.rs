@@ -59,6 +59,7 @@ const TARGETS: &[(&str, Against, f64)] = &[
     ("exchange two methods, then send", Row(CALL), 1.0 / 100.0),
     ("add a method above 256 subclasses, then send", Peers, 10.0),
     ("build a 64-method class and send each once", Peers, 2.0),
+    ("C caller", Peers, LEVEL),
     ("memory of a 64-method class, in bytes", Peers, LEVEL),
     (
         "first send, with 1000 classes declared",

@@ -140,7 +140,7 @@ impl Invocation {
     /// If the send fails. Arguments that no method took are still here.
     #[inline]
     pub fn invoke(&mut self) -> Result<(), SendError> {
-        self.scope().send_again()
+        self.with_receiver(|target, this| this.invoke_with_target(target))
     }
 
     /// Like [`invoke`](Self::invoke), but to `target`. The invocation's own target stays.
@@ -150,7 +150,8 @@ impl Invocation {
     /// If the send fails.
     #[inline]
     pub fn invoke_with_target(&mut self, target: &Object) -> Result<(), SendError> {
-        self.with_target(target, Self::send_again)
+        // A plain method never sees the invocation, so it needs no scope and can form no cycle.
+        if self.call_cached(target) { Ok(()) } else { self.send_again(target) }
     }
 
     /// Like [`invoke`](Self::invoke), but passes clones of the by-value arguments.
@@ -209,11 +210,12 @@ impl Invocation {
         self.with_cloned_args(Self::proceed)
     }
 
-    /// Must be called inside a scope, which undoes what it sets.
-    fn send_again(&mut self) -> Result<(), SendError> {
-        self.0.is_super_send = false;
-        self.count_nested_hop()?;
-        self.deliver(self.target().isa(), None)?;
-        self.expect_result()
+    fn send_again(&mut self, target: &Object) -> Result<(), SendError> {
+        self.with_target(target, |this| {
+            this.0.is_super_send = false;
+            this.count_nested_hop()?;
+            this.deliver(this.target().isa(), None)?;
+            this.expect_result()
+        })
     }
 }

@@ -4,10 +4,10 @@ use std::sync::Arc;
 
 use super::chain::{Chain, Interceptor};
 use super::key::Key;
-use super::resolve;
-use super::route::{Answer, Route};
+use super::route::{Answer, Cached, Route};
+use super::{log, resolve};
 use crate::class::data::{BLANK, ClassData};
-use crate::class::imp::ImpKind;
+use crate::class::imp::{Function, ImpKind};
 use crate::class::state::{self, Locked, State};
 use crate::sync::{Frames, leak};
 use crate::{Imp, Sel, SendError};
@@ -166,4 +166,15 @@ fn look_up_presence(class: &'static ClassData, selector: Sel) -> bool {
 pub(crate) fn resolve_again(class: &'static ClassData, selector: Sel) -> bool {
     class.ensure_initialized();
     resolve::resolve(class, selector).is_ok()
+}
+
+impl ClassData {
+    /// The method for `selector`, if it is cached and a send need do nothing but call it.
+    #[inline(always)]
+    pub(crate) fn cached_function(&self, selector: Sel) -> Option<&'static Function> {
+        match self.routes.get(selector.key())?.cached()? {
+            Cached::Function(function) if !log::is_on() => Some(function),
+            _ => None,
+        }
+    }
 }

@@ -8,8 +8,6 @@ use std::{iter, mem, ptr};
 use arrayvec::ArrayVec;
 
 use crate::class::imp::Function;
-use crate::dispatch::log;
-use crate::dispatch::route::Cached;
 use crate::sync::Defer;
 use crate::types::any_value::AnyValue;
 use crate::types::slot::{MAX_ARGS, Slot};
@@ -20,12 +18,10 @@ pub(super) type Values = ArrayVec<Value, MAX_ARGS>;
 /// The cached method, if it takes `arg_count` arguments and nothing needs logging or refusing.
 #[inline(always)]
 fn plain_method(receiver: &Object, selector: Sel, arg_count: usize) -> Option<&'static Function> {
-    let Cached::Function(function) = receiver.isa().routes.get(selector.key())?.cached()? else {
-        return None;
-    };
+    let function = receiver.isa().cached_function(selector)?;
     function.shape.result.facts().thread_safe.get()?;
     let is_plain = function.shape.params.len() == arg_count && function.suits(receiver);
-    (is_plain && !log::is_on()).then_some(function)
+    is_plain.then_some(function)
 }
 
 /// A slot for `param` that points into `value`, unless that needs converting.

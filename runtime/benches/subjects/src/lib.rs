@@ -162,3 +162,9 @@ impl Printer {
         text.len() * usize::from(copies)
     }
 }
+
+#[cfg(feature = "c-caller")]
+#[unsafe(no_mangle)]
+extern "C" fn register_subjects() {
+    Class::register::<Counter>();
+}

@@ -10,7 +10,7 @@ use crate::object::cast::Form;
 use crate::types::any_value::{AnyValue, Room};
 use crate::types::shape::Shape;
 use crate::types::slot::{MAX_ARGS, Raw, Slot, SlotState};
-use crate::{ClassType, Param, Passing, SendError, Value};
+use crate::{ClassType, Object, Param, Passing, SendError, Value};
 
 /// Arguments as a method wants them, where that is not as they were passed.
 #[derive(Default)]
@@ -56,12 +56,35 @@ fn goes_as_value(slot: &Slot, param: Param) -> bool {
 impl Invocation {
     #[inline(always)]
     pub(crate) fn call(&mut self, function: &Function) -> Result<(), SendError> {
+        let is_done = self.with_receiver(|target, this| {
+            // SAFETY: checked first.
+            function.suits(target) && unsafe { this.call_exactly(function, target) }
+        });
+        if is_done { Ok(()) } else { self.bind_and_call(function) }
+    }
+
+    /// Calls the method that `target` has cached, if that is all there is to do.
+    #[inline(always)]
+    pub(crate) fn call_cached(&mut self, target: &Object) -> bool {
+        target.isa().cached_function(self.selector()).is_some_and(|function| {
+            // SAFETY: a class caches only what runs on its instances.
+            !function.is_unsendable() && unsafe { self.call_exactly(function, target) }
+        })
+    }
+
+    /// Calls `function` on `target`, unless anything needs converting, replacing or refusing.
+    ///
+    /// # Safety
+    ///
+    /// The function suits the target.
+    #[inline(always)]
+    unsafe fn call_exactly(&mut self, function: &Function, target: &Object) -> bool {
         let is_exact = self.0.exact.is_some_and(|exact| exact.is(function.shape));
-        if !is_exact || self.has_result() || !function.suits(self.target()) {
-            return self.bind_and_call(function);
+        if !is_exact || self.has_result() {
+            return false;
         }
         self.0.exact = None;
-        let (this, selector) = (self.target().as_ptr().as_ptr().cast(), self.selector());
+        let (this, selector) = (target.as_ptr().as_ptr().cast(), self.selector());
         // SAFETY: the receiver suits the function, which takes these very arguments, and gives the
         // result that the reply wants.
         unsafe {
@@ -70,7 +93,7 @@ impl Invocation {
                 .reply
                 .fill_exactly(|out| (function.call)(function.context, this, args, selector, out));
         }
-        Ok(())
+        true
     }
 
     #[inline(never)]
