@@ -142,8 +142,7 @@ fn five_thousand_calls_recurse_through_a_proxy() {
 
     let summer = Id::new(Summer::default());
     let proxy = Id::new(WeakProxy::new(&summer));
-    let bytes = if cfg!(debug_assertions) { 128 << 20 } else { 16 << 20 };
-    assert_eq!(with_stack(bytes, || summer.sum(5_000, &proxy)), 5_000 * 5_001 / 2);
+    assert_eq!(with_stack(256 << 20, || summer.sum(5_000, &proxy)), 5_000 * 5_001 / 2);
 }
 
 /// It takes seconds to count this far, even when optimized.

@@ -44,3 +44,21 @@ proptest! {
         compare(&steps)?;
     }
 }
+
+/// The programs' methods have one signature that can be cached, and a selector may have many.
+#[test]
+fn a_change_reaches_the_senders_of_every_signature() {
+    use objrt::prelude::*;
+
+    let _alone = crate::alone();
+    let class = crate::subclass(Object::class()).register().unwrap();
+    let (object, sink) = (class.instantiate(vec![]).unwrap(), Id::<classes::Sink>::default());
+    let imps =
+        [imp!(|_: &Object, _: &Object| -> u8 { 0 }), imp!(|_: &Object, _: &Object| -> u8 { 1 })];
+    for (expected, imp) in (0..).zip(imps) {
+        class.replace_method(sel!(meet:), imp).unwrap();
+        let answers =
+            [msg_send![object, meet: &object => u8], msg_send![object, meet: &sink => u8]];
+        assert_eq!(answers, [expected; 2]);
+    }
+}
