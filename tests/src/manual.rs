@@ -17,6 +17,7 @@ pages! {
     interception = "docs/interception.md",
     introspection = "docs/introspection.md",
     kit = "docs/kit.md",
+    limits = "docs/limits.md",
     messages = "docs/messages.md",
     object_model = "docs/object-model.md",
     registration = "docs/registration.md",
