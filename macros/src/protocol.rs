@@ -174,7 +174,9 @@ impl Protocol {
             methods.extend(quote_spanned! {method.name.span()=>
                 #cfg __rt::MethodDescriptor::new::<#this, #types>(#no_body, #selector, 0, #text),
             });
-            declares.extend(quote!(#cfg unsafe impl __rt::Declares<#hash, (#side, #types), ()> for dyn #ident {}));
+            declares.extend(quote! {
+                #cfg unsafe impl __rt::Declares<#hash, (#side, #types), ()> for dyn #ident {}
+            });
         }
         quote! {
             unsafe impl __rt::Table<()> for dyn #ident {
@@ -192,7 +194,8 @@ impl Protocol {
         let methods = self.methods.iter().map(|method| {
             let (cfg, is_optional) = (&method.attrs.cfg, is_optional(method));
             let hash = name_hash(Namespace::Inherited, &method.plain_name());
-            quote!(#cfg __rt::ProtocolMethod::new(<dyn #ident as __rt::Declares<#hash, _, ()>>::METHOD, #is_optional))
+            let method = quote!(<dyn #ident as __rt::Declares<#hash, _, ()>>::METHOD);
+            quote!(#cfg __rt::ProtocolMethod::new(#method, #is_optional))
         });
         let learn = learn_types(self.methods.iter());
         quote! {

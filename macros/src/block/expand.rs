@@ -148,9 +148,13 @@ impl Block {
             header.attrs.iter().partition(|attr| matches!(attr.style, AttrStyle::Inner(_)));
         let (keyword, span) = (syn::Token![impl](self.span()), self.span());
         // A hidden fn has extra parameters, and a result that it cannot choose.
-        let allowed = quote!(#[cfg_attr(clippy, allow(clippy::too_many_arguments, clippy::unnecessary_wraps))]);
+        let allowed = quote! {
+            #[cfg_attr(clippy, allow(clippy::too_many_arguments, clippy::unnecessary_wraps))]
+        };
         let Some(interface_trait) = self.interface_trait() else {
-            let items = quote_spanned!(span=> { #(#inner_attrs)* #interface #hidden #(#stand_ins)* #(#verbatim)* });
+            let items = quote_spanned! {span=>
+                { #(#inner_attrs)* #interface #hidden #(#stand_ins)* #(#verbatim)* }
+            };
             // A private method may be reached only by its selector.
             return quote!(#(#outer_attrs)* #[allow(dead_code)] #allowed #keyword #class #items);
         };

@@ -6,6 +6,7 @@ use syn::parse::{ParseStream, Parser};
 
 use super::hooks::HOOKS;
 use crate::syntax::errors::{Errors, nearest};
+use crate::syntax::tokens::{is_punct, is_word};
 use crate::syntax::types::regroup;
 
 const METHOD_HELPERS: [&str; 7] =
@@ -56,11 +57,11 @@ pub fn without_helpers(tokens: TokenStream) -> TokenStream {
     let is_helper = |group: &Group| {
         let first = group.stream().into_iter().next();
         group.delimiter() == Delimiter::Bracket
-            && matches!(first, Some(TokenTree::Ident(name)) if helper_names().any(|own| name == own))
+            && first.is_some_and(|first| is_word(&first, helper_names()))
     };
     let mut kept = Vec::new();
     for token in tokens {
-        let follows_pound = matches!(kept.last(), Some(TokenTree::Punct(p)) if p.as_char() == '#');
+        let follows_pound = kept.last().is_some_and(|last| is_punct(last, "#"));
         match token {
             TokenTree::Group(group) if follows_pound && is_helper(&group) => drop(kept.pop()),
             TokenTree::Group(group) => {

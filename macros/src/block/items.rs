@@ -10,6 +10,7 @@ use syn::{Attribute, FnArg, Signature, Token, Visibility};
 use super::helpers::{first_helper, helper_name, without_helpers};
 use crate::syntax::attrs::Attrs;
 use crate::syntax::errors::Errors;
+use crate::syntax::tokens::{is_punct, is_word};
 use crate::syntax::types::regroup;
 
 #[derive(Clone)]
@@ -92,8 +93,9 @@ fn split(contents: TokenStream) -> Vec<TokenStream> {
                 continue;
             }
             TokenTree::Group(group) => {
-                as_block(group).is_some()
-                    && !matches!(tokens.peek(), Some(TokenTree::Punct(next)) if next.as_char() != '#')
+                let goes_on =
+                    matches!(tokens.peek(), Some(TokenTree::Punct(p)) if p.as_char() != '#');
+                as_block(group).is_some() && !goes_on
             }
             _ => false,
         };
@@ -116,9 +118,8 @@ fn as_block(group: &Group) -> Option<Group> {
 }
 
 fn is_fn(item: &TokenStream) -> bool {
-    let is_type_or_value = |token: &TokenTree| matches!(token, TokenTree::Punct(p) if matches!(p.as_char(), ':' | '='));
-    let mut head = item.clone().into_iter().take_while(|token| !is_type_or_value(token));
-    head.any(|token| matches!(token, TokenTree::Ident(ident) if ident == "fn"))
+    let mut head = item.clone().into_iter().take_while(|token| !is_punct(token, ":="));
+    head.any(|token| is_word(&token, ["fn"]))
 }
 
 fn parse_fn(

@@ -107,11 +107,12 @@ impl Special {
         let method = &self.method;
         let (name, bindings, modes, text) =
             (&method.name, method.bindings(), method.modes(), method.text());
-        let code = quote! {
-            __rt::Option::Some(|_, #(#bindings,)* _| __rt::construct::<__Class>(Self::#name(#(#bindings),*)))
-        };
+        let object = quote!(__rt::construct::<__Class>(Self::#name(#(#bindings),*)));
+        let code = quote!(__rt::Option::Some(|_, #(#bindings,)* _| #object));
         // The user's own span makes the recorded location the fn's.
-        quote_spanned!(name.span()=> __rt::MethodDescriptor::new::<__rt::ClassData, #modes, _>(#code, "", 0, #text))
+        quote_spanned! {name.span()=>
+            __rt::MethodDescriptor::new::<__rt::ClassData, #modes, _>(#code, "", 0, #text)
+        }
     }
 }
 

@@ -14,6 +14,7 @@ use super::special::Role;
 use crate::syntax::errors::Errors;
 use crate::syntax::selector::count;
 use crate::syntax::text;
+use crate::syntax::tokens::{is_punct, is_word};
 use crate::syntax::types::regroup;
 
 pub enum Use<'a> {
@@ -38,35 +39,34 @@ pub fn rewrite(group: &Group, rewrite: &mut impl FnMut(Use) -> TokenStream) -> G
 }
 
 fn walk(group: &Group, is_macro_call: bool, rewrite: &mut impl FnMut(Use) -> TokenStream) -> Group {
-    use TokenTree::{Group as G, Ident as I, Punct as P};
+    use TokenTree::{Group as G, Ident as I};
 
     let tokens: Vec<TokenTree> = group.stream().into_iter().collect();
-    let is = |token: &TokenTree, char| matches!(token, P(punct) if punct.as_char() == char);
     let is_call = |group: &Group| group.delimiter() == Delimiter::Parenthesis;
     let mut out = TokenStream::new();
     let mut at = 0;
     while at < tokens.len() {
         at += match &tokens[at..] {
             [I(keyword), dot, I(name), G(arguments), ..]
-                if is(dot, '.') && is_call(arguments) && keyword == "super" =>
+                if is_punct(dot, ".") && is_call(arguments) && keyword == "super" =>
             {
                 let arguments = walk(arguments, false, rewrite);
                 out.extend(rewrite(Use::Call { keyword, name, arguments }));
                 4
             }
-            [I(keyword), dot, ..] if is(dot, '.') && keyword == "super" => {
+            [I(keyword), dot, ..] if is_punct(dot, ".") && keyword == "super" => {
                 out.extend(rewrite(Use::Stray { keyword }));
                 1
             }
             [I(keyword), comma, ..]
-                if is_macro_call && at == 0 && is(comma, ',') && keyword == "super" =>
+                if is_macro_call && at == 0 && is_punct(comma, ",") && keyword == "super" =>
             {
                 out.extend(rewrite(Use::Receiver { keyword }));
                 1
             }
             [I(this), dot, I(base), dot2, I(name), G(arguments), ..]
-                if is(dot, '.')
-                    && is(dot2, '.')
+                if is_punct(dot, ".")
+                    && is_punct(dot2, ".")
                     && is_call(arguments)
                     && this == "self"
                     && base == "base" =>
@@ -75,16 +75,17 @@ fn walk(group: &Group, is_macro_call: bool, rewrite: &mut impl FnMut(Use) -> Tok
                 5
             }
             // A class declared inside the body has its own `super`.
-            [pound, G(attr), rest @ ..] if is(pound, '#') && is_class_attribute(attr) => {
+            [pound, G(attr), rest @ ..] if is_punct(pound, "#") && is_class_attribute(attr) => {
                 let is_end = |token: &TokenTree| {
-                    is(token, ';') || matches!(token, G(g) if g.delimiter() == Delimiter::Brace)
+                    is_punct(token, ";")
+                        || matches!(token, G(g) if g.delimiter() == Delimiter::Brace)
                 };
                 let len = 2 + rest.iter().position(is_end).map_or(0, |end| end + 1);
                 out.extend(tokens[at..at + len].iter().cloned());
                 len
             }
             [G(inner), ..] => {
-                let follows_bang = at > 0 && is(&tokens[at - 1], '!');
+                let follows_bang = at > 0 && is_punct(&tokens[at - 1], "!");
                 walk(inner, follows_bang, rewrite).to_tokens(&mut out);
                 1
             }
@@ -98,8 +99,7 @@ fn walk(group: &Group, is_macro_call: bool, rewrite: &mut impl FnMut(Use) -> Tok
 }
 
 fn is_class_attribute(attr: &Group) -> bool {
-    let is_ours = |token| matches!(token, TokenTree::Ident(name) if name == "objc_class" || name == "objc_category");
-    attr.stream().into_iter().any(is_ours)
+    attr.stream().into_iter().any(|token| is_word(&token, ["objc_class", "objc_category"]))
 }
 
 /// Makes the body of a fn with a mistake compile without being a method.

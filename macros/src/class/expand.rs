@@ -23,7 +23,7 @@ impl Class {
         let accessors = self.accessors(errors);
         let descriptor = self.descriptor(accessors.is_some());
         let (traits, checks) = (self.traits(&base), self.checks(&base));
-        // With the user's span, so that a struct literal in the same `macro_rules!` can name it.
+        // An error about this field points at the struct's name.
         let base_field = format_ident!("base", span = Span::call_site().located_at(ident.span()));
         quote! {
             #(#attrs)*
@@ -78,7 +78,8 @@ impl Class {
             let (cfg, doc, member) = (&field.attrs.cfg, field.attrs.doc(), &field.ident);
             let (name, ty) = (member.unraw().to_string(), &field.ty);
             let ty = replace_self(quote!(#ty), &class);
-            quote!(#cfg __rt::Field::new::<#ty>(#name, ::core::mem::offset_of!(#ident, #member), #doc))
+            let offset = quote!(::core::mem::offset_of!(#ident, #member));
+            quote!(#cfg __rt::Field::new::<#ty>(#name, #offset, #doc))
         });
         let properties = self
             .fields
@@ -125,7 +126,8 @@ impl Class {
 
                 const DEPTH: __rt::Usize = <__Base as __rt::ClassType>::DEPTH + 1;
                 const ROOT: __rt::Root = __rt::Root::#root;
-                const UNSENDABLE: __rt::Bool = #is_unsendable || <__Base as __rt::ClassType>::UNSENDABLE;
+                const UNSENDABLE: __rt::Bool =
+                    #is_unsendable || <__Base as __rt::ClassType>::UNSENDABLE;
 
                 #[inline]
                 fn descriptor() -> &'static __rt::ClassDescriptor {
@@ -134,7 +136,10 @@ impl Class {
             }
 
             unsafe impl __rt::Inherits<#ident> for #ident {}
-            unsafe impl<__A: __rt::ClassType> __rt::Inherits<__A> for #ident where #base: __rt::Inherits<__A> {}
+            unsafe impl<__A: __rt::ClassType> __rt::Inherits<__A> for #ident
+            where
+                #base: __rt::Inherits<__A>,
+            {}
 
             impl __rt::Receiver for #ident {
                 #[inline]
@@ -159,11 +164,9 @@ impl Class {
         let ident = &self.ident;
         let class = self.ty();
         let mut members = TokenStream::new();
-        let mut checks: TokenStream = (self.superclass.iter())
-            .filter(|_| !self.is_unsendable)
-            .map(|base| assert(base, "IsSendable"))
-            .flat_map(|check| quote!(let _ = #check;))
-            .collect();
+        let inherited = self.superclass.as_ref().filter(|_| !self.is_unsendable);
+        let is_sendable = inherited.map(|base| assert(base, "IsSendable")).into_iter();
+        let mut checks = quote!(#(let _ = #is_sendable;)*);
         for Field { attrs: Attrs { cfg, .. }, ident, ty, .. } in &self.fields {
             members.extend(quote!(#cfg #ident: _,));
             if !self.is_unsendable {

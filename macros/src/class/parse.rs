@@ -12,6 +12,7 @@ use crate::syntax::errors::Errors;
 use crate::syntax::options::{CRATE, Known, Options};
 use crate::syntax::selector::is_identifier;
 use crate::syntax::text;
+use crate::syntax::tokens::is_word;
 
 const EXTENDS: Known = ("extends", "extends = Superclass");
 const NAME: Known = ("name", "name = \"Name\"");
@@ -83,8 +84,9 @@ fn check_repr(attr: &Attribute, errors: &mut Errors) -> bool {
     let Some(list) = attr.meta.require_list().ok().filter(|list| list.path.is_ident("repr")) else {
         return true;
     };
-    let is_other = |token: &TokenTree| matches!(token, TokenTree::Ident(name) if name != "C" && name != "align");
-    let other = list.tokens.clone().into_iter().find(is_other);
+    let mut words =
+        list.tokens.clone().into_iter().filter(|own| matches!(own, TokenTree::Ident(_)));
+    let other = words.find(|word| !is_word(word, ["C", "align"]));
     if let Some(other) = &other {
         errors.add(
             other,
@@ -104,25 +106,16 @@ impl Field {
             errors.add(ident, message);
             return Vec::new();
         }
-        let is_helper = |attr: &Attribute| {
-            helper_name(attr).is_some_and(|name| name == "property" || attr.path().is_ident(name))
-        };
+        // Any other attribute may be a derive's, whatever its name.
+        let is_helper = |attr: &Attribute| helper_name(attr) == Some("property");
         let variant = |attrs: Attrs| {
-            let mut property = None;
-            for attr in &attrs.helpers {
-                match spell_check(attr, errors) {
-                    Some("property") if property.is_none() => {
-                        property = Property::parse(attr, ident, &field.ty, errors)
-                    }
-                    Some("property") => {
-                        errors.add(attr, "`#[property]` is given twice; remove one")
-                    }
-                    _ => errors.add(
-                        attr,
-                        "this attribute goes in the class's `impl` block, not on a field",
-                    ),
-                }
+            for repeated in attrs.helpers.iter().skip(1) {
+                errors.add(repeated, "`#[property]` is given twice; remove one");
             }
+            let property = attrs.helpers.first().and_then(|attr| {
+                spell_check(attr, errors);
+                Property::parse(attr, ident, &field.ty, errors)
+            });
             Self {
                 attrs,
                 vis: field.vis.clone(),

@@ -10,7 +10,8 @@ use crate::syntax::errors::Errors;
 use crate::syntax::types::{self, MAX_ARGS, Mode};
 
 const USAGE: &str = "`imp!` takes a closure whose first parameter is the receiver: \
-                     `imp!(|this: &Person, x: i64| -> i64 { x })`, or `|cls: Class|` for a class method";
+                     `imp!(|this: &Person, x: i64| -> i64 { x })`, or `|cls: Class|` for a \
+                     class method";
 
 /// How the runtime's arguments reach the user's closure.
 #[derive(Default)]

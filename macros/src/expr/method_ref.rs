@@ -54,7 +54,8 @@ impl Named {
 }
 
 pub fn method(input: ParseStream, _: &mut Errors) -> syn::Result<TokenStream> {
-    let usage = "write `method!(Class::name)`, `method!(<dyn Protocol>::name)` or `method!(<Class as Category>::name)`";
+    let usage = "write `method!(Class::name)`, `method!(<dyn Protocol>::name)` or \
+                 `method!(<Class as Category>::name)`";
     let named = Named::parse(input, usage)?;
     let (owner, found) = (&named.owner, named.method(&named.name));
     Ok(searching(&quote_spanned!(named.span=> __rt::method_ref::<#owner, _>(#found))))

@@ -142,7 +142,8 @@ pub fn send(method: &str, input: ParseStream, errors: &mut Errors) -> syn::Resul
     Ok(quote! {
         static __SITE: __rt::Site = __rt::Site::#site(#selector);
         match (&(#receiver), #(#args,)*) {
-            (#to, #((#modes, #values),)*) => __SITE.#method::<_, #result>(#to, (#(#modes,)*), (#(#values,)*), #learn),
+            (#to, #((#modes, #values),)*) =>
+                __SITE.#method::<_, #result>(#to, (#(#modes,)*), (#(#values,)*), #learn),
         }
     })
 }
@@ -155,9 +156,9 @@ fn classify(arg: &Expr) -> TokenStream {
         Expr::Path(path) if path.path.get_ident().is_some_and(is_variable) => {
             quote_spanned!(span=> __rt::Classify::of(&#arg).pass(#arg))
         }
-        _ => {
-            quote_spanned!(span=> match (#arg,) { (value,) => __rt::Classify::of(&value).pass(value) })
-        }
+        _ => quote_spanned! {span=>
+            match (#arg,) { (value,) => __rt::Classify::of(&value).pass(value) }
+        },
     }
 }
 

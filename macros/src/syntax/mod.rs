@@ -6,4 +6,5 @@ pub mod errors;
 pub mod options;
 pub mod selector;
 pub mod text;
+pub mod tokens;
 pub mod types;

@@ -6,6 +6,7 @@ use syn::Path;
 use syn::parse::{Parse, ParseStream, Parser};
 
 use super::errors::{Errors, nearest};
+use super::tokens::is_punct;
 
 /// An option's name, and how it is written in full.
 pub type Known = (&'static str, &'static str);
@@ -24,10 +25,9 @@ impl Options {
     /// `place` is the attribute, as a message should name it.
     pub fn parse(tokens: TokenStream, known: &[Known], place: &str, errors: &mut Errors) -> Self {
         let tokens: Vec<TokenTree> = tokens.into_iter().collect();
-        let is_comma =
-            |token: &TokenTree| matches!(token, TokenTree::Punct(p) if p.as_char() == ',');
         let mut options = Self(Vec::new());
-        for tokens in tokens.split(is_comma).filter(|tokens| !tokens.is_empty()) {
+        for tokens in tokens.split(|token| is_punct(token, ",")).filter(|tokens| !tokens.is_empty())
+        {
             match Given::parse(tokens, known, place, errors) {
                 Some(Given { name, option, .. }) if options.flag(option).is_some() => {
                     errors.add(&name, format!("`{name}` is given twice; remove one"));

@@ -42,7 +42,8 @@ const ENCODED: &str = r#"
     struct Subject<T> { next: *mut Self, value: [T; 2] }"#;
 
 /// What a keystroke or a paste may put in.
-const FRAGMENTS: &str = "# ! , ; : :: . & 'a < > = -> => | _ () [] {} 1 \"\" fn self Self super mut dyn impl r#fn é #[cmd]";
+const FRAGMENTS: &str = "# ! , ; : :: . & 'a < > = -> => | _ () [] {} 1 \"\" \
+                         fn self Self super mut dyn impl r#fn é #[cmd]";
 
 #[derive(Clone, Debug)]
 enum Edit {
@@ -164,7 +165,10 @@ proptest! {
     }
 
     #[test]
-    fn an_expression_is_sent_or_refused((expand, input) in select(&EXPRESSIONS[..]), edits in edits()) {
+    fn an_expression_is_sent_or_refused(
+        (expand, input) in select(&EXPRESSIONS[..]),
+        edits in edits(),
+    ) {
         let output = expand(mangle(input, &edits));
         prop_assert_ne!(has_word(&output, "__rt"), has_word(&output, "compile_error"));
         prop_assert!(!edits.is_empty() || has_word(&output, "__rt"), "{}", output);

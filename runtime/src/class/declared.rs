@@ -50,8 +50,8 @@ pub unsafe trait Declares<const NAME: u64, S, Via: ?Sized>: Table<Via> {
         S: MethodType,
     {
         let site = ptr::from_ref(&Self::sites()[Self::INDEX].0);
-        // SAFETY: a `TypedSite` is a transparent `Site`. Only this fn reaches a `MethodSite`, and by
-        // the two traits' contracts it always does so with the same types.
+        // SAFETY: a `TypedSite` is a transparent `Site`. Only this fn reaches a `MethodSite`, and
+        // by the two traits' contracts it always does so with the same types.
         unsafe { &*site.cast::<TypedSite<S::Args, S::Result>>() }.call(to, values)
     }
 }

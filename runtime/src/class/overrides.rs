@@ -203,7 +203,8 @@ impl Verdict {
                 match inherited.receiver {
                     Some(_) => "`",
                     None => {
-                        "`; a constructor belongs in an `impl` without `#[objc_class]`, or under `#[constructor]`"
+                        "`; a constructor belongs in an `impl` without `#[objc_class]`, or \
+                         under `#[constructor]`"
                     }
                 },
             ]);

@@ -11,8 +11,6 @@ struct Doc {
     #[property]
     #[property] //~
     year: Prop<u32>,
-    #[selector("ISBN")] //~
-    isbn: Prop<u64>,
     #[property]
     class: Prop<u8>, //~
 }

@@ -1,7 +1,10 @@
 use objrt::prelude::*;
 
-fn swap(a: &mut Invocation, b: &mut Invocation) {
-    std::mem::swap(a, b); //~
+/// As `mem::swap`, whose source the compiler would quote only where it is installed.
+fn swap<T>(_: &mut T, _: &mut T) {}
+
+fn exchange(a: &mut Invocation, b: &mut Invocation) {
+    swap(a, b); //~
 }
 
 fn main() {}
