@@ -168,11 +168,9 @@ fn a_short_borrow_never_reaches_a_static_parameter() {
 
 #[test]
 fn a_borrowed_trait_object_needs_no_written_lifetime() {
-    use std::fmt::Write;
-
     #[objc_protocol]
     trait Prints {
-        fn print(&self, out: &mut dyn Write, style: Option<&dyn Fn(&dyn Display) -> String>);
+        fn print(&self, title: Option<&dyn Display>, to: &mut dyn FnMut(&dyn Display));
     }
 
     #[objc_class]
@@ -181,15 +179,14 @@ fn a_borrowed_trait_object_needs_no_written_lifetime() {
 
     #[objc_class]
     impl Prints for Ticket {
-        fn print(&self, out: &mut dyn Write, style: Option<&dyn Fn(&dyn Display) -> String>) {
-            let title = String::from("ticket");
-            out.write_str(&style.unwrap()(&title.as_str())).unwrap();
+        fn print(&self, title: Option<&dyn Display>, to: &mut dyn FnMut(&dyn Display)) {
+            to(&format_args!("[{}]", title.unwrap()));
         }
     }
 
-    let (ticket, mut out) = (Id::new(Ticket::default()), String::new());
-    ticket.print(&mut out, Some(&|title| format!("[{title}]")));
-    assert_eq!(out, "[ticket]");
+    let (ticket, (printer, lines)) = (Id::new(Ticket::default()), std::sync::mpsc::channel());
+    ticket.print(Some(&"fare"), &mut move |line| printer.send(line.to_string()).unwrap());
+    assert_eq!(lines.try_recv().unwrap(), "[fare]");
 
     let stamp = imp!(|_: &Ticket, mark: &(dyn Display + Send)| -> String { mark.to_string() });
     Ticket::class().add_method(sel!(stamp:), stamp).unwrap();
