@@ -53,20 +53,21 @@
 // The runtime declares its own classes with its own macros.
 extern crate self as objrt;
 
-mod class;
-mod dispatch;
-mod dynamic;
-#[cfg(feature = "c-api")]
-mod ffi;
-mod intercept;
-#[forbid(unsafe_code)]
-mod introspect;
-mod kit;
+// In the order of the layers, which is also the order of a type's methods in rustdoc.
+mod sync;
+mod types;
 #[forbid(unsafe_code)]
 mod macros;
 mod object;
-mod sync;
-mod types;
+mod class;
+mod dispatch;
+mod intercept;
+#[forbid(unsafe_code)]
+mod introspect;
+mod dynamic;
+mod kit;
+#[cfg(feature = "c-api")]
+mod ffi;
 
 #[doc(hidden)]
 #[path = "private.rs"]
