@@ -99,7 +99,7 @@ impl MessageLog {
     }
 
     /// Logs each message as a `tracing` event, with the level `TRACE` and the target `objrt`,
-    /// until the token drops.
+    /// until the token drops. Needs the feature `tracing`.
     #[cfg(feature = "tracing")]
     pub fn trace() -> Token {
         Self::start(|event| {

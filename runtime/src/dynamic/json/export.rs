@@ -11,7 +11,7 @@ use crate::sync::Interner;
 use crate::{CallError, Class, Object, Param, Sel, SendError, Type};
 
 /// A method marked `#[export]`, as one class has it. It displays as the line that a `help`
-/// command would show: `greet(other: &str) -> String`.
+/// command would show: `greet(other: &str) -> String`. Needs the feature `serde`.
 #[derive(Clone, Copy)]
 pub struct Export(&'static ExportData);
 
@@ -29,7 +29,7 @@ static EXPORTS: Interner<ExportData> = Interner::new();
 
 impl Class {
     /// The `#[export]` methods of this class's instances, inherited ones included, by name. For
-    /// exported class methods, ask the [metaclass](Self::metaclass).
+    /// exported class methods, ask the [metaclass](Self::metaclass). Needs the feature `serde`.
     pub fn exports(self) -> Vec<Export> {
         let methods = self.exported_methods().into_iter();
         let mut exports: Vec<_> = methods.map(|method| Export::intern(self, method)).collect();

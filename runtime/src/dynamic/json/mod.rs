@@ -15,6 +15,7 @@ use crate::{CallError, MethodFuture, Object, SendError};
 
 impl Object {
     /// Calls the `#[export]` method whose Rust name is `name`, and gives its result as JSON.
+    /// Needs the feature `serde`.
     ///
     /// `args` is an object, by parameter name; an array, by position; or `null`, for none. An
     /// `Option` may be left out. The call is a message, so overrides, hooks and forwarding apply.
