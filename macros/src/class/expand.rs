@@ -136,9 +136,11 @@ impl Class {
             }
 
             unsafe impl __rt::Inherits<#ident> for #ident {}
+            // Named out here, where `__A` cannot capture a name of the user's.
+            type __Extends = #base;
             unsafe impl<__A: __rt::ClassType> __rt::Inherits<__A> for #ident
             where
-                #base: __rt::Inherits<__A>,
+                __Extends: __rt::Inherits<__A>,
             {}
 
             impl __rt::Receiver for #ident {

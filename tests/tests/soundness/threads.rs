@@ -1,5 +1,6 @@
 //! Side doors by which what is not `Send` might reach another thread.
 
+use std::marker::PhantomData;
 use std::rc::Rc;
 use std::thread;
 
@@ -96,4 +97,36 @@ fn what_is_not_send_never_becomes_a_value() {
         Ok(())
     });
     assert_eq!(*msg_send![reader, read: Rc::new(2_u8) => Rc<u8>], 1);
+}
+
+#[test]
+fn what_borrows_from_a_sender_or_leads_to_a_cell_is_neither_send_nor_sync() {
+    /// `TRUE` is an inherent constant only where `T` meets the bound.
+    struct Is<Bound: ?Sized, T: ?Sized>(PhantomData<Bound>, PhantomData<T>);
+
+    trait Otherwise {
+        const TRUE: bool = false;
+    }
+
+    impl<Bound: ?Sized, T: ?Sized> Otherwise for Is<Bound, T> {}
+
+    impl<T: ?Sized + Send> Is<dyn Send, T> {
+        const TRUE: bool = true;
+    }
+
+    impl<T: ?Sized + Sync> Is<dyn Sync, T> {
+        const TRUE: bool = true;
+    }
+
+    macro_rules! crosses {
+        ($ty:ty) => {
+            [Is::<dyn Send, $ty>::TRUE, Is::<dyn Sync, $ty>::TRUE]
+        };
+    }
+
+    assert_eq!(crosses!(Id<Object>), [true, true]);
+    assert_eq!(crosses!(Invocation), [false, false]);
+    assert_eq!(crosses!(objrt::Next<(), ()>), [false, false]);
+    assert_eq!(crosses!(Weak<Hermit>), [false, false]);
+    assert_eq!(crosses!(Prop<std::cell::Cell<u8>>), [false, false]);
 }
