@@ -19,7 +19,7 @@ const BUDGETS: &[(&str, u64)] = &[
     ("msg_send!, cached", 30),
     ("call through Id<dyn Protocol>", 30),
     ("forwarding target", 190),
-    ("forward_invocation to a target", 550),
+    ("forward_invocation to a target", 480),
     ("retain and release", 20),
     ("read a property, u64", 16),
     ("responds_to, hit", 30),
@@ -27,7 +27,7 @@ const BUDGETS: &[(&str, u64)] = &[
     ("one hook, on the instance", 315),
     ("one untyped hook", 600),
     ("get by key", 460),
-    ("perform with one integer", 545),
+    ("perform with one integer", 490),
 ];
 
 pub const ROUNDS: u64 = 10_000;

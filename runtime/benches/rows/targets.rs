@@ -60,7 +60,7 @@ const TARGETS: &[(&str, Against, f64)] = &[
     ("add a method above 256 subclasses, then send", Peers, 10.0),
     ("build a 64-method class and send each once", Peers, 2.0),
     ("C caller", Peers, LEVEL),
-    ("memory of a 64-method class, in bytes", Peers, LEVEL),
+    ("memory of a 64-method class, in bytes", Peers, 1.0),
     (
         "first send, with 1000 classes declared",
         Row("first send, with 10 classes declared"),

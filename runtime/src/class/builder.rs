@@ -118,12 +118,13 @@ impl ClassBuilder {
         for protocol in protocols {
             state.adopt(class, protocol);
         }
-        state.compute_bits(class);
-        state.compute_bits(class.metaclass());
+        state[class].methods.reserve(methods.len());
         for method in methods {
             let owner = side(Class::new(class), &method).data();
-            state.install(owner, method.selector, Some(method.imp), method.caller);
+            state.put(owner, method.selector, Some(method.imp), method.caller);
         }
+        state.compute_bits(class);
+        state.compute_bits(class.metaclass());
         Ok(Class::new(class))
     }
 }

@@ -26,7 +26,7 @@ pub(crate) struct Entry {
     /// Where `imp` was installed, unless a declaration gave it.
     pub changed_at: Option<&'static Location<'static>>,
     /// In rising precedence.
-    pub declarations: Vec<Declaration>,
+    pub declarations: Box<[Declaration]>,
 }
 
 impl Entry {
@@ -48,8 +48,14 @@ impl Entry {
 pub(crate) struct MethodList(Vec<Entry>);
 
 impl MethodList {
+    #[inline]
     fn search(&self, selector: Sel) -> Result<usize, usize> {
-        (self.0).binary_search_by_key(&selector.key(), |entry| entry.selector.key())
+        let key = |entry: &Entry| entry.selector.key();
+        // Keys rise with time, so a subclass's selectors mostly come after all of its ancestors'.
+        match self.0.last().is_some_and(|last| key(last) >= selector.key()) {
+            true => self.0.binary_search_by_key(&selector.key(), key),
+            false => Err(self.0.len()),
+        }
     }
 
     pub fn get(&self, selector: Sel) -> Option<&Entry> {
@@ -68,12 +74,16 @@ impl MethodList {
                 imp: None,
                 shape: None,
                 changed_at: None,
-                declarations: Vec::new(),
+                declarations: Box::default(),
             };
             self.0.insert(index, entry);
             index
         });
         &mut self.0[index]
+    }
+
+    pub fn reserve(&mut self, more: usize) {
+        self.0.reserve_exact(more);
     }
 
     pub fn iter(&self) -> impl Iterator<Item = &Entry> {

@@ -153,7 +153,20 @@ impl State {
     }
 
     /// Returns the old implementation, which the caller must not drop under the lock.
-    pub(super) fn install(
+    fn install(
+        &mut self,
+        class: &'static ClassData,
+        selector: Sel,
+        imp: Option<Imp>,
+        caller: Caller,
+    ) -> Option<Imp> {
+        let old = self.put(class, selector, imp, caller);
+        self.invalidate(class, selector, Change::Methods);
+        old
+    }
+
+    /// Like [`Self::install`], but leaves caches and guard bits to the caller.
+    pub(super) fn put(
         &mut self,
         class: &'static ClassData,
         selector: Sel,
@@ -166,7 +179,6 @@ impl State {
         let old = std::mem::replace(&mut entry.imp, imp);
         entry.shape = shape.filter(|_| entry.imp.is_some() || !entry.declarations.is_empty());
         entry.changed_at = Some(caller).filter(|_| !entry.is_as_declared());
-        self.invalidate(class, selector, Change::Methods);
         old
     }
 

@@ -140,8 +140,8 @@ impl State {
         let precedence = new.block.precedence();
         let index =
             (entry.declarations).partition_point(|old| old.block.precedence() <= precedence);
-        entry.declarations.reserve_exact(1);
-        entry.declarations.insert(index, new);
+        let (before, after) = entry.declarations.split_at(index);
+        entry.declarations = [before, &[new], after].concat().into();
         let is_outranked = entry.declarations[index + 1..].iter().any(|old| old.function.is_some());
         let Some(function) = new.function.filter(|_| !is_outranked) else {
             entry.shape.get_or_insert_with(new.method.shape);

@@ -77,6 +77,11 @@ impl State {
         selector: Sel,
         implementer: Option<&'static ClassData>,
     ) -> Vec<Arc<Interceptor>> {
+        let has_any =
+            |class: &ClassData| !self[class].hooks.is_empty() || !self[class].woven.is_empty();
+        if self.woven.is_empty() && !class.ancestry().any(has_any) {
+            return Vec::new();
+        }
         let mut hooks = Vec::new();
         for (level, owner) in class.ancestry().enumerate() {
             let own = self[owner].hooks.get(&selector).into_iter().flatten();
