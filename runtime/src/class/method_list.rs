@@ -7,6 +7,7 @@ use super::data::ClassData;
 use super::imp::{Function, Imp};
 use super::state::State;
 use crate::Sel;
+use crate::sync::TableKey;
 use crate::types::shape::Shape;
 
 /// A method as one compiled block gave it.
@@ -30,6 +31,11 @@ pub(crate) struct Entry {
 }
 
 impl Entry {
+    #[inline]
+    fn key(&self) -> TableKey {
+        self.selector.key()
+    }
+
     /// The declaration whose body the entry starts with.
     pub fn winner(&self) -> Option<&Declaration> {
         self.declarations.iter().rfind(|own| own.function.is_some())
@@ -44,22 +50,28 @@ impl Entry {
     }
 }
 
+/// Two lists, each sorted by selector key. An entry that belongs in the middle of the long one
+/// waits in the short one, so that adding methods in any order stays far from quadratic.
 #[derive(Default)]
-pub(crate) struct MethodList(Vec<Entry>);
+pub(crate) struct MethodList {
+    long: Vec<Entry>,
+    short: Vec<Entry>,
+}
+
+#[inline]
+fn search(list: &[Entry], selector: Sel) -> Result<usize, usize> {
+    // Keys rise with time, so a subclass's selectors mostly come after all of its ancestors'.
+    match list.last().is_some_and(|last| last.key() >= selector.key()) {
+        true => list.binary_search_by_key(&selector.key(), Entry::key),
+        false => Err(list.len()),
+    }
+}
 
 impl MethodList {
-    #[inline]
-    fn search(&self, selector: Sel) -> Result<usize, usize> {
-        let key = |entry: &Entry| entry.selector.key();
-        // Keys rise with time, so a subclass's selectors mostly come after all of its ancestors'.
-        match self.0.last().is_some_and(|last| key(last) >= selector.key()) {
-            true => self.0.binary_search_by_key(&selector.key(), key),
-            false => Err(self.0.len()),
-        }
-    }
-
     pub fn get(&self, selector: Sel) -> Option<&Entry> {
-        self.search(selector).ok().map(|index| &self.0[index])
+        [&self.long, &self.short]
+            .into_iter()
+            .find_map(|list| Some(&list[search(list, selector).ok()?]))
     }
 
     pub fn implements(&self, selector: Sel) -> bool {
@@ -68,26 +80,31 @@ impl MethodList {
 
     /// The entry for `selector`, which is made, empty, if there is none.
     pub fn entry(&mut self, selector: Sel) -> &mut Entry {
-        let index = self.search(selector).unwrap_or_else(|index| {
-            let entry = Entry {
-                selector,
-                imp: None,
-                shape: None,
-                changed_at: None,
-                declarations: Box::default(),
-            };
-            self.0.insert(index, entry);
-            index
-        });
-        &mut self.0[index]
+        if self.short.len() > 4 * self.long.len().isqrt() {
+            self.long.append(&mut self.short);
+            self.long.sort_by_key(Entry::key);
+        }
+        let (list, place) = match (search(&self.long, selector), search(&self.short, selector)) {
+            (Ok(index), _) => return &mut self.long[index],
+            (_, Ok(index)) => return &mut self.short[index],
+            (Err(end), _) if end == self.long.len() => (&mut self.long, end),
+            (_, Err(place)) => (&mut self.short, place),
+        };
+        let declarations = Box::default();
+        list.insert(
+            place,
+            Entry { selector, imp: None, shape: None, changed_at: None, declarations },
+        );
+        &mut list[place]
     }
 
     pub fn reserve(&mut self, more: usize) {
-        self.0.reserve_exact(more);
+        self.long.reserve_exact(more);
     }
 
+    /// The entries, in no particular order.
     pub fn iter(&self) -> impl Iterator<Item = &Entry> {
-        self.0.iter()
+        self.long.iter().chain(&self.short)
     }
 }
 
