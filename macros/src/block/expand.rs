@@ -282,6 +282,7 @@ impl Block {
 
         let check = match method.hook {
             Some(hook) => check_hook(method, hook),
+            None if is_inherited && !calls_super && method.is_constructor_of(class_name) => return,
             None => {
                 let verdict = parts.pool(verdict(&search), cfg);
                 check_override(method, &verdict, &key.selector, calls_super && is_inherited)

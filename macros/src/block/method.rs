@@ -11,6 +11,7 @@ use super::items::Function;
 use crate::syntax::attrs::Attrs;
 use crate::syntax::errors::Errors;
 use crate::syntax::selector;
+use crate::syntax::text;
 use crate::syntax::types::{Mode, Passing};
 
 pub struct Method {
@@ -109,6 +110,16 @@ impl Method {
 
     pub fn is_class_method(&self) -> bool {
         matches!(self.receiver, Receiver::Class(_))
+    }
+
+    /// Whether this is a class method whose result names its class. No ancestor's method could have
+    /// that signature, so it is not held to one's, unless it says `#[overrides]`.
+    pub fn is_constructor_of(&self, class_name: &str) -> bool {
+        let output = text::of(&self.output);
+        let mut words = output.split(|c: char| !c.is_alphanumeric() && c != '_');
+        self.is_class_method()
+            && self.overrides.is_none()
+            && words.any(|word| class_name.rsplit("::").next() == Some(word))
     }
 
     pub fn plain_name(&self) -> String {

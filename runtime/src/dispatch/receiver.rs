@@ -94,7 +94,7 @@ macro_rules! through_pointers {
     )*};
 }
 
-through_pointers!(&R, Box<R>, Rc<R>, Arc<R>);
+through_pointers!(&R, &mut R, Box<R>, Rc<R>, Arc<R>);
 
 impl Imp {
     /// A receiver for [`msg_send!`](crate::msg_send) that runs this implementation on `object`,

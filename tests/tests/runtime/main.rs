@@ -4,6 +4,7 @@
 
 mod argument_types;
 mod class_graph;
+mod constructors;
 mod cycles;
 mod deallocation;
 mod declaring;
