@@ -155,8 +155,15 @@ const SENDS: &[(&str, fn())] = &[
     ("a hook over an invocation", || assert_eq!(WATCHED.add(1, "b"), 2)),
 ];
 
+/// Has the resolvers add their methods, which would otherwise empty another test's warm caches.
+fn resolve_all() {
+    static RESOLVED: std::sync::Once = std::sync::Once::new();
+    RESOLVED.call_once(|| SENDS.iter().for_each(|(_, send)| send()));
+}
+
 #[test]
 fn warm_sends_do_not_allocate() {
+    resolve_all();
     for (name, send) in SENDS {
         assert_eq!(allocations_when_warm(send), 0, "{name}");
     }
@@ -181,6 +188,7 @@ fn warm_sends_do_not_take_the_lock() {
     fn send_all() {
         SENDS.iter().for_each(|(_, send)| send());
     }
+    resolve_all();
     let (finish, finished) = mpsc::channel();
     thread::spawn(move || {
         send_all();

@@ -82,9 +82,17 @@ impl ClassBuilder {
     ///
     /// If the name is taken or is not an identifier, the superclass is a metaclass, or a method
     /// would be refused by [`Class::add_method`].
-    pub fn register(self) -> Result<Class, ClassError> {
+    pub fn register(mut self) -> Result<Class, ClassError> {
+        let mut methods = std::mem::take(&mut self.methods);
+        let outcome = self.register_with(&mut methods);
+        // Refused methods go while the error still has an owner, in case a drop panics.
+        drop(methods);
+        outcome
+    }
+
+    fn register_with(self, methods: &mut Vec<NewMethod>) -> Result<Class, ClassError> {
         let root = Object::class();
-        let Self { name, superclass, mut methods, protocols } = self;
+        let Self { name, superclass, protocols, .. } = self;
         // The latest of each, in the order of a method list, which then only ever grows at its end.
         methods.reverse();
         methods.sort_by_key(|method| (method.is_class_method, method.selector.key()));
@@ -104,7 +112,7 @@ impl ClassBuilder {
         if state.names.is_taken(&name) {
             return Err(ClassError::NameTaken { name });
         }
-        for method in &methods {
+        for method in &*methods {
             let (selector, imp) = (method.selector, &method.imp);
             match superclass {
                 Some(superclass) => state.check(side(superclass, method).data(), selector, imp)?,
@@ -119,7 +127,7 @@ impl ClassBuilder {
             state.adopt(class, protocol);
         }
         state[class].methods.reserve(methods.len());
-        for method in methods {
+        for method in methods.drain(..) {
             let owner = side(Class::new(class), &method).data();
             state.put(owner, method.selector, Some(method.imp), method.caller);
         }

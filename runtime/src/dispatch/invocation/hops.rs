@@ -52,7 +52,8 @@ impl Invocation {
     /// message has used.
     fn count_stack(&mut self) {
         let used = ptr::from_ref(self).addr().abs_diff((&raw const self).addr());
-        if (LISTED * NESTED_HOP..BUDGET).contains(&self.0.spent) {
+        // Any further, and the two are on different stacks, as AddressSanitizer can arrange.
+        if used < 2 * STACK && (LISTED * NESTED_HOP..BUDGET).contains(&self.0.spent) {
             let share = used.min(STACK) / (STACK / BUDGET as usize);
             self.0.spent = self.0.spent.max(share as u32);
         }
