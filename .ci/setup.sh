@@ -48,5 +48,15 @@ use_arm() {
     use_rust $ARM
     export CARGO_TARGET_DIR=$build/cross
     export CARGO_TARGET_AARCH64_UNKNOWN_LINUX_GNU_LINKER=aarch64-linux-gnu-gcc
-    export CARGO_TARGET_AARCH64_UNKNOWN_LINUX_GNU_RUNNER="qemu-aarch64 -L /usr/aarch64-linux-gnu"
+    export OBJRT_TEST_RUNNER="qemu-aarch64 -L /usr/aarch64-linux-gnu"
+    export CARGO_TARGET_AARCH64_UNKNOWN_LINUX_GNU_RUNNER=$OBJRT_TEST_RUNNER
+}
+
+# Cargo's options for the tests of behaviour, less the long loops that watch memory and size.
+short_tests() {
+    local test
+    for test in tests/tests/*; do
+        test=$(basename "$test" .rs)
+        [[ $test =~ ^(capacity|tracing|.*_memory)$ ]] || echo "--test=$test"
+    done
 }

@@ -21,4 +21,5 @@ pages! {
     messages = "docs/messages.md",
     object_model = "docs/object-model.md",
     registration = "docs/registration.md",
+    safety = "docs/safety.md",
 }

@@ -2,6 +2,7 @@
 
 #![forbid(unsafe_code)]
 
+use std::path::PathBuf;
 use std::process::Command;
 use std::sync::Mutex;
 use std::{env, thread};
@@ -121,7 +122,12 @@ fn in_new_process(scenario: &str, body: impl FnOnce()) {
     if is_scenario(scenario) {
         return body();
     }
-    let output = Command::new(env::current_exe().unwrap())
+    // Under an emulator, the new process needs one too.
+    let runner = env::var("OBJRT_TEST_RUNNER").unwrap_or_default();
+    let mut words: Vec<PathBuf> = runner.split_whitespace().map(PathBuf::from).collect();
+    words.push(env::current_exe().unwrap());
+    let output = Command::new(&words[0])
+        .args(&words[1..])
         .args([thread::current().name().unwrap(), "--exact"])
         .env("LOAD_SCENARIO", scenario)
         .output()
