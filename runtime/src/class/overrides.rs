@@ -200,13 +200,7 @@ impl Verdict {
             refuse(&[
                 "this method overrides one with another signature; rename it, or write `",
                 inherited.source,
-                match inherited.receiver {
-                    Some(_) => "`",
-                    None => {
-                        "`; a constructor belongs in an `impl` without `#[objc_class]`, or \
-                         under `#[constructor]`"
-                    }
-                },
+                "`",
             ]);
         } else if !same_text(inherited.selector, selector) {
             refuse(&[

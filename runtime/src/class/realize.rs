@@ -153,7 +153,7 @@ impl State {
         self.discard_imp(old);
     }
 
-    pub(super) fn discard_imp(&mut self, imp: Option<Imp>) {
+    pub(crate) fn discard_imp(&mut self, imp: Option<Imp>) {
         if let Some(garbage) = imp.and_then(Imp::into_garbage) {
             self.discard(garbage);
         }

@@ -3,6 +3,7 @@
 use std::sync::Arc;
 
 use super::chain::{Chain, Interceptor};
+use super::forwarders::Forwarder;
 use super::key::Key;
 use super::route::{Answer, Cached, Route};
 use super::{log, resolve};
@@ -82,12 +83,28 @@ fn settle(class: &'static ClassData, selector: Sel) -> Result<Locked, SendError>
     if is_known_missing(class, selector) || state.find(class, selector).is_some() {
         return Ok(state);
     }
+    let asked = state.resolvers(class);
     drop(state);
     resolve::resolve(class, selector)?;
-    Ok(state::lock())
+    let mut state = state::lock();
+    // A resolver that was installed meanwhile has not been asked, and a cached miss would hide it.
+    let is_outdated = state.resolvers(class) != asked && state.find(class, selector).is_none();
+    asked.into_iter().for_each(|imp| state.discard_imp(imp));
+    if is_outdated {
+        drop(state);
+        resolve::resolve(class, selector)?;
+        return Ok(state::lock());
+    }
+    Ok(state)
 }
 
 impl State {
+    fn resolvers(&self, class: &'static ClassData) -> [Option<Imp>; 2] {
+        [Forwarder::ResolveInstanceMethod, Forwarder::ResolveClassMethod].map(|resolver| {
+            Some(self.find(class.plain().metaclass(), resolver.selector())?.imp.clone())
+        })
+    }
+
     fn remember(
         &mut self,
         class: &'static ClassData,

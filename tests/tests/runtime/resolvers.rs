@@ -263,3 +263,26 @@ fn a_super_call_may_pass_the_class_on() {
     assert!(Young::class().instance_method(sel!(skip)).is_none());
     assert_eq!(notes(), ["initialize Old", "initialize Young", "resolve Young skip"]);
 }
+
+#[test]
+fn a_resolver_that_arrives_during_a_miss_is_asked_too() {
+    #[objc_class]
+    #[derive(Default)]
+    struct Late;
+
+    #[objc_class]
+    impl Late {
+        // Stands in for another thread, which replaces the resolver while this one is in it.
+        #[resolve_instance_method]
+        fn resolve(class: Class, _: Sel) -> bool {
+            let successor = imp!(|class: Class, sel: Sel| -> bool {
+                class.add_method(sel, imp!(|_: &Late| -> u8 { 7 })).is_ok()
+            });
+            class.metaclass().replace_method(sel!(resolveInstanceMethod:), successor).is_err()
+        }
+    }
+
+    let late = Id::new(Late::default());
+    assert!(late.responds_to(sel!(seven)));
+    assert_eq!(msg_send![late, seven => u8], 7);
+}
