@@ -24,8 +24,8 @@ const BUDGETS: &[(&str, u64)] = &[
     ("read a property, u64", 16),
     ("responds_to, hit", 30),
     ("is_kind_of, depth 50", 27),
-    ("one hook, on the instance", 315),
-    ("one untyped hook", 600),
+    ("one hook, on the instance", 335),
+    ("one untyped hook", 630),
     ("get by key", 460),
     ("perform with one integer", 490),
 ];

@@ -84,9 +84,20 @@ impl Hit {
             Start::Super(class) => class,
             Start::Imp(_) => return None,
         };
-        let code = class.code.get(key.slot)?;
-        let this = object.as_ptr().as_ptr().cast_const().cast();
-        Some(Self { code, this, selector: key.selector })
+        Some(Self::new(class.code.get(key.slot)?, key, object))
+    }
+
+    /// Like [`Self::probe`], but looks only in the key's first bucket. Without the loop, a short
+    /// method that makes typed calls is still small enough to inline.
+    #[inline(always)]
+    pub fn peek(key: Option<&Key>, object: &Object) -> Option<Self> {
+        let key = key?;
+        Some(Self::new(object.isa().code.peek(key.slot)?, key, object))
+    }
+
+    #[inline(always)]
+    fn new(code: Code, key: &Key, object: &Object) -> Self {
+        Self { code, this: object.as_ptr().as_ptr().cast_const().cast(), selector: key.selector }
     }
 
     /// The method of an unsendable class, which the cache cannot hold because each call must check
@@ -95,8 +106,7 @@ impl Hit {
     pub fn confined(key: &Key, function: &Function, object: &Object) -> Option<Self> {
         let is_fit =
             function.is_unsendable() && function.shape.is(key.shape) && function.suits(object);
-        let this = object.as_ptr().as_ptr().cast_const().cast();
-        Some(Self { code: function.code.filter(|_| is_fit)?, this, selector: key.selector })
+        Some(Self::new(function.code.filter(|_| is_fit)?, key, object))
     }
 
     /// # Safety

@@ -53,7 +53,7 @@ impl Site {
         }
     }
 
-    /// [`Self::send_or_panic`] with fewer arguments, which keeps typed calls small.
+    /// The way out of a typed call, which has looked in only one bucket.
     #[cold]
     #[inline(never)]
     #[track_caller]
@@ -62,12 +62,12 @@ impl Site {
         object: &Object,
         values: A::Values<'_>,
     ) -> R {
-        match self.send_slowly::<A, R>(
-            Destination::object(object),
-            values,
-            learn_nothing,
-            Sender::here(false),
-        ) {
+        let to = Destination::object(object);
+        if let Some(hit) = Hit::probe(self.bound_key(Shape::of::<A, R>), to) {
+            // SAFETY: the key was made from these types.
+            return unsafe { hit.call::<A, R>(values) };
+        }
+        match self.send_slowly::<A, R>(to, values, learn_nothing, Sender::here(false)) {
             Ok(result) => result,
             Err(error) => error.raise(),
         }

@@ -54,7 +54,7 @@ impl<A: Args, R: 'static> TypedSite<A, R> {
     #[inline(always)]
     #[track_caller]
     pub fn call(&self, to: &Object, values: A::Values<'_>) -> R {
-        match Hit::probe(self.0.key.get(), Destination::object(to)) {
+        match Hit::peek(self.0.key.get(), to) {
             // SAFETY: the site is only ever bound to these types.
             Some(hit) => unsafe { hit.call::<A, R>(values) },
             None => self.0.call_or_panic::<A, R>(to, values),
