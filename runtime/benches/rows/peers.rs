@@ -1,4 +1,4 @@
-//! Compiling and running the Objective-C side, in `benches/peers`.
+//! Compiling and running the C and Objective-C side, in `benches/peers`.
 
 use std::path::{Path, PathBuf};
 use std::process::Command;
@@ -11,17 +11,23 @@ type Compiler = fn() -> Outcome<Command>;
 /// Each peer is linked statically where it can be, which is its fastest form.
 const PEERS: [(&str, Compiler); 3] = [("libobjc2", libobjc2), ("GCC", gcc), ("Base", base)];
 
+/// How the name of each row of `c_caller.c` starts.
+const C_CALLER: &str = "C caller";
+
 pub fn rows(table: &mut Table) {
-    table.measured("C caller", || {
-        let row = run("objrt", c_caller()?, "")?;
-        let ns = row.trim().rsplit('\t').next().and_then(|ns| ns.parse().ok());
-        ns.ok_or(format!("it printed {row:?}"))
-    });
+    let filter = table.filter().to_owned();
+    let mut run = |who, program: Outcome<PathBuf>| match program
+        .and_then(|program| output(Command::new(program).arg(&filter)))
+    {
+        Ok(rows) => table.add_foreign(who, &rows),
+        Err(cause) => println!("{who} is missing: {cause}"),
+    };
+    // It is slow to build.
+    if C_CALLER.contains(&filter) || filter.starts_with(C_CALLER) {
+        run("objrt", c_caller());
+    }
     for (name, compiler) in PEERS {
-        match compiler().and_then(|compiler| run(name, compiler, table.filter())) {
-            Ok(rows) => table.add_foreign(name, &rows),
-            Err(cause) => println!("{name} is missing: {cause}"),
-        }
+        run(name, compiler().and_then(|compiler| compile(name, compiler)));
     }
 }
 
@@ -29,13 +35,14 @@ fn source(name: &str) -> PathBuf {
     Path::new(env!("CARGO_MANIFEST_DIR")).join("benches/peers").join(name)
 }
 
-fn c_caller() -> Outcome<Command> {
+/// Builds the program whose rows cross the C interface.
+pub fn c_caller() -> Outcome<PathBuf> {
     let folder =
         build_subjects(&["rustc", "--lib", "--features", "c-caller", "--crate-type", "staticlib"])?;
     let mut gcc = Command::new("gcc");
     gcc.arg(concat!("-I", env!("CARGO_MANIFEST_DIR"), "/include")).arg(source("c_caller.c"));
     gcc.arg(folder.join("libobjrt_bench_subjects.a")).args(["-ldl", "-lm"]);
-    Ok(gcc)
+    compile("objrt", gcc)
 }
 
 fn libobjc2() -> Outcome<Command> {
@@ -60,11 +67,11 @@ fn base() -> Outcome<Command> {
     Ok(gcc)
 }
 
-/// Finishes the `compiler`'s command line, and returns what the program prints.
-fn run(name: &str, mut compiler: Command, filter: &str) -> Outcome<String> {
+/// Finishes the `compiler`'s command line, and returns the program that it makes.
+fn compile(name: &str, mut compiler: Command) -> Outcome<PathBuf> {
     let program = Path::new(env!("CARGO_TARGET_TMPDIR")).join(format!("peer-{name}"));
     output(compiler.args(["-std=gnu11", "-O2", "-w", "-pthread", "-o"]).arg(&program))?;
-    output(Command::new(program).arg(filter))
+    Ok(program)
 }
 
 /// Runs a cargo command on the subjects' package, and returns the folder that it builds into.

@@ -2,6 +2,8 @@
 
 #![allow(missing_docs, missing_debug_implementations)]
 
+#[cfg(feature = "c-caller")]
+mod for_c;
 pub mod payloads;
 pub mod startup;
 pub mod widgets;
@@ -161,10 +163,4 @@ impl Printer {
     pub fn print(&self, text: &str, copies: u8) -> usize {
         text.len() * usize::from(copies)
     }
-}
-
-#[cfg(feature = "c-caller")]
-#[unsafe(no_mangle)]
-extern "C" fn register_subjects() {
-    Class::register::<Counter>();
 }
