@@ -56,13 +56,12 @@ extern crate self as objrt;
 // In the order of the layers, which is also the order of a type's methods in rustdoc.
 mod sync;
 mod types;
-#[forbid(unsafe_code)]
-mod macros;
 mod object;
 mod class;
 mod dispatch;
+mod expansion;
+mod root;
 mod intercept;
-#[forbid(unsafe_code)]
 mod introspect;
 mod dynamic;
 mod kit;
@@ -72,7 +71,6 @@ mod ffi;
 #[doc(hidden)]
 #[path = "private.rs"]
 pub mod __private;
-#[forbid(unsafe_code)]
 pub mod prelude;
 
 #[doc = include_str!("attributes/objc_category.md")]
@@ -82,10 +80,10 @@ pub use objrt_macros::objc_class;
 #[doc = include_str!("attributes/objc_protocol.md")]
 pub use objrt_macros::objc_protocol;
 
-pub use crate::class::adopts::Adopts;
 pub use crate::class::builder::ClassBuilder;
 pub use crate::class::error::ClassError;
 pub use crate::class::handle::Class;
+pub use crate::class::hooks::pointcut::Pointcut;
 pub use crate::class::imp::Imp;
 pub use crate::class::members::{Field, Property};
 pub use crate::class::method::Method;
@@ -94,7 +92,6 @@ pub use crate::class::register::Extension;
 pub use crate::dispatch::error::{Hop, SendError};
 pub use crate::dispatch::invocation::Invocation;
 pub use crate::dispatch::log::{MessageEvent, MessageLog, Step};
-pub use crate::dispatch::method_ref::{MethodRef, PropertyRef};
 pub use crate::dispatch::receiver::Receiver;
 pub use crate::dispatch::rescue::on_failed_send;
 pub use crate::dynamic::boxed::{NumberObject, StringObject};
@@ -104,9 +101,10 @@ pub use crate::dynamic::json::export::Export;
 pub use crate::dynamic::limits;
 pub use crate::dynamic::stored::StoredInvocation;
 pub use crate::dynamic::value::{Value, ValueError};
+pub use crate::expansion::adopts::Adopts;
+pub use crate::expansion::method_ref::{MethodRef, PropertyRef};
 pub use crate::intercept::hook::Hook;
 pub use crate::intercept::installed::InstalledHook;
-pub use crate::intercept::pointcut::Pointcut;
 pub use crate::intercept::scope::Scope;
 pub use crate::intercept::typed::Next;
 pub use crate::introspect::category::{Category, CategoryConflict};
@@ -138,8 +136,8 @@ pub use crate::{encoding::Encode, mock::Mock};
 ///
 /// `fn greet(&self, other: &str) -> String` is `Instance`, `(Ref<str>,)` and `String`.
 pub mod modes {
-    pub use crate::class::overrides::{Instance, Meta};
-    pub use crate::dispatch::method_ref::Subject;
+    pub use crate::expansion::method_ref::Subject;
+    pub use crate::expansion::overrides::{Instance, Meta};
     pub use crate::types::abi::{Args, Mode, Mut, Opt, Own, Ref};
     pub use crate::types::slot::MAX_ARGS;
 }

@@ -9,29 +9,28 @@ pub use std::primitive::{bool as Bool, str as Str, u64 as U64, usize as Usize};
 pub use objrt_macros::{imp, method, msg_send, property, sel, try_msg_send};
 
 pub use crate::class::block::{Block, BlockKind, MethodDescriptor, This};
-pub use crate::class::checks::*;
 pub use crate::class::data::ClassData;
-pub use crate::class::declared::{Declares, Describer, MethodSite, Table};
 pub use crate::class::descriptor::{ClassDescriptor, ClassSpec, Root, construct};
 pub use crate::class::imp::closure_imp;
 pub use crate::class::linked::{
     LinkedClass, LinkedExtension, LinkedLoad, LinkedProtocol, collector,
 };
-pub use crate::class::overrides::{
-    Compare, Declared, Find, FindOwn, Instance, Meta, Outcome, Search, Top, Verdict, in_category,
-    verdict,
-};
-pub use crate::class::protocol::{
-    AnyConformer, ProtocolDescriptor, ProtocolKey, implements, learn_protocol,
-};
+pub use crate::class::protocol::{AnyConformer, ProtocolDescriptor, ProtocolKey, learn_protocol};
 pub use crate::class::supplied::*;
-pub use crate::dispatch::classify::Classify;
-pub use crate::dispatch::method_ref::{method_ref, property_ref};
+pub use crate::dispatch::query::implements;
 pub use crate::dispatch::receiver::Destination;
 pub use crate::dispatch::site::{
     Site, TypedSite, UNREAD, as_declared, class_object, learn_nothing,
 };
-pub use crate::dispatch::supers::super_of;
+pub use crate::expansion::checks::*;
+pub use crate::expansion::classify::Classify;
+pub use crate::expansion::declared::{Declares, Describer, MethodSite, Table};
+pub use crate::expansion::method_ref::{method_ref, property_ref};
+pub use crate::expansion::overrides::{
+    Compare, Declared, Find, FindOwn, Instance, Meta, Outcome, Search, Top, Verdict, in_category,
+    verdict,
+};
+pub use crate::expansion::supers::super_of;
 #[cfg(feature = "c-api")]
 pub use crate::ffi::thunk::{NoThunk, ThunkProbe};
 pub use crate::object::cast::Kind;

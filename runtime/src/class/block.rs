@@ -6,9 +6,9 @@
 use std::ops::Deref;
 use std::panic::Location;
 
+use super::cache::guard_bits::GuardBit;
 use super::data::ClassData;
 use super::descriptor::ClassDescriptor;
-use super::guard_bits::GuardBit;
 use crate::object::traits::as_object;
 use crate::types::abi::{self, Args, Code, ErasedCall};
 use crate::types::shape::Shape;

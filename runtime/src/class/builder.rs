@@ -97,7 +97,7 @@ impl ClassBuilder {
         methods.reverse();
         methods.sort_by_key(|method| (method.is_class_method, method.selector.key()));
         methods.dedup_by_key(|method| (method.is_class_method, method.selector));
-        if !crate::types::selector::is_identifier(&name) {
+        if !crate::types::name::is_identifier(&name) {
             return Err(ClassError::MalformedName { name });
         }
         if let Some(class) = superclass.filter(|class| class.is_metaclass()) {

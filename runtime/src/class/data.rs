@@ -5,13 +5,13 @@
 use std::sync::atomic::{AtomicBool, Ordering};
 use std::{fmt, iter, ptr};
 
+use super::cache::forwarders::ForwarderCache;
+use super::cache::guard_bits::GuardBits;
+use super::cache::route::Route;
 use super::descriptor::ClassDescriptor;
-use super::guard_bits::GuardBits;
 use super::state;
-use crate::dispatch::forwarders::ForwarderCache;
-use crate::dispatch::route::Route;
 use crate::object::allocation;
-use crate::object::root::OBJECT;
+use crate::root::OBJECT;
 use crate::sync::{AtomicRef, Table, TableKey, TableKeys};
 use crate::types::abi::Code;
 use crate::{Class, Object, Protocol};

@@ -3,8 +3,8 @@
 use std::error::Error;
 use std::fmt;
 
-use crate::dispatch::error::MessageName;
-use crate::types::selector::printable;
+use super::handle::MessageName;
+use crate::types::name::printable;
 use crate::{Class, Sel, Signature};
 
 /// Why a class could not be found, built or changed. After any of these, nothing has changed.

@@ -6,8 +6,8 @@ use std::ops::Deref;
 use std::panic::{RefUnwindSafe, UnwindSafe};
 
 use super::data::ClassData;
-use crate::types::selector::printable;
-use crate::{Object, Protocol};
+use crate::types::name::printable;
+use crate::{Object, Protocol, Sel};
 
 /// A class or metaclass. Classes are permanent, so this is a plain, copyable pointer.
 ///
@@ -133,6 +133,15 @@ impl fmt::Debug for Class {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         let kind = if self.is_metaclass() { "Metaclass" } else { "Class" };
         write!(f, "{kind}({self})")
+    }
+}
+
+/// Displays as `-[Person greet:]`.
+pub(crate) struct MessageName(pub Class, pub Sel);
+
+impl fmt::Display for MessageName {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(f, "{}[{} {}]", self.0.sign(), self.0, self.1)
     }
 }
 

@@ -2,10 +2,10 @@
 
 use std::sync::atomic::Ordering;
 
+use super::cache::forwarders::Forwarder;
 use super::data::{BLANK, ClassData};
 use super::state::{self, PROGRESS, State};
 use super::waiting::Task;
-use crate::dispatch::forwarders::{self, Forwarder};
 use crate::sync::{Defer, ThreadId};
 
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -44,7 +44,7 @@ impl ClassData {
         // A panic also counts as finishing: there is no second try.
         let _finish = Defer(|| state::lock().finish_initializing(self));
         if has_method {
-            forwarders::initialize(self);
+            crate::msg_send![self.handle(), initialize];
         }
     }
 }

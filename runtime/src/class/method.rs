@@ -5,10 +5,9 @@ use std::panic::Location;
 
 use super::block::{Block, doc_text};
 use super::data::ClassData;
+use super::handle::MessageName;
 use super::method_list::{Declaration, Entry};
-use super::state::{self, State};
-use crate::dispatch::error::MessageName;
-use crate::dispatch::lookup;
+use super::state::State;
 use crate::types::shape::Shape;
 use crate::{Class, Imp, Sel, Signature};
 
@@ -151,35 +150,6 @@ impl Method {
     /// The `impl` block that declares it.
     pub(crate) fn block(&self) -> Option<&'static Block> {
         Some(self.declaration?.block)
-    }
-}
-
-impl Class {
-    /// The method that instances run for `selector`, inherited or not. If there is none, the
-    /// resolver is asked, every time. Objective-C's `class_getInstanceMethod`.
-    pub fn instance_method(self, selector: Sel) -> Option<Method> {
-        let class = self.data();
-        let find = || {
-            if lookup::is_known_missing(class, selector) {
-                return None;
-            }
-            let state = state::lock();
-            let found = state.find(class, selector)?;
-            Method::current(found.class, found.entry)
-        };
-        find().or_else(|| lookup::resolve_again(class, selector).then(find)?)
-    }
-
-    /// The class method for `selector`. Objective-C's `class_getClassMethod`.
-    pub fn class_method(self, selector: Sel) -> Option<Method> {
-        self.metaclass().instance_method(selector)
-    }
-
-    /// Whether instances have a method for `selector`, once the resolver has had its turn.
-    /// Forwarding plays no part.
-    #[inline]
-    pub fn instances_respond_to(self, selector: Sel) -> bool {
-        lookup::responds(self.data(), selector)
     }
 }
 

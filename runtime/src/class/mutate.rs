@@ -5,8 +5,8 @@
 
 use std::panic::Location;
 
+use super::cache::invalidate::Change;
 use super::data::ClassData;
-use super::invalidate::Change;
 use super::state::{self, State};
 use crate::types::shape::Shape;
 use crate::{Class, ClassError, Imp, Method, Sel, Signature};

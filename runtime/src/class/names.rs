@@ -6,8 +6,8 @@ use super::data::ClassData;
 use super::descriptor::ClassDescriptor;
 use super::linked;
 use super::state::{self, State};
-use crate::dispatch::suggest;
 use crate::sync::{AtomicRef, Interner};
+use crate::types::name::similar;
 use crate::{Class, ClassError, Object};
 
 #[derive(Clone, Copy)]
@@ -81,7 +81,7 @@ impl Names {
             [only] => Ok(only),
             [] => Err(ClassError::UnknownClass {
                 name: path.to_owned(),
-                nearest: suggest::similar(name, self.classes.keys().copied()),
+                nearest: similar(name, self.classes.keys().copied()),
             }),
             _ => {
                 let path = |named: &Named| match named.module() {

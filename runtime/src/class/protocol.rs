@@ -8,11 +8,10 @@ use std::sync::OnceLock;
 use std::{fmt, ptr};
 
 use super::block::{MethodDescriptor, doc_text};
+use super::cache::invalidate::Change;
 use super::data::{ClassData, KIND_KEYS};
-use super::invalidate::Change;
 use super::linked;
 use super::state::{self, State};
-use crate::dispatch::lookup;
 use crate::object::cast::learn_pointers;
 use crate::object::traits::{Referent, as_object};
 use crate::sync::TableKey;
@@ -59,14 +58,6 @@ impl ProtocolKey {
 /// Records that `Id<P>` holds an object.
 pub fn learn_protocol<P: ?Sized + ProtocolType>() {
     learn_pointers::<P>();
-}
-
-/// Whether to send an optional method, rather than run the protocol's fallback body.
-#[inline]
-pub fn implements(object: &Object, selector: Sel) -> bool {
-    // A proxy may answer for its target, or have no answer at all.
-    lookup::responds(object.isa(), selector)
-        || crate::try_msg_send![object, respondsToSelector: selector => bool].unwrap_or(false)
 }
 
 /// A protocol at run time. `#[objc_protocol]` declares one, and [`Protocol::of`] gives it.

@@ -9,7 +9,7 @@ use super::imp::{Function, Imp};
 use super::method_list::Declaration;
 use super::state::{self, State};
 use super::{linked, load};
-use crate::object::root::OBJECT;
+use crate::root::OBJECT;
 use crate::sync::leak;
 use crate::{Class, Sel};
 

@@ -1,7 +1,7 @@
 //! Registering by hand what the linker may have dropped. All of it is safe to repeat.
 
 use super::block::Block;
-use super::invalidate::Change;
+use super::cache::invalidate::Change;
 use super::{load, state};
 use crate::{Class, ClassType, Protocol, ProtocolType};
 

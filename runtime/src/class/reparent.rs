@@ -2,7 +2,7 @@
 //!
 //! Neither may change which fields an object has, so casts and receiver checks stay true for good.
 
-use super::invalidate::Change;
+use super::cache::invalidate::Change;
 use super::state;
 use crate::{Class, ClassError, Object};
 

@@ -7,15 +7,15 @@ use std::sync::{Arc, Condvar, LazyLock, PoisonError};
 use foldhash::{HashMap, HashSet};
 
 use super::block::Block;
+use super::cache::guard_bits::{Bits, GuardBit};
 use super::data::ClassData;
-use super::guard_bits::{Bits, GuardBit};
+use super::hooks::chain::Interceptor;
 use super::initialize::Initialization;
 use super::load::Loads;
 use super::method_list::MethodList;
 use super::names::Names;
 use super::register::Extension;
 use super::waiting::Task;
-use crate::dispatch::chain::Interceptor;
 use crate::sync::{self, Mutex, MutexGuard, TableKey, ThreadId};
 use crate::{Protocol, Sel};
 

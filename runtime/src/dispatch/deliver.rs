@@ -1,12 +1,12 @@
 //! Taking an invocation to whatever answers it.
 
-use super::chain::Chain;
 use super::invocation::{Cursor, Invocation};
 use super::key::Key;
 use super::receiver::Start;
-use super::route::{Answer, Cached};
 use super::{log, lookup, rescue};
+use crate::class::cache::route::{Answer, Cached};
 use crate::class::data::ClassData;
+use crate::class::hooks::chain::Chain;
 use crate::class::imp::ImpKind;
 use crate::{Imp, Object, SendError};
 

@@ -6,6 +6,7 @@ use std::sync::Arc;
 use std::{fmt, mem, ptr};
 
 use super::suggest;
+use crate::class::handle::MessageName;
 use crate::object::traits::UNPLACED;
 use crate::{CallError, Class, ClassError, Object, Param, Sel, Type};
 
@@ -258,15 +259,6 @@ impl From<ClassError> for SendError {
 impl From<crate::encoding::ParseError> for SendError {
     fn from(error: crate::encoding::ParseError) -> Self {
         Self::other(error)
-    }
-}
-
-/// Displays as `-[Person greet:]`.
-pub(crate) struct MessageName(pub Class, pub Sel);
-
-impl fmt::Display for MessageName {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        write!(f, "{}[{} {}]", self.0.sign(), self.0, self.1)
     }
 }
 

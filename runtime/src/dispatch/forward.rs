@@ -3,10 +3,10 @@
 use std::ptr;
 
 use super::deliver::Offer;
-use super::forwarders::{Forwarder, Forwarders};
 use super::key::Key;
 use super::resolve;
 use super::site::TypedSite;
+use crate::class::cache::forwarders::{Forwarder, Forwarders};
 use crate::sync::Frames;
 use crate::types::abi::{Mut, Own};
 use crate::{Id, Invocation, Object, Sel, SendError, Signature, try_msg_send};

@@ -7,7 +7,7 @@ use std::rc::Rc;
 use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, Ordering};
 
-use super::forwarders::Forwarder;
+use crate::class::cache::forwarders::{Forwarder, Forwarders};
 use crate::class::data::ClassData;
 use crate::class::state;
 use crate::sync::{Frames, Listeners, Token};
@@ -129,6 +129,14 @@ fn switch_on() -> Token {
 #[inline]
 pub(crate) fn is_on() -> bool {
     IS_ON.load(Ordering::Relaxed)
+}
+
+impl Forwarders {
+    /// For a method whose default has no effect, but which the log should still show.
+    #[inline]
+    pub fn is_worth_sending(self, method: Forwarder) -> bool {
+        self.is_own(method) || (is_on() && self.has(method))
+    }
 }
 
 #[cold]

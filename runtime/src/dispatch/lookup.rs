@@ -2,12 +2,12 @@
 
 use std::sync::Arc;
 
-use super::chain::{Chain, Interceptor};
-use super::forwarders::Forwarder;
 use super::key::Key;
-use super::route::{Answer, Cached, Route};
 use super::{log, resolve};
+use crate::class::cache::forwarders::Forwarder;
+use crate::class::cache::route::{Answer, Cached, Route};
 use crate::class::data::{BLANK, ClassData};
+use crate::class::hooks::chain::{Chain, Interceptor};
 use crate::class::imp::{Function, ImpKind};
 use crate::class::state::{self, Locked, State};
 use crate::sync::{Frames, leak};

@@ -5,7 +5,6 @@
 use std::mem::{ManuallyDrop, MaybeUninit};
 use std::ptr;
 
-use super::chain::Chain;
 use super::invocation::reply::{Reply, Scratch};
 use super::invocation::{Frame, Sender};
 use super::key::{Hit, Key};
@@ -13,6 +12,7 @@ use super::passage::Passage;
 use super::receiver::{Destination, Start};
 use super::site::{Site, learn_nothing};
 use super::triage::{Triage, triage};
+use crate::class::hooks::chain::Chain;
 use crate::class::imp::Function;
 use crate::sync::outlive;
 use crate::types::abi::Args;

@@ -8,9 +8,9 @@ use std::mem::{self, ManuallyDrop, MaybeUninit};
 use std::ptr::NonNull;
 use std::sync::Arc;
 
-use super::chain::Chain;
 use super::invocation::reply::Reply;
 use super::invocation::{Frame, Invocation, Sender};
+use crate::class::hooks::chain::Chain;
 use crate::types::abi::Args;
 use crate::types::any_value::Room;
 use crate::types::shape::{Param, Passing, Shape};

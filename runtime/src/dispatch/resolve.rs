@@ -3,7 +3,7 @@
 use std::ops::ControlFlow;
 
 use super::error::Hop;
-use super::forwarders::Forwarder;
+use crate::class::cache::forwarders::Forwarder;
 use crate::class::data::ClassData;
 use crate::class::state;
 use crate::sync::Frames;

@@ -7,8 +7,8 @@ use std::marker::PhantomData;
 
 use super::key::{Hit, Key, ShapeFn};
 use super::receiver::{Destination, Receiver, Start};
+use crate::class::cache::guard_bits::GuardBit;
 use crate::class::data::ClassData;
-use crate::class::guard_bits::GuardBit;
 use crate::sync::AtomicRef;
 use crate::types::abi::Args;
 use crate::types::shape::Shape;
@@ -129,7 +129,7 @@ impl Site {
 
     #[inline(always)]
     #[track_caller]
-    pub(super) fn send<A: Args, R: 'static>(
+    pub(crate) fn send<A: Args, R: 'static>(
         &self,
         to: Destination<'_>,
         values: A::Values<'_>,

@@ -1,33 +1,10 @@
-//! "Did you mean" for names that were not found.
+//! What an error can say of the methods that a class does have.
 
 use foldhash::HashSet;
 
 use crate::class::state;
+use crate::types::name::{ranked, similar};
 use crate::{Class, Object, Sel};
-
-const MAX_SUGGESTIONS: usize = 3;
-const SIMILAR: f64 = 0.8;
-/// A longer name is no typo, and comparing it with every candidate would be slow.
-const MAX_NAME_LEN: usize = 256;
-
-fn ranked<'a>(name: &str, candidates: impl Iterator<Item = &'a str>, least: f64) -> Vec<&'a str> {
-    if name.len() > MAX_NAME_LEN {
-        return Vec::new();
-    }
-    let name = name.to_lowercase();
-    let score = |candidate: &str| strsim::jaro_winkler(&name, &candidate.to_lowercase());
-    let mut scored: Vec<_> = candidates.map(|own| (score(own), own)).collect();
-    scored.retain(|&(score, _)| score >= least);
-    scored.sort_by(|a, b| b.0.total_cmp(&a.0).then(a.1.cmp(b.1)));
-    scored.dedup();
-    let best = scored.into_iter().take(MAX_SUGGESTIONS);
-    best.map(|(_, candidate)| candidate).collect()
-}
-
-/// The few candidates that could be what `name` meant, best first.
-pub(crate) fn similar<'a>(name: &str, candidates: impl Iterator<Item = &'a str>) -> Vec<&'a str> {
-    ranked(name, candidates, SIMILAR)
-}
 
 /// The selectors of `class` that are like `selector`, or failing that the least unlike of those
 /// that do not come from `Object`.

@@ -5,7 +5,7 @@
 use super::forward::cached_forwarding_target;
 use super::log;
 use super::receiver::{Destination, Start};
-use super::route::{Cached, Route};
+use crate::class::cache::route::{Cached, Route};
 use crate::class::imp::Function;
 use crate::{Id, Object, Sel};
 

@@ -3,7 +3,7 @@
 use std::error::Error;
 use std::fmt;
 
-use crate::dispatch::suggest;
+use crate::types::name::similar;
 use crate::{Class, Property, SendError, Type};
 
 /// What was wrong with a call that arrived as text. It travels as [`SendError::Call`].
@@ -137,7 +137,7 @@ fn did_you_mean<'a>(
     name: &str,
     candidates: impl Iterator<Item = &'a str>,
 ) -> fmt::Result {
-    match &suggest::similar(name, candidates)[..] {
+    match &similar(name, candidates)[..] {
         [] => Ok(()),
         similar => write!(f, "; did you mean `{}`?", similar.join("` or `")),
     }

@@ -4,25 +4,16 @@
 
 pub(crate) mod boxed;
 mod direct;
-#[forbid(unsafe_code)]
 pub(crate) mod error;
-#[forbid(unsafe_code)]
 mod instantiate;
-#[forbid(unsafe_code)]
 mod invocation;
 #[cfg(feature = "serde")]
-#[forbid(unsafe_code)]
 pub(crate) mod json;
-#[forbid(unsafe_code)]
 mod keys;
-#[forbid(unsafe_code)]
 pub mod limits;
 #[cfg(not(feature = "serde"))]
-#[forbid(unsafe_code)]
 mod no_json;
-#[forbid(unsafe_code)]
 mod perform;
-#[forbid(unsafe_code)]
 pub(crate) mod stored;
 pub(crate) mod value;
 

@@ -12,11 +12,11 @@ use std::ptr;
 use super::lookup::Found;
 use super::prototype::Prototype;
 use super::stub::{self, Errand};
+use crate::class::cache::forwarders::Forwarder;
+use crate::class::cache::route::Answer;
 use crate::class::data::ClassData;
 use crate::dispatch::error::Hop;
 use crate::dispatch::forward::{forwarding_target, unrecognized};
-use crate::dispatch::forwarders::Forwarder;
-use crate::dispatch::route::Answer;
 use crate::types::abi::Code;
 use crate::{
     Class, ClassType, Id, Imp, Invocation, Object, Sel, SendError, Signature, try_msg_send,

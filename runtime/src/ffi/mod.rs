@@ -21,12 +21,10 @@ mod entry;
 mod exports;
 mod failure;
 pub(crate) mod foreign;
-#[forbid(unsafe_code)]
 mod forward;
 mod inbound;
 mod lookup;
 mod ownership;
-#[forbid(unsafe_code)]
 pub(crate) mod plain;
 mod prototype;
 mod stub;

@@ -6,7 +6,7 @@ use libffi::middle::{Cif, Type as FfiType};
 
 use super::c_type::CType;
 use super::crossing::Crossing;
-use crate::dispatch::error::MessageName;
+use crate::class::handle::MessageName;
 use crate::encoding::Encoding;
 use crate::sync::Interner;
 use crate::types::slot::MAX_ARGS;

@@ -7,9 +7,9 @@ use std::sync::atomic::{AtomicBool, AtomicU64, Ordering};
 
 use super::installed::Place;
 use super::typed::{self, Next};
+use crate::class::hooks::chain::Interceptor;
 use crate::class::imp::InvocationFn;
 use crate::class::state;
-use crate::dispatch::chain::Interceptor;
 use crate::dispatch::passage::TypedHook;
 use crate::modes::{Args, Subject};
 use crate::types::shape::Shape;

@@ -5,11 +5,11 @@ use std::panic::Location;
 use std::sync::Arc;
 use std::sync::atomic::Ordering;
 
+use crate::class::cache::invalidate::Change;
 use crate::class::data::ClassData;
-use crate::class::invalidate::Change;
+use crate::class::handle::MessageName;
+use crate::class::hooks::chain::Interceptor;
 use crate::class::state::{self, State};
-use crate::dispatch::chain::Interceptor;
-use crate::dispatch::error::MessageName;
 use crate::{Class, Hook, Pointcut, Sel};
 
 /// Where a hook is kept.

@@ -3,8 +3,8 @@
 use std::{fmt, ptr};
 
 use crate::class::block::{Block, BlockKind};
+use crate::class::handle::MessageName;
 use crate::class::state;
-use crate::dispatch::error::MessageName;
 use crate::{Class, Method, Protocol, Sel};
 
 /// One `#[objc_category]` block. It displays as `Person(Manners)`.

@@ -5,10 +5,10 @@
 
 use std::fmt::{self, Display, Formatter};
 
+use crate::class::cache::forwarders::Forwarder;
 use crate::class::data::ClassData;
+use crate::class::handle::MessageName;
 use crate::class::state::{self, State};
-use crate::dispatch::error::MessageName;
-use crate::dispatch::forwarders::Forwarder;
 use crate::dispatch::lookup;
 use crate::object::traits::UNPLACED;
 use crate::{Class, Imp, InstalledHook, Method, Object, Sel};

@@ -9,12 +9,9 @@
 
 mod atomic_ref;
 mod frames;
-#[forbid(unsafe_code)]
 mod interner;
-#[forbid(unsafe_code)]
 mod listeners;
 mod table;
-#[forbid(unsafe_code)]
 mod token;
 
 pub(crate) use self::atomic_ref::AtomicRef;

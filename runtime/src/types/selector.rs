@@ -6,6 +6,7 @@ use std::hash::{Hash, Hasher};
 use std::ptr;
 use std::sync::OnceLock;
 
+use super::name::{is_identifier, printable};
 use crate::sync::{Interner, TableKey, TableKeys};
 
 /// The name of a message, such as `note:level:`. Objective-C's `SEL`.
@@ -137,19 +138,6 @@ fn is_well_formed(name: &str) -> bool {
     let mut words = words.split(':');
     words.next().is_some_and(is_identifier)
         && words.all(|word| word.chars().all(unicode_ident::is_xid_continue))
-}
-
-pub(crate) fn is_identifier(name: &str) -> bool {
-    name.starts_with(|first| first == '_' || unicode_ident::is_xid_start(first))
-        && name.chars().all(unicode_ident::is_xid_continue)
-}
-
-/// Escapes control characters, so that a name cannot forge a line of a log.
-pub(crate) fn printable(name: &str) -> std::borrow::Cow<'_, str> {
-    match name.contains(char::is_control) {
-        true => name.escape_debug().to_string().into(),
-        false => name.into(),
-    }
 }
 
 /// The selector behind one `sel!`, interned on first use.

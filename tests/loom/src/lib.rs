@@ -12,22 +12,22 @@ mod models;
 mod shim;
 mod weakening;
 
-use shim::stand_ins::{ArcSwapOption, Guard, Type, cast, chain, class};
+use shim::stand_ins::{ArcSwapOption, Guard, Type, cast, class};
 use shim::sync;
 
 #[allow(dead_code, reason = "the models use only what can race")]
 #[path = "../../../runtime/src"]
 mod runtime {
     use crate::sync::{Mutex, atomic, lock, unlikely};
-    use crate::{cast, chain};
+    use crate::cast;
 
     #[path = "sync/atomic_ref.rs"]
     pub mod atomic_ref;
     #[path = "object/counts.rs"]
     pub mod counts;
-    #[path = "class/guard_bits.rs"]
+    #[path = "class/cache/guard_bits.rs"]
     pub mod guard_bits;
-    #[path = "dispatch/route.rs"]
+    #[path = "class/cache/route.rs"]
     pub mod route;
     #[path = "sync/table.rs"]
     pub mod table;

@@ -8,7 +8,6 @@
 
 mod args;
 mod bind;
-#[forbid(unsafe_code)]
 mod hops;
 pub(crate) mod owned;
 pub(crate) mod reply;
@@ -22,9 +21,9 @@ use std::rc::Rc;
 use std::{fmt, mem};
 
 use self::reply::Reply;
-use super::chain::Chain;
 use super::error::Hop;
 use super::passage::Passage;
+use crate::class::hooks::chain::Chain;
 use crate::types::any_value::{AnyValue, Room};
 use crate::types::shape::Shape;
 use crate::types::slot::{Slot, Slots};
@@ -404,7 +403,8 @@ impl fmt::Display for Invocation {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         match self.target().is_placed() {
             true => {
-                super::error::MessageName(self.target().isa().visible(), self.selector()).fmt(f)
+                crate::class::handle::MessageName(self.target().isa().visible(), self.selector())
+                    .fmt(f)
             }
             false => write!(f, "-[(unplaced) {}]", self.selector()),
         }

@@ -9,7 +9,7 @@ use serde_json::Value as Json;
 use super::exact::Exact;
 use super::export::Export;
 use crate::dynamic::limits::{self, MAX_JSON_DEPTH};
-use crate::types::selector::printable;
+use crate::types::name::printable;
 use crate::{CallError, SendError};
 
 /// serde quotes the offending value, which may be of any size.

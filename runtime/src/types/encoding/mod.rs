@@ -15,21 +15,13 @@
 //! ```
 
 mod encode;
-#[forbid(unsafe_code)]
 mod error;
-#[forbid(unsafe_code)]
 mod layout;
-#[forbid(unsafe_code)]
 mod method;
-#[forbid(unsafe_code)]
 mod nesting;
-#[forbid(unsafe_code)]
 mod parse;
-#[forbid(unsafe_code)]
 mod print;
-#[forbid(unsafe_code)]
 mod shape;
-#[forbid(unsafe_code)]
 mod tree;
 
 pub use encode::Encode;

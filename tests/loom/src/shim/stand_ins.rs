@@ -4,11 +4,13 @@ use std::sync::{Arc, OnceLock};
 
 use super::sync::{Mutex, lock};
 
-pub mod chain {
-    pub type Chain = crate::models::Payload;
-}
-
 pub mod class {
+    pub mod hooks {
+        pub mod chain {
+            pub type Chain = crate::models::Payload;
+        }
+    }
+
     pub mod imp {
         pub type Function = crate::models::Payload;
     }

@@ -5,11 +5,11 @@ use std::panic::Location;
 use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, Ordering};
 
-use super::passage::TypedHook;
+use super::pointcut::Pointcut;
 use crate::class::data::ClassData;
 use crate::class::imp::InvocationFn;
 use crate::class::state::State;
-use crate::intercept::pointcut::Pointcut;
+use crate::dispatch::passage::TypedHook;
 use crate::{Imp, Sel};
 
 /// One installed hook.

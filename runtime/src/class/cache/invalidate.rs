@@ -3,12 +3,12 @@
 //! A cache is only ever emptied here, and filling one takes the lock that this code holds. So a
 //! racing send finds the old answer or waits for the new one, and never sees half of a change.
 
-use super::data::ClassData;
+use super::forwarders::Forwarder;
 use super::guard_bits::{Bits, GuardBit};
-use super::state::State;
+use super::route::Route;
 use crate::Sel;
-use crate::dispatch::forwarders::Forwarder;
-use crate::dispatch::route::Route;
+use crate::class::data::ClassData;
+use crate::class::state::State;
 
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub(crate) enum Change {
@@ -82,7 +82,7 @@ impl State {
     }
 
     /// Works out the bits of `class` from nothing but its superclass's.
-    pub(super) fn compute_bits(&mut self, class: &'static ClassData) {
+    pub fn compute_bits(&mut self, class: &'static ClassData) {
         let own = &self[class];
         let methods = own.methods.iter().map(|entry| entry.selector);
         let selectors: Vec<Sel> = methods.chain(own.hooks.keys().copied()).collect();
@@ -143,7 +143,7 @@ impl State {
             .collect()
     }
 
-    pub(super) fn publish_bits(&mut self, class: &'static ClassData) {
+    pub fn publish_bits(&mut self, class: &'static ClassData) {
         let mut bits = self[class].own_bits;
         if let Some(superclass) = class.superclass() {
             bits |= self[superclass].bits;

@@ -6,10 +6,10 @@ use std::any::TypeId;
 use std::fmt;
 use std::marker::PhantomData;
 
-use super::receiver::Destination;
-use super::site::{Site, learn_nothing};
-use crate::class::declared::Declares;
-use crate::class::overrides::{Found, Instance, Meta};
+use super::declared::Declares;
+use super::overrides::{Found, Instance, Meta};
+use crate::dispatch::receiver::Destination;
+use crate::dispatch::site::{Site, learn_nothing};
 use crate::object::cast::Kind;
 use crate::sync::Interner;
 use crate::types::abi::{Args, Own};

@@ -9,9 +9,9 @@
 use std::marker::PhantomData;
 use std::ptr;
 
-use super::block::{MethodDescriptor, This};
-use super::data::ClassData;
-use super::guard_bits::GuardBit;
+use crate::class::block::{MethodDescriptor, This};
+use crate::class::cache::guard_bits::GuardBit;
+use crate::class::data::ClassData;
 use crate::dispatch::site::{Site, TypedSite};
 use crate::types::abi::Args;
 use crate::{ClassType, Object};

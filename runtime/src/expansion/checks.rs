@@ -7,8 +7,8 @@
 
 use std::marker::PhantomData;
 
-use super::data::ClassData;
-use super::protocol::AnyConformer;
+use crate::class::data::ClassData;
+use crate::class::protocol::AnyConformer;
 use crate::{Class, ClassType, Sel};
 
 /// `T`, if the constant compiles. If it does not, the compiler reports that once, and then says

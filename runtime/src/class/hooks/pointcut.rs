@@ -6,7 +6,7 @@ use std::sync::Arc;
 use super::pattern;
 use crate::class::data::ClassData;
 use crate::class::state::State;
-use crate::object::root::OBJECT;
+use crate::root::OBJECT;
 use crate::{Class, Protocol, Sel};
 
 /// A set of messages, chosen by class, protocol, selector pattern or predicate. It also takes in
@@ -150,7 +150,7 @@ impl Pointcut {
     }
 
     /// Classes whose subtrees hold every class that may match.
-    pub(super) fn subtrees(&self, state: &State) -> Vec<&'static ClassData> {
+    pub(crate) fn subtrees(&self, state: &State) -> Vec<&'static ClassData> {
         let both_sides = |class: &'static ClassData| [class, class.metaclass()];
         match self.classes {
             Classes::All => state.roots(),

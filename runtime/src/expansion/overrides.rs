@@ -9,8 +9,8 @@
 use std::marker::PhantomData;
 use std::ops::Deref;
 
-use super::block::MethodDescriptor;
 use super::declared::Declares;
+use crate::class::block::MethodDescriptor;
 use crate::object::traits::Referent;
 
 /// Marks the signature of an instance method: `(Instance, A, R)`.

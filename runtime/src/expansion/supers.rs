@@ -4,14 +4,14 @@
 
 use std::ptr;
 
-use super::receiver::{Destination, Start};
-use super::site::{TypedSite, UNREAD};
+use super::declared::Declares;
+use super::overrides::{Found, Instance, Meta, NotFound};
 use crate::ClassType;
 use crate::class::block::This;
+use crate::class::cache::guard_bits::GuardBit;
 use crate::class::data::{BLANK, ClassData};
-use crate::class::declared::Declares;
-use crate::class::guard_bits::GuardBit;
-use crate::class::overrides::{Found, Instance, Meta, NotFound};
+use crate::dispatch::receiver::{Destination, Start};
+use crate::dispatch::site::{TypedSite, UNREAD};
 use crate::object::traits::Inherits;
 use crate::types::abi::{Args, Code};
 

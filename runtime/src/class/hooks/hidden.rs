@@ -3,10 +3,10 @@
 //! An object keeps its hidden class until it is dropped. Only then can no send be under way in
 //! that class, so only then is it handed to another object.
 
-use super::data::ClassData;
-use super::invalidate::Change;
-use super::state::{self, State};
 use crate::Object;
+use crate::class::cache::invalidate::Change;
+use crate::class::data::ClassData;
+use crate::class::state::{self, State};
 
 impl State {
     /// The hidden class of the placed `object`, which gets one if it has none.
@@ -32,14 +32,14 @@ impl State {
         hidden
     }
 
-    pub(super) fn rebase(&mut self, hidden: &'static ClassData, base: &'static ClassData) {
+    pub fn rebase(&mut self, hidden: &'static ClassData, base: &'static ClassData) {
         self.set_superclass(hidden, base);
         self.flush(hidden, Change::Methods);
     }
 }
 
 impl ClassData {
-    pub(super) fn kind_of_spare(&self) -> (usize, bool) {
+    fn kind_of_spare(&self) -> (usize, bool) {
         (self.descriptor.address(), self.in_second_tree)
     }
 

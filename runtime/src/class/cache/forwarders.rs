@@ -5,13 +5,12 @@
 
 use std::sync::atomic::{AtomicU16, Ordering};
 
-use super::log;
 use crate::class::block::BlockKind;
 use crate::class::data::ClassData;
 use crate::class::imp::ImpKind;
 use crate::class::state::{self, State};
-use crate::object::root::OBJECT;
-use crate::{Sel, msg_send, sel};
+use crate::root::OBJECT;
+use crate::{Sel, sel};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) enum Forwarder {
@@ -73,12 +72,6 @@ impl Forwarders {
     pub fn is_own(self, method: Forwarder) -> bool {
         self.0 & method.own_bit() != 0
     }
-
-    /// For a method whose default has no effect, but which the log should still show.
-    #[inline]
-    pub fn is_worth_sending(self, method: Forwarder) -> bool {
-        self.is_own(method) || (log::is_on() && self.has(method))
-    }
 }
 
 /// Filled and reset under the class state's lock.
@@ -130,8 +123,4 @@ impl State {
             && self.interceptors(class, selector, Some(found.class)).is_empty();
         method.exists_bit() | if is_default { 0 } else { method.own_bit() }
     }
-}
-
-pub(crate) fn initialize(class: &'static ClassData) {
-    msg_send![class.handle(), initialize];
 }

@@ -4,11 +4,11 @@
 
 use std::{fmt, ptr};
 
-use super::traits::Inherits;
 use crate::class::descriptor::{ClassDescriptor, ClassSpec, Root};
-use crate::class::overrides::Top;
 use crate::class::supplied::Supplied;
 use crate::dispatch::{forward, lookup};
+use crate::expansion::overrides::Top;
+use crate::object::traits::Inherits;
 use crate::sync::Frames;
 use crate::types::facts::Probe;
 use crate::{

@@ -12,7 +12,7 @@ use std::sync::Arc;
 
 use arc_swap::{ArcSwapOption, Guard};
 
-use super::chain::Chain;
+use crate::class::hooks::chain::Chain;
 use crate::class::imp::Function;
 use crate::sync::AtomicRef;
 use crate::sync::atomic::{AtomicU8, Ordering};
