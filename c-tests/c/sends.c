@@ -71,6 +71,15 @@ void object_arguments_are_checked_for_nil_and_class(void) {
     objc_release(shelf);
 }
 
+void check_borrows_only_books(id receiver) {
+    id book = new_object("Book");
+    int64_t (*send)(id, SEL, id) = SEND(int64_t, SEL, id);
+    CHECK(send(receiver, SELECTOR(borrow:), book) == 1);
+    CHECK_FAILS(CHECK(send(receiver, SELECTOR(borrow:), nil) == 0), "argument 0 is null");
+    CHECK_FAILS(send(receiver, SELECTOR(borrow:), receiver), "as `&Book`");
+    objc_release(book);
+}
+
 void a_refused_send_gives_a_struct_of_zeros(void) {
     id shelf = new_object("Shelf"), book = new_object("Book");
     Row (*send)(id, SEL, Point, id) = (Row(*)(id, SEL, Point, id))opaque(objc_msgSend_stret);

@@ -168,14 +168,20 @@ fn nil_gives_zero() {
 }
 
 #[test]
-fn super_passes_over_an_override() {
-    let parent = fresh("Parent", Calculator::class()).class();
-    let child = fresh("Child", parent);
+fn super_passes_over_an_override_with_or_without_hooks() {
+    let parent = fresh("Parent", Calculator::class());
+    let child = fresh("Child", parent.class());
     for selector in [sel!(negate:), sel!(flip:), sel!(shift:by:)] {
         let never = Imp::from_invocation(|_| panic!("the override ran"));
         child.class().add_method(selector, never).unwrap();
     }
-    send_everything(Some(&child), Some(parent));
+    send_everything(Some(&child), Some(parent.class()));
+
+    let (count, _hook) = count_messages(&parent);
+    // What this leaves in the parent's cache must not serve a send to `super`.
+    send_everything(Some(&parent), None);
+    send_everything(Some(&child), Some(parent.class()));
+    assert_eq!(count.load(Relaxed), SENDS, "a pointcut sees no send to `super`");
 }
 
 #[test]

@@ -2,6 +2,7 @@
 
 use std::cell::Cell;
 use std::ffi::{c_char, c_void};
+use std::hint::black_box;
 use std::panic::{self, AssertUnwindSafe};
 use std::ptr::NonNull;
 use std::sync::atomic::{AtomicBool, AtomicI64, Ordering::Relaxed};
@@ -15,6 +16,7 @@ use crate::{c_functions, c_tests, fresh, send_number};
 c_functions! {
     fn send_object(receiver: &Object, selector: Sel, argument: &Object) -> Option<Id<Object>>;
     fn look_up_super_and_wait(receiver: &Object, from: Class, selector: Sel, between: Sel) -> i64;
+    fn check_borrows_only_books(receiver: &Object);
     fn check_send_fails(receiver: &Object, selector: Sel, why: *const c_char);
 }
 
@@ -147,6 +149,34 @@ fn an_argument_is_borrowed_and_a_result_is_owned() {
 }
 
 #[test]
+fn arguments_are_checked_on_the_way_to_a_hook_or_a_forwarding_target() {
+    let (shelf, agent) = (fresh("Checking", Shelf::class()), fresh("Passing", Object::class()));
+    let hook = Hook::before(method!(Shelf::borrow), |_, _| {});
+    let _hook = hook.in_class(shelf.class()).install().unwrap();
+    let kept = Id::downgrade(&shelf);
+    let target = imp!(|_: &Object, _selector: Sel| -> Option<Id<Object>> { kept.upgrade() });
+    agent.class().add_method(sel!(forwardingTargetForSelector:), target).unwrap();
+    for receiver in [&shelf, &agent] {
+        check_borrows_only_books(receiver);
+    }
+    assert_eq!(Id::strong_count(&shelf), 1);
+}
+
+#[test]
+fn a_forwarded_send_sees_each_change() {
+    let (shelf, agent) = (fresh("Final", Shelf::class()), fresh("Interim", Object::class()));
+    let (target, count) = (shelf.clone(), sel!(count));
+    let target = imp!(|_: &Object, _selector: Sel| -> Option<Id<Object>> { Some(target.clone()) });
+    agent.class().add_method(sel!(forwardingTargetForSelector:), target).unwrap();
+    let twice = || [send_number(&agent, count), send_number(&agent, count)];
+    assert_eq!(twice(), [1; 2]);
+    for (object, result) in [(&shelf, 2), (&agent, 3)] {
+        object.class().add_method(count, imp!(|_: &Object| -> i64 { result })).unwrap();
+        assert_eq!(twice(), [result; 2]);
+    }
+}
+
+#[test]
 fn a_warm_send_sees_each_change() {
     let (object, count) = (fresh("Changing", Shelf::class()), sel!(count));
     let twice = || [send_number(&object, count), send_number(&object, count)];
@@ -228,10 +258,12 @@ fn a_panic_unwinds_through_c() {
     let object = fresh("Exploding", Shelf::class());
     let resolver = imp!(|_: Class, _selector: Sel| -> bool { panic!("in the lookup") });
     object.class().metaclass().add_method(sel!(resolveInstanceMethod:), resolver).unwrap();
-    object
-        .class()
-        .add_method(sel!(stub), imp!(|_: &Object| -> i64 { panic!("in a stub") }))
-        .unwrap();
+    let closure = imp!(|_: &Object| -> i64 { panic!("in a closure") });
+    object.class().add_method(sel!(closure), closure).unwrap();
+    // An inferred result leaves C with no compiled way in.
+    let inferred = imp!(|_: &Object| black_box(None::<i64>).unwrap_or_else(|| panic!("in a stub")));
+    object.class().add_method(sel!(stub), inferred).unwrap();
+    assert_eq!(message(&object, sel!(closure)), "in a closure");
     assert_eq!(message(&object, sel!(explode)), "exploded");
     assert_eq!(message(&object, sel!(stub)), "in a stub");
     assert_eq!(message(&object, sel!(missing)), "in the lookup");

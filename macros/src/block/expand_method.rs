@@ -180,11 +180,12 @@ impl Method {
         let reads_selector = self.cmd.as_ref().map(|_| quote!(.reading_selector()));
         let exported = self.export.as_ref().map(|_| self.exported());
         let descriptor = quote!(#describer.#call #reads_selector #exported);
-        if !WITH_C_THUNKS || self.body.is_none() {
+        if !WITH_C_THUNKS {
             return descriptor;
         }
         let this = if self.is_class_method() { quote!(__rt::ClassData) } else { quote!(Self) };
-        quote!(__rt::with_c_thunk!([#this, #types, Self::#name] #descriptor))
+        let body = self.body.as_ref().map(|_| quote!(; #this, Self::#name));
+        quote!(__rt::with_c_thunk!([#types #body] #descriptor))
     }
 
     /// The call that gives an `#[export]` method's descriptor its JSON codec.

@@ -96,9 +96,15 @@ pub fn imp(input: ParseStream, errors: &mut Errors) -> syn::Result<TokenStream> 
     let adapted = quote_spanned! {Span::call_site().located_at(closure.span())=>
         move |#this, (#(#bindings,)*), #cmd| #body(#(#passed),*)
     };
+    let mut imp = quote!(__rt::closure_imp::<#receiver, (#(#modes,)*), #result, _>(#adapted));
+    if cfg!(feature = "c-api") {
+        // A probe needs a type that is written. If `()` is the wrong guess, its thunk goes unused.
+        let result = written.map_or(quote!(()), ToTokens::to_token_stream);
+        imp = quote!(__rt::with_c_thunk!([(#(#modes,)*), #result] #imp));
+    }
     Ok(quote! {
         #(#learn)*
         let #body = #closure;
-        __rt::closure_imp::<#receiver, (#(#modes,)*), #result, _>(#adapted)
+        #imp
     })
 }

@@ -24,7 +24,7 @@ pub(crate) struct Function {
     pub call: ErasedCall,
     pub context: *const (),
     #[cfg(feature = "c-api")]
-    pub c_thunk: Option<crate::ffi::thunk::FindThunk>,
+    pub c_thunk: std::sync::OnceLock<crate::ffi::thunk::FindThunk>,
 }
 
 // SAFETY: the context is code, or a closure that is `Send + Sync`.
@@ -46,7 +46,7 @@ impl Function {
             call,
             context: code.into_raw().as_ptr(),
             #[cfg(feature = "c-api")]
-            c_thunk: None,
+            c_thunk: Default::default(),
         }
     }
 
@@ -54,7 +54,7 @@ impl Function {
         let (code, shape) = (method.code?, (method.shape)());
         Some(Self {
             #[cfg(feature = "c-api")]
-            c_thunk: method.c_thunk,
+            c_thunk: method.c_thunk.map(Into::into).unwrap_or_default(),
             ..Self::from_code(code, method.call, shape, method.receiver)
         })
     }
@@ -181,7 +181,7 @@ where
             call: abi::call_closure::<T, A, R, F>,
             context: Arc::as_ptr(&closure).cast(),
             #[cfg(feature = "c-api")]
-            c_thunk: None,
+            c_thunk: Default::default(),
         },
         _captures: closure,
     })))

@@ -86,6 +86,22 @@ impl Site {
         self.send_slowly::<A, R>(Destination { object, start }, values, learn, Sender::here(true))
     }
 
+    /// A whole send for C, which takes no panic. Guards see a failure before it is returned.
+    #[cfg(feature = "c-api")]
+    #[inline(always)]
+    pub(crate) fn send_for_c<A: Args, R: 'static>(
+        &self,
+        object: &Object,
+        values: A::Values<'_>,
+    ) -> Result<R, SendError> {
+        let to = Destination::object(object);
+        match Hit::probe(self.bound_key(Shape::of::<A, R>), to) {
+            // SAFETY: the key was made from these types.
+            Some(hit) => Ok(unsafe { hit.call::<A, R>(values) }),
+            None => self.send_slowly::<A, R>(to, values, learn_nothing, Sender::here(false)),
+        }
+    }
+
     #[inline(always)]
     fn send_slowly<A: Args, R: 'static>(
         &self,

@@ -1,16 +1,23 @@
 //! Telling C that something went wrong.
 
 use std::cell::RefCell;
+use std::error::Error;
 use std::ffi::{CString, c_char};
 use std::fmt::Display;
 use std::io::{self, Write};
-use std::{mem, process, ptr};
+use std::{mem, process};
 
 use super::crossing::Refusal;
 use crate::sync::{Mutex, lock};
 use crate::{Invocation, SendError};
 
-type Handler = unsafe extern "C-unwind" fn(message: *const c_char);
+pub(super) const NULL_SELECTOR: &str = "C sent a message with a null selector";
+
+/// What the body of an exported function gives.
+pub(super) type Outcome<T> = Result<T, Box<dyn Error>>;
+
+/// It borrows the message.
+pub(super) type Handler = extern "C-unwind" fn(message: *const c_char);
 
 static HANDLER: Mutex<Option<Handler>> = Mutex::new(None);
 
@@ -41,27 +48,28 @@ pub(super) fn report(error: impl Display) {
         _ = writeln!(io::stderr(), "objrt: {error}");
         process::abort();
     };
-    // SAFETY: C vouched for the handler, which borrows the text.
-    unsafe { handler(c_text(error).as_ptr()) }
+    handler(c_text(error).as_ptr());
 }
 
 /// Runs the body of an exported function, and keeps any error for `objrt_lastError`.
-pub(super) fn noting<T>(body: impl FnOnce() -> Result<T, Box<dyn std::error::Error>>) -> Option<T> {
-    let note = |error| _ = LAST_ERROR.try_with(|last| last.replace(Some(c_text(error))));
+#[inline]
+pub(super) fn noting<T>(body: impl FnOnce() -> Outcome<T>) -> Option<T> {
     body().map_err(note).ok()
+}
+
+#[cold]
+fn note(error: Box<dyn Error>) {
+    _ = LAST_ERROR.try_with(|last| last.replace(Some(c_text(error))));
 }
 
 fn c_text(text: impl Display) -> CString {
     CString::new(text.to_string().replace('\0', "\\0")).unwrap_or_default()
 }
 
-#[unsafe(no_mangle)]
-unsafe extern "C" fn objrt_setErrorHandler(handler: Option<Handler>) -> Option<Handler> {
+pub(super) fn replace_handler(handler: Option<Handler>) -> Option<Handler> {
     mem::replace(&mut lock(&HANDLER), handler)
 }
 
-#[unsafe(no_mangle)]
-extern "C" fn objrt_lastError() -> *const c_char {
-    let text = LAST_ERROR.try_with(|last| last.borrow().as_ref().map(|text| text.as_ptr()));
-    text.ok().flatten().unwrap_or(ptr::null())
+pub(super) fn last_error() -> Option<*const c_char> {
+    LAST_ERROR.try_with(|last| last.borrow().as_ref().map(|text| text.as_ptr())).ok()?
 }

@@ -1,35 +1,44 @@
 //! Forwarding a message from C whose types nothing declares.
 //!
 //! C's arguments cannot be read until their types are known. So the forwarding targets are
-//! followed first, to a method or to a `methodSignatureForSelector:`. The stub that the entry point
+//! followed first, to a method or to a `methodSignatureForSelector:`. The code that the entry point
 //! then jumps to goes on from there, and no forwarder is asked twice.
 
 use std::cell::Cell;
-use std::collections::VecDeque;
-use std::mem::ManuallyDrop;
+use std::mem::{self, ManuallyDrop};
 use std::ptr;
 
 use super::lookup::Found;
 use super::prototype::Prototype;
 use super::stub::{self, Errand};
 use crate::class::cache::forwarders::Forwarder;
-use crate::class::cache::route::Answer;
-use crate::class::data::ClassData;
 use crate::dispatch::error::Hop;
 use crate::dispatch::forward::{forwarding_target, unrecognized};
 use crate::types::abi::Code;
-use crate::{
-    Class, ClassType, Id, Imp, Invocation, Object, Sel, SendError, Signature, try_msg_send,
-};
+use crate::{Class, Id, Object, Sel, SendError, Signature, try_msg_send};
 
 const MAX_HOPS: usize = 65_536;
 const LISTED_HOPS: usize = 8;
 
 /// Where a message goes on.
-struct Stop {
-    target: Id<Object>,
-    /// Where its lookup starts, or `None` to go straight to `forwardInvocation:`.
-    class: Option<Class>,
+pub(super) struct Stop {
+    /// Absent if it is the receiver.
+    target: Option<Id<Object>>,
+    pub step: Step,
+}
+
+#[derive(Clone, Copy)]
+pub(super) enum Step {
+    /// The lookup, from this class if the send is to `super`.
+    LookUp(Option<Class>),
+    ForwardInvocation,
+}
+
+impl Stop {
+    #[inline]
+    pub fn target<'a>(&'a self, receiver: &'a Object) -> &'a Object {
+        self.target.as_deref().unwrap_or(receiver)
+    }
 }
 
 struct Pending {
@@ -47,49 +56,53 @@ fn replace_pending(new: Option<Pending>) -> Option<Pending> {
     ManuallyDrop::into_inner(PENDING.replace(ManuallyDrop::new(new)))
 }
 
-/// Finds the types of a message for which `class` has `found` none, and a stub that takes them.
+/// Finds the types of a message for which the lookup has `found` none, and code that takes them.
 pub(super) fn search(
     receiver: &Object,
     selector: Sel,
-    class: &'static ClassData,
-    mut found: Found,
+    superclass: Option<Class>,
+    mut found: &Found,
 ) -> Result<Code, SendError> {
-    let errand = Errand::Resume(Class::new(class));
-    let (mut target, mut class) = (receiver.retain(), class);
+    let mut here = Stop { target: None, step: Step::LookUp(superclass) };
     // Hooks must see the message, so it goes on from the first of them.
-    let mut first_stop = None;
-    let mut hops = VecDeque::new();
-    for _ in 0..MAX_HOPS {
-        let forwards = match &found.answer {
-            Answer::Forward => true,
-            Answer::Chain(chain) => chain.imp == Imp::forward(),
-            Answer::Function(_) => false,
-        };
-        if found.prototype.is_some() || !matches!(found.answer, Answer::Forward) {
-            let class = Some(Class::new(class));
-            first_stop.get_or_insert_with(|| Stop { target: target.clone(), class });
-        }
-        let next = match found.prototype.is_none() && forwards {
-            true => forwarding_target(&target, selector)?,
-            false => None,
-        };
-        let Some(next) = next else {
-            let prototype = found.prototype.map_or_else(|| ask_signature(&target, selector), Ok)?;
-            let has_forwarder = target.isa().forwarders().has(Forwarder::ForwardInvocation);
-            if first_stop.is_none() && !has_forwarder {
-                return Err(unrecognized(&target, selector));
+    let mut hooked = None;
+    let mut last_hops = Vec::new();
+    for hops_left in (0..MAX_HOPS).rev() {
+        let target = here.target(receiver);
+        if found.prototype.is_none()
+            && found.forwards
+            && let Some(next) = forwarding_target(target, selector)?
+        {
+            let class = next.isa();
+            let left =
+                mem::replace(&mut here, Stop { target: Some(next), step: Step::LookUp(None) });
+            if found.is_claimed {
+                hooked.get_or_insert(left);
             }
-            let code = stub::code(prototype, &errand)?;
-            let stop = first_stop.unwrap_or(Stop { target, class: None });
-            replace_pending(Some(Pending { message: (ptr::from_ref(receiver), selector), stop }));
-            return Ok(code);
+            if hops_left < LISTED_HOPS {
+                last_hops.push(Hop { class: class.visible(), selector });
+            }
+            found = Found::of(class, selector)?;
+            continue;
+        }
+
+        let prototype = found.prototype.map_or_else(|| ask_signature(target, selector), Ok)?;
+        if hooked.is_none() && !found.is_claimed {
+            if !target.isa().forwarders().has(Forwarder::ForwardInvocation) {
+                return Err(unrecognized(target, selector));
+            }
+            here.step = Step::ForwardInvocation;
+        }
+        let code = match (found.relay, superclass) {
+            (Some(relay), None) => relay.resume,
+            _ => stub::code(prototype, &Errand::Resume(superclass))?,
         };
-        (class, target) = (next.isa(), next);
-        found = Found::look_up(class, selector)?;
-        hops.push_back(Hop { class: class.visible(), selector });
-        hops.drain(..hops.len().saturating_sub(LISTED_HOPS));
+        // The stop that is not needed goes first, since dropping it may send messages.
+        let stop = hooked.unwrap_or(here);
+        replace_pending(Some(Pending { message: (ptr::from_ref(receiver), selector), stop }));
+        return Ok(code);
     }
-    Err(SendError::ForwardingCycle { hops: hops.into() })
+    Err(SendError::ForwardingCycle { hops: last_hops })
 }
 
 fn ask_signature(target: &Object, selector: Sel) -> Result<&'static Prototype, SendError> {
@@ -101,24 +114,11 @@ fn ask_signature(target: &Object, selector: Sel) -> Result<&'static Prototype, S
     Prototype::of(&signature).map_err(|unfit| unfit.refuse(target.isa().visible(), selector))
 }
 
-/// The rest of the send that [`search`] began on this thread.
+/// Where the [`search`] that this thread made for the message ended.
 ///
 /// A caller of `objrt_msg_lookup` can send other messages in between. This one then starts afresh.
-pub(super) fn resume(
-    receiver: &Object,
-    selector: Sel,
-    class: Class,
-) -> impl FnOnce(&mut Invocation) -> Result<(), SendError> {
+pub(super) fn resume(receiver: &Object, selector: Sel, superclass: Option<Class>) -> Stop {
     let message = (ptr::from_ref(receiver), selector);
     let pending = replace_pending(None).filter(|pending| pending.message == message);
-    let start = stub::start(receiver, class);
-    move |invocation| {
-        let Some(Pending { stop: Stop { target, class }, .. }) = pending else {
-            return invocation.send(start, None);
-        };
-        invocation.with_target(&target, |invocation| match class {
-            Some(class) => invocation.send(stub::start(&target, class), None),
-            None => invocation.conclude(Invocation::hand_to_forwarder),
-        })
-    }
+    pending.map_or(Stop { target: None, step: Step::LookUp(superclass) }, |pending| pending.stop)
 }

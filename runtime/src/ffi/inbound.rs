@@ -1,43 +1,78 @@
 //! Making an invocation of a call from C.
 
-use std::{array, iter};
+#![allow(unsafe_code)]
 
-use super::crossing::Spill;
+use std::iter;
+
 use super::failure::{self, Place};
 use super::prototype::Prototype;
+use super::transfer::Spill;
 use crate::dispatch::invocation::reply::{Reply, Scratch};
 use crate::dispatch::invocation::{Frame, Sender};
+use crate::dispatch::receiver::Start;
+use crate::types::abi::Code;
 use crate::types::any_value::{AnyValue, Room};
 use crate::types::slot::{MAX_ARGS, Slot, Slots};
 use crate::{Invocation, Object, Sel, SendError};
 
-/// A call from C, whose types are known.
+/// A call from C, whose types are known. If it fails, it goes to the error handler and leaves the
+/// result untouched.
 pub(super) struct Call<'a> {
-    pub prototype: &'static Prototype,
     pub receiver: &'a Object,
     pub selector: Sel,
-    /// Points to each argument after the selector.
-    pub args: &'a [*mut ()],
-    pub out: *mut (),
+    prototype: &'static Prototype,
+    args: &'a [*mut ()],
+    out: *mut (),
 }
 
-impl Call<'_> {
-    /// Checks the arguments, and has `send` take them to their end. A failure goes to the error
-    /// handler, and leaves the result untouched.
-    ///
+impl<'a> Call<'a> {
     /// # Safety
     ///
-    /// The arguments are writable values of the prototype's C types, and `out` is room for its
-    /// result and for a word. `send` concludes the invocation.
-    pub unsafe fn run(&self, send: impl FnOnce(&mut Invocation) -> Result<(), SendError>) {
+    /// `args` point to writable values of the prototype's C types, and `out` to room for its
+    /// result. They, and what they point to, last for `'a`.
+    pub unsafe fn new(
+        prototype: &'static Prototype,
+        receiver: &'a Object,
+        selector: Sel,
+        args: &'a [*mut ()],
+        out: *mut (),
+    ) -> Self {
+        Self { receiver, selector, prototype, args, out }
+    }
+
+    /// A C function that hands `body` each call that is not to nil.
+    pub fn stub(
+        prototype: &'static Prototype,
+        body: impl Fn(Call<'_>) + Sync + 'static,
+    ) -> Result<Code, SendError> {
+        // SAFETY: these are the values of the prototype's interface, which C lends for the call.
+        prototype.interface.closure(move |args, out| unsafe {
+            let Some(receiver) = args[0].cast::<Option<&Object>>().read() else { return };
+            match args[1].cast::<Option<Sel>>().read() {
+                Some(selector) => body(Call::new(prototype, receiver, selector, &args[2..], out)),
+                None => failure::report(failure::NULL_SELECTOR),
+            }
+        })
+    }
+
+    pub fn send(self, start: Start<'_>) {
+        self.run(Some(start)).unwrap_or_else(failure::report);
+    }
+
+    /// Sends `forwardInvocation:`, which the receiver has.
+    pub fn hand_to_forwarder(self) {
+        self.run(None).unwrap_or_else(failure::report);
+    }
+
+    fn run(&self, start: Option<Start<'_>>) -> Result<(), SendError> {
         let Prototype { params, result, signature, .. } = self.prototype;
         // An encoding cannot tell `u64` from `usize`, or nil from `None`, so the method decides.
         let converts = signature.params().is_none();
-        let mut spills: [Spill; MAX_ARGS] = array::from_fn(|_| Spill::default());
+        let mut spills = [Spill::EMPTY; MAX_ARGS];
         let mut slots = Slots::new();
         let mut args = iter::zip(params, self.args).zip(&mut spills).enumerate();
         let received = args.try_for_each(|(index, ((param, &value), spill))| {
-            // SAFETY: the caller's promise; the spills outlive the slots.
+            // SAFETY: see `new`; the spills outlive the slots.
             unsafe {
                 let slot = param.receive(value, spill).map_err(|why| (index, why))?;
                 slots.push(Slot { converts, ..slot });
@@ -57,29 +92,22 @@ impl Call<'_> {
         let sender = Sender::here(false);
         let mut frame = Frame::new(self.receiver, self.selector, &mut slots, reply, sender);
         let invocation = frame.invocation();
-        let outcome = match received {
-            Ok(()) => send(invocation),
-            Err((index, why)) => {
-                invocation.conclude(|own| Err(failure::refused(own, Place::Argument(index), &why)))
-            }
+        match (received, start) {
+            (Ok(()), Some(start)) => invocation.send(start, None)?,
+            (Ok(()), None) => invocation.conclude(Invocation::hand_to_forwarder)?,
+            (Err((index, why)), _) => invocation
+                .conclude(|own| Err(failure::refused(own, Place::Argument(index), &why)))?,
+        }
+
+        let value = match result.is_any_object() {
+            true => invocation.0.reply.take(),
+            // SAFETY: a send that succeeds has left its result there.
+            false => Some(unsafe { AnyValue::read(ty, room.as_ptr()) }),
         };
-        let outcome = outcome.and_then(|()| {
-            let value = match result.is_any_object() {
-                true => invocation.0.reply.take(),
-                // SAFETY: a send that succeeds has left its result there.
-                false => Some(unsafe { AnyValue::read(ty, room.as_ptr()) }),
-            };
-            value.map_or(Ok(()), |value| {
-                // SAFETY: the value outlives the slot, which is only read.
-                let given =
-                    unsafe { result.give(&Slot::lendable(value.ty(), value.raw()), self.out) };
-                given.map_err(|why| failure::refused(invocation, Place::Result, &why))
-            })
-        });
-        // The handler may never return.
-        drop(frame);
-        drop(slots);
-        outcome.unwrap_or_else(failure::report);
+        let Some(value) = &value else { return Ok(()) };
+        // SAFETY: the value outlives the slot, which is only read.
+        let given = unsafe { result.give(&Slot::lendable(value.ty(), value.raw()), self.out) };
+        given.map_err(|why| failure::refused(invocation, Place::Result, &why))
     }
 }
 

@@ -1,111 +1,142 @@
-//! What a send from C jumps to, when the cache does not say.
+//! What a send from C jumps to, when the code cache does not say.
 
-use std::{mem, ptr};
+use std::ptr;
 
-use super::ownership::{self, RawId};
+use super::forward;
 use super::prototype::Prototype;
 use super::stub::{self, Errand};
-use super::{failure, forward, inbound};
+use super::thunk::Relay;
 use crate::class::cache::route::Answer;
 use crate::class::data::ClassData;
 use crate::class::state;
 use crate::dispatch::{log, lookup};
-use crate::sync::{TableKey, Word};
+use crate::sync::{Interner, TableKey};
 use crate::types::abi::Code;
-use crate::{Class, Object, Sel, SendError, Signature};
+use crate::{Class, Imp, Object, Sel, SendError, Signature};
 
-pub(super) const NULL_SELECTOR: &str = "C sent a message with a null selector";
-
-/// A selector's C key is its address plus one. That takes no load, is never a vacant bucket's key
-/// even for a null selector, and being odd is never the key of a Rust send.
-pub(super) fn key(selector: Sel) -> TableKey {
-    // SAFETY: a `Sel` is a reference.
-    let address = unsafe { mem::transmute::<Sel, *const ()>(selector) }.addr();
-    TableKey::from_hash(address as u64)
+/// How a send came to the class in which its lookup starts. A relay looks in the receiver's own
+/// class again, so each way has its own entries in the cache.
+#[derive(Clone, Copy, PartialEq, Eq)]
+#[repr(u32)]
+pub(super) enum Via {
+    Receiver = 1,
+    /// One bucket further on, so that the two do not collide.
+    Super = 19,
 }
 
-/// What a class has for a selector.
-pub(super) struct Found {
-    pub answer: Answer,
+impl Via {
+    /// A C key is the selector's address plus this. That takes no load, is never a vacant bucket's
+    /// key even for a null selector, and being odd is never the key of a Rust send.
+    #[inline]
+    pub fn key(self, selector: Sel) -> TableKey {
+        TableKey::from_hash(selector.address() as u64 + self as u64)
+    }
+}
+
+/// What a class has for a selector, as C needs to know it. The selector's route keeps it.
+#[derive(Clone, Copy, PartialEq, Eq, Hash)]
+pub(crate) struct Found {
     /// Absent if no method or declaration says what the types are.
-    pub prototype: Option<&'static Prototype>,
+    pub(super) prototype: Option<&'static Prototype>,
+    pub(super) relay: Option<Relay>,
+    /// The method, if C may jump straight to it.
+    method: Option<Code>,
+    /// Whether there is a declaration, a method or a hook.
+    pub(super) is_claimed: bool,
+    /// Whether the message is forwarded, after any hooks.
+    pub(super) forwards: bool,
 }
 
 impl Found {
-    pub fn look_up(class: &'static ClassData, selector: Sel) -> Result<Self, SendError> {
-        let cached = class.routes.get(selector.key()).and_then(|route| route.answer());
-        let answer = cached.map_or_else(|| lookup::answer(class, selector, None), Ok)?;
-        let declared = state::lock().expected_shape(class, selector).map(Signature::of);
-        let signature = declared.or_else(|| match &answer {
-            Answer::Function(function) => Some(Signature::of(function.shape)),
-            Answer::Chain(chain) => chain.imp.signature(),
-            Answer::Forward => None,
-        });
+    fn kept(class: &ClassData, selector: Sel) -> Option<&'static Self> {
+        class.routes.get(selector.key())?.for_c.get()
+    }
+
+    #[inline]
+    pub(super) fn of(class: &'static ClassData, selector: Sel) -> Result<&'static Self, SendError> {
+        Self::kept(class, selector).map_or_else(|| Self::look_up(class, selector), Ok)
+    }
+
+    #[cold]
+    fn look_up(class: &'static ClassData, selector: Sel) -> Result<&'static Self, SendError> {
+        static KNOWN: Interner<Found> = Interner::new();
+        class.ensure_initialized();
+        let version = state::lock().version;
+        let route = || class.routes.get(selector.key());
+        let cached = || route()?.answer();
+        let answer = cached().map_or_else(|| lookup::answer(class, selector, None), Ok)?;
+        // An answer that the lookup has not cached is good for this send alone.
+        let lasting = cached();
+        let found = Self::new(class, selector, lasting.as_ref().unwrap_or(&answer))?;
+        let found = KNOWN.intern(found, |own| *own == found, || found);
+        let state = state::lock();
+        if let Some(route) = route().filter(|_| lasting.is_some() && state.version == version) {
+            route.for_c.set(Some(found));
+        }
+        Ok(found)
+    }
+
+    fn new(class: &'static ClassData, selector: Sel, answer: &Answer) -> Result<Self, SendError> {
+        let (imp, is_hooked) = match answer {
+            Answer::Function(function) => (Imp::permanent(function), false),
+            Answer::Chain(chain) => (chain.imp.clone(), !chain.hooks.is_empty()),
+            Answer::Forward => (Imp::forward(), false),
+        };
+        let state = state::lock();
+        let shape = state.expected_shape(class, selector).or(imp.function().map(|own| own.shape));
+        let declarations = state.entries(class, selector).flat_map(|own| &own.1.declarations);
+        let mut thunks: Vec<_> = declarations.filter_map(|own| own.method.c_thunk).collect();
+        drop(state);
+        thunks.extend(imp.function().and_then(|function| function.c_thunk.get()));
+
+        let signature = shape.map(Signature::of).or_else(|| imp.signature());
         let prototype = signature.as_ref().map(Prototype::of).transpose();
         let prototype = prototype.map_err(|unfit| unfit.refuse(class.visible(), selector))?;
-        Ok(Self { answer, prototype })
-    }
-
-    /// Code that needs no invocation.
-    fn direct_code(&self) -> Option<Code> {
-        match &self.answer {
-            _ if log::is_on() => None,
-            Answer::Function(function) => function.c_thunk(),
-            Answer::Chain(chain) if chain.hooks.is_empty() => Some(chain.imp.foreign()?.code),
-            _ => None,
-        }
+        let method = imp.foreign().map(|own| own.code).or_else(|| imp.function()?.c_code());
+        let forwards = imp == Imp::forward();
+        Ok(Self {
+            prototype,
+            relay: thunks.iter().find_map(|find| find()?.relay_for(shape?)),
+            method: method.filter(|_| !is_hooked),
+            is_claimed: prototype.is_some() || is_hooked || !forwards,
+            forwards,
+        })
     }
 }
 
-/// The entry points' way out. Null means that the message is over, and its result is zero.
-///
-/// # Safety
-///
-/// `receiver` is nil or alive, and is an instance of `class` or of a descendant.
-pub(super) unsafe extern "C-unwind" fn miss(
-    receiver: RawId,
-    selector: Option<Sel>,
-    class: *const ClassData,
-) -> *const () {
-    // SAFETY: the caller's promise; classes are permanent.
-    let (receiver, class) = unsafe { (ownership::borrow(receiver), class.as_ref()) };
-    let code = match (receiver, selector, class) {
-        (None, ..) => None,
-        (Some(receiver), Some(selector), Some(class)) => (find(receiver, selector, class))
-            .map_err(|error| inbound::fail_unread(receiver, selector, error))
-            .ok(),
-        (_, selector, _) => {
-            failure::report(
-                selector.map_or(NULL_SELECTOR, |_| "C sent a message to a null `super`"),
-            );
-            None
-        }
-    };
-    code.map_or(ptr::null(), |code| code.into_raw().as_ptr())
-}
-
-fn find(receiver: &Object, selector: Sel, class: &'static ClassData) -> Result<Code, SendError> {
+/// What to jump to. `receiver` is an instance of `class`, or of a descendant.
+pub(super) fn find(
+    receiver: &Object,
+    selector: Sel,
+    class: &'static ClassData,
+    via: Via,
+) -> Result<Code, SendError> {
     if !receiver.is_placed() {
         return Err(SendError::Unplaced { selector });
     }
-    class.ensure_initialized();
-    let version = state::lock().version;
-    let found = Found::look_up(class, selector)?;
+    let found = Found::of(class, selector)?;
+    let superclass = (via == Via::Super).then(|| Class::new(class));
     let Some(prototype) = found.prototype else {
-        return forward::search(receiver, selector, class, found);
+        return forward::search(receiver, selector, superclass, found);
     };
-    let was_logging = log::is_on();
-    let by_invocation = || stub::code(prototype, &Errand::Send(Class::new(class)));
-    let code = found.direct_code().map_or_else(by_invocation, Ok)?;
+    let is_logging = log::is_on();
+    let relay = found.relay.filter(|_| superclass.is_none()).map(|relay| relay.send);
+    let compiled = found.method.filter(|_| !is_logging).or(relay);
+    let code = compiled.map_or_else(|| stub::code(prototype, &Errand::Send(superclass)), Ok)?;
+    if !is_logging {
+        remember(class, selector, via.key(selector), found, code);
+    }
+    Ok(code)
+}
 
-    // The choice was made outside the lock, so it is kept only if nothing has changed since.
+/// The choice was made outside the lock, so it is kept only if nothing has changed since.
+fn remember(class: &ClassData, selector: Sel, key: TableKey, found: &Found, code: Code) {
     let mut state = state::lock();
-    if state.version == version && state.logs == 0 && !was_logging && class.is_initialized() {
-        let (key, keys) = (key(selector), state.keys.entry(selector).or_default());
+    if state.logs == 0 && Found::kept(class, selector).is_some_and(|kept| ptr::eq(kept, found)) {
+        let keys = state.keys.entry(selector).or_default();
         if !keys.contains(&key) {
             keys.push(key);
         }
         class.code.set(key, code);
     }
-    Ok(code)
 }

@@ -1,5 +1,7 @@
 //! The counts that C holds. It holds none of a class object, so it need not balance them.
 
+#![allow(unsafe_code)]
+
 use std::mem;
 use std::ptr::NonNull;
 
@@ -28,6 +30,7 @@ pub(super) fn give<T: ?Sized>(id: Id<T>) -> NonNull<Object> {
 }
 
 /// Gives C one more reference to `object`, unless that is being dropped.
+#[inline]
 pub(super) fn retain(object: &Object) -> RawId {
     object.is_placed().then(|| give(object.retain()))
 }

@@ -1,11 +1,11 @@
 //! A method's signature as C sees it.
 
-use std::{fmt, iter};
-
-use libffi::middle::{Cif, Type as FfiType};
+use std::hash::{Hash, Hasher};
+use std::{fmt, iter, ptr};
 
 use super::c_type::CType;
 use super::crossing::Crossing;
+use super::interface::Interface;
 use crate::class::handle::MessageName;
 use crate::encoding::Encoding;
 use crate::sync::Interner;
@@ -18,11 +18,8 @@ pub(super) struct Prototype {
     /// Less the receiver and the selector.
     pub params: Vec<&'static Crossing>,
     pub result: &'static Crossing,
-    pub cif: Cif,
+    pub interface: Interface,
 }
-
-// SAFETY: libffi only reads a call interface once it has been prepared.
-unsafe impl Sync for Prototype {}
 
 /// Why a signature has no prototype.
 pub(super) enum Unfit {
@@ -41,14 +38,9 @@ impl Prototype {
             return Ok(known);
         }
         let (params, result) = crossings(signature)?;
-        let cif = cif(&params, result);
-        let make = || Self { signature: signature.clone(), params, result, cif };
+        let interface = Interface::new(params.iter().map(|own| &own.c_type), &result.c_type);
+        let make = || Self { signature: signature.clone(), params, result, interface };
         Ok(KNOWN.intern(&name, is_match, make))
-    }
-
-    /// A call interface that a libffi closure can own.
-    pub fn new_cif(&self) -> Cif {
-        cif(&self.params, self.result)
     }
 
     /// Whether messages with this prototype can go to a C function with the prototype `function`.
@@ -56,6 +48,20 @@ impl Prototype {
         self.params.len() == function.params.len()
             && self.result.fits(&function.result.c_type)
             && iter::zip(&self.params, &function.params).all(|(own, to)| own.fits(&to.c_type))
+    }
+}
+
+impl PartialEq for Prototype {
+    fn eq(&self, other: &Self) -> bool {
+        ptr::eq(self, other)
+    }
+}
+
+impl Eq for Prototype {}
+
+impl Hash for Prototype {
+    fn hash<H: Hasher>(&self, state: &mut H) {
+        ptr::hash(self, state);
     }
 }
 
@@ -78,12 +84,6 @@ fn crossings(signature: &Signature) -> Result<(Vec<&'static Crossing>, &'static 
         .filter(|result| !matches!(result.unqualified(), Encoding::Array(..)))
         .and_then(Crossing::encoded);
     Ok((params, result.ok_or_else(|| unsupported(encoding.result()))?))
-}
-
-fn cif(params: &[&Crossing], result: &Crossing) -> Cif {
-    let mut types = vec![FfiType::pointer(), FfiType::pointer()];
-    types.extend(params.iter().map(|param| param.c_type.to_ffi()));
-    Cif::new(types, result.c_type.to_ffi())
 }
 
 impl Unfit {

@@ -4,31 +4,24 @@
 //! prototype and an errand, so changing methods and hooks back and forth makes no more of them.
 
 use std::hash::{Hash, Hasher};
-use std::ptr::{self, NonNull};
-use std::sync::{Arc, LazyLock};
-use std::{mem, slice};
+use std::ptr;
 
-use foldhash::HashMap;
-use libffi::low::{Callback, ffi_cif};
-use libffi::middle::Closure;
-
+use super::failure;
+use super::forward::{self, Step};
 use super::inbound::Call;
-use super::ownership::{self, RawId};
 use super::prototype::Prototype;
-use super::{failure, forward, lookup};
 use crate::class::imp::ImpKind;
 use crate::dispatch::receiver::Start;
-use crate::sync::{Mutex, Word, leak, lock};
+use crate::sync::Interner;
 use crate::types::abi::Code;
-use crate::{Class, Imp, Object, Sel, SendError, Signature};
+use crate::{Class, Imp, Sel, SendError, Signature};
 
-/// What a stub does with its call.
+/// What a stub does with its call. A class is where the lookup of a send to `super` starts.
 #[derive(Clone, PartialEq, Eq)]
 pub(super) enum Errand {
-    /// Sends it, with the lookup starting in this class, which may be hidden.
-    Send(Class),
-    /// Takes it on from where the search for its types, which began in this class, stopped.
-    Resume(Class),
+    Send(Option<Class>),
+    /// Takes it on from where the search for its types stopped.
+    Resume(Option<Class>),
     Run(Imp),
     /// Fails with this text, and reads no argument. C can still install the `Imp` elsewhere.
     Refuse(Imp, String),
@@ -37,31 +30,44 @@ pub(super) enum Errand {
 struct Stub {
     prototype: &'static Prototype,
     errand: Errand,
+    code: Code,
 }
 
-#[derive(Default)]
-struct Stubs {
-    /// By the prototype's address.
-    made: HashMap<(usize, Errand), Code>,
-    imps: HashMap<Code, Imp>,
-}
-
-static STUBS: LazyLock<Mutex<Stubs>> = LazyLock::new(Mutex::default);
+static EXPORTED: Interner<(Code, Imp)> = Interner::new();
 
 /// A C function of this prototype that runs `errand`.
 pub(super) fn code(prototype: &'static Prototype, errand: &Errand) -> Result<Code, SendError> {
-    // The caller still has the errand, so dropping a clone under the lock runs no user code.
-    let key = (ptr::from_ref(prototype).addr(), errand.clone());
-    let mut stubs = lock(&STUBS);
-    if let Some(&code) = stubs.made.get(&key) {
-        return Ok(code);
+    static STUBS: Interner<Stub> = Interner::new();
+    let is_match = |own: &Stub| own.prototype == prototype && own.errand == *errand;
+    if let Some(stub) = STUBS.get((prototype, errand), is_match) {
+        return Ok(stub.code);
     }
-    let code = leak(Stub { prototype, errand: errand.clone() }).compile()?;
-    if let Errand::Run(imp) | Errand::Refuse(imp, _) = errand {
-        stubs.imps.insert(code, imp.clone());
+    let code = compile(prototype, errand.clone())?;
+    let make = || Stub { prototype, errand: errand.clone(), code };
+    Ok(STUBS.intern((prototype, errand), is_match, make).code)
+}
+
+fn compile(prototype: &'static Prototype, errand: Errand) -> Result<Code, SendError> {
+    match errand {
+        Errand::Send(superclass) => Call::stub(prototype, move |call| call.send(start(superclass))),
+        Errand::Resume(superclass) => Call::stub(prototype, move |call| resume(call, superclass)),
+        Errand::Run(imp) => Call::stub(prototype, move |call| call.send(Start::Imp(&imp))),
+        Errand::Refuse(_, text) => prototype.interface.closure(move |_, _| failure::report(&text)),
     }
-    stubs.made.insert(key, code);
-    Ok(code)
+}
+
+fn start(superclass: Option<Class>) -> Start<'static> {
+    superclass.map_or(Start::OwnClass, |class| Start::Super(class.data()))
+}
+
+fn resume(call: Call<'_>, superclass: Option<Class>) {
+    let stop = forward::resume(call.receiver, call.selector, superclass);
+    let mut call = call;
+    call.receiver = stop.target(call.receiver);
+    match stop.step {
+        Step::LookUp(superclass) => call.send(start(superclass)),
+        Step::ForwardInvocation => call.hand_to_forwarder(),
+    }
 }
 
 /// A C function that stands for `imp` as the method `selector` of `class`.
@@ -74,80 +80,29 @@ pub(super) fn export(
     if let Some(foreign) = imp.foreign() {
         return Ok(foreign.code);
     }
-    match Prototype::of(signature) {
-        Ok(prototype) => code(prototype, &Errand::Run(imp)),
+    let code = match Prototype::of(signature) {
+        Ok(prototype) => code(prototype, &Errand::Run(imp.clone()))?,
         Err(unfit) => {
             let any = Prototype::of(&Signature::parse("@@:")?);
             let any = any.map_err(|unfit| unfit.refuse(class, selector))?;
-            code(any, &Errand::Refuse(imp, unfit.refuse(class, selector).to_string()))
+            code(any, &Errand::Refuse(imp.clone(), unfit.refuse(class, selector).to_string()))?
         }
-    }
+    };
+    Ok(EXPORTED.intern(code, |own| own.0 == code, || (code, imp.clone())).0)
 }
 
 /// The implementation that `code` stands for, if [`export`] made it.
 pub(super) fn exported(code: Code) -> Option<Imp> {
-    lock(&STUBS).imps.get(&code).cloned()
-}
-
-impl Stub {
-    fn compile(&'static self) -> Result<Code, SendError> {
-        type Unwinding = unsafe extern "C-unwind" fn(&ffi_cif, *mut (), *const *mut (), &Stub);
-        // SAFETY: only libffi calls it, with these arguments, and its frames can be unwound.
-        let callback = unsafe { mem::transmute::<Unwinding, Callback<Self, ()>>(Self::called) };
-        let closure = Closure::try_new(self.prototype.new_cif(), callback, self)
-            .map_err(|error| SendError::other(format!("libffi made no closure: {error:?}")))?;
-        let address = *closure.code_ptr() as *mut ();
-        mem::forget(closure);
-        // SAFETY: it is a function's address.
-        Ok(unsafe { Code::from_raw(NonNull::new_unchecked(address)) })
-    }
-
-    unsafe extern "C-unwind" fn called(
-        _: &ffi_cif,
-        out: *mut (),
-        args: *const *mut (),
-        &Self { prototype, ref errand }: &Self,
-    ) {
-        // SAFETY: libffi gives the prototype's arguments, and room for its result.
-        unsafe {
-            let result = prototype.result;
-            out.cast::<u8>().write_bytes(0, result.size() + result.c_type.widening());
-            if let Errand::Refuse(_, text) = errand {
-                return failure::report(text);
-            }
-            let args = slice::from_raw_parts(args, 2 + prototype.params.len());
-            let Some(receiver) = ownership::borrow(args[0].cast::<RawId>().read()) else { return };
-            let Some(selector) = args[1].cast::<Option<Sel>>().read() else {
-                return failure::report(lookup::NULL_SELECTOR);
-            };
-            let call = Call { prototype, receiver, selector, args: &args[2..], out };
-            match errand {
-                Errand::Send(class) => call.run(|own| own.send(start(receiver, *class), None)),
-                Errand::Run(imp) => call.run(|own| own.send(Start::Imp(imp), None)),
-                Errand::Resume(class) => call.run(forward::resume(receiver, selector, *class)),
-                Errand::Refuse(..) => unreachable!("it has been reported"),
-            }
-        }
-    }
-}
-
-/// Sends to `super` share a class's cache with the others, so only the receiver tells them apart.
-pub(super) fn start(receiver: &Object, class: Class) -> Start<'static> {
-    match receiver.isa().is(class.data()) {
-        true => Start::OwnClass,
-        false => Start::Super(class.data()),
-    }
+    EXPORTED.get(code, |own| own.0 == code).map(|own| own.1.clone())
 }
 
 impl Hash for Errand {
     fn hash<H: Hasher>(&self, state: &mut H) {
         match self {
-            Self::Send(class) | Self::Resume(class) => class.hash(state),
+            Self::Send(superclass) | Self::Resume(superclass) => superclass.hash(state),
             Self::Run(imp) | Self::Refuse(imp, _) => match &imp.0 {
-                ImpKind::Permanent(function) => ptr::hash(*function, state),
-                ImpKind::Closure(closure) => Arc::as_ptr(closure).hash(state),
-                ImpKind::Untyped(body) => Arc::as_ptr(body).hash(state),
-                ImpKind::Foreign(_) | ImpKind::Forward => {}
+                ImpKind::Untyped(body) => ptr::hash(&**body, state),
+                _ => imp.function().map(ptr::from_ref).hash(state),
             },
         }
     }

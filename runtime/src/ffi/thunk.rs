@@ -1,34 +1,39 @@
-//! The C function that is compiled beside a method, so that a send from C needs no invocation.
+//! The C functions that are compiled for Rust's methods, so that a send from C needs no libffi.
 //!
-//! It takes numbers, raw pointers, structs, selectors, classes and objects.
+//! Each body has one, which calls it. Each signature has a *relay*, which sends the message as
+//! `msg_send!` would, and so serves for hooks, closures and forwarding.
 
 #![allow(missing_docs, reason = "public only for the macros")]
+#![allow(unsafe_code)]
 
 use std::marker::PhantomData;
 use std::mem::{self, MaybeUninit};
 use std::ptr::{self, NonNull};
 
+use super::convert::{FromC, IntoC};
 use super::inbound::Call;
-use super::ownership::{self, RawId};
 use super::prototype::Prototype;
+use super::{failure, forward};
 use crate::class::block::{ClassRef, MethodDescriptor, This};
 use crate::class::imp::Function;
+use crate::dispatch::key::ShapeFn;
 use crate::dispatch::receiver::Start;
-use crate::encoding::Derived;
-use crate::sync::Word;
-use crate::types::abi::{Code, Mode, Opt, Own, Ref};
+use crate::dispatch::site::Site;
+use crate::sync::{Interner, Word};
+use crate::types::abi::Code;
 use crate::types::shape::Shape;
-use crate::{Class, ClassType, Encode, Id, Object, Referent, Sel, Signature};
+use crate::{Imp, Object, Sel, Signature};
 
-/// Adds the thunk for `$body`, if it has one, to a method's descriptor.
+/// Adds the thunks that the types allow to a method's descriptor, or to an `Imp`.
 #[doc(hidden)]
 #[macro_export]
 macro_rules! __with_c_thunk {
-    ([$this:ty, $modes:ty, $result:ty, $body:expr] $($descriptor:tt)*) => {
-        $($descriptor)*.with_c_thunk(|| {
+    ([$modes:ty, $result:ty $(; $this:ty, $body:expr)?] $($method:tt)*) => {
+        $($method)*.with_c_thunk(|| {
             #[allow(unused_imports)]
             use $crate::__private::NoThunk as _;
-            $crate::__private::ThunkProbe::<$this, $modes, $result>::thunk($body)
+            $crate::__private::ThunkProbe::<$modes, $result>::relay()
+                $(.and($crate::__private::ThunkProbe::<$modes, $result>::body::<$this, _>($body)))?
         })
     };
 }
@@ -37,22 +42,34 @@ pub type FindThunk = fn() -> Option<Thunk>;
 
 #[derive(Clone, Copy, Debug)]
 pub struct Thunk {
-    code: Code,
-    shape: fn() -> &'static Shape,
-    receiver: Option<ClassRef>,
+    shape: ShapeFn,
+    relay: Relay,
+    /// The body, and the class that it takes.
+    body: Option<(Code, Option<ClassRef>)>,
 }
 
-/// `thunk` exists only where the types allow; elsewhere the call finds the one in [`NoThunk`].
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub(super) struct Relay {
+    pub send: Code,
+    /// Sends the message to where the search for its types stopped.
+    pub resume: Code,
+}
+
+/// Its functions exist only where the types allow; elsewhere a call finds those in [`NoThunk`].
 #[derive(Debug)]
-pub struct ThunkProbe<T, A, R>(PhantomData<(T, A, R)>);
+pub struct ThunkProbe<A, R>(PhantomData<(A, R)>);
 
 pub trait NoThunk {
-    fn thunk<F>(_: F) -> Option<Thunk> {
+    fn relay() -> Option<Thunk> {
+        None
+    }
+
+    fn body<T, F>(_: F) -> Option<Thunk> {
         None
     }
 }
 
-impl<T, A, R> NoThunk for ThunkProbe<T, A, R> {}
+impl<A, R> NoThunk for ThunkProbe<A, R> {}
 
 impl MethodDescriptor {
     pub const fn with_c_thunk(mut self, thunk: FindThunk) -> Self {
@@ -61,144 +78,50 @@ impl MethodDescriptor {
     }
 }
 
+impl Imp {
+    #[doc(hidden)]
+    pub fn with_c_thunk(self, thunk: FindThunk) -> Self {
+        self.function().map(|function| function.c_thunk.get_or_init(|| thunk));
+        self
+    }
+}
+
+impl Thunk {
+    /// The relay, if it takes `shape`, and C may pass those types.
+    pub(super) fn relay_for(self, shape: &'static Shape) -> Option<Relay> {
+        let fits = (self.shape)().is(shape) && Prototype::of(&Signature::of(shape)).is_ok();
+        fits.then_some(self.relay)
+    }
+}
+
 impl Function {
     /// The function's thunk, if C may jump to it with no further check.
-    pub(super) fn c_thunk(&self) -> Option<Code> {
-        let thunk = self.c_thunk?()?;
-        let receiver = thunk.receiver.map(|class| ptr::from_ref(class()));
-        let is_own = (thunk.shape)().is(self.shape) && receiver == self.receiver.map(ptr::from_ref);
-        let crosses = Prototype::of(&Signature::of(self.shape)).is_ok();
-        (is_own && crosses && !self.is_unsendable()).then_some(thunk.code)
+    pub(super) fn c_code(&self) -> Option<Code> {
+        let thunk = self.c_thunk.get()?()?;
+        let (code, receiver) = thunk.relay_for(self.shape).and(thunk.body)?;
+        let is_own =
+            receiver.map(|class| ptr::from_ref(class())) == self.receiver.map(ptr::from_ref);
+        (is_own && !self.is_unsendable()).then_some(code)
     }
 }
 
-/// A parameter that a thunk can take. It admits no more than `Crossing::receive` does.
-pub trait FromC: Mode {
-    type C;
-
-    /// `None` if the value is not valid.
-    ///
-    /// # Safety
-    ///
-    /// The type has a `Crossing`, and an object stays alive for `'a`.
-    unsafe fn from_c<'a>(value: &Self::C) -> Option<Self::Value<'a>>;
+/// The site from which a relay sends `selector`.
+fn site(selector: Sel, shape: ShapeFn) -> &'static Site {
+    static SITES: Interner<((Sel, usize), Site)> = Interner::new();
+    let name = (selector, shape as usize);
+    &SITES.intern(name, |own| own.0 == name, || (name, Site::new(selector.name()))).1
 }
 
-/// A result that a thunk can give. Zero is a valid `C`.
-pub trait IntoC: 'static {
-    type C;
-
-    fn into_c(self) -> Self::C;
-}
-
-macro_rules! unchanged {
-    ($([$($generics:tt)*] $ty:ty),* $(,)?) => {$(
-        from_c!([$($generics)*] Own<$ty>, |value: $ty| Some(value));
-        into_c!([$($generics)*] $ty, |value| -> $ty { value });
-    )*};
-}
-
-macro_rules! from_c {
-    ([$($generics:tt)*] $mode:ty, |$value:ident: $c:ty| $convert:expr) => {
-        impl<$($generics)*> FromC for $mode {
-            type C = $c;
-
-            #[inline(always)]
-            #[allow(unused_unsafe)]
-            unsafe fn from_c<'a>(&$value: &$c) -> Option<Self::Value<'a>> {
-                // SAFETY: the caller's promise.
-                unsafe { $convert }
-            }
-        }
-    };
-}
-
-macro_rules! into_c {
-    ([$($generics:tt)*] $ty:ty, |$value:ident| -> $c:ty $convert:block) => {
-        impl<$($generics)*> IntoC for $ty {
-            type C = $c;
-
-            #[inline(always)]
-            fn into_c(self) -> $c {
-                let $value = self;
-                $convert
-            }
-        }
-    };
-}
-
-unchanged! {
-    [] bool, [] f32, [] f64,
-    [] i8, [] i16, [] i32, [] i64, [] isize,
-    [] u8, [] u16, [] u32, [] u64, [] usize,
-    [T: Encode + 'static] *const T, [T: Encode + 'static] *mut T,
-}
-
-impl<T: Derived + 'static> FromC for Own<T> {
-    type C = MaybeUninit<T>;
-
-    #[inline(always)]
-    unsafe fn from_c<'a>(value: &Self::C) -> Option<Self::Value<'a>> {
-        // SAFETY: a derived type has a crossing only if it is plain, and has nothing to drop.
-        Some(unsafe { value.assume_init_read() })
-    }
-}
-
-from_c!([] Own<Sel>, |value: Option<Sel>| value);
-from_c!([] Own<Class>, |value: RawId| ownership::borrow(value)?.as_class());
-from_c!([T: ClassType] Ref<T>, |value: RawId| ownership::borrow(value)?.downcast_ref());
-from_c!([T: ClassType] Opt<T>, |value: RawId| or_nil(value, |own| Ref::<T>::from_c(&own)));
-from_c!([T: ?Sized + Referent] Own<Id<T>>, |value: RawId| {
-    ownership::borrow(value).filter(|own| own.is_placed())?.retain().downcast().ok()
-});
-from_c!([T: ?Sized + Referent] Own<Option<Id<T>>>, |value: RawId| {
-    or_nil(value, |own| Own::<Id<T>>::from_c(&own))
-});
-
-into_c!([](), |value| -> () { value });
-into_c!([T: Derived + 'static] T, |value| -> MaybeUninit<T> { MaybeUninit::new(value) });
-into_c!([] Sel, |value| -> Option<Sel> { Some(value) });
-into_c!([] Class, |value| -> Option<Class> { Some(value) });
-into_c!([T: ?Sized + 'static] Id<T>, |value| -> RawId { Some(ownership::give(value)) });
-into_c!([T: ?Sized + 'static] Option<Id<T>>, |value| -> RawId { value.map(ownership::give) });
-
-#[inline(always)]
-fn or_nil<T>(value: RawId, convert: impl FnOnce(RawId) -> Option<T>) -> Option<Option<T>> {
-    value.map_or(Some(None), |_| convert(value).map(Some))
-}
-
-/// Room for a `C`, and for the word that libffi would widen it to.
-#[repr(C)]
-struct ResultRoom<C>(C, u64);
-
-/// Makes an invocation of a call that a thunk will not take, for guards and the handler to see.
-///
 /// # Safety
 ///
-/// As for [`Call::run`].
-unsafe fn decline(
-    shape: &'static Shape,
-    receiver: &Object,
-    selector: Sel,
-    args: &[*mut ()],
-    out: *mut (),
-) {
-    // A thunk is used only once its prototype has been found.
-    if let Ok(prototype) = Prototype::of(&Signature::of(shape)) {
-        let call = Call { prototype, receiver, selector, args, out };
-        // SAFETY: the caller's promise.
-        unsafe { call.run(|invocation| invocation.send(Start::OwnClass, None)) };
-        if cfg!(target_endian = "big") {
-            let Prototype { result, .. } = prototype;
-            // SAFETY: the result was widened within its room.
-            unsafe {
-                out.cast::<u8>()
-                    .copy_from(out.byte_add(result.c_type.widening()).cast(), result.size())
-            };
-        }
-    }
+/// `function` is a function's address.
+unsafe fn code(function: *const ()) -> Code {
+    // SAFETY: the caller's promise.
+    unsafe { Code::from_raw(NonNull::new_unchecked(function.cast_mut())) }
 }
 
+// The C functions below are entered only through `Thunk::relay_for` and `Function::c_code`. So each
+// type has a crossing, and C lends its objects for the call.
 macro_rules! thunks {
     () => { thunks!(@impl); };
     ($first_mode:ident $first:ident $($mode:ident $value:ident)*) => {
@@ -207,22 +130,26 @@ macro_rules! thunks {
     };
     (@impl $($mode:ident $value:ident)*) => {
         #[allow(clippy::too_many_arguments, irrefutable_let_patterns)]
-        impl<T: This, $($mode: FromC,)* R: IntoC> ThunkProbe<T, ($($mode,)*), R> {
+        impl<$($mode: FromC,)* R: IntoC> ThunkProbe<($($mode,)*), R> {
+            const SHAPE: ShapeFn = Shape::of::<($($mode,)*), R>;
+
+            pub fn relay() -> Option<Thunk> {
+                // SAFETY: both are functions.
+                let (send, resume) = unsafe { (code(Self::send as _), code(Self::resume as _)) };
+                Some(Thunk { shape: Self::SHAPE, relay: Relay { send, resume }, body: None })
+            }
+
             /// `F` is the type of the method's body, and so has no size.
-            pub fn thunk<F>(_: F) -> Option<Thunk>
+            pub fn body<T: This, F>(_: F) -> Option<Thunk>
             where
                 F: for<'a> Fn(&'a T, $($mode::Value<'a>,)* Sel) -> R + Copy + Sync + 'static,
             {
-                let address = NonNull::new(Self::call::<F> as *mut ())?;
-                (size_of::<F>() == 0).then_some(Thunk {
-                    // SAFETY: it is a function's address.
-                    code: unsafe { Code::from_raw(address) },
-                    shape: Shape::of::<($($mode,)*), R>,
-                    receiver: T::CLASS,
-                })
+                // SAFETY: it is a function.
+                let body = (unsafe { code(Self::call::<T, F> as _) }, T::CLASS);
+                Some(Thunk { body: (size_of::<F>() == 0).then_some(body), ..Self::relay()? })
             }
 
-            unsafe extern "C-unwind" fn call<F>(
+            unsafe extern "C-unwind" fn call<T: This, F>(
                 this: &T,
                 selector: Sel,
                 $($value: $mode::C,)*
@@ -230,29 +157,62 @@ macro_rules! thunks {
             where
                 F: for<'a> Fn(&'a T, $($mode::Value<'a>,)* Sel) -> R + Copy,
             {
-                // SAFETY: C lends its objects for the call, and an `F` has no size and is `Copy`.
+                // SAFETY: see above; an `F` has no size and is `Copy`.
                 unsafe {
                     if let ($(Some($value),)*) = ($($mode::from_c(&$value),)*) {
                         return mem::zeroed::<F>()(this, $($value,)* selector).into_c();
                     }
-                    Self::decline(this, selector, $($value),*)
+                    Self::decline(this.object(), selector, $($value),*)
                 }
             }
 
+            #[inline(never)]
+            unsafe extern "C-unwind" fn send(
+                to: &Object,
+                selector: Sel,
+                $($value: $mode::C,)*
+            ) -> R::C {
+                // SAFETY: see above; zero is a valid result.
+                unsafe {
+                    let ($(Some($value),)*) = ($($mode::from_c(&$value),)*) else {
+                        return Self::decline(to, selector, $($value),*);
+                    };
+                    let site = site(selector, Self::SHAPE);
+                    match site.send_for_c::<($($mode,)*), R>(to, ($($value,)*)) {
+                        Ok(result) => return result.into_c(),
+                        Err(error) => failure::report(error),
+                    }
+                    mem::zeroed()
+                }
+            }
+
+            unsafe extern "C-unwind" fn resume(
+                receiver: &Object,
+                selector: Sel,
+                $($value: $mode::C,)*
+            ) -> R::C {
+                let stop = forward::resume(receiver, selector, None);
+                // SAFETY: see above.
+                unsafe { Self::send(stop.target(receiver), selector, $($value),*) }
+            }
+
+            /// Makes an invocation of a call with a bad argument, for guards and the handler to see.
             #[cold]
             #[inline(never)]
             unsafe extern "C-unwind" fn decline(
-                this: &T,
+                to: &Object,
                 selector: Sel,
                 $(mut $value: $mode::C,)*
             ) -> R::C {
-                let shape = Shape::of::<($($mode,)*), R>();
-                let mut room = MaybeUninit::<ResultRoom<R::C>>::zeroed();
+                let mut result = MaybeUninit::<R::C>::zeroed();
                 let args = [$((&raw mut $value).cast()),*];
-                // SAFETY: these are the shape's C types, and the room holds zero or the result.
+                // SAFETY: these are the shape's C types, and the result is zero or has been set.
                 unsafe {
-                    decline(shape, this.object(), selector, &args, room.as_mut_ptr().cast());
-                    room.as_ptr().cast::<R::C>().read()
+                    if let Ok(prototype) = Prototype::of(&Signature::of(Self::SHAPE())) {
+                        let out = result.as_mut_ptr().cast();
+                        Call::new(prototype, to, selector, &args, out).send(Start::OwnClass);
+                    }
+                    result.assume_init()
                 }
             }
         }

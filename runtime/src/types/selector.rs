@@ -89,6 +89,12 @@ impl Sel {
     pub(crate) fn key(self) -> TableKey {
         self.0.key
     }
+
+    #[cfg(feature = "c-api")]
+    #[inline]
+    pub(crate) fn address(self) -> usize {
+        ptr::from_ref(self.0).addr()
+    }
 }
 
 impl PartialEq for Sel {

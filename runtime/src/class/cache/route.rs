@@ -47,6 +47,9 @@ pub(crate) struct Route {
     kind: AtomicU8,
     function: AtomicRef<Function>,
     chain: ArcSwapOption<Chain>,
+    /// What the C interface has made of the answer.
+    #[cfg(feature = "c-api")]
+    pub for_c: AtomicRef<crate::ffi::lookup::Found>,
 }
 
 impl Route {
@@ -56,6 +59,8 @@ impl Route {
             kind: AtomicU8::new(STALE),
             function: AtomicRef::new(None),
             chain: ArcSwapOption::empty(),
+            #[cfg(feature = "c-api")]
+            for_c: AtomicRef::new(None),
         }
     }
 
@@ -117,6 +122,8 @@ impl Route {
         if methods_changed {
             self.presence.store(STALE, Ordering::Release);
         }
+        #[cfg(feature = "c-api")]
+        self.for_c.set(None);
         let kind = self.kind.load(Ordering::Relaxed);
         self.kind.store(STALE, Ordering::Release);
         (kind == CHAIN).then(|| self.chain.swap(None))?

@@ -6,9 +6,8 @@
 use std::arch::naked_asm;
 use std::mem::offset_of;
 
-use super::Super;
+use super::{Super, Via, miss};
 use crate::class::data::ClassData;
-use crate::ffi::lookup::miss;
 use crate::sync::Table;
 use crate::types::abi::Code;
 
@@ -18,7 +17,7 @@ const _: () = assert!(Table::<Code>::LAYOUT.key == 0 && Table::<Code>::LAYOUT.va
 /// `$start` leaves the receiver in `x0` and the class in `x16`, or jumps to `5f` for nil or to `4f`
 /// to let the lookup complain.
 macro_rules! entry {
-    ($name:ident, [$($start:expr),*] $(, $($operands:tt)*)?) => {
+    ($name:ident, $via:expr, [$($start:expr),*] $(, $($operands:tt)*)?) => {
         #[unsafe(naked)]
         #[unsafe(no_mangle)]
         unsafe extern "C-unwind" fn $name() {
@@ -28,8 +27,8 @@ macro_rules! entry {
                 // `bti c`, which is a no-op where branch targets are not enforced.
                 "hint #34",
                 $($start,)*
-                "add x9, x1, #1",
-                "mov x10, x1",
+                "add x9, x1, #{via}",
+                "mov x10, x9",
                 "add x13, x16, #{mask}",
                 "add x14, x16, #{buckets}",
                 "2:",
@@ -70,6 +69,7 @@ macro_rules! entry {
                 "stp q4, q5, [sp, #160]",
                 "stp q6, q7, [sp, #192]",
                 "mov x2, x16",
+                "mov w3, #{via}",
                 "bl {miss}",
                 "mov x17, x0",
                 "ldp x0, x1, [sp, #16]",
@@ -95,6 +95,7 @@ macro_rules! entry {
                 buckets = const offset_of!(ClassData, code) + Table::<Code>::LAYOUT.buckets,
                 value = const Table::<Code>::LAYOUT.value,
                 stride = const Table::<Code>::LAYOUT.stride,
+                via = const $via as u32,
                 miss = sym miss,
                 return_zero = sym return_zero,
                 $($($operands)*)?
@@ -104,9 +105,10 @@ macro_rules! entry {
 }
 
 // An object is its class pointer.
-entry!(objrt_msgSend, ["cbz x0, 5f", "ldar x16, [x0]"]);
+entry!(objrt_msgSend, Via::Receiver, ["cbz x0, 5f", "ldar x16, [x0]"]);
 entry!(
     objrt_msgSendSuper,
+    Via::Super,
     [
         "cbz x0, 5f",
         "ldr x16, [x0, #{class}]",

@@ -4,6 +4,8 @@
 //! the buckets, then a key, then its value, each with acquire. It leaves every argument register
 //! and the stack as they were, so whatever it jumps to sees the caller's own call.
 
+#![allow(unsafe_code)]
+
 #[cfg(all(target_arch = "aarch64", target_pointer_width = "64", unix))]
 #[path = "aarch64.rs"]
 mod native;
@@ -22,43 +24,65 @@ mod native {
     }
 }
 
-use std::ptr;
+use std::ptr::NonNull;
 
-use super::lookup;
-use super::ownership::{self, RawId};
-use crate::Sel;
+use super::lookup::{self, Via};
+use super::{failure, inbound};
 use crate::class::data::ClassData;
 use crate::sync::Word;
+use crate::{Object, Sel};
 
-/// `struct objrt_super`.
-#[derive(Clone, Copy)]
+/// `struct objrt_super`. C vouches that the receiver is a kind of the class.
 #[repr(C)]
-struct Super {
-    receiver: RawId,
-    class: *const ClassData,
+struct Super<'a> {
+    receiver: Option<&'a Object>,
+    class: Option<&'static ClassData>,
 }
 
-#[unsafe(no_mangle)]
-unsafe extern "C-unwind" fn objrt_msg_lookup(receiver: RawId, selector: Option<Sel>) -> *const () {
-    // SAFETY: C passes nil or a live object, which is an instance of its own class.
-    unsafe {
-        let class = ownership::borrow(receiver).map_or(ptr::null(), |object| object.isa());
-        objrt_msg_lookup_super(Some(&Super { receiver, class }), selector)
+/// The entry points' way out. Null means that the message is over, and its result is zero.
+extern "C-unwind" fn miss(
+    receiver: Option<&Object>,
+    selector: Option<Sel>,
+    class: Option<&'static ClassData>,
+    via: Via,
+) -> Option<NonNull<()>> {
+    let receiver = receiver?;
+    match (selector, class) {
+        (Some(selector), Some(class)) => match lookup::find(receiver, selector, class, via) {
+            Ok(code) => return Some(code.into_raw()),
+            Err(error) => inbound::fail_unread(receiver, selector, error),
+        },
+        (None, _) => failure::report(failure::NULL_SELECTOR),
+        (_, None) => failure::report("C sent a message to a null `super`"),
     }
+    None
+}
+
+#[inline(always)]
+fn look_up(
+    receiver: Option<&Object>,
+    selector: Option<Sel>,
+    class: Option<&'static ClassData>,
+    via: Via,
+) -> *const () {
+    let cached = || receiver.and(class)?.code.get(via.key(selector?));
+    let code = cached().map(Word::into_raw).or_else(|| miss(receiver, selector, class, via));
+    code.map_or(native::return_zero as *const (), |code| code.as_ptr())
 }
 
 #[unsafe(no_mangle)]
-unsafe extern "C-unwind" fn objrt_msg_lookup_super(
+extern "C-unwind" fn objrt_msg_lookup(
+    receiver: Option<&Object>,
+    selector: Option<Sel>,
+) -> *const () {
+    look_up(receiver, selector, receiver.map(Object::isa), Via::Receiver)
+}
+
+#[unsafe(no_mangle)]
+extern "C-unwind" fn objrt_msg_lookup_super(
     to: Option<&Super>,
     selector: Option<Sel>,
 ) -> *const () {
-    let code = to.and_then(|&Super { receiver, class }| {
-        // SAFETY: C passes null, or a live object and a class that it is a kind of.
-        unsafe {
-            let cached = || receiver.and(class.as_ref())?.code.get(lookup::key(selector?));
-            let cached = cached().map(|code| code.into_raw().as_ptr().cast_const());
-            cached.or_else(|| Some(lookup::miss(receiver, selector, class)))
-        }
-    });
-    code.filter(|code| !code.is_null()).unwrap_or(native::return_zero as *const ())
+    let (receiver, class) = to.map_or((None, None), |to| (to.receiver, to.class));
+    look_up(receiver, selector, class, Via::Super)
 }

@@ -5,9 +5,8 @@
 use std::arch::naked_asm;
 use std::mem::offset_of;
 
-use super::Super;
+use super::{Super, Via, miss};
 use crate::class::data::ClassData;
-use crate::ffi::lookup::miss;
 use crate::sync::Table;
 use crate::types::abi::Code;
 
@@ -15,7 +14,7 @@ use crate::types::abi::Code;
 /// `4f` to let the lookup complain. `$zero` makes the result of a send to nil.
 macro_rules! entry {
     (
-        $name:ident($this:literal, $sel:literal), $zero:expr,
+        $name:ident($this:literal, $sel:literal), $via:expr, $zero:expr,
         [$($start:expr),*] $(, $($operands:tt)*)?
     ) => {
         #[unsafe(naked)]
@@ -26,37 +25,35 @@ macro_rules! entry {
                 ".p2align 6",
                 ".cfi_startproc",
                 $($start,)*
+                // The selector is the key until the probe is over.
+                concat!("add ", $sel, ", {via}"),
                 "mov r11, [r10 + {mask}]",
                 concat!("and r11, ", $sel),
                 "add r11, [r10 + {buckets}]",
-                // The key, for as long as it takes to compare it. `lea` keeps the flags.
-                concat!("inc ", $sel),
                 concat!("cmp ", $sel, ", [r11 + {key}]"),
-                concat!("lea ", $sel, ", [", $sel, " - 1]"),
                 "jne 2f",
+                "6:",
+                concat!("sub ", $sel, ", {via}"),
                 "mov r11, [r11 + {value}]",
                 "test r11, r11",
                 "jz 4f",
                 "jmp r11",
 
-                // A collision. The position is kept in the red zone.
+                // A collision, unless the bucket is vacant. The position is kept in the red zone.
                 "2:",
                 concat!("mov [rsp - 8], ", $sel),
                 "3:",
                 "cmp qword ptr [r11 + {key}], {vacant}",
-                "je 4f",
+                "je 7f",
                 "add qword ptr [rsp - 8], {stride}",
                 "mov r11, [r10 + {mask}]",
                 "and r11, [rsp - 8]",
                 "add r11, [r10 + {buckets}]",
-                concat!("inc ", $sel),
                 concat!("cmp ", $sel, ", [r11 + {key}]"),
-                concat!("lea ", $sel, ", [", $sel, " - 1]"),
-                "jne 3b",
-                "mov r11, [r11 + {value}]",
-                "test r11, r11",
-                "jz 4f",
-                "jmp r11",
+                "je 6b",
+                "jmp 3b",
+                "7:",
+                concat!("sub ", $sel, ", {via}"),
 
                 // A miss. With the return address, the frame is a multiple of 16 bytes.
                 "4:",
@@ -75,6 +72,7 @@ macro_rules! entry {
                 concat!("mov rdi, ", $this),
                 concat!("mov rsi, ", $sel),
                 "mov rdx, r10",
+                "mov ecx, {via}",
                 "call {miss}",
                 "mov r11, rax",
                 ".irp n, 0, 1, 2, 3, 4, 5, 6, 7",
@@ -103,6 +101,7 @@ macro_rules! entry {
                 value = const Table::<Code>::LAYOUT.value,
                 vacant = const Table::<Code>::LAYOUT.vacant,
                 stride = const Table::<Code>::LAYOUT.stride,
+                via = const $via as u32,
                 miss = sym miss,
                 $($($operands)*)?
             )
@@ -113,13 +112,13 @@ macro_rules! entry {
 /// The two entry points for one way of returning.
 macro_rules! entries {
     ($send:ident, $send_super:ident, ($this:literal, $sel:literal), $zero:expr) => {
-        entry!($send($this, $sel), $zero, [
+        entry!($send($this, $sel), Via::Receiver, $zero, [
             concat!("test ", $this, ", ", $this),
             "jz 5f",
             // An object is its class pointer.
             concat!("mov r10, [", $this, "]")
         ]);
-        entry!($send_super($this, $sel), $zero, [
+        entry!($send_super($this, $sel), Via::Super, $zero, [
             concat!("test ", $this, ", ", $this),
             "jz 5f",
             concat!("mov r10, [", $this, " + {class}]"),

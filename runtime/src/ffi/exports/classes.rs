@@ -1,21 +1,30 @@
 //! Finding, describing and making classes.
 
 use std::ffi::c_char;
+use std::sync::atomic::{AtomicBool, Ordering};
 
-use super::{no_extra_bytes, permanent, read};
+use super::no_extra_bytes;
+use super::text::{Text, permanent};
 use crate::ffi::failure::noting;
 use crate::sync::{Mutex, lock};
 use crate::{Class, ClassBuilder, Sel};
 
 /// Classes that C has allocated, and cannot find by name until it registers them.
 static UNREGISTERED: Mutex<Vec<Class>> = Mutex::new(Vec::new());
+/// Whether there are any, which saves most lookups the lock.
+static HAS_UNREGISTERED: AtomicBool = AtomicBool::new(false);
+
+fn change_unregistered(change: impl FnOnce(&mut Vec<Class>)) {
+    let mut classes = lock(&UNREGISTERED);
+    change(&mut classes);
+    HAS_UNREGISTERED.store(!classes.is_empty(), Ordering::Release);
+}
 
 #[unsafe(no_mangle)]
-unsafe extern "C-unwind" fn objrt_getClass(name: *const c_char) -> Option<Class> {
+extern "C-unwind" fn objrt_getClass(name: Text) -> Option<Class> {
     noting(|| {
-        // SAFETY: C passes null or a string.
-        let class = Class::named(unsafe { read(name, "class name") }?)?;
-        match lock(&UNREGISTERED).contains(&class) {
+        let class = Class::named(name.read("class name")?)?;
+        match HAS_UNREGISTERED.load(Ordering::Acquire) && lock(&UNREGISTERED).contains(&class) {
             true => Err(format!("the class {class} has not been registered").into()),
             false => Ok(class),
         }
@@ -23,28 +32,27 @@ unsafe extern "C-unwind" fn objrt_getClass(name: *const c_char) -> Option<Class>
 }
 
 #[unsafe(no_mangle)]
-unsafe extern "C-unwind" fn objrt_allocateClassPair(
+extern "C-unwind" fn objrt_allocateClassPair(
     superclass: Option<Class>,
-    name: *const c_char,
+    name: Text,
     extra_bytes: usize,
 ) -> Option<Class> {
     noting(|| {
         no_extra_bytes(extra_bytes)?;
-        // SAFETY: C passes null or a string.
-        let name = unsafe { read(name, "class name") }?;
+        let name = name.read("class name")?;
         let builder = match superclass {
             Some(superclass) => ClassBuilder::new(name, superclass),
             None => ClassBuilder::root(name),
         };
         let class = builder.register()?;
-        lock(&UNREGISTERED).push(class);
+        change_unregistered(|classes| classes.push(class));
         Ok(class)
     })
 }
 
 #[unsafe(no_mangle)]
 extern "C" fn objrt_registerClassPair(class: Option<Class>) {
-    lock(&UNREGISTERED).retain(|&own| Some(own) != class);
+    change_unregistered(|classes| classes.retain(|&own| Some(own) != class));
 }
 
 #[unsafe(no_mangle)]

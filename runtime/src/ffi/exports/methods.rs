@@ -1,12 +1,11 @@
 //! Reading and changing methods.
 
-use std::error::Error;
 use std::ffi::c_char;
 use std::ptr::{self, NonNull};
 
-use super::{permanent, read};
+use super::text::{Text, permanent};
 use crate::class::state;
-use crate::ffi::failure::noting;
+use crate::ffi::failure::{Outcome, noting};
 use crate::ffi::prototype::Prototype;
 use crate::ffi::stub;
 use crate::sync::{Interner, Word};
@@ -15,8 +14,6 @@ use crate::{Class, ClassError, Imp, Method, Sel, Signature};
 
 /// C's `IMP`.
 type RawImp = Option<NonNull<()>>;
-
-type Outcome<T> = Result<T, Box<dyn Error>>;
 
 /// What C's `Method` points to. It names a place, so it always has the current implementation.
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
@@ -89,13 +86,8 @@ unsafe fn import(imp: RawImp, types: impl FnOnce() -> Outcome<Signature>) -> Out
     Ok(unsafe { Imp::from_c(code, prototype) })
 }
 
-/// # Safety
-///
-/// `types` is null or a C string.
-unsafe fn parse(types: *const c_char) -> Outcome<Option<Signature>> {
-    // SAFETY: the caller's promise.
-    let parse = || Ok(Signature::parse(unsafe { read(types, "type encoding") }?)?);
-    (!types.is_null()).then(parse).transpose()
+fn parse(types: &Text) -> Outcome<Option<Signature>> {
+    (!types.is_null()).then(|| Ok(Signature::parse(types.read("type encoding")?)?)).transpose()
 }
 
 #[unsafe(no_mangle)]
@@ -120,16 +112,14 @@ unsafe extern "C-unwind" fn objrt_class_addMethod(
     class: Option<Class>,
     selector: Option<Sel>,
     imp: RawImp,
-    types: *const c_char,
+    types: Text,
 ) -> bool {
     let added = noting(|| {
         let Handle { class, selector } = Handle::new(class, selector)?;
+        let types = parse(&types)?;
         // SAFETY: C passes a function and its encoding.
-        let imp = unsafe {
-            let types = parse(types)?;
-            import(imp, || Ok(types.ok_or("the type encoding is null")?))
-        };
-        Ok(class.add_method(selector, imp?)?)
+        let imp = unsafe { import(imp, || Ok(types.ok_or("the type encoding is null")?)) }?;
+        Ok(class.add_method(selector, imp)?)
     });
     added.is_some()
 }
@@ -139,10 +129,10 @@ unsafe extern "C-unwind" fn objrt_class_replaceMethod(
     class: Option<Class>,
     selector: Option<Sel>,
     imp: RawImp,
-    types: *const c_char,
+    types: Text,
 ) -> RawImp {
     // SAFETY: C passes a function, and its encoding unless that is the method's.
-    noting(|| unsafe { Handle::new(class, selector)?.replace(imp, parse(types)?) })?
+    noting(|| unsafe { Handle::new(class, selector)?.replace(imp, parse(&types)?) })?
 }
 
 #[unsafe(no_mangle)]

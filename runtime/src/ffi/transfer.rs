@@ -1,0 +1,178 @@
+//! Moving one value between C and an invocation's slot, and what is checked on the way.
+
+#![allow(unsafe_code)]
+
+use std::mem::{self, MaybeUninit};
+use std::ptr;
+
+use super::c_type::CType;
+use super::crossing::{CStruct, Carrier, Crossing, Refusal};
+use super::ownership::{self, RawId};
+use crate::object::cast::{Form, ObjectType};
+use crate::types::any_value::Room;
+use crate::types::slot::{Raw, Slot, SlotState};
+use crate::{ClassType, Id, Object, Passing, Type};
+
+/// Where a value is kept if it has no place on the other side. It has nothing to drop.
+pub(super) struct Spill {
+    pointer: MaybeUninit<*const ()>,
+    /// Owned by the slot that points to it.
+    opaque: MaybeUninit<CStruct>,
+    /// Every number fits in the room itself.
+    number: MaybeUninit<Room>,
+}
+
+impl Spill {
+    #[allow(clippy::declare_interior_mutable_const, reason = "each use is meant to be a new one")]
+    pub const EMPTY: Self = Self {
+        pointer: MaybeUninit::uninit(),
+        opaque: MaybeUninit::uninit(),
+        number: MaybeUninit::uninit(),
+    };
+}
+
+impl Crossing {
+    /// Checks a value that C lends, and makes a slot for it. An owned object is retained.
+    ///
+    /// # Safety
+    ///
+    /// `value` points to a writable C value that [fits](Self::fits). It, what it points to, and
+    /// `spill` outlive the slot, which the caller must treat as the owner of its value.
+    pub unsafe fn receive(
+        &'static self,
+        value: *mut (),
+        spill: &mut Spill,
+    ) -> Result<Slot, Refusal> {
+        let param = self.param;
+        let in_place = |param| Ok(Slot::new(param, Some(Raw::new(value))));
+        // SAFETY: the caller's promise. All but the first two carriers are pointers in C.
+        unsafe {
+            let pointer = match self.carrier {
+                Carrier::Plain => return in_place(param),
+                Carrier::Opaque => {
+                    let opaque = spill.opaque.write(self.copy_struct(value));
+                    return Ok(Slot::new(param, Some(Raw::new(&raw mut *opaque))));
+                }
+                _ => value.cast::<*mut ()>().read(),
+            };
+            if pointer.is_null() {
+                return self.receive_null(value);
+            }
+            let borrowed = Ok(Slot::new(param, Some(Raw::new(pointer))));
+            let object = || &*pointer.cast::<Object>();
+            let wrong_class = || Err(Refusal::WrongClass(object().isa().visible(), param));
+            match self.carrier {
+                Carrier::Reference if pointer.addr() % param.ty().facts().layout().align() != 0 => {
+                    Err(Refusal::Misaligned(param))
+                }
+                Carrier::Reference => borrowed,
+                Carrier::Sel | Carrier::Plain | Carrier::Opaque => in_place(param),
+                _ if !object().is_placed() => Err(Refusal::Unplaced),
+                Carrier::Class if object().as_class().is_none() => wrong_class(),
+                Carrier::Class => in_place(param),
+                Carrier::Object(ty) if !ty.kind.includes(object()) => wrong_class(),
+                Carrier::Object(ty) if ty.form == Form::Bare => borrowed,
+                Carrier::Object(_) => {
+                    mem::forget(object().retain());
+                    in_place(param)
+                }
+                Carrier::AnyObject => {
+                    mem::forget(object().retain());
+                    Ok(Slot::lendable(Type::sized::<Id<Object>>(), Raw::new(value)))
+                }
+            }
+        }
+    }
+
+    fn receive_null(&self, value: *mut ()) -> Result<Slot, Refusal> {
+        match self.carrier {
+            _ if self.param.passing() == Passing::Optional => Ok(Slot::new(self.param, None)),
+            Carrier::AnyObject => Ok(Slot::lendable(self.param.ty(), Raw::new(value))),
+            Carrier::Object(ObjectType { form: Form::Nullable, .. }) => {
+                Ok(Slot::new(self.param, Some(Raw::new(value))))
+            }
+            _ => Err(Refusal::Null(self.param)),
+        }
+    }
+
+    /// # Safety
+    ///
+    /// `value` points to the C type.
+    unsafe fn copy_struct(&'static self, value: *const ()) -> CStruct {
+        let mut words = Box::new_uninit_slice(self.size.div_ceil(size_of::<u64>()));
+        // SAFETY: both have that many bytes.
+        unsafe { ptr::copy(value.cast::<u8>(), words.as_mut_ptr().cast(), self.size) };
+        CStruct { c_type: &self.c_type, words }
+    }
+
+    /// Checks that what `slot` holds can go to C as this C type, and points to it in that form.
+    ///
+    /// # Safety
+    ///
+    /// `slot` has not been moved from. The pointer lasts while its value and `spill` do.
+    pub unsafe fn lend(
+        &'static self,
+        slot: &Slot,
+        spill: &mut Spill,
+    ) -> Result<*const (), Refusal> {
+        let wrong_type = Refusal::WrongType(slot.param(), &self.encoding);
+        // SAFETY: a slot that is set points to its type.
+        unsafe {
+            if slot.ty.is::<CStruct>() {
+                let opaque = slot.pointee.as_ref::<CStruct>();
+                let words = opaque.words.as_ptr().cast();
+                return (*opaque.c_type == self.c_type).then_some(words).ok_or(wrong_type);
+            }
+            if slot.converts && self.param.ty().is_number() {
+                let number = slot.ty.convert(slot.pointee, self.param.ty()).ok_or(wrong_type)?;
+                return Ok(spill.number.write(number).as_ptr());
+            }
+            let own = match slot.param() == self.param && !self.is_any_object() {
+                true => self,
+                false => {
+                    Self::of(slot.param()).filter(|own| own.fits(&self.c_type)).ok_or(wrong_type)?
+                }
+            };
+            let pointer = match own.carrier {
+                _ if slot.state == SlotState::Nil => ptr::null(),
+                Carrier::Reference => slot.pointee.get(),
+                Carrier::Object(ty) => match ty.object(slot.pointee) {
+                    None => ptr::null(),
+                    Some(object) if !object.is_placed() => return Err(Refusal::Unplaced),
+                    Some(object) if self.c_type == CType::Class && object.as_class().is_none() => {
+                        return Err(Refusal::WrongClass(object.isa().visible(), self.param));
+                    }
+                    Some(object) => object.as_ptr().as_ptr().cast(),
+                },
+                _ => return Ok(slot.pointee.get()),
+            };
+            Ok(ptr::from_ref(spill.pointer.write(pointer)).cast())
+        }
+    }
+
+    /// The object at `value`, if this C type is one whose references are counted.
+    ///
+    /// # Safety
+    ///
+    /// `value` points to the C type.
+    pub unsafe fn counted(&self, value: *const ()) -> RawId {
+        // SAFETY: the caller's promise.
+        matches!(self.c_type, CType::Object).then(|| unsafe { value.cast::<RawId>().read() })?
+    }
+
+    /// Like [`lend`](Self::lend), but stores the value as a result, which C then owns.
+    ///
+    /// # Safety
+    ///
+    /// As for `lend`, and `out` is room for the C type.
+    pub unsafe fn give(&'static self, slot: &Slot, out: *mut ()) -> Result<(), Refusal> {
+        let mut spill = Spill::EMPTY;
+        // SAFETY: the caller's promise; the slot keeps an object alive.
+        unsafe {
+            let value = self.lend(slot, &mut spill)?;
+            ownership::borrow(self.counted(value)).and_then(ownership::retain);
+            ptr::copy_nonoverlapping(value.cast::<u8>(), out.cast(), self.size);
+        }
+        Ok(())
+    }
+}
