@@ -6,7 +6,7 @@
 use std::path::Path;
 use std::process::{Command, ExitCode};
 
-use crate::peers::output;
+use crate::peers::{c_caller, output};
 
 /// The most x86-64 instructions for one operation, the loop's own included. Each is about a tenth
 /// above the count at which it was set.
@@ -28,6 +28,12 @@ const BUDGETS: &[(&str, u64)] = &[
     ("one untyped hook", 630),
     ("get by key", 460),
     ("perform with one integer", 490),
+    ("C caller", 27),
+    ("C caller, one hook", 375),
+    ("C caller, one hook, through super", 1540),
+    ("C caller, an imp!", 110),
+    ("C caller, forwarding target", 505),
+    ("C caller, through Rust to a method in C", 1300),
 ];
 
 pub const ROUNDS: u64 = 10_000;
@@ -67,14 +73,21 @@ pub fn check() -> ExitCode {
 }
 
 fn count() -> Result<Vec<(String, u64)>, String> {
+    let this = std::env::current_exe().map_err(|error| error.to_string())?;
+    let mut counts = count_in(&this, &[COUNTING], "rows::instructions::counted")?;
+    counts.extend(count_in(&c_caller()?, &["", &ROUNDS.to_string()], "counted")?);
+    Ok(counts)
+}
+
+/// The program prints a row's name for each call of `function`.
+fn count_in(program: &Path, args: &[&str], function: &str) -> Result<Vec<(String, u64)>, String> {
     let file = Path::new(env!("CARGO_TARGET_TMPDIR")).join("callgrind");
     let mut valgrind = Command::new("valgrind");
     valgrind.args(["--tool=callgrind", &format!("--callgrind-out-file={}", file.display())]);
     for option in ["--zero-before", "--dump-after"] {
-        valgrind.arg(format!("{option}=rows::instructions::counted"));
+        valgrind.arg(format!("{option}={function}"));
     }
-    let this = std::env::current_exe().map_err(|error| error.to_string())?;
-    let rows = output(valgrind.arg(this).arg(COUNTING))?;
+    let rows = output(valgrind.arg(program).args(args))?;
     let read = |(row, part): (&str, u32)| {
         let path = file.with_extension(part.to_string());
         let dump = std::fs::read_to_string(&path)
