@@ -22,6 +22,11 @@ impl Text {
         }
         // SAFETY: see the type.
         let text = unsafe { CStr::from_ptr(self.0) };
+        // For a short name, this test takes a fraction of the time of the full one.
+        if text.to_bytes().is_ascii() {
+            // SAFETY: ASCII is UTF-8.
+            return Ok(unsafe { str::from_utf8_unchecked(text.to_bytes()) });
+        }
         text.to_str().map_err(|_| format!("the {what} is not UTF-8").into())
     }
 }
