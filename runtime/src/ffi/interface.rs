@@ -10,7 +10,7 @@ use libffi::middle::{Cif, Type};
 
 use super::c_type::CType;
 use crate::SendError;
-use crate::sync::{Word, leak};
+use crate::sync::{Mutex, Word, leak, lock};
 use crate::types::abi::Code;
 
 /// How a C function is called. Its first two arguments are the receiver and the selector.
@@ -92,13 +92,17 @@ impl Interface {
             }
         }
 
+        // Only so that leak checkers, which do not search libffi's memory, see them in use.
+        static CONTEXTS: Mutex<Vec<&(dyn Sync + 'static)>> = Mutex::new(Vec::new());
+        let context: &(&Self, F) = leak((self, body));
+        lock(&CONTEXTS).push(context);
+
         let failed = || SendError::other("libffi could not make a closure");
         let (closure, code) = low::try_closure_alloc().ok_or_else(failed)?;
         // SAFETY: only libffi calls the callback, with those arguments, and its frames can be
         // unwound. All that the closure refers to is permanent, and `code` is its address.
         unsafe {
             let callback = mem::transmute::<*const (), Callback<_, ()>>(called::<F> as *const ());
-            let context: &(&Self, F) = leak((self, body));
             low::prep_closure(closure, self.cif.as_raw_ptr(), callback, context, code)
                 .map_err(|_| failed())?;
             Ok(Code::from_raw(NonNull::new_unchecked(code.as_mut_ptr().cast())))
