@@ -15,17 +15,10 @@ install() {
     $sudo apt-get install -y -qq --no-install-recommends "${missing[@]}"
 }
 
-# Makes Cargo use a rustc that has the standard library for each of the given targets, or its
-# source for `src`. That is conda-forge's if micromamba is there, and otherwise rustup's.
-use_rust() {
-    local part
-    if ! command -v micromamba >/dev/null; then
-        for part; do
-            [[ $part == src ]] && rustup component add rust-src || rustup target add "$part"
-        done
-        return
-    fi
-    local version=1.94.0 action=install missing=()
+# Makes Cargo use conda-forge's rustc of a version, with the parts that `use_rust` takes.
+use_conda_rust() {
+    local version=$1 action=install missing=() part
+    shift
     local prefix=${XDG_CACHE_HOME:-$HOME/.cache}/objrt/rust-$version
     [[ -d $prefix/conda-meta ]] || action=create
     [[ -x $prefix/bin/rustc ]] || missing+=("rust=$version")
@@ -38,6 +31,32 @@ use_rust() {
         micromamba $action -y -q --no-deps -p "$prefix" -c conda-forge "${missing[@]}"
     fi
     export RUSTC=$prefix/bin/rustc
+}
+
+# Makes Cargo use a rustc that has the standard library for each of the given targets, or its
+# source for `src`. That is conda-forge's if micromamba is there, and otherwise rustup's.
+use_rust() {
+    local part
+    if command -v micromamba >/dev/null; then
+        use_conda_rust 1.94.0 "$@"
+    else
+        for part; do
+            [[ $part == src ]] && rustup component add rust-src || rustup target add "$part"
+        done
+    fi
+}
+
+# Makes Cargo use the oldest rustc that the crates claim to support, found in the same way.
+use_oldest_rust() {
+    local version
+    version=$(grep -oP '^rust-version = "\K[^"]+' Cargo.toml).0
+    if command -v micromamba >/dev/null; then
+        use_conda_rust "$version"
+    else
+        rustup toolchain install --profile minimal "$version"
+        RUSTC=$(rustup which --toolchain "$version" rustc)
+        export RUSTC
+    fi
 }
 
 readonly ARM=aarch64-unknown-linux-gnu
