@@ -1,13 +1,9 @@
 //! The remote proxy, with its server in a real child process.
 
-use std::process::Command;
-
 #[test]
 fn results_and_errors_come_back_from_the_server() {
-    let output = Command::new(env!("CARGO_BIN_EXE_remote")).output().unwrap();
-    assert!(output.status.success(), "{output:?}");
     assert_eq!(
-        String::from_utf8(output.stdout).unwrap().lines().collect::<Vec<_>>(),
+        crate::output(env!("CARGO_BIN_EXE_remote"), &[]),
         [
             "deposit 100: Ok(100)",
             "withdraw 30: Ok(70)",

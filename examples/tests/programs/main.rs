@@ -1,9 +1,15 @@
-//! What the tests of several programs share.
+//! Runs each program, and checks what it prints.
+
+mod console;
+mod dispatch;
+mod forwarding_demos;
+mod interception;
+mod remote;
 
 use std::process::Command;
 
 /// The lines that a program prints, with each address shortened to `0x…`.
-pub fn output(program: &str, args: &[&str]) -> Vec<String> {
+fn output(program: &str, args: &[&str]) -> Vec<String> {
     let output = Command::new(program).args(args).output().unwrap();
     assert!(output.status.success(), "{}", String::from_utf8_lossy(&output.stderr));
     let without_address = |line: &str| match line.split_once("0x") {

@@ -1,11 +1,9 @@
-//! Runs the programs that show hooks, guards and observers, and checks what they print.
-
-mod support;
+//! The programs that show hooks, guards and observers.
 
 /// Each line must have the pieces of its pattern, which `*` separates, in order.
 #[track_caller]
 fn assert_prints(program: &str, patterns: &[&str]) {
-    let lines = support::output(program, &[]);
+    let lines = crate::output(program, &[]);
     assert_eq!(lines.len(), patterns.len(), "{lines:#?}");
     for (line, pattern) in lines.iter().zip(patterns) {
         let rest =

@@ -1,10 +1,6 @@
-//! Runs the programs that show dispatch, and checks what they print.
+//! The programs that show dispatch.
 
-mod forwarding_demos;
-#[path = "../support/mod.rs"]
-mod support;
-
-use support::output;
+use crate::output;
 
 #[test]
 fn the_tour_names_every_step() {

@@ -2,14 +2,16 @@
 //!
 //! `cargo run --bin forwarding_demos` plays them all, or the one that is named after it.
 
-use objrt::prelude::*;
+#![forbid(unsafe_code)]
 
-mod helpdesk;
+use std::process::ExitCode;
+
+use objrt::prelude::*;
 
 macro_rules! demos {
     ($($name:ident,)*) => {
         /// Each demo's name, and the function that plays it.
-        pub const DEMOS: &[(&str, fn())] = &[$((stringify!($name), $name::run)),*];
+        const DEMOS: &[(&str, fn())] = &[$((stringify!($name), $name::run)),*];
     };
 }
 
@@ -18,6 +20,7 @@ mod class_side_forwarding;
 mod default_hooks;
 mod forwarded_invocation;
 mod forwarding_target;
+mod helpdesk;
 mod hooks_that_call_super;
 mod refused_signature;
 mod resolved_aliases;
@@ -39,6 +42,24 @@ demos! {
     rewritten_arguments,
     retargeted_to_a_class,
     class_side_forwarding,
+}
+
+fn main() -> ExitCode {
+    let Some(wanted) = std::env::args().nth(1) else {
+        for (name, run) in DEMOS {
+            println!("# {name}");
+            run();
+            println!();
+        }
+        return ExitCode::SUCCESS;
+    };
+    let Some((_, run)) = DEMOS.iter().find(|(name, _)| *name == wanted) else {
+        let names: Vec<_> = DEMOS.iter().map(|(name, _)| *name).collect();
+        eprintln!("there is no demo named `{wanted}`; choose from: {}", names.join(", "));
+        return ExitCode::FAILURE;
+    };
+    run();
+    ExitCode::SUCCESS
 }
 
 /// Runs `send`, printing the message log as it goes, and then any error.
