@@ -86,13 +86,15 @@ impl Display for ProtocolDump {
             f.write_str(if methods.is_empty() { "" } else { heading })?;
             for method in methods {
                 write_doc(f, "", &method.doc())?;
-                let prototype = Prototype {
-                    is_class_method: method.is_class_method(),
-                    selector: method.selector(),
-                    signature: method.signature(),
-                    param_names: method.param_names(),
-                };
-                writeln!(f, "{prototype}")?;
+                let (signature, names) = (method.signature(), method.param_names());
+                write_prototype(
+                    f,
+                    method.is_class_method(),
+                    method.selector(),
+                    &signature,
+                    &names,
+                )?;
+                writeln!(f)?;
             }
         }
         writeln!(f, "@end")
@@ -156,48 +158,41 @@ fn write_property(f: &mut Formatter<'_>, property: &Property) -> fmt::Result {
 
 fn write_method(f: &mut Formatter<'_>, method: &Method) -> fmt::Result {
     write_doc(f, "", &method.doc())?;
-    let prototype = Prototype {
-        is_class_method: method.is_class_method(),
-        selector: method.selector(),
-        signature: method.signature(),
-        param_names: method.param_names(),
-    };
+    let (selector, signature) = (method.selector(), method.signature());
+    write_prototype(f, method.is_class_method(), selector, &signature, &method.param_names())?;
     match remark(method) {
-        Some(remark) => writeln!(f, "{prototype} // {remark}"),
-        None => writeln!(f, "{prototype}"),
+        Some(remark) => writeln!(f, " // {remark}"),
+        None => writeln!(f),
     }
 }
 
-/// Displays as `- (String)greet:(&str)other;`, with `?` for each type that is not known.
-struct Prototype {
+/// Writes `- (String)greet:(&str)other;`, with `?` for each type that is not known.
+fn write_prototype(
+    f: &mut Formatter<'_>,
     is_class_method: bool,
     selector: Sel,
-    signature: Signature,
-    param_names: Vec<&'static str>,
-}
-
-impl Display for Prototype {
-    fn fmt(&self, f: &mut Formatter<'_>) -> fmt::Result {
-        f.write_str(if self.is_class_method { "+ " } else { "- " })?;
-        match self.signature.result() {
-            Some(result) if result.is::<()>() => f.write_str("(void)")?,
-            Some(result) => write!(f, "({result})")?,
+    signature: &Signature,
+    param_names: &[&str],
+) -> fmt::Result {
+    f.write_str(if is_class_method { "+ " } else { "- " })?;
+    match signature.result() {
+        Some(result) if result.is::<()>() => f.write_str("(void)")?,
+        Some(result) => write!(f, "({result})")?,
+        None => f.write_str("(?)")?,
+    }
+    let Some(words) = selector.name().strip_suffix(':') else {
+        return write!(f, "{selector};");
+    };
+    for (index, word) in words.split(':').enumerate() {
+        write!(f, "{}{word}:", if index == 0 { "" } else { " " })?;
+        match signature.params().and_then(|params| params.get(index)) {
+            Some(param) => write!(f, "({param})")?,
             None => f.write_str("(?)")?,
         }
-        let Some(words) = self.selector.name().strip_suffix(':') else {
-            return write!(f, "{};", self.selector);
-        };
-        for (index, word) in words.split(':').enumerate() {
-            write!(f, "{}{word}:", if index == 0 { "" } else { " " })?;
-            match self.signature.params().and_then(|params| params.get(index)) {
-                Some(param) => write!(f, "({param})")?,
-                None => f.write_str("(?)")?,
-            }
-            match self.param_names.get(index).filter(|name| !name.is_empty()) {
-                Some(name) => f.write_str(name)?,
-                None => write!(f, "arg{index}")?,
-            }
+        match param_names.get(index).filter(|name| !name.is_empty()) {
+            Some(name) => f.write_str(name)?,
+            None => write!(f, "arg{index}")?,
         }
-        f.write_str(";")
     }
+    f.write_str(";")
 }

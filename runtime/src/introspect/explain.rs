@@ -129,6 +129,10 @@ impl Explanation {
     fn is_forwarded(&self) -> bool {
         self.method.as_ref().is_none_or(|method| method.imp() == Imp::forward())
     }
+
+    fn write_remarks(&self, f: &mut Formatter<'_>) -> fmt::Result {
+        self.remarks.iter().try_for_each(|remark| write!(f, "\n    {remark}"))
+    }
 }
 
 /// The method that an instance of `class` has for `role`, unless that is `Object`'s default.
@@ -195,12 +199,6 @@ impl Display for Explanation {
             }
         }
         Ok(())
-    }
-}
-
-impl Explanation {
-    fn write_remarks(&self, f: &mut Formatter<'_>) -> fmt::Result {
-        self.remarks.iter().try_for_each(|remark| write!(f, "\n    {remark}"))
     }
 }
 
