@@ -1,12 +1,26 @@
-//! Helpers for watching what happens.
+//! Helpers for making classes and objects, and for watching what happens.
 
 use std::cell::RefCell;
 use std::panic::{AssertUnwindSafe, catch_unwind};
 use std::sync::Arc;
 use std::sync::atomic::{AtomicUsize, Ordering};
 
+use objrt::prelude::*;
+
 thread_local! {
     static NOTES: RefCell<Vec<String>> = const { RefCell::new(Vec::new()) };
+}
+
+/// A new subclass with no methods.
+#[track_caller]
+pub fn subclass(name: impl Into<String>, superclass: Class) -> Class {
+    ClassBuilder::new(name, superclass).register().unwrap()
+}
+
+/// A new instance of `class`, from its `Default`.
+#[track_caller]
+pub fn instance(class: Class) -> Id<Object> {
+    class.instantiate(vec![]).unwrap()
 }
 
 /// Notes that something happened on this thread.

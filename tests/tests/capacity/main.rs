@@ -9,6 +9,7 @@ mod memory;
 mod scale;
 
 use objrt::prelude::*;
+use objrt_tests::support::subclass;
 
 #[objc_class]
 #[derive(Default)]
@@ -22,10 +23,6 @@ impl Node {
     fn number(&self) -> usize {
         0
     }
-}
-
-fn subclass(name: impl Into<String>, superclass: Class) -> Class {
-    ClassBuilder::new(name, superclass).register().unwrap()
 }
 
 fn instance(class: Class) -> Id<Node> {

@@ -158,7 +158,7 @@ fn a_built_class_is_initialized_but_not_loaded() {
 fn a_long_line_of_built_classes_answers_from_the_nearest() {
     let top = named_subclass("Line", Object::class());
     let line = (0..300).fold(vec![top], |mut line, depth| {
-        line.push(subclass(&format!("Line{depth}"), line[depth]));
+        line.push(subclass(format!("Line{depth}"), line[depth]));
         line
     });
     let last = instance(line[300]);

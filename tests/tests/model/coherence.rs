@@ -150,7 +150,7 @@ proptest! {
     ) {
         static COUNT: AtomicU32 = AtomicU32::new(0);
         let name = || format!("Modelled{}", COUNT.fetch_add(1, Ordering::Relaxed));
-        let classes = [(); CLASSES].map(|()| subclass(&name(), Dial::class()));
+        let classes = [(); CLASSES].map(|()| subclass(name(), Dial::class()));
         let (objects, mut model) = (classes.map(dial), Model::default());
         for (value, (kind, a, b)) in (100..).zip(steps) {
             match kind {

@@ -6,6 +6,7 @@ mod associated;
 mod built_classes;
 mod categories;
 mod coherence;
+mod delegates;
 mod dumps;
 mod explain;
 mod introspection;
@@ -17,19 +18,11 @@ mod swizzling;
 mod unsendable;
 
 use objrt::prelude::*;
-
-/// A new subclass with no methods.
-fn subclass(name: &str, superclass: Class) -> Class {
-    ClassBuilder::new(name, superclass).register().unwrap()
-}
+use objrt_tests::support::{instance, subclass};
 
 /// A new subclass whose method `name` returns the class's name.
 fn named_subclass(name: &'static str, superclass: Class) -> Class {
     ClassBuilder::new(name, superclass).method(sel!(name), returning(name)).register().unwrap()
-}
-
-fn instance(class: Class) -> Id<Object> {
-    class.instantiate(vec![]).unwrap()
 }
 
 fn returning(text: &'static str) -> Imp {
