@@ -60,7 +60,6 @@ impl Found {
     #[cold]
     fn look_up(class: &'static ClassData, selector: Sel) -> Result<&'static Self, SendError> {
         static KNOWN: Interner<Found> = Interner::new();
-        class.ensure_initialized();
         let version = state::lock().version;
         let route = || class.routes.get(selector.key());
         let cached = || route()?.answer();
