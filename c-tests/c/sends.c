@@ -43,6 +43,7 @@ void types_that_c_cannot_be_trusted_with_are_refused(void) {
         {"description", "`String`"},        {"takeEnum:", "`Colour`"},
         {"takeNonNull:", "`NonNull<i32>`"}, {"takePacked:", "`Packed`"},
         {"takeNested:", "`Nested`"},        {"takeArray:", "`[i32; 2]`"},
+        {"takeImpostor:", "`Impostor`"},    {"takeHarbouring:", "`Harbouring`"},
     };
     for (size_t index = 0; index < 2 * sizeof refused / sizeof *refused; index++) {
         CHECK_FAILS(send_number(shelf, sel_registerName(refused[index / 2][0])),

@@ -94,7 +94,7 @@ impl Protocol {
         }
     }
 
-    /// The `unsafe impl`s are sound because `AnyConformer` has no fields and only sends messages.
+    /// `AnyConformer` implements the trait by sending messages, and so lets any object be one.
     fn traits(&self) -> TokenStream {
         let (ident, parents) = (&self.header.ident, &self.parents);
         let are_protocols = parents.iter().map(|parent| assert(dyn_of(parent), "IsProtocol"));
@@ -113,30 +113,7 @@ impl Protocol {
                 #(#required)*
             }
 
-            unsafe impl __rt::Referent for dyn #ident {
-                type Fields = __rt::Object;
-                type Parent = __rt::Top;
-
-                #[inline]
-                fn kind() -> __rt::Kind {
-                    __rt::Kind::Protocol(__rt::Protocol::of::<Self>())
-                }
-
-                #[inline]
-                fn view(object: *const __rt::Object) -> *const Self {
-                    object.cast::<__rt::AnyConformer<__Protocol>>()
-                }
-            }
-
-            unsafe impl __rt::ProtocolType for dyn #ident {
-                #[inline]
-                fn descriptor() -> &'static __rt::ProtocolDescriptor {
-                    &__DESCRIPTOR
-                }
-            }
-
-            unsafe impl<__T: ?::core::marker::Sized + #ident> __rt::Upcast<__T> for dyn #ident {}
-            unsafe impl __rt::Inherits<__rt::Object> for dyn #ident {}
+            __rt::protocol!(#ident, __Protocol, &__DESCRIPTOR);
 
             impl ::core::ops::Deref for dyn #ident {
                 type Target = __rt::Object;
@@ -175,11 +152,11 @@ impl Protocol {
                 #cfg __rt::MethodDescriptor::new::<#this, #types>(#no_body, #selector, 0, #text),
             });
             declares.extend(quote! {
-                #cfg unsafe impl __rt::Declares<#hash, (#side, #types), ()> for dyn #ident {}
+                #cfg impl __rt::Declares<#hash, (#side, #types), ()> for dyn #ident {}
             });
         }
         quote! {
-            unsafe impl __rt::Table<()> for dyn #ident {
+            impl __rt::Table<()> for dyn #ident {
                 const NAMES: &'static [__rt::U64] = &[#names];
                 const METHODS: &'static [__rt::MethodDescriptor] = &[#methods];
             }

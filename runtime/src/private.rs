@@ -3,12 +3,17 @@
 #![allow(missing_docs)]
 
 pub use std::boxed::Box;
+pub use std::marker::Sized;
+pub use std::mem::offset_of;
+pub use std::ops::Deref;
 pub use std::option::Option;
-pub use std::primitive::{bool as Bool, str as Str, u64 as U64, usize as Usize};
+pub use std::panic::Location;
+pub use std::primitive::{bool as Bool, str as Str, u64 as U64};
 
 pub use objrt_macros::{imp, method, msg_send, property, sel, try_msg_send};
 
 pub use crate::class::block::{Block, BlockKind, MethodDescriptor, This};
+pub use crate::class::cache::guard_bits::GuardBit;
 pub use crate::class::data::ClassData;
 pub use crate::class::descriptor::{ClassDescriptor, ClassSpec, Root, construct};
 pub use crate::class::imp::closure_imp;
@@ -22,25 +27,32 @@ pub use crate::dispatch::receiver::Destination;
 pub use crate::dispatch::site::{
     Site, TypedSite, UNREAD, as_declared, class_object, learn_nothing,
 };
-pub use crate::expansion::checks::*;
+pub use crate::expansion::checks::{
+    Adopts, Checked, Compared, Differs, IsClass, IsClassParameter, IsCmdParameter, IsProtocol,
+    IsSendable, IsSuperclass, IsThreadSafe, hook_types, require,
+};
 pub use crate::expansion::classify::Classify;
-pub use crate::expansion::declared::{Declares, Describer, MethodSite, Table};
+pub use crate::expansion::declared::{Declares, Describer, Sites, Table};
+pub use crate::expansion::implement::ThreadSafe;
 pub use crate::expansion::method_ref::{method_ref, property_ref};
 pub use crate::expansion::overrides::{
-    Compare, Declared, Find, FindOwn, Instance, Meta, Outcome, Search, Top, Verdict, in_category,
-    verdict,
+    Declared, Find, Instance, Meta, Otherwise, Search, Top, in_category,
 };
 pub use crate::expansion::supers::super_of;
+pub use crate::expansion::verdict::{
+    Outcome, Verdict, calls_super, may_override, must_override, verdict,
+};
 #[cfg(feature = "c-api")]
 pub use crate::ffi::thunk::{NoThunk, ThunkProbe};
 pub use crate::object::cast::Kind;
 pub use crate::object::prop::downgrade;
 pub use crate::object::traits::as_object;
-pub use crate::types::abi::{Mut, Opt, Own, Ref};
+pub use crate::types::abi::{Args, Mut, Opt, Own, Ref};
 pub use crate::types::facts::{Probe, Unimplemented};
 pub use crate::types::selector::LazySel;
 pub use crate::{
-    __learn as learn, __link as link, __with_c_thunk as with_c_thunk, Class, ClassType, Conformer,
-    Extension, Field, Id, Inherits, MethodFuture, Object, Prop, Property, Protocol, ProtocolMethod,
-    ProtocolType, Receiver, Referent, Sel, Upcast,
+    __class as class, __learn as learn, __link as link, __protocol as protocol,
+    __prove_struct as prove_struct, __refused_class as refused_class,
+    __with_c_thunk as with_c_thunk, Class, ClassType, Conformer, Extension, Field, Id,
+    MethodFuture, Object, Prop, Property, Protocol, ProtocolMethod, Receiver, Sel,
 };

@@ -2,6 +2,7 @@
 
 #![allow(unsafe_code)]
 
+use std::panic::Location;
 use std::{fmt, ptr};
 
 use crate::class::descriptor::{ClassDescriptor, ClassSpec, Root};
@@ -20,6 +21,7 @@ pub(crate) static OBJECT: ClassDescriptor = ClassDescriptor::new::<Object>(Class
     name: "Object",
     module: "objrt",
     doc: "The root class.",
+    location: Location::caller(),
     fields: &[],
     properties: &[],
     blocks: [None, Supplied::<Object>::BLOCK],

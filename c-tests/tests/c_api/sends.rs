@@ -48,6 +48,19 @@ struct Packed(u8, u32);
 #[repr(C)]
 struct Nested(Packed, u64);
 
+/// A reference that says that it is an integer.
+struct Impostor(#[allow(dead_code, reason = "no value may ever be made")] &'static u8);
+
+impl Encode for Impostor {
+    fn encoding() -> objrt::encoding::Encoding {
+        usize::encoding()
+    }
+}
+
+#[derive(Encode)]
+#[repr(C)]
+struct Harbouring(Impostor);
+
 #[objc_class]
 #[derive(Default)]
 pub struct Book;
@@ -66,6 +79,10 @@ impl Shelf {
     fn take_packed(&self, _: Packed) {}
     #[selector("takeNested:")]
     fn take_nested(&self, _: Nested) {}
+    #[selector("takeImpostor:")]
+    fn take_impostor(&self, _: Impostor) {}
+    #[selector("takeHarbouring:")]
+    fn take_harbouring(&self, _: Harbouring) {}
     #[selector("takeArray:")]
     fn take_array(&self, _: [i32; 2]) {}
 

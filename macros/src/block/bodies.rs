@@ -6,7 +6,7 @@ use syn::PatType;
 
 use super::method::{Method, Receiver};
 use super::supers::{self, Use};
-use crate::syntax::types;
+use crate::syntax::tokens::{regroup, split_inner_attrs};
 
 /// A body this short is offered for inlining into other crates, as a `#[inline]` fn would be.
 const INLINE_TOKENS: usize = 64;
@@ -66,7 +66,7 @@ impl Method {
     pub fn bodies(&self) -> (Vec<Fn>, bool) {
         let Some(body) = &self.body else { return (Vec::new(), false) };
         let (body, calls_super) = self.rewrite_super(body);
-        let is_short = count_tokens(body.stream()) <= INLINE_TOKENS;
+        let is_short = fits(body.stream(), &mut { INLINE_TOKENS });
         let written = |param: &PatType| {
             let (attrs, pattern) = (&param.attrs, &param.pat);
             (quote!(#(#attrs)* #pattern), param.ty.to_token_stream())
@@ -102,8 +102,8 @@ impl Method {
         if class.is_none() && cmd.is_none() {
             return body.into_token_stream();
         }
-        let (inner_attrs, statements) = split_inner_attrs(body.stream());
-        types::regroup(&body, quote!(#inner_attrs #class #cmd #statements)).into_token_stream()
+        let (inner_attrs, statements) = split_inner_attrs(&body);
+        regroup(&body, quote!(#inner_attrs #class #cmd #(#statements)*)).into_token_stream()
     }
 
     /// The `async fn` itself, and the fn that boxes its future.
@@ -134,7 +134,7 @@ impl Method {
                         let (class, inner) = supers::split_receiver(&arguments, self);
                         // Passing it on counts as a use.
                         let this = class.map_or(this.clone(), |class| quote!((#class, #this).1));
-                        let arguments = types::regroup(&arguments, quote!(#this, #inner));
+                        let arguments = regroup(&arguments, quote!(#this, #inner));
                         quote_spanned!(keyword.span()=> Self::#helper #arguments)
                     }
                 }
@@ -176,18 +176,14 @@ fn super_of(this: &TokenStream, side: &TokenStream, span: Span) -> TokenStream {
     quote_spanned!(span=> __rt::super_of::<__Class, #side>(#this))
 }
 
-fn count_tokens(tokens: TokenStream) -> usize {
-    let count = |token| match token {
-        TokenTree::Group(group) => 1 + count_tokens(group.stream()),
-        _ => 1,
-    };
-    tokens.into_iter().map(count).sum()
-}
-
-fn split_inner_attrs(body: TokenStream) -> (TokenStream, TokenStream) {
-    let parse = |input: syn::parse::ParseStream| {
-        let attrs = syn::Attribute::parse_inner(input)?;
-        Ok((quote!(#(#attrs)*), input.parse()?))
-    };
-    syn::parse::Parser::parse2(parse, body.clone()).unwrap_or((TokenStream::new(), body))
+/// Whether there are at most `budget` tokens, which this counts down.
+fn fits(tokens: TokenStream, budget: &mut usize) -> bool {
+    tokens.into_iter().all(|token| {
+        let Some(left) = budget.checked_sub(1) else { return false };
+        *budget = left;
+        match token {
+            TokenTree::Group(group) => fits(group.stream(), budget),
+            _ => true,
+        }
+    })
 }

@@ -8,7 +8,7 @@ use proc_macro2::{Literal, Span, TokenStream};
 use quote::{ToTokens, format_ident, quote, quote_spanned};
 use syn::AttrStyle;
 
-use super::checks::{check_hook, check_override, verdict};
+use super::checks::{check_hook, check_override, find, tree, verdict};
 use super::expand_method::{Key, describer};
 use super::method::Method;
 use super::special::Special;
@@ -31,24 +31,13 @@ pub struct Parts {
     hidden_declarations: TokenStream,
     /// Items beside the `impl`s.
     pub items: TokenStream,
-    /// The searches for ancestors' methods, which cost the compiler less in one constant.
-    verdicts: Vec<TokenStream>,
+    /// The searches for ancestors' methods, and the constants that judge what they find.
+    searches: Vec<TokenStream>,
     checks: TokenStream,
-    /// The two lists of the table.
+    /// The lists of the table and of its sites.
+    selectors: TokenStream,
     names: TokenStream,
     methods: TokenStream,
-}
-
-impl Parts {
-    /// Moves `verdict` to the shared constant, unless a `cfg` could shift the others there.
-    fn pool(&mut self, verdict: TokenStream, cfg: &TokenStream) -> TokenStream {
-        if !cfg.is_empty() {
-            return verdict;
-        }
-        let index = Literal::usize_unsuffixed(self.verdicts.len());
-        self.verdicts.push(verdict);
-        quote!(__VERDICTS[#index])
-    }
 }
 
 impl Block {
@@ -64,21 +53,22 @@ impl Block {
         let handle = self.register(&mut parts);
         let category_trait = self.category_trait(&parts.declarations);
         let (aliases, impls, table) = (self.aliases(), self.impls(&parts), self.table(&parts));
-        let Parts { items, verdicts, checks, .. } = parts;
+        let Parts { items, searches, checks, .. } = parts;
+        let verdict = (!searches.is_empty()).then(|| {
+            let verdict = verdict(&tree(&searches.iter().collect::<Vec<_>>()));
+            quote!(#[allow(unreachable_code)] const __VERDICT: __rt::Verdict = #verdict;)
+        });
         quote! {
             #category_trait
             #handle
             const _: () = {
-                use #runtime::{self as __rt, Compare as _, Differs as _, Find as _, FindOwn as _};
+                use #runtime::{self as __rt, Differs as _, Find as _, Otherwise as _};
                 #aliases
                 #impls
                 #table
                 #items
-                #[allow(unreachable_code)]
-                const _: () = {
-                    const __VERDICTS: &[__rt::Verdict] = &[#(#verdicts),*];
-                    #checks
-                };
+                #verdict
+                #checks
             };
         }
     }
@@ -130,12 +120,25 @@ impl Block {
             #block
             type __Class = #checked_class;
             #(type __Protocol = #protocol;)*
-            type __Search<const NAME: __rt::U64, const OWN: __rt::U64> =
-                __rt::Search<#start, NAME, __rt::Declared<#class, OWN, #via>>;
 
             #[inline(always)]
-            fn __object(this: &#class) -> &__rt::Object {
-                __rt::as_object::<__Class>(this)
+            fn __search<const __NAME: __rt::U64>()
+            -> __rt::Search<#start, __NAME, __rt::Declared<#class, __NAME, #via>> {
+                __rt::Search::NEW
+            }
+
+            #[inline(always)]
+            fn __as_declared(__this: &#class, __bit: __rt::GuardBit) -> __rt::Bool {
+                __rt::as_declared(__rt::as_object::<__Class>(__this), __bit)
+            }
+
+            #[inline(always)]
+            #[track_caller]
+            fn __send<const __NAME: __rt::U64, __A: __rt::Args, __R: 'static>(
+                __this: &#class,
+                __values: __A::Values<'_>,
+            ) -> __R {
+                __SITES.send::<__NAME, __A, __R>(__rt::as_object::<__Class>(__this), __values)
             }
         }
     }
@@ -178,25 +181,19 @@ impl Block {
         }
     }
 
-    fn table(&self, Parts { names, methods, .. }: &Parts) -> TokenStream {
+    fn table(&self, Parts { names, methods, selectors, .. }: &Parts) -> TokenStream {
         let (class, via) = (&self.class, self.via());
         let (instance, meta) = (describer(false), describer(true));
-        let table = quote!(<#class as __rt::Table<#via>>);
+        let count = Literal::usize_unsuffixed(self.methods.len());
         quote! {
-            unsafe impl __rt::Table<#via> for #class {
+            impl __rt::Table<#via> for #class {
                 const NAMES: &'static [__rt::U64] = &[#names];
                 const METHODS: &'static [__rt::MethodDescriptor] = {
                     let (#instance, #meta) = __rt::Describer::<__Class>::BOTH;
                     &[#methods]
                 };
-
-                #[inline]
-                fn sites() -> &'static [__rt::MethodSite] {
-                    static __SITES: [__rt::MethodSite; #table::NAMES.len()] =
-                        __rt::MethodSite::for_each(#table::METHODS);
-                    &__SITES
-                }
             }
+            static __SITES: __rt::Sites<#class, #via, #count> = __rt::Sites::new(&[#selectors]);
         }
     }
 
@@ -225,7 +222,7 @@ impl Block {
         if self.protocol.is_some() && method.hook.is_none() {
             let (constant, hash) =
                 (format_ident!("__SELECTOR_{name}"), name_hash(Namespace::Inherited, &name));
-            let found = verdict(&quote!(__rt::Search::<__Protocol, #hash>::NEW.find().compare()));
+            let found = verdict(&find(quote!(__rt::Search::<__Protocol, #hash>::NEW)));
             parts.items.extend(quote! {
                 #cfg
                 #[allow(unreachable_code)]
@@ -257,7 +254,9 @@ impl Block {
         let (class, cfg, key) =
             (&self.class, &method.attrs.cfg, self.key(method, class_name, parts));
         let (hash, inherited) = (&key.hash, name_hash(Namespace::Inherited, &method.plain_name()));
-        let search = quote!(__Search::<#inherited, #hash>::NEW.find().compare());
+        let declared_as =
+            (hash.to_string() != inherited.to_string()).then(|| quote!(.declared_as::<#hash>()));
+        let search = find(quote!(__search::<#inherited>() #declared_as));
 
         let (mut hidden, calls_super) = method.bodies();
         let is_inherited = method.hook.is_none() && !self.is_category();
@@ -270,13 +269,15 @@ impl Block {
                 parts.hidden_declarations.extend(function.declaration(cfg));
             }
         }
-        self.expand_interface(method, method.typed_call(&key, via), parts);
-
         let (side, types) = (method.side(), method.message_types());
+        self.expand_interface(method, method.typed_call(&key, &types), parts);
+
         let descriptor = method.descriptor(&key, &types);
-        parts.items.extend(
-            quote!(#cfg unsafe impl __rt::Declares<#hash, (#side, #types), #via> for #class {}),
-        );
+        parts
+            .items
+            .extend(quote!(#cfg impl __rt::Declares<#hash, (#side, #types), #via> for #class {}));
+        let selector = &key.selector;
+        parts.selectors.extend(quote!(#cfg #selector,));
         parts.names.extend(quote!(#cfg #hash,));
         parts.methods.extend(quote!(#cfg #descriptor,));
 
@@ -284,8 +285,9 @@ impl Block {
             Some(hook) => check_hook(method, hook),
             None if is_inherited && !calls_super && method.is_constructor_of(class_name) => return,
             None => {
-                let verdict = parts.pool(verdict(&search), cfg);
-                check_override(method, &verdict, &key.selector, calls_super && is_inherited)
+                let index = parts.searches.len();
+                parts.searches.push(search);
+                check_override(method, index, &key.selector, calls_super && is_inherited)
             }
         };
         parts.checks.extend(quote!(#cfg const _: () = #check;));

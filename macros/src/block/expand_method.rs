@@ -1,10 +1,12 @@
 //! The pieces that a method expands to. All expect the runtime to be in scope as `__rt`.
 
+use std::borrow::Cow;
+
 use proc_macro2::{Ident, Literal, Span, TokenStream};
 use quote::{ToTokens, format_ident, quote, quote_spanned};
 use syn::Type;
 
-use super::method::{Method, Receiver};
+use super::method::{Arg, Method, Receiver};
 use crate::syntax::text;
 
 /// Only a program with the C interface pays for compiling these. The snapshot is of one without.
@@ -80,15 +82,12 @@ impl Method {
 
     /// The signature as text, the parameters' names, and the doc comment.
     pub fn text(&self) -> TokenStream {
-        let args = self
-            .args
-            .iter()
-            .map(|arg| format!("{}: {}", text::of(&arg.param.pat), text::of(&arg.param.ty)));
+        let args = self.args.iter().map(Arg::text);
         let this = (!self.is_class_method()).then(|| "&self".to_owned());
         let params: Vec<String> = this.into_iter().chain(args).collect();
         let prefix = self.asyncness.map_or("", |_| "async ");
         let mut source = format!("{prefix}fn {}({})", self.name, params.join(", "));
-        match text::of(&self.output).as_str() {
+        match text::of_type(&self.output).as_str() {
             "()" => {}
             output => source += &format!(" -> {output}"),
         }
@@ -98,9 +97,12 @@ impl Method {
     }
 
     /// The types to probe.
-    pub fn types(&self) -> impl Iterator<Item = Type> {
-        let result = Type::Verbatim(self.result());
-        self.args.iter().map(|arg| arg.mode.pointee.clone()).chain([result])
+    pub fn types(&self) -> impl Iterator<Item = Cow<'_, Type>> {
+        let result = match self.asyncness {
+            Some(_) => Cow::Owned(Type::Verbatim(self.result())),
+            None => Cow::Borrowed(&self.output),
+        };
+        self.args.iter().map(|arg| Cow::Borrowed(&arg.mode.pointee)).chain([result])
     }
 
     pub(super) fn self_param(&self) -> Option<TokenStream> {
@@ -137,16 +139,19 @@ impl Method {
     }
 
     /// The body of the fn that callers see: the first tier, and then a send.
-    pub(super) fn typed_call(&self, key: &Key, via: &TokenStream) -> TokenStream {
+    pub(super) fn typed_call(&self, key: &Key, types: &TokenStream) -> TokenStream {
         let Key { hash, selector, bit } = key;
         let (this, body, bindings) = (self.this(), self.body_name(), self.bindings());
-        let to = Ident::new("__to", Span::mixed_site());
-        let find_receiver = match self.is_class_method() {
-            true => quote! {
-                let #this = __rt::class_object::<__Class>();
-                let #to = __rt::This::object(#this);
-            },
-            false => quote!(let #to = __object(#this);),
+        let (find_class, as_declared, send, to) = match self.is_class_method() {
+            true => (
+                Some(quote!(let #this = __rt::class_object::<__Class>();)),
+                quote!(__rt::as_declared),
+                quote!(__SITES.send),
+                quote!(__rt::This::object(#this)),
+            ),
+            false => {
+                (None, quote!(__as_declared), quote_spanned!(self.span()=> __send), this.clone())
+            }
         };
         let cmd = match self.cmd {
             Some(_) => {
@@ -154,15 +159,14 @@ impl Method {
             }
             None => quote!(__rt::UNREAD),
         };
-        let direct = self.body.as_ref().map(|_| {
-            quote! {
-                if __rt::as_declared(#to, #bit) {
-                    return Self::#body(#this, #(#bindings,)* #cmd);
-                }
-            }
-        });
-        let send = quote!(<Self as __rt::Declares<#hash, _, #via>>::send(#to, (#(#bindings,)*)));
-        quote_spanned!(self.span()=> { #find_receiver #direct #send })
+        let send = quote_spanned!(self.span()=> #send::<#hash, #types>(#to, (#(#bindings,)*)));
+        let call = match self.body {
+            Some(_) => quote! {
+                if #as_declared(#to, #bit) { Self::#body(#this, #(#bindings,)* #cmd) } else { #send }
+            },
+            None => send,
+        };
+        quote_spanned!(self.span()=> { #find_class #call })
     }
 
     /// The method's entry in its block's table.

@@ -6,8 +6,7 @@ use syn::parse::{ParseStream, Parser};
 
 use super::hooks::HOOKS;
 use crate::syntax::errors::{Errors, nearest};
-use crate::syntax::tokens::{is_punct, is_word};
-use crate::syntax::types::regroup;
+use crate::syntax::tokens::{is_punct, is_word, regroup};
 
 const METHOD_HELPERS: [&str; 7] =
     ["selector", "overrides", "optional", "export", "constructor", "load", "dealloc"];

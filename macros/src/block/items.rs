@@ -2,7 +2,9 @@
 //!
 //! Bodies stay as tokens and each item is read on its own, so half-typed code spoils nothing else.
 
-use proc_macro2::{Delimiter, Group, TokenStream, TokenTree};
+use std::{iter, mem};
+
+use proc_macro2::{Delimiter, Group, Punct, Spacing, TokenStream, TokenTree};
 use quote::{ToTokens, quote};
 use syn::parse::{ParseStream, Parser};
 use syn::{Attribute, FnArg, Signature, Token, Visibility};
@@ -10,8 +12,7 @@ use syn::{Attribute, FnArg, Signature, Token, Visibility};
 use super::helpers::{first_helper, helper_name, without_helpers};
 use crate::syntax::attrs::Attrs;
 use crate::syntax::errors::Errors;
-use crate::syntax::tokens::{is_punct, is_word};
-use crate::syntax::types::regroup;
+use crate::syntax::tokens::{is_punct, is_word, regroup, split_inner_attrs, trees};
 
 #[derive(Clone)]
 pub struct Function {
@@ -30,20 +31,18 @@ pub enum Item {
 }
 
 /// Splits an item that ends in braces into the item with those emptied, and their contents.
-pub fn hollow(item: TokenStream) -> (TokenStream, TokenStream) {
+pub fn hollow(item: TokenStream) -> (TokenStream, Vec<TokenTree>) {
     let mut tokens: Vec<TokenTree> = item.into_iter().collect();
-    let mut contents = TokenStream::new();
+    let mut contents = Vec::new();
     if let Some(TokenTree::Group(braces)) = tokens.last_mut() {
         if braces.delimiter() == Delimiter::None {
             let (item, contents) = hollow(braces.stream());
             tokens.pop();
             return (quote!(#(#tokens)* #item), contents);
         }
-        let inner_attrs = |input: ParseStream| Ok((Attribute::parse_inner(input)?, input.parse()?));
-        let (attrs, rest) =
-            inner_attrs.parse2(braces.stream()).unwrap_or((Vec::new(), braces.stream()));
-        contents = rest;
-        *braces = regroup(braces, quote!(#(#attrs)*));
+        let inner_attrs;
+        (inner_attrs, contents) = split_inner_attrs(braces);
+        *braces = regroup(braces, inner_attrs);
     }
     (tokens.into_iter().collect(), contents)
 }
@@ -58,38 +57,35 @@ pub fn refill(item: TokenStream, contents: TokenStream) -> TokenStream {
     tokens.into_iter().collect()
 }
 
-pub fn parse(contents: TokenStream, errors: &mut Errors) -> Vec<Item> {
+pub fn parse(contents: Vec<TokenTree>, errors: &mut Errors) -> Vec<Item> {
     let mut items = Vec::new();
     for tokens in split(contents) {
         if !is_fn(&tokens) {
+            let tokens = tokens.into_iter().collect();
             if let Some(attr) = first_helper(&tokens) {
                 errors.add(attr, "this attribute goes on a fn; remove it");
             }
             items.push(Item::Other(without_helpers(tokens)));
             continue;
         }
-        let Some((attrs, vis, sig, body)) = errors.note(parse_fn.parse2(tokens.clone())) else {
-            items.push(Item::Broken(without_helpers(tokens)));
-            continue;
-        };
-        for attrs in Attrs::variants(attrs, |attr| helper_name(attr).is_some()) {
-            let (vis, sig, body) = (vis.clone(), sig.clone(), body.clone());
-            items.push(Item::Fn(Box::new(Function { attrs, vis, sig, body })));
+        match errors.note(parse_fn(&tokens)) {
+            Some(variants) => items.extend(variants.into_iter().map(Box::new).map(Item::Fn)),
+            None => items.push(Item::Broken(without_helpers(tokens.into_iter().collect()))),
         }
     }
     items
 }
 
 /// An item ends at a semicolon, or at braces that nothing in a signature or constant follows.
-fn split(contents: TokenStream) -> Vec<TokenStream> {
+fn split(contents: Vec<TokenTree>) -> Vec<Vec<TokenTree>> {
     let mut items = Vec::new();
     let mut item = Vec::new();
     let mut tokens = contents.into_iter().peekable();
     while let Some(token) = tokens.next() {
         let is_last = match &token {
             TokenTree::Punct(punct) => punct.as_char() == ';',
-            TokenTree::Group(group) if item.is_empty() && is_fn(&group.stream()) => {
-                items.extend(split(group.stream()));
+            TokenTree::Group(group) if item.is_empty() && is_fn(&trees(group)) => {
+                items.extend(split(trees(group)));
                 continue;
             }
             TokenTree::Group(group) => {
@@ -101,7 +97,7 @@ fn split(contents: TokenStream) -> Vec<TokenStream> {
         };
         item.push(token);
         if is_last || tokens.peek().is_none() {
-            items.push(item.drain(..).collect());
+            items.push(mem::take(&mut item));
         }
     }
     items
@@ -109,31 +105,45 @@ fn split(contents: TokenStream) -> Vec<TokenStream> {
 
 /// The braces that `group` is, or holds as a `$body:block`.
 fn as_block(group: &Group) -> Option<Group> {
-    let mut inner = group.stream().into_iter();
-    match (group.delimiter(), inner.next(), inner.next()) {
-        (Delimiter::Brace, ..) => Some(group.clone()),
-        (Delimiter::None, Some(TokenTree::Group(only)), None) => as_block(&only),
+    match group.delimiter() {
+        Delimiter::Brace => Some(group.clone()),
+        Delimiter::None => match &trees(group)[..] {
+            [TokenTree::Group(only)] => as_block(only),
+            _ => None,
+        },
         _ => None,
     }
 }
 
-fn is_fn(item: &TokenStream) -> bool {
-    let mut head = item.clone().into_iter().take_while(|token| !is_punct(token, ":="));
-    head.any(|token| is_word(&token, ["fn"]))
+fn is_fn(item: &[TokenTree]) -> bool {
+    item.iter().take_while(|token| !is_punct(token, ":=")).any(|token| is_word(token, ["fn"]))
 }
 
-fn parse_fn(
-    input: ParseStream,
-) -> syn::Result<(Vec<Attribute>, Visibility, Signature, Option<Group>)> {
-    let (attrs, vis, sig) = (Attribute::parse_outer(input)?, input.parse()?, input.parse()?);
-    if input.parse::<Option<Token![;]>>()?.is_some() {
-        return Ok((attrs, vis, sig, None));
-    }
-    let error = input.error("expected the method's body, or `;` to only declare it");
-    match input.parse() {
-        Ok(TokenTree::Group(group)) => Ok((attrs, vis, sig, Some(as_block(&group).ok_or(error)?))),
-        _ => Err(error),
-    }
+/// Gives one fn for each combination of conditional attributes.
+fn parse_fn(tokens: &[TokenTree]) -> syn::Result<Vec<Function>> {
+    // The parser would copy the whole body, so it gets a semicolon in its place.
+    let mut head = tokens.to_vec();
+    let body = head.last_mut().and_then(take_body);
+    let parse = |input: ParseStream| {
+        let parts = (Attribute::parse_outer(input)?, input.parse()?, input.parse()?);
+        match input.parse::<Option<Token![;]>>()? {
+            Some(_) => Ok(parts),
+            None => Err(input.error("expected the method's body, or `;` to only declare it")),
+        }
+    };
+    let (attrs, vis, sig) = parse.parse2(head.into_iter().collect())?;
+    let variants = Attrs::variants(attrs, |attr| helper_name(attr).is_some());
+    let rest = iter::repeat_n((vis, sig, body), variants.len());
+    let function = |(attrs, (vis, sig, body))| Function { attrs, vis, sig, body };
+    Ok(iter::zip(variants, rest).map(function).collect())
+}
+
+fn take_body(last: &mut TokenTree) -> Option<Group> {
+    let TokenTree::Group(group) = last else { return None };
+    let body = as_block(group)?;
+    *last = Punct::new(';', Spacing::Alone).into();
+    last.set_span(body.span_open());
+    Some(body)
 }
 
 /// The fn as ordinary Rust.

@@ -3,7 +3,7 @@
 use proc_macro2::{Group, Ident, Span};
 use quote::format_ident;
 use syn::ext::IdentExt;
-use syn::{Attribute, LitStr, Pat, PatType, Token, Type, Visibility, parse_quote};
+use syn::{Attribute, LitStr, Pat, PatIdent, PatType, Token, Type, TypeTuple, Visibility};
 
 use super::helpers::spell_check;
 use super::hooks::{HOOKS, Hook};
@@ -95,7 +95,11 @@ impl Method {
             receiver: Receiver::Class(None),
             cmd: None,
             args: Vec::new(),
-            output: parse_quote!(()),
+            output: Type::Tuple(TypeTuple {
+                attrs: Vec::new(),
+                paren_token: Default::default(),
+                elems: Default::default(),
+            }),
             asyncness: function.sig.asyncness,
             body: function.body.clone(),
             selector: String::new(),
@@ -115,11 +119,12 @@ impl Method {
     /// Whether this is a class method whose result names its class. No ancestor's method could have
     /// that signature, so it is not held to one's, unless it says `#[overrides]`.
     pub fn is_constructor_of(&self, class_name: &str) -> bool {
-        let output = text::of(&self.output);
-        let mut words = output.split(|c: char| !c.is_alphanumeric() && c != '_');
         self.is_class_method()
             && self.overrides.is_none()
-            && words.any(|word| class_name.rsplit("::").next() == Some(word))
+            && class_name
+                .rsplit("::")
+                .next()
+                .is_some_and(|class| text::mentions(&self.output, class))
     }
 
     pub fn plain_name(&self) -> String {
@@ -219,6 +224,17 @@ impl Arg {
     pub fn plain_name(&self) -> String {
         let name = self.name.as_ref().map(|name| name.unraw().to_string());
         name.unwrap_or_default().trim_start_matches('_').to_owned()
+    }
+
+    /// The parameter as it was written.
+    pub fn text(&self) -> String {
+        let pattern = match &*self.param.pat {
+            Pat::Ident(PatIdent {
+                by_ref: None, mutability: None, subpat: None, ident, ..
+            }) => ident.to_string(),
+            pattern => text::of(pattern),
+        };
+        format!("{pattern}: {}", text::of_type(&self.param.ty))
     }
 
     fn selector_word(&self, errors: &mut Errors) -> String {

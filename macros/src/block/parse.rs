@@ -2,7 +2,7 @@
 
 use std::collections::HashMap;
 
-use proc_macro2::{Ident, TokenStream};
+use proc_macro2::{Ident, TokenStream, TokenTree};
 use quote::ToTokens;
 use syn::parse::{ParseStream, Parser};
 use syn::{ItemImpl, LitInt, Token, Type, Visibility};
@@ -97,7 +97,7 @@ impl Block {
         Some(())
     }
 
-    pub fn read_items(&mut self, contents: TokenStream, errors: &mut Errors) {
+    pub fn read_items(&mut self, contents: Vec<TokenTree>, errors: &mut Errors) {
         let mut seen = Seen::default();
         for item in items::parse(contents, errors) {
             match item {

@@ -20,10 +20,7 @@ impl Block {
             // If another block is plain too, the error should be at this one's header.
             Kind::Plain => parts.items.extend(quote_spanned! {self.span()=>
                 impl __rt::OnePlainImplThenMarkTheRestAsExtension for #class {
-                    const BLOCK: &'static __rt::Block = {
-                        static __BLOCK: __rt::Block = #descriptor;
-                        &__BLOCK
-                    };
+                    const BLOCK: &'static __rt::Block = &#descriptor;
                 }
             }),
             Kind::Properties => parts.hidden.extend(quote! {
@@ -87,7 +84,7 @@ impl Block {
                 kind: __rt::BlockKind::#kind,
                 module: ::core::module_path!(),
                 line: ::core::line!(),
-                methods: <#class as __rt::Table<#via>>::METHODS,
+                methods: <#class as __rt::Table<#via>>::methods,
                 protocols: &[#protocol],
                 loads: &[#(#loads),*],
                 learn: #learn,
@@ -102,7 +99,7 @@ pub fn learn_types<'a>(methods: impl Iterator<Item = &'a Method>) -> TokenStream
     let mut statements = TokenStream::new();
     for method in methods {
         let (cfg, condition) = (&method.attrs.cfg, method.attrs.cfg.to_string());
-        for ty in method.types().filter(|ty| seen.insert((condition.clone(), text::of(ty)))) {
+        for ty in method.types().filter(|ty| seen.insert((condition.clone(), text::of_type(ty)))) {
             statements.extend(types::learn(&ty).map(|learn| quote!(#cfg #learn)));
         }
     }

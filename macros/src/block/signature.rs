@@ -7,6 +7,7 @@ use super::helpers::spell_check;
 use super::method::{Arg, Method, Receiver};
 use crate::syntax::errors::Errors;
 use crate::syntax::text;
+use crate::syntax::tokens::replace_self;
 use crate::syntax::types::{self, MAX_ARGS, Mode, Passing};
 
 impl Method {
@@ -25,7 +26,8 @@ impl Method {
                 }
                 FnArg::Typed(param) => {
                     let ty = Box::new(resolve(&param.ty, errors));
-                    self.read_param(PatType { ty, ..param.clone() }, position, errors);
+                    let (attrs, pat) = (param.attrs.clone(), param.pat.clone());
+                    self.read_param(PatType { attrs, pat, ty, ..*param }, position, errors);
                 }
             }
         }
@@ -99,7 +101,7 @@ impl Method {
 }
 
 fn resolve_self(ty: &Type, class: Option<&Type>, errors: &mut Errors) -> Type {
-    if !text::of(ty).split(|c: char| !c.is_alphanumeric()).any(|word| word == "Self") {
+    if !text::mentions(ty, "Self") {
         return ty.clone();
     }
     let Some(class) = class else {
@@ -108,7 +110,7 @@ fn resolve_self(ty: &Type, class: Option<&Type>, errors: &mut Errors) -> Type {
         errors.add(ty, message);
         return ty.clone();
     };
-    syn::parse2(types::replace_self(ty.to_token_stream(), class)).unwrap_or_else(|_| ty.clone())
+    syn::parse2(replace_self(ty.to_token_stream(), class)).unwrap_or_else(|_| ty.clone())
 }
 
 fn check_qualifiers(sig: &Signature, errors: &mut Errors) {

@@ -8,7 +8,8 @@ use super::helpers::{helper_name, spell_check};
 use super::items::Function;
 use super::method::{Method, Receiver};
 use crate::syntax::errors::Errors;
-use crate::syntax::{text, types};
+use crate::syntax::text;
+use crate::syntax::tokens::respan;
 
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub enum Role {
@@ -80,7 +81,7 @@ impl Special {
         let Method { name, attrs, .. } = &self.method;
         // If another block has one too, the error should be at this fn.
         let span = self.method.span();
-        let class = types::respan(class, span);
+        let class = respan(class, span);
         let item = match self.role {
             Role::Load => {
                 quote!(__rt::link!(LinkedLoad(<__Class as __rt::ClassType>::descriptor));)

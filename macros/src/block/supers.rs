@@ -14,8 +14,7 @@ use super::special::Role;
 use crate::syntax::errors::Errors;
 use crate::syntax::selector::count;
 use crate::syntax::text;
-use crate::syntax::tokens::{is_punct, is_word};
-use crate::syntax::types::regroup;
+use crate::syntax::tokens::{is_punct, is_word, regroup, trees};
 
 pub enum Use<'a> {
     /// `super.name(arguments)`
@@ -41,7 +40,7 @@ pub fn rewrite(group: &Group, rewrite: &mut impl FnMut(Use) -> TokenStream) -> G
 fn walk(group: &Group, is_macro_call: bool, rewrite: &mut impl FnMut(Use) -> TokenStream) -> Group {
     use TokenTree::{Group as G, Ident as I};
 
-    let tokens: Vec<TokenTree> = group.stream().into_iter().collect();
+    let tokens = trees(group);
     let is_call = |group: &Group| group.delimiter() == Delimiter::Parenthesis;
     let mut out = TokenStream::new();
     let mut at = 0;

@@ -8,9 +8,9 @@ use syn::{Type, parse_quote};
 use super::{Class, Field};
 use crate::block::{Block, Kind};
 use crate::syntax::attrs::Attrs;
-use crate::syntax::checked::{assert, checked};
+use crate::syntax::checked::assert;
 use crate::syntax::errors::Errors;
-use crate::syntax::types::replace_self;
+use crate::syntax::tokens::replace_self;
 
 impl Class {
     pub fn expand(&self, errors: &mut Errors) -> TokenStream {
@@ -21,8 +21,7 @@ impl Class {
             quote!(#attrs #vis #ident: #ty)
         });
         let accessors = self.accessors(errors);
-        let descriptor = self.descriptor(accessors.is_some());
-        let (traits, checks) = (self.traits(&base), self.checks(&base));
+        let class = self.implement(accessors.is_some());
         // An error about this field points at the struct's name.
         let base_field = format_ident!("base", span = Span::call_site().located_at(ident.span()));
         quote! {
@@ -38,10 +37,15 @@ impl Class {
 
             const _: () = {
                 use #runtime::{self as __rt, Unimplemented as _, Unsupplied as _};
-                static __DESCRIPTOR: __rt::ClassDescriptor = #descriptor;
+                #class
                 __rt::link!(LinkedClass(<#ident as __rt::ClassType>::descriptor));
-                #traits
-                #checks
+
+                impl __rt::Receiver for #ident {
+                    #[inline]
+                    fn __destination(&self) -> __rt::Destination<'_> {
+                        __rt::Destination::object(__rt::as_object(self))
+                    }
+                }
             };
         }
     }
@@ -67,18 +71,18 @@ impl Class {
         let (ident, runtime) = (&self.ident, self.runtime.clone());
         let mut block =
             Block { runtime, kind: Kind::Properties, ..Block::new(parse_quote!(impl #ident {})) };
-        block.read_items(methods, errors);
+        block.read_items(methods.into_iter().collect(), errors);
         Some(block.expand())
     }
 
-    fn descriptor(&self, has_properties: bool) -> TokenStream {
+    fn spec(&self, has_properties: bool) -> TokenStream {
         let Self { ident, name, .. } = self;
         let (class, doc) = (self.ty(), Attrs::of(&self.attrs).doc());
         let fields = self.fields.iter().map(|field| {
             let (cfg, doc, member) = (&field.attrs.cfg, field.attrs.doc(), &field.ident);
             let (name, ty) = (member.unraw().to_string(), &field.ty);
             let ty = replace_self(quote!(#ty), &class);
-            let offset = quote!(::core::mem::offset_of!(#ident, #member));
+            let offset = quote!(__rt::offset_of!(#ident, #member));
             quote!(#cfg __rt::Field::new::<#ty>(#name, #offset, #doc))
         });
         let properties = self
@@ -89,11 +93,14 @@ impl Class {
             true => quote!(__rt::Option::Some(#ident::__PROPERTIES)),
             false => quote!(__rt::Option::None),
         };
-        let spec = quote! {
+        // The user's own span makes the recorded location the struct's.
+        let location = quote_spanned!(ident.span()=> __rt::Location::caller());
+        quote! {
             __rt::ClassSpec {
                 name: #name,
                 module: ::core::module_path!(),
                 doc: #doc,
+                location: #location,
                 fields: &[#(#fields),*],
                 properties: &[#(#properties),*],
                 blocks: [#accessors, __rt::Supplied::<#ident>::BLOCK],
@@ -101,92 +108,37 @@ impl Class {
                 constructor: __rt::Supplied::<#ident>::CONSTRUCTOR,
                 default: __rt::Probe::<#ident>::default_instance,
             }
-        };
-        // The user's own span makes the recorded location the struct's.
-        quote_spanned!(ident.span()=> __rt::ClassDescriptor::new::<#ident>(#spec))
+        }
     }
 
-    /// The `unsafe impl`s rest on [`Self::checks`]. They have the macro's span, which
-    /// `forbid(unsafe_code)` lets pass, and hold no expression of the user's.
-    fn traits(&self, base: &Type) -> TokenStream {
+    /// The call of the runtime's macro, which holds the `unsafe impl`s and all that they rest on.
+    fn implement(&self, has_properties: bool) -> TokenStream {
         let Self { ident, is_unsendable, .. } = self;
-        let (superclass, root) = match (self.is_root, self.fields.is_empty()) {
-            (false, _) => (quote!(__Base), quote!(No)),
-            (true, false) => (quote!(__rt::Top), quote!(WithFields)),
-            (true, true) => (quote!(__rt::Top), quote!(Fieldless)),
+        let root = match (self.is_root, self.fields.is_empty()) {
+            (false, _) => quote!(No),
+            (true, false) => quote!(WithFields),
+            (true, true) => quote!(Fieldless),
         };
-        let checked_base =
-            self.superclass.as_ref().map_or(quote!(#base), |own| checked(own, "IsSuperclass"));
+        let is_class =
+            self.superclass.as_ref().map_or(quote!(0), |own| assert(own, "IsSuperclass"));
+        let (base, spec) = (self.base(), self.spec(has_properties));
+        let is_thread_safe = self.thread_safety();
         quote! {
-            type __Base = #checked_base;
-
-            unsafe impl __rt::ClassType for #ident {
-                type Base = __Base;
-                type Super = #superclass;
-
-                const DEPTH: __rt::Usize = <__Base as __rt::ClassType>::DEPTH + 1;
-                const ROOT: __rt::Root = __rt::Root::#root;
-                const UNSENDABLE: __rt::Bool =
-                    #is_unsendable || <__Base as __rt::ClassType>::UNSENDABLE;
-
-                #[inline]
-                fn descriptor() -> &'static __rt::ClassDescriptor {
-                    &__DESCRIPTOR
-                }
-            }
-
-            unsafe impl __rt::Inherits<#ident> for #ident {}
-            // Named out here, where `__A` cannot capture a name of the user's.
-            type __Extends = #base;
-            unsafe impl<__A: __rt::ClassType> __rt::Inherits<__A> for #ident
-            where
-                __Extends: __rt::Inherits<__A>,
-            {}
-
-            impl __rt::Receiver for #ident {
-                #[inline]
-                fn __destination(&self) -> __rt::Destination<'_> {
-                    __rt::Destination::object(__rt::as_object(self))
-                }
-            }
-
-            impl ::core::ops::Deref for #ident {
-                type Target = #base;
-
-                #[inline]
-                fn deref(&self) -> &#base {
-                    &self.base
-                }
+            __rt::class! {
+                #ident, #base, root: #root, unsendable: #is_unsendable,
+                { #is_class }, { #is_thread_safe 0 }, #spec
             }
         }
     }
 
-    /// Checks the struct as it finally is, in case another attribute changes it after this one.
-    fn checks(&self, base: &Type) -> TokenStream {
-        let ident = &self.ident;
+    /// Statements that report each part that is not `Send + Sync`, where it is written.
+    fn thread_safety(&self) -> TokenStream {
         let class = self.ty();
-        let mut members = TokenStream::new();
-        let inherited = self.superclass.as_ref().filter(|_| !self.is_unsendable);
-        let is_sendable = inherited.map(|base| assert(base, "IsSendable")).into_iter();
-        let mut checks = quote!(#(let _ = #is_sendable;)*);
-        for Field { attrs: Attrs { cfg, .. }, ident, ty, .. } in &self.fields {
-            members.extend(quote!(#cfg #ident: _,));
-            if !self.is_unsendable {
-                let ty = replace_self(quote!(#ty), &class);
-                let is_thread_safe = assert(&ty, "IsThreadSafe");
-                checks.extend(quote! {
-                    #cfg let _: *const #ty = &raw const __this.#ident;
-                    #cfg let _ = #is_thread_safe;
-                });
-            }
-        }
-        quote! {
-            const _: fn(&#ident) = |__this| {
-                let #ident { base: _, #members } = __this;
-                let _: *const #base = &raw const __this.base;
-                #checks
-            };
-            ::core::assert!(::core::mem::offset_of!(#ident, base) == 0);
-        }
+        let base = self.superclass.iter().map(|base| assert(base, "IsSendable"));
+        let fields = self.fields.iter().map(|Field { attrs: Attrs { cfg, .. }, ty, .. }| {
+            let is_thread_safe = assert(replace_self(quote!(#ty), &class), "IsThreadSafe");
+            quote!(#cfg let _ = #is_thread_safe;)
+        });
+        quote!(#(let _ = #base;)* #(#fields)*)
     }
 }

@@ -11,7 +11,8 @@ use crate::block::method::RESERVED;
 use crate::syntax::errors::{Errors, placeholder_type};
 use crate::syntax::options::{Known, Options};
 use crate::syntax::text;
-use crate::syntax::types::{generic_argument, replace_self};
+use crate::syntax::tokens::replace_self;
+use crate::syntax::types::generic_argument;
 
 const READONLY: Known = ("readonly", "readonly");
 const WEAK: Known = ("weak", "weak");

@@ -28,18 +28,7 @@ impl Class {
         quote! {
             #item
 
-            unsafe impl #generics #runtime::ClassType for #this {
-                type Base = #base;
-                type Super = #base;
-
-                const DEPTH: #runtime::Usize = #unknown;
-                const ROOT: #runtime::Root = #unknown;
-                const UNSENDABLE: #runtime::Bool = #unknown;
-
-                fn descriptor() -> &'static #runtime::ClassDescriptor { #unknown }
-            }
-
-            unsafe impl #with_ancestor #runtime::Inherits<__A> for #this {}
+            #runtime::refused_class!(#unknown, #base, [#generics] [#with_ancestor] #this);
 
             impl #generics #runtime::Receiver for #this {
                 fn __destination(&self) -> #runtime::Destination<'_> { #unknown }

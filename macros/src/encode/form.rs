@@ -47,12 +47,6 @@ impl Form {
         }
         form
     }
-
-    /// Whether the type is only its fields, each where C would put it by default.
-    pub fn is_plain(&self, input: &DeriveInput) -> bool {
-        matches!(self, Self::Struct | Self::Transparent)
-            && Repr::parse(&input.attrs).find(&["packed", "align"]).is_none()
-    }
 }
 
 /// Refuses an enum that is more than an integer. Both remedies replace the `repr`, so there is

@@ -7,7 +7,7 @@ mod options;
 use proc_macro2::TokenStream;
 use quote::quote;
 use syn::ext::IdentExt;
-use syn::{Data, DeriveInput, Field};
+use syn::{Data, DeriveInput, Field, Member};
 
 use self::form::Form;
 use self::options::Choices;
@@ -33,15 +33,27 @@ fn expand(input: &DeriveInput, form: &Form, choices: Choices) -> TokenStream {
     let objrt = choices.objrt;
     let name = choices.name.unwrap_or_else(|| ident.unraw().to_string());
 
-    let types = fields(&input.data).into_iter().map(|field| &field.ty);
-    let is_plain = form.is_plain(input);
-    let members = quote!(<Self as #objrt::Encode>::__MEMBERS);
-    let shape = match form {
-        Form::Struct => quote!(structure(#name, #members)),
-        Form::Union => quote!(union(#name, #members)),
-        Form::Transparent => quote!(transparent(#members)),
-        Form::Enum(Some(integer)) => quote!(enumeration::<::core::primitive::#integer>()),
-        Form::Enum(None) => quote!(c_enumeration::<Self>()),
+    let fields = fields(&input.data);
+    let (members, types) =
+        (fields.iter().enumerate().map(member), fields.iter().map(|own| &own.ty));
+    let (proof, shape) = match form {
+        Form::Struct | Form::Transparent => {
+            let name = match form {
+                Form::Struct => quote!(Some(#name)),
+                _ => quote!(None),
+            };
+            let proof = quote! {
+                const __PROOF: #objrt::encoding::Proof<Self> = #objrt::__private::prove_struct!(
+                    #objrt::__private::Option::#name, #(#members: #types),*
+                );
+            };
+            (Some(proof), quote!(of::<Self>()))
+        }
+        Form::Union => {
+            (None, quote!(union(#name, &[#(#objrt::encoding::Member::of::<#types>()),*])))
+        }
+        Form::Enum(Some(integer)) => (None, quote!(enumeration::<::core::primitive::#integer>())),
+        Form::Enum(None) => (None, quote!(c_enumeration::<Self>())),
     };
 
     let mut generics = input.generics.clone();
@@ -53,15 +65,10 @@ fn expand(input: &DeriveInput, form: &Form, choices: Choices) -> TokenStream {
     generics.make_where_clause().predicates.extend(bounds);
     let (impl_generics, type_generics, where_clause) = generics.split_for_impl();
 
-    // The impl is sound because `Form` has checked the `repr`, and `Member::of` accepts only types
-    // that are `Encode`. Its `unsafe` has the macro's span, so `forbid(unsafe_code)` lets it pass.
     quote! {
         #[automatically_derived]
-        unsafe impl #impl_generics #objrt::Encode for #ident #type_generics #where_clause {
-            const __MEMBERS: &'static [#objrt::encoding::Member] =
-                &[#(#objrt::encoding::Member::of::<#types>()),*];
-            const __PLAIN: ::core::primitive::bool =
-                #is_plain && #objrt::encoding::Member::are_plain(#members);
+        impl #impl_generics #objrt::Encode for #ident #type_generics #where_clause {
+            #proof
 
             fn encoding() -> #objrt::encoding::Encoding {
                 <Self as #objrt::Encode>::__shape().into_encoding()
@@ -75,6 +82,10 @@ fn expand(input: &DeriveInput, form: &Form, choices: Choices) -> TokenStream {
         #[automatically_derived]
         impl #impl_generics #objrt::encoding::Derived for #ident #type_generics #where_clause {}
     }
+}
+
+fn member((index, field): (usize, &&Field)) -> Member {
+    field.ident.clone().map_or(Member::from(index), Member::from)
 }
 
 /// The fields that are encoded. An enum has none, or is an error.

@@ -43,7 +43,7 @@ impl Named {
         match &self.category {
             None => {
                 let hash = name_hash(Namespace::Inherited, name);
-                quote_spanned!(*span=> __rt::Search::<#owner, #hash>::NEW.find().compare())
+                quote_spanned!(*span=> __rt::Search::<#owner, #hash>::NEW.find_method().prefer_own().compare())
             }
             Some(category) => {
                 let hash = name_hash(Namespace::Category, name);
@@ -72,7 +72,7 @@ pub fn property(input: ParseStream, _: &mut Errors) -> syn::Result<TokenStream> 
 
 fn searching(expression: &TokenStream) -> TokenStream {
     quote! {
-        use __rt::{Compare as _, Find as _, FindOwn as _};
+        use __rt::{Find as _, Otherwise as _};
         #expression
     }
 }

@@ -129,9 +129,7 @@ pub fn send(method: &str, input: ParseStream, errors: &mut Errors) -> syn::Resul
     let (site, learn) = match &result {
         Some(result) => {
             types::check_result(result, errors);
-            let is_inferred = text::of(result)
-                .split(|c: char| !c.is_alphanumeric() && c != '_')
-                .any(|word| word == "_");
+            let is_inferred = text::mentions(result, "_");
             (quote!(new), types::learn(result).filter(|_| !is_inferred))
         }
         None => (quote!(discarding), None),

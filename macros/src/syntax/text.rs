@@ -1,12 +1,28 @@
 //! Tokens as a person would write them, for messages and introspection.
 
-use proc_macro2::{Delimiter, Spacing, TokenStream, TokenTree};
+use proc_macro2::{Delimiter, Ident, Spacing, TokenStream, TokenTree};
 use quote::ToTokens;
+use syn::{Type, TypePath};
 
 pub fn of(tokens: impl ToTokens) -> String {
     let mut text = String::new();
     write(tokens.into_token_stream(), &mut text);
     text
+}
+
+/// Like [`of`], but much quicker for a type of one word, as most are.
+pub fn of_type(ty: &Type) -> String {
+    match ty {
+        Type::Path(TypePath { qself: None, path, .. }) => {
+            path.get_ident().map_or_else(|| of(ty), Ident::to_string)
+        }
+        _ => of(ty),
+    }
+}
+
+/// Whether `word` is one of the identifiers in `ty`.
+pub fn mentions(ty: &Type, word: &str) -> bool {
+    of_type(ty).split(|c: char| !c.is_alphanumeric() && c != '_').any(|own| own == word)
 }
 
 fn write(tokens: TokenStream, text: &mut String) {

@@ -1,6 +1,8 @@
-//! Questions about one token.
+//! Work on bare tokens, where there is no syntax tree or it would cost too much.
 
-use proc_macro2::TokenTree;
+use proc_macro2::{Group, Span, TokenStream, TokenTree};
+use quote::ToTokens;
+use syn::Type;
 
 /// Whether `token` is one of the characters of `marks`.
 pub fn is_punct(token: &TokenTree, marks: &str) -> bool {
@@ -8,5 +10,46 @@ pub fn is_punct(token: &TokenTree, marks: &str) -> bool {
 }
 
 pub fn is_word<'a>(token: &TokenTree, words: impl IntoIterator<Item = &'a str>) -> bool {
-    matches!(token, TokenTree::Ident(own) if words.into_iter().any(|word| own == word))
+    let TokenTree::Ident(own) = token else { return false };
+    let own = own.to_string();
+    words.into_iter().any(|word| own == word)
+}
+
+pub fn trees(group: &Group) -> Vec<TokenTree> {
+    group.stream().into_iter().collect()
+}
+
+/// The `#![..]` attributes that `braces` start with, and the rest.
+pub fn split_inner_attrs(braces: &Group) -> (TokenStream, Vec<TokenTree>) {
+    let mut tokens = trees(braces);
+    let is_attr = |attr: &&[TokenTree]| is_punct(&attr[0], "#") && is_punct(&attr[1], "!");
+    let len = 3 * tokens.chunks_exact(3).take_while(is_attr).count();
+    (tokens.drain(..len).collect(), tokens)
+}
+
+/// Writes `class` for each `Self`, so that the tokens mean the same outside the `impl`.
+pub fn replace_self(tokens: TokenStream, class: &Type) -> TokenStream {
+    let replace = |token| match token {
+        TokenTree::Ident(ident) if ident == "Self" => class.to_token_stream(),
+        TokenTree::Group(group) => {
+            regroup(&group, replace_self(group.stream(), class)).into_token_stream()
+        }
+        token => token.into(),
+    };
+    tokens.into_iter().flat_map(replace).collect()
+}
+
+/// The same path, which errors will place at `span`.
+pub fn respan(path: impl ToTokens, span: Span) -> TokenStream {
+    let place = |mut token: TokenTree| {
+        token.set_span(token.span().located_at(span));
+        token
+    };
+    path.into_token_stream().into_iter().map(place).collect()
+}
+
+pub fn regroup(group: &Group, tokens: TokenStream) -> Group {
+    let mut new = Group::new(group.delimiter(), tokens);
+    new.set_span(group.span());
+    new
 }

@@ -1,6 +1,6 @@
 //! The types in a signature: how each is passed, and which cannot be in a message.
 
-use proc_macro2::{Group, Span, TokenStream, TokenTree};
+use proc_macro2::{Span, TokenStream};
 use quote::{ToTokens, quote, quote_spanned};
 use syn::spanned::Spanned;
 use syn::visit::{self, Visit};
@@ -179,33 +179,6 @@ fn check_static(ty: &Type, if_borrowed: &str, errors: &mut Errors) {
     }
 }
 
-/// Writes `class` for each `Self`, so that the tokens mean the same outside the `impl`.
-pub fn replace_self(tokens: TokenStream, class: &Type) -> TokenStream {
-    let replace = |token| match token {
-        TokenTree::Ident(ident) if ident == "Self" => class.to_token_stream(),
-        TokenTree::Group(group) => {
-            regroup(&group, replace_self(group.stream(), class)).into_token_stream()
-        }
-        token => token.into(),
-    };
-    tokens.into_iter().flat_map(replace).collect()
-}
-
-/// The same path, which errors will place at `span`.
-pub fn respan(path: impl ToTokens, span: Span) -> TokenStream {
-    let place = |mut token: TokenTree| {
-        token.set_span(token.span().located_at(span));
-        token
-    };
-    path.into_token_stream().into_iter().map(place).collect()
-}
-
-pub fn regroup(group: &Group, tokens: TokenStream) -> Group {
-    let mut new = Group::new(group.delimiter(), tokens);
-    new.set_span(group.span());
-    new
-}
-
 /// A statement that probes `ty`, unless the runtime knows it anyway. Skipping a type that only
 /// looks like one of these loses abilities, never soundness.
 pub fn learn(ty: &Type) -> Option<TokenStream> {
@@ -213,7 +186,7 @@ pub fn learn(ty: &Type) -> Option<TokenStream> {
         "()", "bool", "char", "i8", "i16", "i32", "i64", "i128", "isize", "u8", "u16", "u32",
         "u64", "u128", "usize", "f32", "f64", "str", "String", "Sel", "Class", "Object",
     ];
-    let is_known = KNOWN.contains(&text::of(ty).as_str());
+    let is_known = KNOWN.contains(&text::of_type(ty).as_str());
     let span = Span::call_site().located_at(ty.span());
     (!is_known).then(|| quote_spanned!(span=> __rt::learn!(#ty);))
 }

@@ -1,4 +1,6 @@
 //! An editor expands a macro at every keystroke, so most of what one sees is broken.
+//!
+//! No expansion has `unsafe` in it, because the user chooses where its paths lead.
 
 use proc_macro2::{Group, TokenStream, TokenTree};
 use proptest::prelude::*;
@@ -162,6 +164,7 @@ proptest! {
             prop_assert!(has_word(&output, name), "`{}` is lost from {}", name, item);
         }
         prop_assert!(!edits.is_empty() || !has_word(&output, "compile_error"), "{}", output);
+        prop_assert!(!has_word(&output, "unsafe"), "{}", output);
     }
 
     #[test]
@@ -172,11 +175,13 @@ proptest! {
         let output = expand(mangle(input, &edits));
         prop_assert_ne!(has_word(&output, "__rt"), has_word(&output, "compile_error"));
         prop_assert!(!edits.is_empty() || has_word(&output, "__rt"), "{}", output);
+        prop_assert!(!has_word(&output, "unsafe"), "{}", output);
     }
 
     #[test]
     fn the_derive_gives_an_impl_or_an_error(edits in edits()) {
         let output = encode::derive(mangle(ENCODED, &edits));
         prop_assert!(has_word(&output, "impl") || has_word(&output, "compile_error"));
+        prop_assert!(!has_word(&output, "unsafe"), "{}", output);
     }
 }

@@ -165,7 +165,8 @@ pub struct Block {
     pub kind: BlockKind,
     pub module: &'static str,
     pub line: u32,
-    pub methods: &'static [MethodDescriptor],
+    /// A fn, so that `cargo check` need not evaluate the list.
+    pub methods: fn() -> &'static [MethodDescriptor],
     pub protocols: &'static [fn() -> Protocol],
     /// At most one, once `cfg` has had its say.
     pub loads: &'static [fn()],

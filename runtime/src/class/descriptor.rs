@@ -29,6 +29,7 @@ pub struct ClassSpec<T: 'static> {
     pub name: &'static str,
     pub module: &'static str,
     pub doc: &'static str,
+    pub location: &'static Location<'static>,
     pub fields: &'static [Field],
     pub properties: &'static [Property],
     /// The accessors of the properties, and the plain `impl` block.
@@ -63,7 +64,6 @@ pub struct ClassDescriptor {
 }
 
 impl ClassDescriptor {
-    #[track_caller]
     pub const fn new<T: ClassType>(spec: ClassSpec<T>) -> Self {
         unsafe fn drop<T>(value: *mut ()) {
             // SAFETY: the caller owns the `T`.
@@ -75,7 +75,7 @@ impl ClassDescriptor {
             name: spec.name,
             module: spec.module,
             doc: spec.doc,
-            location: Location::caller(),
+            location: spec.location,
             fields: spec.fields,
             properties: spec.properties,
             blocks: spec.blocks,

@@ -104,6 +104,15 @@ pub(crate) mod built_in {
             ($($entry:tt)*) => {};
         }
         pub(crate) use nothing as link;
+
+        // The lint excuses a macro's `unsafe` only in other crates.
+        macro_rules! class {
+            ($($class:tt)*) => {
+                #[allow(unsafe_code)]
+                const _: () = { $crate::__class! { $($class)* } };
+            };
+        }
+        pub(crate) use class;
     }
 }
 

@@ -121,7 +121,7 @@ impl State {
         for protocol in block.protocols {
             self.adopt(class, protocol());
         }
-        for method in block.methods {
+        for method in (block.methods)() {
             let owner = method.receiver.map_or(class.metaclass(), |_| class);
             let declaration =
                 Declaration { method, block, function: Function::compiled(method).map(leak) };

@@ -34,7 +34,7 @@ pub const UNREAD: Sel = Sel::UNREAD;
 pub struct Site {
     /// The key of the first types that were sent from here. In a generic function, others follow.
     key: AtomicRef<Key>,
-    selector: &'static str,
+    pub(crate) selector: &'static str,
     pub(super) discards_result: bool,
 }
 

@@ -1,7 +1,7 @@
 //! What the macros assert about a user's types, each with the message that the user should see.
 //!
 //! An expansion names a bound as `<T as Bound>::OK`. Passing `T` to a generic fn instead would add
-//! a note that quotes the fn.
+//! a note that quotes the fn. Soundness rests on none of these bounds.
 
 #![allow(missing_docs, reason = "public only for the macros")]
 
@@ -15,6 +15,7 @@ use crate::{Class, ClassType, Sel};
 /// nothing about code that uses this type.
 pub type Checked<T, const OK: usize> = <[(); OK] as Pass<T>>::Type;
 
+/// No other crate can name this, and so none can make a `Checked<T, _>` that is not `T`.
 pub trait Pass<T: ?Sized> {
     type Type: ?Sized;
 }

@@ -1,7 +1,8 @@
 //! The methods of an `impl` block, as the type system sees them.
 //!
 //! A block lists its methods once, in a [`Table`], and ties each one's name to its signature with
-//! an empty impl of [`Declares`]. The rest is provided here, which keeps an expansion small.
+//! an empty impl of [`Declares`]. Both traits are safe, so neither is believed: whatever calls a
+//! method asks its descriptor for the types, which an optimized build does at compile time.
 
 #![allow(missing_docs, reason = "public only for the macros")]
 #![allow(unsafe_code)]
@@ -14,57 +15,24 @@ use crate::class::cache::guard_bits::GuardBit;
 use crate::class::data::ClassData;
 use crate::dispatch::site::{Site, TypedSite};
 use crate::types::abi::Args;
+use crate::types::shape::Shape;
 use crate::{ClassType, Object};
 
 /// The methods that one block gives `Self`. `Via` is the block's protocol or category, or a
 /// slice of a type made for it, which satisfies the orphan rule.
-///
-/// # Safety
-///
-/// The three lists are in one order, and no other table has these sites.
-pub unsafe trait Table<Via: ?Sized> {
-    /// The hashes of the methods' Rust names.
+pub trait Table<Via: ?Sized> {
+    /// The hashes of the methods' Rust names, in the order of `METHODS`.
     const NAMES: &'static [u64];
     const METHODS: &'static [MethodDescriptor];
 
-    fn sites() -> &'static [MethodSite] {
-        &[]
+    fn methods() -> &'static [MethodDescriptor] {
+        Self::METHODS
     }
 }
 
 /// `Self` has a method whose name hashes to `NAME`, with the signature `S`.
-///
-/// # Safety
-///
-/// No other impl has this `NAME` and `Via`, unless the table has the name twice. Any code of the
-/// method has the signature `S`, and takes `Self`, or a class object if `S` says so.
-pub unsafe trait Declares<const NAME: u64, S, Via: ?Sized>: Table<Via> {
-    const INDEX: usize = position(Self::NAMES, NAME);
-    const METHOD: MethodDescriptor = Self::METHODS[Self::INDEX];
-
-    /// A typed call that could not be made directly.
-    #[inline(always)]
-    #[track_caller]
-    fn send(to: &Object, values: <S::Args as Args>::Values<'_>) -> S::Result
-    where
-        S: MethodType,
-    {
-        let site = ptr::from_ref(&Self::sites()[Self::INDEX].0);
-        // SAFETY: a `TypedSite` is a transparent `Site`. Only this fn reaches a `MethodSite`, and
-        // by the two traits' contracts it always does so with the same types.
-        unsafe { &*site.cast::<TypedSite<S::Args, S::Result>>() }.call(to, values)
-    }
-}
-
-/// The parts of a signature: `(Instance or Meta, Args, Result)`.
-pub trait MethodType {
-    type Args: Args;
-    type Result: 'static;
-}
-
-impl<S, A: Args, R: 'static> MethodType for (S, A, R) {
-    type Args = A;
-    type Result = R;
+pub trait Declares<const NAME: u64, S, Via: ?Sized>: Table<Via> {
+    const METHOD: MethodDescriptor = Self::METHODS[position(Self::NAMES, NAME)];
 }
 
 const fn position(names: &[u64], name: u64) -> usize {
@@ -79,20 +47,54 @@ const fn position(names: &[u64], name: u64) -> usize {
     found.expect("a declared method is in its table")
 }
 
-/// The site of one method's typed calls.
+/// The sites of the typed calls to a table's methods, of which there are at most `N`.
 #[derive(Debug)]
-pub struct MethodSite(Site);
+pub struct Sites<T, Via: ?Sized, const N: usize>([Site; N], PhantomData<Invariant<T, Via>>);
 
-impl MethodSite {
-    pub const fn for_each<const N: usize>(methods: &[MethodDescriptor]) -> [Self; N] {
-        let mut sites = [const { Self(Site::new("")) }; N];
-        let mut at = 0;
-        while at < N {
-            sites[at] = Self(Site::new(methods[at].selector));
-            at += 1;
+type Invariant<T, Via> = fn(T, &Via) -> (T, &Via);
+
+impl<T: Table<Via>, Via: ?Sized, const N: usize> Sites<T, Via, N> {
+    pub const fn new(selectors: &[&'static str]) -> Self {
+        let (mut sites, mut at) = ([const { Site::new("") }; N], selectors.len());
+        while at > 0 {
+            at -= 1;
+            sites[at].selector = selectors[at];
         }
-        sites
+        Self(sites, PhantomData)
     }
+
+    /// A typed call that could not be made directly.
+    #[inline(always)]
+    #[track_caller]
+    pub fn send<const NAME: u64, A: Args, R: 'static>(
+        &self,
+        to: &Object,
+        values: A::Values<'_>,
+    ) -> R {
+        let (index, shape) = const {
+            let index = position(T::NAMES, NAME);
+            (index, T::METHODS[index].shape)
+        };
+        // One function can have two addresses, so only a match settles it.
+        if !is_shape_of::<A, R>(shape) {
+            assert_same_shape(shape(), Shape::of::<A, R>());
+        }
+        let site = ptr::from_ref(&self.0[index]);
+        // SAFETY: a `TypedSite` is a transparent `Site`. Only this fn reaches the site, and always
+        // with the types of the same descriptor.
+        unsafe { &*site.cast::<TypedSite<A, R>>() }.call(to, values)
+    }
+}
+
+/// Whether `shape` is known, by its address alone, to give that of these types.
+#[inline(always)]
+pub(super) fn is_shape_of<A: Args, R: 'static>(shape: fn() -> &'static Shape) -> bool {
+    ptr::fn_addr_eq(shape, Shape::of::<A, R> as fn() -> &'static Shape)
+}
+
+#[cold]
+fn assert_same_shape(declared: &Shape, sent: &Shape) {
+    assert!(declared.is(sent), "a typed call has other types than its method");
 }
 
 /// Makes the descriptors of methods whose receiver is a `T`. A block names its class once, here,

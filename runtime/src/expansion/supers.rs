@@ -4,16 +4,17 @@
 
 use std::ptr;
 
-use super::declared::Declares;
+use super::declared::{Declares, is_shape_of};
 use super::overrides::{Found, Instance, Meta, NotFound};
-use crate::ClassType;
-use crate::class::block::This;
+use crate::class::block::{ClassRef, MethodDescriptor, This};
 use crate::class::cache::guard_bits::GuardBit;
 use crate::class::data::{BLANK, ClassData};
 use crate::dispatch::receiver::{Destination, Start};
 use crate::dispatch::site::{TypedSite, UNREAD};
 use crate::object::traits::Inherits;
 use crate::types::abi::{Args, Code};
+use crate::types::shape::Shape;
+use crate::{ClassType, Object};
 
 /// [`Instance`] or [`Meta`], for the methods of the class `C`.
 ///
@@ -73,53 +74,82 @@ fn to_super<C: ClassType, S: Side<C>>(this: &S::This) -> Destination<'_> {
     Destination::new(object, start)
 }
 
-/// The result of a search among the ancestors of `C` for a method with the signature `S`.
+/// The result of a search among the ancestors of `C`.
 ///
 /// # Safety
 ///
-/// `BODY` has the signature `S`, and runs on any receiver of a method of `C` on that side.
-pub unsafe trait Inherited<C, S> {
-    const BODY: Option<(Code, GuardBit)> = None;
+/// If there is a `BODY`, every `C` starts with an `Owner`.
+pub unsafe trait Inherited<C> {
+    type Owner: ClassType;
+
+    const BODY: Option<Body> = None;
 }
 
-// SAFETY: by `Declares` and `Inherits`.
-unsafe impl<C, T, const NAME: u64, S, Via> Inherited<C, S> for Found<T, NAME, S, Via, true>
+/// The parts of a method's descriptor that it takes to call its code.
+#[derive(Clone, Copy, Debug)]
+pub struct Body {
+    code: Code,
+    bit: GuardBit,
+    shape: fn() -> &'static Shape,
+    receiver: Option<ClassRef>,
+}
+
+// SAFETY: by `Inherits`.
+unsafe impl<C, T, const NAME: u64, S, Via> Inherited<C> for Found<T, NAME, S, Via, true>
 where
     C: Inherits<T>,
     T: ClassType + Declares<NAME, S, Via>,
     Via: ?Sized,
 {
-    const BODY: Option<(Code, GuardBit)> = match T::METHOD.code {
-        Some(code) if !T::METHOD.reads_selector => Some((code, T::METHOD.bit)),
+    type Owner = T;
+
+    const BODY: Option<Body> = match T::METHOD {
+        MethodDescriptor {
+            code: Some(code), reads_selector: false, bit, shape, receiver, ..
+        } => Some(Body { code, bit, shape, receiver }),
         _ => None,
     };
 }
 
 // SAFETY: there is no body.
-unsafe impl<C, S, T, const NAME: u64, Other, Via: ?Sized> Inherited<C, S>
-    for Found<T, NAME, Other, Via, false>
-{
+unsafe impl<C, T, const NAME: u64, S, Via: ?Sized> Inherited<C> for Found<T, NAME, S, Via, false> {
+    type Owner = Object;
 }
 
 // SAFETY: there is no body.
-unsafe impl<C, S> Inherited<C, S> for NotFound {}
+unsafe impl<C> Inherited<C> for NotFound {
+    type Owner = Object;
+}
+
+impl Body {
+    /// Whether the code is known to take a class object, if `T` is one, and otherwise an `Owner`.
+    #[inline(always)]
+    fn takes<T: This, Owner: ClassType>(self) -> bool {
+        match (self.receiver, T::CLASS) {
+            (Some(own), Some(_)) => ptr::fn_addr_eq(own, Owner::descriptor as ClassRef),
+            (own, class) => own.is_none() && class.is_none(),
+        }
+    }
+}
 
 impl<A: Args, R: 'static> TypedSite<A, R> {
     /// `super.name(..)`, which runs the ancestor's body directly while that is as declared.
     #[inline(always)]
     #[track_caller]
-    pub fn call_super<C: ClassType, S: Side<C>, I: Inherited<C, (S, A, R)>>(
+    pub fn call_super<C: ClassType, S: Side<C>, I: Inherited<C>>(
         &self,
         _: I,
         this: &S::This,
         values: A::Values<'_>,
     ) -> R {
         let superclass = C::descriptor().realized().and_then(ClassData::superclass);
-        if let Some((code, bit)) = I::BODY
-            && superclass.is_some_and(|class| S::of(class).guard.is_clear(bit))
+        if let Some(body) = I::BODY
+            && is_shape_of::<A, R>(body.shape)
+            && body.takes::<S::This, I::Owner>()
+            && superclass.is_some_and(|class| S::of(class).guard.is_clear(body.bit))
         {
-            // SAFETY: by `Inherited`.
-            return unsafe { A::call(code, ptr::from_ref(this).cast(), values, UNREAD) };
+            // SAFETY: the code has these types, and by `Inherited` it takes `this`.
+            return unsafe { A::call(body.code, ptr::from_ref(this).cast(), values, UNREAD) };
         }
         self.send_super::<C, S>(this, values)
     }

@@ -2,8 +2,6 @@
 //!
 //! They use only the public API, so a library outside this crate can do all that they do.
 
-#![forbid(unsafe_code)]
-
 pub(crate) mod guard;
 pub mod mock;
 mod observe;

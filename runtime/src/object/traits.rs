@@ -30,13 +30,13 @@ pub unsafe trait ClassType: Receiver + Sized + 'static {
 
     /// The number of `base` fields between this type and `Object`.
     #[doc(hidden)]
-    const DEPTH: usize;
+    const DEPTH: usize = Self::Base::DEPTH + 1;
 
     #[doc(hidden)]
-    const ROOT: Root;
+    const ROOT: Root = Root::No;
 
     #[doc(hidden)]
-    const UNSENDABLE: bool;
+    const UNSENDABLE: bool = Self::Base::UNSENDABLE;
 
     #[doc(hidden)]
     fn descriptor() -> &'static ClassDescriptor;

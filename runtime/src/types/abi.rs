@@ -124,8 +124,9 @@ unsafe impl Sync for Code {}
 
 impl Code {
     pub(crate) const fn new<A: Args, T, R>(function: A::Function<T, R>) -> Self {
+        // A constant takes much longer over `transmute_copy`, and every method has one of these.
         // SAFETY: `Args` is sealed, and each `Function` is a function pointer.
-        unsafe { mem::transmute_copy(&function) }
+        unsafe { *(&raw const function as *const Self) }
     }
 }
 

@@ -160,7 +160,7 @@ impl<T: Encode + 'static> Probe<T> {
     pub fn learn_encoding() {
         #[cfg(feature = "c-api")]
         crate::ffi::plain::learn::<T>();
-        _ = Type::of::<T>().facts().encoding.set(T::__shape);
+        _ = Type::of::<T>().facts().encoding.set(encoding::Shape::of::<T>);
     }
 }
 

@@ -1,11 +1,15 @@
 //! Calling the hidden items as no expansion would.
 
+use std::panic::Location;
+
 use objrt::__private::{
-    Block, BlockKind, ClassDescriptor, ClassSpec, Instance, MethodDescriptor, Own, Ref, Site,
-    TypedSite, construct, learn_nothing, super_of,
+    Block, BlockKind, ClassDescriptor, ClassSpec, Declared, Declares, Find as _, Instance,
+    MethodDescriptor, Own, Ref, Search, Site, Sites, Table, TypedSite, construct, learn_nothing,
+    super_of,
 };
 use objrt::Extension;
 use objrt::prelude::*;
+use objrt_tests::support::panic_message;
 
 use super::assert_refused;
 
@@ -28,7 +32,7 @@ impl Large {
 
 const fn block(
     class: fn() -> &'static ClassDescriptor,
-    methods: &'static [MethodDescriptor],
+    methods: fn() -> &'static [MethodDescriptor],
 ) -> Block {
     Block {
         class,
@@ -47,7 +51,7 @@ const LAST_WORD: MethodDescriptor =
 
 #[test]
 fn a_block_cannot_give_a_class_the_code_of_another() {
-    static STOLEN: Extension = Extension::new(block(Small::descriptor, &[LAST_WORD]));
+    static STOLEN: Extension = Extension::new(block(Small::descriptor, || &[LAST_WORD]));
     STOLEN.register();
     let small = Id::new(Small::default());
     for _ in 0..3 {
@@ -61,6 +65,7 @@ fn a_second_descriptor_for_a_type_has_no_instances() {
         name: "LargeTwin",
         module: "forged",
         doc: "",
+        location: Location::caller(),
         fields: &[],
         properties: &[],
         blocks: [None, None],
@@ -68,7 +73,7 @@ fn a_second_descriptor_for_a_type_has_no_instances() {
         constructor: None,
         default: || Some(construct(Small::default())),
     });
-    static METHODS: Extension = Extension::new(block(|| &TWIN, &[LAST_WORD]));
+    static METHODS: Extension = Extension::new(block(|| &TWIN, || &[LAST_WORD]));
     METHODS.register();
 
     let twin = Class::named("LargeTwin").unwrap();
@@ -81,7 +86,7 @@ fn a_typed_site_of_the_wrong_types_is_checked_like_any_send() {
     static FORGED: TypedSite<(Ref<str>,), String> = TypedSite::new("word:");
     let large = Id::new(Large::default());
     assert_eq!(msg_send![large, word: 1_usize => u64], 0);
-    let message = objrt_tests::support::panic_message(|| FORGED.call(&large, ("text",)));
+    let message = panic_message(|| FORGED.call(&large, ("text",)));
     assert!(message.contains("usize"), "{message}");
 }
 
@@ -113,4 +118,43 @@ fn the_selector_that_stands_for_none_finds_no_method() {
     let large = Id::new(Large::default());
     assert!(!large.responds_to(objrt::__private::UNREAD));
     assert_refused!(large.perform(objrt::__private::UNREAD, vec![]), Unrecognized);
+}
+
+/// A table whose `Declares` impls say that its methods take a `&Large` and return a `String`.
+enum Forged {}
+
+impl Table<[Forged]> for Large {
+    const NAMES: &'static [u64] = &[1, 2];
+    const METHODS: &'static [MethodDescriptor] = &[
+        LAST_WORD,
+        MethodDescriptor::new::<Small, (), String>(Some(|_, _| "small".into()), "", 0, [""; 3]),
+    ];
+}
+
+impl Declares<1, (Instance, (), String), [Forged]> for Large {}
+impl Declares<2, (Instance, (), String), [Forged]> for Large {}
+
+#[test]
+fn a_site_of_a_table_takes_only_the_types_of_its_method() {
+    static SITES: Sites<Large, [Forged], 2> = Sites::new(&["hash"]);
+    let large = Id::new(Large::default());
+    for _ in 0..3 {
+        assert_eq!(SITES.send::<1, (), u64>(&large, ()), large.hash());
+        let message = panic_message(|| SITES.send::<1, (), String>(&large, ()));
+        assert!(message.contains("other types than its method"), "{message}");
+    }
+}
+
+#[test]
+fn super_runs_no_body_of_other_types_or_another_class() {
+    static SITE: TypedSite<(), String> = TypedSite::new("description");
+    type Searching<const NAME: u64> = Search<Large, NAME, Declared<Large, NAME, [Forged]>>;
+    let larger = Id::new(Larger::default());
+    let description = larger.description();
+    Id::new(Large::default()).description();
+
+    let other_types = Searching::<1>::NEW.find_method().compare();
+    assert_eq!(SITE.call_super::<Larger, Instance, _>(other_types, &larger, ()), description);
+    let other_class = Searching::<2>::NEW.find_method().compare();
+    assert_eq!(SITE.call_super::<Larger, Instance, _>(other_class, &larger, ()), description);
 }

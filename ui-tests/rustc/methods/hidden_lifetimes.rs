@@ -8,7 +8,7 @@ struct Person;
 
 #[objc_class]
 impl Person {
-    fn say(&self, _text: Text) {} //~
+    fn say(&self, _text: Text) {} //~ //~
     fn chars(&self) -> std::str::Chars { "".chars() } //~ //~
 }
 

@@ -138,7 +138,7 @@ impl Pointcut {
 
     pub(crate) fn may_intercept(&self, selector: Sel) -> bool {
         let name = selector.name();
-        let mut root_methods = OBJECT.blocks.iter().flatten().flat_map(|block| block.methods);
+        let mut root_methods = OBJECT.blocks.iter().flatten().flat_map(|block| (block.methods)());
         self.has_selector(selector)
             && (matches!(self.classes, Classes::Conforming(_))
                 || self.named.iter().any(|own| own == name)

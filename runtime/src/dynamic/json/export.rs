@@ -43,7 +43,7 @@ impl Class {
         let state = state::lock();
         let ancestry = self.data().plain().ancestry();
         let blocks = ancestry.flat_map(|class| state[class].blocks.iter().rev());
-        (blocks.flat_map(|block| block.methods))
+        (blocks.flat_map(|block| (block.methods)()))
             .filter(|method| method.receiver.is_none() == self.is_metaclass())
             .filter_map(|method| Some((method, *method.codec?)))
             .collect()

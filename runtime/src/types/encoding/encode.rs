@@ -1,7 +1,5 @@
 //! The [`Encode`] trait, and its implementations for the standard library's types.
 
-#![allow(unsafe_code)]
-
 use std::cell::{Cell, UnsafeCell};
 use std::ffi::c_void;
 use std::marker::{PhantomData, PhantomPinned};
@@ -10,7 +8,7 @@ use std::num::Wrapping;
 use std::ptr::NonNull;
 use std::sync::atomic;
 
-use super::{Encoding, Member, Shape};
+use super::{Encoding, Member, Proof, Shape};
 
 /// A Rust type that has a counterpart in C, and so an Objective-C type encoding.
 ///
@@ -33,13 +31,9 @@ use super::{Encoding, Member, Shape};
 /// bit-fields. There, spell out a pointer back to `Self` (`^{Name}`): asking for
 /// `<*mut Self>::encoding()` would never return.
 ///
-/// # Safety
-///
-/// `Self` must have the layout and calling convention of a C type for which clang gives this
-/// encoding, and the encoding must be the same on every call. Code that passes values to or from
-/// C relies on it.
-///
-/// That is all such code may assume. In particular:
+/// An encoding describes a type, and `unsafe` code must not rest on it: objrt lets a value cross to
+/// C only if it has checked the type's fields itself, as it does for a derived struct. Even for a
+/// true encoding:
 ///
 /// - A struct may be packed or over-aligned, so [`Encoding::layout`] need not be its layout.
 /// - Not every value of the C type need be a valid `Self`: consider an enum, or `NonNull`.
@@ -50,17 +44,12 @@ use super::{Encoding, Member, Shape};
     note = "for a struct, union or fieldless enum of your own, add `#[repr(C)]` and `#[derive(Encode)]`",
     note = "otherwise use a type that C has: a number, `bool`, an array, a raw pointer or an `extern \"C\" fn`"
 )]
-pub unsafe trait Encode: Sized {
+pub trait Encode: Sized {
     /// Returns what `@encode` gives for the C counterpart.
     fn encoding() -> Encoding;
 
-    /// Whether every value of the C type is a valid `Self`, laid out as the encoding implies.
     #[doc(hidden)]
-    const __PLAIN: bool = false;
-
-    /// The fields, where the derive names their types just once.
-    #[doc(hidden)]
-    const __MEMBERS: &'static [Member] = &[];
+    const __PROOF: Proof<Self> = Proof::NONE;
 
     /// Describes the type without visiting its parts, which may lead back to it.
     #[doc(hidden)]
@@ -93,9 +82,9 @@ macro_rules! shaped {
 
 macro_rules! scalars {
     ($($ty:ty => $variant:ident,)*) => {$(
-        // SAFETY: Rust defines each of these to match the C type of its size and kind.
-        unsafe impl Encode for $ty {
-            const __PLAIN: bool = true;
+        // Rust defines each of these to match the C type of its size and kind.
+        impl Encode for $ty {
+            const __PROOF: Proof<Self> = Proof::built_in(true);
             known!(Encoding::$variant);
         }
     )*};
@@ -129,33 +118,33 @@ scalars! {
     usize => ULongLong,
 }
 
-// SAFETY: returning `()` is returning `void`.
-unsafe impl Encode for () {
-    const __PLAIN: bool = true;
+// Returning `()` is returning `void`.
+impl Encode for () {
+    const __PROOF: Proof<Self> = Proof::built_in(true);
     known!(Encoding::Void);
 }
 
-// SAFETY: `c_void` stands for `void` behind a pointer, and stable Rust cannot name a value of it.
-unsafe impl Encode for c_void {
+// `c_void` stands for `void` behind a pointer, and stable Rust cannot name a value of it.
+impl Encode for c_void {
     known!(Encoding::Void);
 }
 
-// SAFETY: it has the layout and calling convention of `()`.
-unsafe impl<T: ?Sized> Encode for PhantomData<T> {
-    const __PLAIN: bool = true;
+// It has the layout and calling convention of `()`.
+impl<T: ?Sized> Encode for PhantomData<T> {
+    const __PROOF: Proof<Self> = Proof::built_in(true);
     known!(Encoding::Void);
 }
 
-// SAFETY: it has the layout and calling convention of `()`.
-unsafe impl Encode for PhantomPinned {
+// It has the layout and calling convention of `()`.
+impl Encode for PhantomPinned {
     known!(Encoding::Void);
 }
 
 macro_rules! pointers {
     ($($ty:ty => (constant: $constant:literal, nullable: $nullable:literal),)*) => {$(
-        // SAFETY: `T` is sized, so each of these is guaranteed to be one C pointer.
-        unsafe impl<T: Encode> Encode for $ty {
-            const __PLAIN: bool = $nullable;
+        // `T` is sized, so each of these is guaranteed to be one C pointer.
+        impl<T: Encode> Encode for $ty {
+            const __PROOF: Proof<Self> = Proof::built_in($nullable);
             shaped!(Shape::Pointer(Member::of::<T>(), $constant));
         }
     )*};
@@ -168,17 +157,17 @@ pointers! {
     Option<NonNull<T>> => (constant: false, nullable: true),
 }
 
-// SAFETY: Rust lays out arrays as C does.
-unsafe impl<T: Encode, const N: usize> Encode for [T; N] {
-    const __PLAIN: bool = T::__PLAIN;
+// Rust lays out arrays as C does.
+impl<T: Encode, const N: usize> Encode for [T; N] {
+    const __PROOF: Proof<Self> = Proof::built_in(T::__PROOF.is_plain);
     shaped!(Shape::Array(N as u64, Member::of::<T>()));
 }
 
 macro_rules! wrappers {
     ($($wrapper:ident),*) => {$(
-        // SAFETY: each of these is `repr(transparent)` over `T`.
-        unsafe impl<T: Encode> Encode for $wrapper<T> {
-            shaped!(T::__shape());
+        // Each of these is `repr(transparent)` over `T`.
+        impl<T: Encode> Encode for $wrapper<T> {
+            shaped!(Shape::of::<T>());
         }
     )*};
 }
@@ -188,8 +177,8 @@ wrappers!(Cell, ManuallyDrop, MaybeUninit, UnsafeCell, Wrapping);
 macro_rules! atomics {
     ($($width:literal: $($atomic:ident $(<$param:ident>)? => $value:ty),*;)*) => {$($(
         #[cfg(target_has_atomic = $width)]
-        // SAFETY: like `_Atomic`, each has the size of its value and is aligned to that size.
-        unsafe impl $(<$param: Encode>)? Encode for atomic::$atomic $(<$param>)? {
+        // Like `_Atomic`, each has the size of its value and is aligned to that size.
+        impl $(<$param: Encode>)? Encode for atomic::$atomic $(<$param>)? {
             shaped!(Shape::Atomic(Member::of::<$value>()));
         }
     )*)*};
@@ -218,9 +207,9 @@ macro_rules! functions {
     };
     (@impl $plain:literal [$($arg:ident),*] $ty:ty) => {
         #[diagnostic::do_not_recommend]
-        // SAFETY: this is a C function pointer, null for `None`. `^?` says nothing of a signature.
-        unsafe impl<R, $($arg),*> Encode for $ty {
-            const __PLAIN: bool = $plain;
+        // This is a C function pointer, null for `None`. `^?` says nothing of a signature.
+        impl<R, $($arg),*> Encode for $ty {
+            const __PROOF: Proof<Self> = Proof::built_in($plain);
             known!(Encoding::pointer_to(Encoding::Unknown, false));
         }
     };

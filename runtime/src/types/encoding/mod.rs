@@ -21,6 +21,7 @@ mod method;
 mod nesting;
 mod parse;
 mod print;
+mod proof;
 mod shape;
 mod tree;
 
@@ -29,6 +30,8 @@ pub use error::{ParseError, ParseErrorKind};
 pub use method::MethodEncoding;
 pub use objrt_macros::Encode;
 pub use parse::{MAX_DEPTH, MAX_LEN};
+#[doc(hidden)]
+pub use proof::Proof;
 #[doc(hidden)]
 pub use shape::{Derived, Member, Shape};
 pub use tree::{BitField, Encoding, Field, Qualifier, Record};

@@ -4,6 +4,7 @@
 //! its field, which would need the struct's own. A [`Shape`] names its parts without visiting
 //! them, so the walk can stop where clang does. `#[derive(Encode)]` expands to these calls.
 
+use std::alloc::Layout;
 use std::any::type_name;
 
 use super::nesting::Detail;
@@ -35,8 +36,10 @@ pub trait Derived {}
 #[derive(Clone, Copy, Debug)]
 pub struct Member {
     type_name: fn() -> &'static str,
-    size: usize,
-    is_plain: bool,
+    pub(super) layout: Layout,
+    /// In the struct that it is a field of, if any.
+    pub(super) offset: usize,
+    pub(super) is_plain: bool,
     shape: fn() -> Shape,
 }
 
@@ -45,29 +48,27 @@ impl Member {
     pub const fn of<T: Encode>() -> Self {
         Self {
             type_name: type_name::<T>,
-            size: size_of::<T>(),
-            is_plain: T::__PLAIN,
-            shape: T::__shape,
+            layout: Layout::new::<T>(),
+            offset: 0,
+            is_plain: T::__PROOF.is_plain,
+            shape: Shape::of::<T>,
         }
     }
 
-    /// Whether any values of the C types are valid as these parts.
-    pub const fn are_plain(mut members: &[Self]) -> bool {
-        while let [Self { is_plain: true, .. }, rest @ ..] = members {
-            members = rest;
-        }
-        members.is_empty()
+    /// Stands for the field of `S` that the fn points to.
+    pub const fn field<S, T: Encode>(_: fn(&S) -> *const T, offset: usize) -> Self {
+        Self { offset, ..Self::of::<T>() }
     }
 
     /// Whether this is `()`, `PhantomData` or the like, which a C declaration would leave out.
     fn is_marker(&self) -> bool {
-        self.size == 0 && matches!((self.shape)(), Shape::Known(Encoding::Void))
+        self.layout.size() == 0 && matches!((self.shape)(), Shape::Known(Encoding::Void))
     }
 }
 
 impl Shape {
     /// Describes a `repr(C)` struct.
-    pub fn structure(name: &'static str, members: &[Member]) -> Self {
+    pub(super) fn structure(name: &'static str, members: &[Member]) -> Self {
         Self::Struct(name, without_markers(members).collect())
     }
 
@@ -77,8 +78,8 @@ impl Shape {
     }
 
     /// Describes a `repr(transparent)` struct, which is its one field that takes up space.
-    pub fn transparent(members: &[Member]) -> Self {
-        match without_markers(members).max_by_key(|member| member.size) {
+    pub(super) fn transparent(members: &[Member]) -> Self {
+        match without_markers(members).max_by_key(|member| member.layout.size()) {
             Some(member) => (member.shape)(),
             None => Self::Known(Encoding::Void),
         }
