@@ -7,14 +7,15 @@ use std::{fmt, iter, ptr};
 
 use super::cache::forwarders::ForwarderCache;
 use super::cache::guard_bits::GuardBits;
-use super::cache::route::Route;
+use super::cache::route::{Cached, Route};
 use super::descriptor::ClassDescriptor;
+use super::imp::Function;
 use super::state;
 use crate::object::allocation;
 use crate::root::OBJECT;
 use crate::sync::{AtomicRef, Table, TableKey, TableKeys};
 use crate::types::abi::Code;
-use crate::{Class, Object, Protocol};
+use crate::{Class, Object, Protocol, Sel};
 
 /// A class object. Every one is permanent, and all but `BLANK` are placed.
 #[repr(C)]
@@ -123,8 +124,7 @@ impl ClassData {
     /// The class as users see it: itself, unless it is hidden.
     #[inline]
     pub(crate) fn visible(&'static self) -> Class {
-        let base = self.superclass().filter(|_| self.is_hidden);
-        Class::new(base.unwrap_or(self))
+        Class::new(if self.is_hidden { self.superclass().unwrap_or(self) } else { self })
     }
 
     pub(crate) fn metaclass(&self) -> &'static Self {
@@ -141,6 +141,18 @@ impl ClassData {
     #[inline]
     pub(crate) fn is_initialized(&'static self) -> bool {
         self.plain().initialized.load(Ordering::Acquire)
+    }
+
+    /// What the last lookup of `selector` found, if that still holds.
+    #[inline(always)]
+    pub(crate) fn cached(&self, selector: Sel) -> Option<Cached<'static>> {
+        self.routes.get(selector.key())?.cached()
+    }
+
+    /// The method for `selector`, if it is cached and a send need do nothing but call it.
+    #[inline(always)]
+    pub(crate) fn cached_function(&self, selector: Sel) -> Option<&'static Function> {
+        self.routes.get(selector.key())?.function()
     }
 
     /// Whether instances have the fields of `class`, which is `depth` below `Object`.

@@ -12,6 +12,7 @@ use super::descriptor::ClassDescriptor;
 use crate::sync::{Interner, Word};
 use crate::types::abi::{self, Args, Code, ErasedCall};
 use crate::types::shape::Shape;
+use crate::types::slot::Slot;
 use crate::{Invocation, Object, Sel, SendError, Signature};
 
 /// Typed code, with what it takes to call it safely.
@@ -21,8 +22,10 @@ pub(crate) struct Function {
     pub receiver: Option<&'static ClassDescriptor>,
     /// Present unless the function has captured state.
     pub code: Option<Code>,
-    pub call: ErasedCall,
-    pub context: *const (),
+    /// Whether each call must check that it is on the receiver's thread.
+    pub is_unsendable: bool,
+    call: ErasedCall,
+    context: *const (),
     #[cfg(feature = "c-api")]
     pub c_thunk: std::sync::OnceLock<crate::ffi::thunk::FindThunk>,
 }
@@ -33,21 +36,32 @@ unsafe impl Send for Function {}
 unsafe impl Sync for Function {}
 
 impl Function {
+    fn new(
+        call: ErasedCall,
+        context: *const (),
+        shape: &'static Shape,
+        receiver: Option<ClassRef>,
+    ) -> Self {
+        let receiver = receiver.map(|class| class());
+        Self {
+            shape,
+            receiver,
+            code: None,
+            is_unsendable: receiver.is_some_and(|receiver| receiver.unsendable),
+            call,
+            context,
+            #[cfg(feature = "c-api")]
+            c_thunk: Default::default(),
+        }
+    }
+
     fn from_code(
         code: Code,
         call: ErasedCall,
         shape: &'static Shape,
         receiver: Option<ClassRef>,
     ) -> Self {
-        Self {
-            shape,
-            receiver: receiver.map(|class| class()),
-            code: Some(code),
-            call,
-            context: code.into_raw().as_ptr(),
-            #[cfg(feature = "c-api")]
-            c_thunk: Default::default(),
-        }
+        Self { code: Some(code), ..Self::new(call, code.into_raw().as_ptr(), shape, receiver) }
     }
 
     pub fn compiled(method: &MethodDescriptor) -> Option<Self> {
@@ -71,13 +85,20 @@ impl Function {
     /// Whether the code may run on `object`, on this thread.
     #[inline(always)]
     pub fn suits(&self, object: &Object) -> bool {
-        self.runs_on(object.isa()) && (!self.is_unsendable() || object.is_on_own_thread())
+        self.runs_on(object.isa()) && (!self.is_unsendable || object.is_on_own_thread())
     }
 
-    /// Whether each call must check that it is on the receiver's thread.
-    #[inline]
-    pub fn is_unsendable(&self) -> bool {
-        self.receiver.is_some_and(|receiver| receiver.unsendable)
+    /// Calls it with arguments from slots. It writes its result to `out`, or drops the result if
+    /// that is null.
+    ///
+    /// # Safety
+    ///
+    /// It [suits](Self::suits) `receiver`. `args` fit its parameters, and it may take their owned
+    /// values. `out` is null or room for its result.
+    #[inline(always)]
+    pub unsafe fn call(&self, receiver: &Object, args: *const Slot, selector: Sel, out: *mut ()) {
+        // SAFETY: the context is the function's own; the caller promises the rest.
+        unsafe { (self.call)(self.context, receiver.as_this(), args, selector, out) }
     }
 }
 
@@ -173,18 +194,9 @@ where
         return Imp::permanent(&STATELESS.intern(id, |entry| entry.0 == id, make).1);
     }
     let closure = Arc::new(closure);
-    Imp(ImpKind::Closure(Arc::new(Closure {
-        function: Function {
-            shape,
-            receiver: T::CLASS.map(|class| class()),
-            code: None,
-            call: abi::call_closure::<T, A, R, F>,
-            context: Arc::as_ptr(&closure).cast(),
-            #[cfg(feature = "c-api")]
-            c_thunk: Default::default(),
-        },
-        _captures: closure,
-    })))
+    let (call, context) = (abi::call_closure::<T, A, R, F>, Arc::as_ptr(&closure).cast());
+    let function = Function::new(call, context, shape, T::CLASS);
+    Imp(ImpKind::Closure(Arc::new(Closure { function, _captures: closure })))
 }
 
 impl PartialEq for Imp {

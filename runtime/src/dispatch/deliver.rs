@@ -3,7 +3,7 @@
 use super::invocation::{Cursor, Invocation};
 use super::key::Key;
 use super::receiver::Start;
-use super::{log, lookup, rescue};
+use super::{log, lookup};
 use crate::class::cache::route::{Answer, Cached};
 use crate::class::data::ClassData;
 use crate::class::hooks::chain::Chain;
@@ -18,7 +18,7 @@ pub(super) enum Offer {
 }
 
 impl Invocation {
-    /// Runs a new invocation to its end, and hands the result to the sender.
+    /// Runs a new invocation to its end.
     #[inline(always)]
     pub(crate) fn send(&mut self, start: Start<'_>, key: Option<&Key>) -> Result<(), SendError> {
         self.0.is_super_send = matches!(start, Start::Super(_));
@@ -27,21 +27,6 @@ impl Invocation {
             Start::Super(class) => this.deliver(class, key),
             Start::Imp(imp) => this.invoke_imp(imp),
         })
-    }
-
-    /// Runs `send`. Gives it a last chance if it fails, and otherwise its result to the sender.
-    #[inline(always)]
-    pub(crate) fn conclude(
-        &mut self,
-        send: impl FnOnce(&mut Self) -> Result<(), SendError>,
-    ) -> Result<(), SendError> {
-        if let Err(error) = send(self) {
-            rescue::attempt(self, error)?;
-        } else if let Err(error) = self.expect_result() {
-            rescue::attempt(self, error)?;
-        }
-        self.hand_over();
-        Ok(())
     }
 
     #[inline(always)]
@@ -59,13 +44,12 @@ impl Invocation {
         class: &'static ClassData,
         key: Option<&Key>,
     ) -> Result<Offer, SendError> {
-        let route = class.routes.get(self.selector().key()).filter(|_| !log::is_on());
         // A key that could be in the code cache goes to the lookup, which puts it there.
         let is_direct = |function| key.is_some_and(|key| key.direct_code(function).is_some());
-        match route.and_then(|route| Some((route, route.cached()?))) {
-            Some((_, Cached::Forward)) => return Ok(Offer::Declined),
-            Some((_, Cached::Function(function))) if !is_direct(function) => self.call(function)?,
-            Some((route, Cached::Chain)) => match &*route.chain() {
+        match class.cached(self.selector()) {
+            Some(Cached::Forward) => return Ok(Offer::Declined),
+            Some(Cached::Function(function)) if !is_direct(function) => self.call(function)?,
+            Some(Cached::Chain(chain)) => match &*chain.load() {
                 Some(chain) => self.enter_chain(chain)?,
                 None => return self.look_up_and_offer(class, key),
             },
@@ -82,8 +66,7 @@ impl Invocation {
         key: Option<&Key>,
     ) -> Result<Offer, SendError> {
         let selector = self.selector();
-        let cached = log::is_on().then(|| class.routes.get(selector.key())?.answer());
-        let answer = cached.flatten().map_or_else(|| lookup::answer(class, selector, key), Ok)?;
+        let answer = lookup::answer(class, selector, key)?;
         if log::is_on() {
             log::record(class, selector, self.0.is_super_send);
         }
@@ -121,11 +104,7 @@ impl Invocation {
             ImpKind::Forward => self.forward(),
             #[cfg(feature = "c-api")]
             ImpKind::Foreign(foreign) => foreign.call(self),
-            ImpKind::Untyped(body) => {
-                let mut scope = self.scope();
-                scope.0.cursor = None;
-                body(&mut scope)
-            }
+            ImpKind::Untyped(body) => body(&mut self.scope_outside_hooks()),
         }
     }
 
@@ -196,7 +175,10 @@ impl Invocation {
     /// If the rest of the send fails, or this invocation was not given to a hook.
     #[inline]
     pub fn proceed(&mut self) -> Result<(), SendError> {
-        self.with_cursor(|invocation, chain, next| invocation.run_chain(chain, next))?;
+        self.with_cursor(|this, cursor| match cursor {
+            Some((chain, next)) => this.run_chain(chain, next),
+            None => Err(this.error(|class, selector| SendError::NotInHook { class, selector })),
+        })?;
         self.expect_result()
     }
 

@@ -3,6 +3,7 @@
 use std::ptr;
 
 use super::deliver::Offer;
+use super::failure::{Merge, Return};
 use super::key::Key;
 use super::resolve;
 use super::site::TypedSite;
@@ -14,62 +15,61 @@ use crate::{Id, Invocation, Object, Sel, SendError, Signature, try_msg_send};
 impl Invocation {
     #[inline(never)]
     pub(super) fn forward(&mut self) -> Result<(), SendError> {
-        let target = forwarding_target(self.target(), self.selector())?;
-        self.forward_to(target, None)
-    }
-
-    /// Goes on from what `forwardingTargetForSelector:` said. With the sender's `key`, a target's
-    /// code is cached for the next send.
-    #[inline(always)]
-    pub(super) fn forward_to(
-        &mut self,
-        target: Option<Id<Object>>,
-        key: Option<&Key>,
-    ) -> Result<(), SendError> {
-        match target {
-            Some(target) => self.follow_targets(target, key),
-            None => self.forward_whole(),
+        let mut scope = self.scope_outside_hooks();
+        match forwarding_target(scope.target(), scope.selector())? {
+            Some(target) => scope.follow_targets(target, None),
+            None => scope.forward_whole(),
         }
     }
 
-    /// A loop, so that a long line of targets needs no stack.
+    /// A loop, so that a long line of targets needs no stack. With the sender's `key`, a target's
+    /// code is cached for the next send.
     #[inline(never)]
-    fn follow_targets(&mut self, first: Id<Object>, key: Option<&Key>) -> Result<(), SendError> {
-        let mut scope = self.scope();
-        scope.0.is_super_send = false;
-        scope.move_to(first);
+    pub(super) fn follow_targets(
+        &mut self,
+        first: Id<Object>,
+        key: Option<&Key>,
+    ) -> Result<(), SendError> {
+        let mut detour = self.detour(first);
+        detour.scope.0.is_super_send = false;
         // A hook on the target comes back here, further down the stack.
-        scope.count_nested_hop()?;
+        detour.scope.count_nested_hop()?;
         loop {
-            let class = scope.target().isa();
-            if scope.offer(class, key)? == Offer::Taken {
+            let this = &mut detour.scope;
+            let class = this.target().isa();
+            if this.offer(class, key)? == Offer::Taken {
                 return Ok(());
             }
-            let Some(next) = forwarding_target(scope.target(), scope.selector())? else {
-                return scope.forward_whole();
+            let Some(next) = forwarding_target(this.target(), this.selector())? else {
+                return this.forward_whole();
             };
-            scope.move_to(next);
-            scope.count_hop()?;
+            detour.move_to(next);
+            detour.scope.count_hop()?;
         }
     }
 
     /// The target is placed: it has been asked for a forwarding target.
     #[inline(always)]
-    fn forward_whole(&mut self) -> Result<(), SendError> {
-        let (selector, forwarders) = (self.selector(), self.target().isa().forwarders());
+    pub(super) fn forward_whole(&mut self) -> Result<(), SendError> {
+        let forwarders = self.target().isa().forwarders();
         // The message carries its signature, so `forwardInvocation:` alone needs no other.
-        let is_wanted = if forwarders.is_own(Forwarder::MethodSignature)
-            || !forwarders.is_own(Forwarder::ForwardInvocation)
+        match forwarders.is_own(Forwarder::ForwardInvocation)
+            && !forwarders.is_own(Forwarder::MethodSignature)
         {
-            is_worth_asking_signature(self.target(), forwarders)
-                && has_signature(self.target(), selector)?
-        } else {
-            true
-        };
-        if !is_wanted || !forwarders.has(Forwarder::ForwardInvocation) {
-            return Err(unrecognized(self.target(), selector));
+            true => self.hand_to_forwarder(),
+            false => self.forward_by_signature(forwarders),
         }
-        self.hand_to_forwarder()
+    }
+
+    #[inline(never)]
+    fn forward_by_signature(&mut self, forwarders: Forwarders) -> Result<(), SendError> {
+        let (target, selector) = (self.target(), self.selector());
+        let is_wanted =
+            is_worth_asking_signature(target, forwarders) && has_signature(target, selector)?;
+        match is_wanted && forwarders.has(Forwarder::ForwardInvocation) {
+            true => self.hand_to_forwarder(),
+            false => Err(unrecognized(target, selector)),
+        }
     }
 
     /// Sends `forwardInvocation:`, which the target has.
@@ -77,9 +77,9 @@ impl Invocation {
     pub(crate) fn hand_to_forwarder(&mut self) -> Result<(), SendError> {
         static FORWARD: TypedSite<(Mut<Invocation>,), Result<(), SendError>> =
             TypedSite::new("forwardInvocation:");
-        let mut scope = self.scope();
-        scope.0.cursor = None;
-        scope.with_receiver(|receiver, invocation| FORWARD.try_call(receiver, (invocation,)))
+        self.with_receiver(|receiver, invocation| {
+            FORWARD.try_send::<Merge>(receiver, (invocation,))
+        })
     }
 }
 
@@ -96,7 +96,7 @@ pub(crate) fn forwarding_target(
     if !receiver.isa().forwarders().is_worth_sending(Forwarder::ForwardingTarget) {
         return Ok(None);
     }
-    Ok(other_than(receiver, TARGET.try_send(receiver, (selector,))?))
+    Ok(other_than(receiver, TARGET.try_send::<Return>(receiver, (selector,))?))
 }
 
 /// The forwarding target, if the class has no such method or its code is cached.
@@ -104,9 +104,8 @@ pub(crate) fn forwarding_target(
 pub(super) fn cached_forwarding_target(
     receiver: &Object,
     selector: Sel,
-    forwarders: Forwarders,
 ) -> Option<Option<Id<Object>>> {
-    match forwarders.is_own(Forwarder::ForwardingTarget) {
+    match receiver.isa().forwarders().is_own(Forwarder::ForwardingTarget) {
         true => Some(other_than(receiver, TARGET.send_if_cached(receiver, (selector,))?)),
         false => Some(None),
     }
@@ -136,17 +135,22 @@ thread_local! {
 }
 
 /// Sends `doesNotRecognizeSelector:`, and makes the error that follows whatever that does.
+#[inline]
 pub(crate) fn unrecognized(receiver: &Object, selector: Sel) -> SendError {
     if !receiver.is_placed() {
         return SendError::Unplaced { selector };
     }
-    if (receiver.isa().forwarders()).is_worth_sending(Forwarder::DoesNotRecognize) {
-        let tell = || try_msg_send![receiver, doesNotRecognizeSelector: selector];
-        if let Err(error) = GIVING_UP.with(|frames| frames.push(ptr::from_ref(receiver), tell)) {
-            return error;
-        }
+    match receiver.isa().forwarders().is_worth_sending(Forwarder::DoesNotRecognize) {
+        true => tell_of_miss(receiver, selector),
+        false => SendError::unrecognized(receiver, selector),
     }
-    SendError::unrecognized(receiver, selector)
+}
+
+#[inline(never)]
+fn tell_of_miss(receiver: &Object, selector: Sel) -> SendError {
+    let tell = || try_msg_send![receiver, doesNotRecognizeSelector: selector];
+    let told = GIVING_UP.with(|frames| frames.push(ptr::from_ref(receiver), tell));
+    told.err().unwrap_or_else(|| SendError::unrecognized(receiver, selector))
 }
 
 /// The root's `doesNotRecognizeSelector:`. It panics only when user code sent it, because the

@@ -2,11 +2,13 @@
 
 #![allow(unsafe_code)]
 
+use std::marker::PhantomData;
+
 use super::receiver::{Destination, Start};
 use crate::class::imp::Function;
 use crate::class::state;
 use crate::sync::{Interner, TableKey, TableKeys};
-use crate::types::abi::{Args, Code};
+use crate::types::abi::{Args, Code, ShapeOf};
 use crate::types::shape::Shape;
 use crate::{Object, Sel};
 
@@ -62,59 +64,87 @@ impl Key {
     /// The code of `function`, if senders of this key may jump to it with no further check.
     #[inline]
     pub fn direct_code(&self, function: &Function) -> Option<Code> {
-        (function.code).filter(|_| self.shape.fits(function.shape) && !function.is_unsendable())
+        (function.code).filter(|_| self.shape.fits(function.shape) && !function.is_unsendable)
+    }
+
+    fn confined_code(&self, function: &Function, object: &Object) -> Option<Code> {
+        function.code.filter(|_| function.shape.is(self.shape) && function.suits(object))
     }
 }
 
-/// A hit in the code cache.
-pub(super) struct Hit {
-    code: Code,
-    this: *const (),
-    selector: Sel,
-}
+/// A key that was made from `A` and `R`.
+pub(super) struct KeyOf<A, R>(&'static Key, PhantomData<ShapeOf<A, R>>);
 
-impl Hit {
+impl<A: Args, R: 'static> KeyOf<A, R> {
+    #[inline(always)]
+    pub fn new(key: &'static Key) -> Option<Self> {
+        key.is_from(Shape::of::<A, R>).then_some(Self(key, PhantomData))
+    }
+
+    /// # Safety
+    ///
+    /// `key` was made from these types.
+    #[inline(always)]
+    pub unsafe fn assume(key: &'static Key) -> Self {
+        Self(key, PhantomData)
+    }
+
+    #[inline(always)]
+    pub fn get(&self) -> &'static Key {
+        self.0
+    }
+
+    #[inline(always)]
+    pub fn shape(&self) -> ShapeOf<A, R> {
+        // SAFETY: the key was made from these types.
+        unsafe { ShapeOf::assume(self.0.shape) }
+    }
+
     /// The second tier. The lookup stores code under a key only if it fits the key's types and
     /// runs on the class's instances, so a hit needs no further check.
     #[inline(always)]
-    pub fn probe(key: Option<&Key>, to: Destination<'_>) -> Option<Self> {
-        let (key, object) = (key?, to.object?);
+    pub fn probe<'a>(&self, to: Destination<'a>) -> Option<Hit<'a, A, R>> {
+        let object = to.object?;
         let class = match to.start {
             Start::OwnClass => object.isa(),
             Start::Super(class) => class,
             Start::Imp(_) => return None,
         };
-        Some(Self::new(class.code.get(key.slot)?, key, object))
+        Some(self.hit(class.code.get(self.0.slot)?, object))
     }
 
     /// Like [`Self::probe`], but looks only in the key's first bucket. Without the loop, a short
     /// method that makes typed calls is still small enough to inline.
     #[inline(always)]
-    pub fn peek(key: Option<&Key>, object: &Object) -> Option<Self> {
-        let key = key?;
-        Some(Self::new(object.isa().code.peek(key.slot)?, key, object))
-    }
-
-    #[inline(always)]
-    fn new(code: Code, key: &Key, object: &Object) -> Self {
-        Self { code, this: object.as_ptr().as_ptr().cast_const().cast(), selector: key.selector }
+    pub fn peek<'a>(&self, object: &'a Object) -> Option<Hit<'a, A, R>> {
+        Some(self.hit(object.isa().code.peek(self.0.slot)?, object))
     }
 
     /// The method of an unsendable class, which the cache cannot hold because each call must check
     /// the thread.
     #[inline(always)]
-    pub fn confined(key: &Key, function: &Function, object: &Object) -> Option<Self> {
-        let is_fit =
-            function.is_unsendable() && function.shape.is(key.shape) && function.suits(object);
-        Some(Self::new(function.code.filter(|_| is_fit)?, key, object))
+    pub fn confined<'a>(&self, function: &Function, object: &'a Object) -> Option<Hit<'a, A, R>> {
+        Some(self.hit(self.0.confined_code(function, object)?, object))
     }
 
-    /// # Safety
-    ///
-    /// The key had these types.
     #[inline(always)]
-    pub unsafe fn call<A: Args, R>(self, values: A::Values<'_>) -> R {
-        // SAFETY: see `probe`.
-        unsafe { A::call(self.code, self.this, values, self.selector) }
+    fn hit<'a>(&self, code: Code, object: &'a Object) -> Hit<'a, A, R> {
+        Hit { code, object, selector: self.0.selector, types: PhantomData }
+    }
+}
+
+/// Code that takes `object`, and these types.
+pub(super) struct Hit<'a, A, R> {
+    code: Code,
+    object: &'a Object,
+    selector: Sel,
+    types: PhantomData<ShapeOf<A, R>>,
+}
+
+impl<A: Args, R> Hit<'_, A, R> {
+    #[inline(always)]
+    pub fn call(self, values: A::Values<'_>) -> R {
+        // SAFETY: see `KeyOf::probe`.
+        unsafe { A::call(self.code, self.object.as_this(), values, self.selector) }
     }
 }

@@ -3,12 +3,12 @@
 use std::sync::Arc;
 
 use super::key::Key;
-use super::{log, resolve};
+use super::resolve;
 use crate::class::cache::forwarders::Forwarder;
-use crate::class::cache::route::{Answer, Cached, Route};
+use crate::class::cache::route::{Answer, Route};
 use crate::class::data::{BLANK, ClassData};
 use crate::class::hooks::chain::{Chain, Interceptor};
-use crate::class::imp::{Function, ImpKind};
+use crate::class::imp::ImpKind;
 use crate::class::state::{self, Locked, State};
 use crate::sync::{Frames, leak};
 use crate::{Imp, Sel, SendError};
@@ -113,11 +113,14 @@ impl State {
         is_present: bool,
         answer: &Answer,
     ) {
-        if let (Some(key), Answer::Function(function), 0) = (key, answer, self.logs)
+        let is_quiet = self.logs == 0;
+        if let (Some(key), Answer::Function(function), true) = (key, answer, is_quiet)
             && let Some(code) = key.direct_code(function)
         {
             class.code.set(key.slot, code);
-        } else if let Some(route) = self.route(class, selector, is_present) {
+        } else if let Some(route) = self.route(class, selector, is_present)
+            && is_quiet
+        {
             route.fill(answer);
         }
     }
@@ -183,15 +186,4 @@ fn look_up_presence(class: &'static ClassData, selector: Sel) -> bool {
 pub(crate) fn resolve_again(class: &'static ClassData, selector: Sel) -> bool {
     class.ensure_initialized();
     resolve::resolve(class, selector).is_ok()
-}
-
-impl ClassData {
-    /// The method for `selector`, if it is cached and a send need do nothing but call it.
-    #[inline(always)]
-    pub(crate) fn cached_function(&self, selector: Sel) -> Option<&'static Function> {
-        match self.routes.get(selector.key())?.cached()? {
-            Cached::Function(function) if !log::is_on() => Some(function),
-            _ => None,
-        }
-    }
 }

@@ -7,6 +7,7 @@
 
 mod deliver;
 pub(crate) mod error;
+pub(crate) mod failure;
 pub(crate) mod forward;
 pub(crate) mod invocation;
 pub(crate) mod key;
@@ -20,4 +21,3 @@ pub(crate) mod rescue;
 mod resolve;
 pub(crate) mod site;
 pub(crate) mod suggest;
-mod triage;

@@ -4,27 +4,24 @@
 
 #![allow(unsafe_code)]
 
-use std::mem::{self, ManuallyDrop, MaybeUninit};
+use std::mem;
 use std::ptr::NonNull;
 use std::sync::Arc;
 
-use super::invocation::reply::Reply;
-use super::invocation::{Frame, Invocation, Sender};
+use super::invocation::Invocation;
+use super::invocation::typed::Envelope;
+use super::rescue;
+use crate::SendError;
 use crate::class::hooks::chain::Chain;
-use crate::types::abi::Args;
-use crate::types::any_value::Room;
-use crate::types::shape::{Param, Passing, Shape};
-use crate::types::slot::{Slot, SlotState, Slots};
-use crate::{Object, Sel, SendError};
+use crate::types::abi::{Args, ShapeOf};
+use crate::types::shape::Shape;
 
 /// What stays the same all along a chain.
 pub(crate) struct Passage<'a> {
     pub chain: &'a Chain,
-    pub target: &'a Object,
-    pub selector: Sel,
-    pub sender: Sender,
-    pub is_super_send: bool,
-    /// The invocation that the send came in, if it has had one, which knows its hops so far.
+    pub envelope: Envelope<'a>,
+    /// The invocation that the send came in, which knows its hops so far. Without one, the target
+    /// is an instance of the class that the chain was found in.
     pub origin: Option<&'a Invocation>,
 }
 
@@ -75,130 +72,96 @@ impl TypedHook {
     }
 }
 
-/// A typed hook that has a known shape, and the index of the hook after it.
-pub(crate) struct Step<'a>(&'a TypedHook, usize);
+/// A typed hook of these types, and the index of the hook after it.
+pub(crate) struct Step<'a, A, R> {
+    passage: &'a Passage<'a>,
+    hook: &'a TypedHook,
+    next: usize,
+    types: ShapeOf<A, R>,
+}
 
-impl Step<'_> {
-    /// # Safety
-    ///
-    /// The step was asked for with the shape of `A` and `R`.
+impl<A: Args, R: 'static> Step<'_, A, R> {
     #[inline(always)]
-    pub unsafe fn call<A: Args, R>(
-        self,
-        passage: &Passage<'_>,
-        is_first: bool,
-        values: A::Values<'_>,
-    ) -> Result<R, SendError> {
+    pub fn call(self, is_first: bool, values: A::Values<'_>) -> Result<R, SendError> {
+        debug_assert!(self.hook.shape.is(self.types.get()));
         // SAFETY: a shape has one `A` and one `R`, so this is the type that `new` erased.
         unsafe {
-            let entry = mem::transmute::<unsafe fn(), HookFn<A, R>>(self.0.entry);
-            entry(self.0.address, passage, self.1, is_first, values)
+            let entry = mem::transmute::<unsafe fn(), HookFn<A, R>>(self.hook.entry);
+            entry(self.hook.address, self.passage, self.next, is_first, values)
         }
     }
 }
 
 impl Passage<'_> {
-    /// The next hook from the index `from` on, if it takes `shape` directly.
     #[inline(always)]
-    pub fn typed_step(&self, from: usize, shape: &Shape) -> Option<Step<'_>> {
-        let (hook, next) = self.chain.next_hook(from, self.is_super_send)?;
-        let typed = hook.typed.as_ref().filter(|typed| typed.shape.is(shape))?;
-        Some(Step(typed, next))
+    fn is_super_send(&self) -> bool {
+        self.origin.is_some_and(|origin| origin.0.is_super_send)
+    }
+
+    /// The next hook from the index `from` on, if it takes these types directly.
+    #[inline(always)]
+    pub fn typed_step<A: Args, R: 'static>(
+        &self,
+        from: usize,
+        shape: ShapeOf<A, R>,
+    ) -> Option<Step<'_, A, R>> {
+        let (hook, next) = self.chain.next_hook(from, self.is_super_send())?;
+        let hook = hook.typed.as_ref().filter(|typed| typed.shape.is(shape.get()))?;
+        Some(Step { passage: self, hook, next, types: shape })
     }
 
     /// Runs the rest of the chain, from the index `from` on.
-    ///
-    /// # Safety
-    ///
-    /// `shape` is that of `A` and `R`.
     #[inline(always)]
-    pub unsafe fn resume<A: Args, R: 'static>(
+    pub fn resume<A: Args, R: 'static>(
         &self,
         from: usize,
-        shape: &Shape,
+        shape: ShapeOf<A, R>,
         values: A::Values<'_>,
     ) -> Result<R, SendError> {
+        let Envelope { target, selector, .. } = self.envelope;
         if from == self.chain.hooks.len()
             && let Some(function) = self.chain.imp.function()
             && let Some(code) = function.code
-            && function.shape.is(shape)
-            && function.suits(self.target)
+            && function.shape.is(shape.get())
+            && (self.origin.is_none() && !function.is_unsendable || function.suits(target))
         {
-            let this = self.target.as_ptr().as_ptr().cast();
             // SAFETY: the code has this shape, and accepts the target.
-            return Ok(unsafe { A::call(code, this, values, self.selector) });
+            return Ok(unsafe { A::call(code, target.as_this(), values, selector) });
         }
-        // SAFETY: the caller's promise.
-        unsafe {
-            match self.typed_step(from, shape) {
-                Some(step) => step.call::<A, R>(self, false, values),
-                None => self.resume_erased::<A, R>(from, shape, values),
-            }
+        match self.typed_step(from, shape) {
+            Some(step) => step.call(false, values),
+            None => self.resume_erased(from, shape, values),
         }
     }
 
-    /// # Safety
-    ///
-    /// As for [`Self::resume`].
     #[inline(never)]
-    unsafe fn resume_erased<A: Args, R: 'static>(
+    fn resume_erased<A: Args, R: 'static>(
         &self,
         from: usize,
-        shape: &Shape,
+        shape: ShapeOf<A, R>,
         values: A::Values<'_>,
     ) -> Result<R, SendError> {
-        let mut values = ManuallyDrop::new(values);
-        let mut slots = Slots::new();
-        // SAFETY: the slots take over the values, which outlive them.
-        unsafe {
-            A::lend(&raw mut *values, &shape.params, &mut slots);
-            self.with_invocation(shape, &mut slots, |invocation| {
-                invocation.run_chain(self.chain, from)?;
-                invocation.expect_result()
-            })
-        }
+        self.envelope.invoke(shape, false, values, |invocation| self.run_chain(invocation, from))
+    }
+
+    fn run_chain(&self, invocation: &mut Invocation, from: usize) -> Result<(), SendError> {
+        invocation.0.is_super_send = self.is_super_send();
+        invocation.continuing(self.origin, |this| this.run_chain(self.chain, from))
     }
 
     /// Gives a failed send its last chance. The hooks have had its arguments.
     #[cold]
     pub fn rescue<A: Args, R: 'static>(&self, error: SendError) -> Result<R, SendError> {
-        let shape = Shape::of::<A, R>();
-        // A rescuer may set an owned argument again, which writes where the old one was.
-        let room =
-            |param: &Param| (param.passing() == Passing::Owned).then(|| Room::new(param.ty()));
-        let rooms: Vec<_> = shape.params.iter().map(room).collect();
-        let mut slots = Slots::new();
-        // SAFETY: the slots hold nothing, the rooms outlive them, and the shape's result is `R`.
-        unsafe {
-            for (&param, room) in std::iter::zip(&shape.params, &rooms) {
-                let slot = Slot::new(param, room.as_ref().map(Room::raw));
-                slots.push(Slot { state: SlotState::Moved, ..slot });
-            }
-            self.with_invocation(shape, &mut slots, |invocation| {
-                super::rescue::attempt(invocation, error)
-            })
-        }
+        self.envelope.invoke_spent(ShapeOf::<A, R>::new(), |this| self.rescue_erased(this, error))
     }
 
-    /// # Safety
-    ///
-    /// The result of `shape` is `R`, and `run` succeeds only if the invocation has a result.
-    #[inline]
-    unsafe fn with_invocation<R>(
+    fn rescue_erased(
         &self,
-        shape: &Shape,
-        slots: &mut Slots,
-        run: impl FnOnce(&mut Invocation) -> Result<(), SendError>,
-    ) -> Result<R, SendError> {
-        let mut result = MaybeUninit::<R>::uninit();
-        // SAFETY: the result's place outlives the frame, and is written if `run` succeeds.
-        unsafe {
-            let reply = Reply::exact(shape.result, result.as_mut_ptr().cast());
-            let mut frame = Frame::new(self.target, self.selector, slots, reply, self.sender);
-            let invocation = frame.invocation();
-            invocation.join(self, run)?;
-            invocation.hand_over();
-            Ok(result.assume_init())
-        }
+        invocation: &mut Invocation,
+        error: SendError,
+    ) -> Result<(), SendError> {
+        let is_rescued =
+            invocation.continuing(self.origin, |this| rescue::attempt(this, &error))?;
+        if is_rescued { Ok(()) } else { Err(error) }
     }
 }

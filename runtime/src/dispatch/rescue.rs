@@ -22,25 +22,23 @@ pub fn on_failed_send(
     RESCUERS.add(Arc::new(rescuer))
 }
 
-#[inline(never)]
-pub(crate) fn attempt(invocation: &mut Invocation, error: SendError) -> Result<(), SendError> {
+/// Returns whether the send now has a result, or else any error that replaces its own.
+#[inline(always)]
+pub(crate) fn attempt(invocation: &mut Invocation, error: &SendError) -> Result<bool, SendError> {
     if invocation.0.sender.takes_errors {
-        return Err(error);
+        return Ok(false);
     }
     // Whatever a forwarder set before it failed is not the answer.
     invocation.0.reply.clear();
-    let mut is_rescued = false;
-    let mut refusal = None;
+    let (mut is_rescued, mut refusal) = (false, None);
     for rescuer in RESCUERS.snapshot().iter() {
-        let mut scope = invocation.scope();
-        scope.0.cursor = None;
-        match rescuer(&mut scope, &error) {
+        match rescuer(&mut invocation.scope_outside_hooks(), error) {
             Ok(rescues) => is_rescued |= rescues,
             Err(other) => refusal = Some(other),
         }
     }
     match is_rescued {
-        true => invocation.expect_result(),
-        false => Err(refusal.unwrap_or(error)),
+        true => invocation.expect_result().map(|()| true),
+        false => refusal.map_or(Ok(false), Err),
     }
 }

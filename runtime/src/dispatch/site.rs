@@ -5,12 +5,13 @@
 
 use std::marker::PhantomData;
 
-use super::key::{Hit, Key, ShapeFn};
-use super::receiver::{Destination, Receiver, Start};
+use super::failure::{Failure, Raise, Return};
+use super::key::{Key, KeyOf, ShapeFn};
+use super::receiver::{Destination, Receiver};
 use crate::class::cache::guard_bits::GuardBit;
 use crate::class::data::ClassData;
 use crate::sync::AtomicRef;
-use crate::types::abi::Args;
+use crate::types::abi::{Args, Invariant};
 use crate::types::shape::Shape;
 use crate::{ClassType, Object, Sel, SendError};
 
@@ -41,65 +42,45 @@ pub struct Site {
 /// The static behind a typed call. Its types are fixed, so a send need not compare them.
 #[derive(Debug)]
 #[repr(transparent)]
-pub struct TypedSite<A, R>(Site, PhantomData<Invariant<(A, R)>>);
-
-type Invariant<T> = fn(T) -> T;
+pub struct TypedSite<A, R>(Site, Invariant<(A, R)>);
 
 impl<A: Args, R: 'static> TypedSite<A, R> {
     pub const fn new(selector: &'static str) -> Self {
         Self(Site::new(selector), PhantomData)
     }
 
+    #[inline(always)]
+    fn key(&self) -> Option<KeyOf<A, R>> {
+        // SAFETY: the site is only ever bound to these types.
+        Some(unsafe { KeyOf::assume(self.0.key.get()?) })
+    }
+
     /// A typed call that could not be made directly.
     #[inline(always)]
     #[track_caller]
     pub fn call(&self, to: &Object, values: A::Values<'_>) -> R {
-        match Hit::peek(self.0.key.get(), to) {
-            // SAFETY: the site is only ever bound to these types.
-            Some(hit) => unsafe { hit.call::<A, R>(values) },
-            None => self.0.call_or_panic::<A, R>(to, values),
+        if let Some(key) = self.key()
+            && let Some(hit) = key.peek(to)
+        {
+            return hit.call(values);
         }
+        self.0.call_slowly::<A, R>(to, values)
     }
 
     #[inline(always)]
     #[track_caller]
     pub fn send(&self, to: Destination<'_>, values: A::Values<'_>) -> R {
-        match Hit::probe(self.0.key.get(), to) {
-            // SAFETY: the site is only ever bound to these types.
-            Some(hit) => unsafe { hit.call::<A, R>(values) },
-            None => self.0.send_or_panic::<A, R>(to.object, to.start, values, learn_nothing),
-        }
+        self.0.send_with::<A, R, Raise>(self.key(), to, values, learn_nothing)
     }
 
     #[inline(always)]
     pub(super) fn send_if_cached(&self, to: &Object, values: A::Values<'_>) -> Option<R> {
-        let hit = Hit::probe(self.0.key.get(), Destination::object(to))?;
-        // SAFETY: the site is only ever bound to these types.
-        Some(unsafe { hit.call::<A, R>(values) })
+        Some(self.key()?.probe(Destination::object(to))?.call(values))
     }
 
-    pub(super) fn try_send(&self, to: &Object, values: A::Values<'_>) -> Result<R, SendError> {
-        match Hit::probe(self.0.key.get(), Destination::object(to)) {
-            // SAFETY: the site is only ever bound to these types.
-            Some(hit) => Ok(unsafe { hit.call::<A, R>(values) }),
-            None => {
-                self.0.try_send_slowly::<A, R>(Some(to), Start::OwnClass, values, learn_nothing)
-            }
-        }
-    }
-}
-
-impl<A: Args, T: 'static> TypedSite<A, Result<T, SendError>> {
-    /// Merges the send's error with the method's, without moving a successful result.
     #[inline(always)]
-    pub(super) fn try_call(&self, to: &Object, values: A::Values<'_>) -> Result<T, SendError> {
-        match Hit::probe(self.0.key.get(), Destination::object(to)) {
-            // SAFETY: the site is only ever bound to these types.
-            Some(hit) => unsafe { hit.call::<A, _>(values) },
-            None => {
-                self.0.try_send_slowly::<A, _>(Some(to), Start::OwnClass, values, learn_nothing)?
-            }
-        }
+    pub(super) fn try_send<F: Failure<R>>(&self, to: &Object, values: A::Values<'_>) -> F::Outcome {
+        self.0.send_with::<A, R, F>(self.key(), Destination::object(to), values, learn_nothing)
     }
 }
 
@@ -124,22 +105,7 @@ impl Site {
         values: A::Values<'_>,
         learn: fn(),
     ) -> R {
-        self.send::<A, R>(to.__destination(), values, learn)
-    }
-
-    #[inline(always)]
-    #[track_caller]
-    pub(crate) fn send<A: Args, R: 'static>(
-        &self,
-        to: Destination<'_>,
-        values: A::Values<'_>,
-        learn: fn(),
-    ) -> R {
-        match Hit::probe(self.bound_key(Shape::of::<A, R>), to) {
-            // SAFETY: the key was made from these types.
-            Some(hit) => unsafe { hit.call::<A, R>(values) },
-            None => self.send_or_panic::<A, R>(to.object, to.start, values, learn),
-        }
+        self.send::<A, R, Raise>(to.__destination(), values, learn)
     }
 
     /// `try_msg_send!`.
@@ -152,20 +118,54 @@ impl Site {
         values: A::Values<'_>,
         learn: fn(),
     ) -> Result<R, SendError> {
-        let to = to.__destination();
-        match Hit::probe(self.bound_key(Shape::of::<A, R>), to) {
-            // SAFETY: the key was made from these types.
-            Some(hit) => Ok(unsafe { hit.call::<A, R>(values) }),
-            None => self.try_send_slowly::<A, R>(to.object, to.start, values, learn),
-        }
+        self.send::<A, R, Return>(to.__destination(), values, learn)
     }
 
     #[inline(always)]
-    pub(super) fn bound_key(&self, shape: ShapeFn) -> Option<&'static Key> {
-        self.key.get().filter(|key| key.is_from(shape))
+    #[track_caller]
+    pub(crate) fn send<A: Args, R: 'static, F: Failure<R>>(
+        &self,
+        to: Destination<'_>,
+        values: A::Values<'_>,
+        learn: fn(),
+    ) -> F::Outcome {
+        self.send_with::<A, R, F>(self.bound_key(), to, values, learn)
     }
 
-    pub(super) fn find_key(&self, shape: ShapeFn, learn: fn()) -> &'static Key {
+    #[inline(always)]
+    #[track_caller]
+    fn send_with<A: Args, R: 'static, F: Failure<R>>(
+        &self,
+        key: Option<KeyOf<A, R>>,
+        to: Destination<'_>,
+        values: A::Values<'_>,
+        learn: fn(),
+    ) -> F::Outcome {
+        if let Some(key) = key
+            && let Some(hit) = key.probe(to)
+        {
+            return F::succeed(hit.call(values));
+        }
+        self.send_slowly::<A, R, F>(to.object, to.start, values, learn)
+    }
+
+    #[inline(always)]
+    fn bound_key<A: Args, R: 'static>(&self) -> Option<KeyOf<A, R>> {
+        KeyOf::new(self.key.get()?)
+    }
+
+    /// The key of these types. The first that a site is asked for stays with it.
+    #[inline(always)]
+    pub(super) fn key<A: Args, R: 'static>(&self, learn: fn()) -> KeyOf<A, R> {
+        match self.bound_key() {
+            Some(key) => key,
+            // SAFETY: it is made from these types.
+            None => unsafe { KeyOf::assume(self.find_key(Shape::of::<A, R>, learn)) },
+        }
+    }
+
+    #[cold]
+    fn find_key(&self, shape: ShapeFn, learn: fn()) -> &'static Key {
         if let Some(first) = self.key.get() {
             return Key::intern(first.selector, shape, learn);
         }

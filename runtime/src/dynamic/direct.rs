@@ -27,11 +27,10 @@ fn plain_method(receiver: &Object, selector: Sel, arg_count: usize) -> Option<&'
 /// A slot for `param` that points into `value`, unless that needs converting.
 #[inline(always)]
 fn slot(value: &Value, param: Param) -> Option<Slot> {
-    let (ty, raw) = (value.ty(), value.as_erased().raw());
+    let value = value.as_erased().borrow();
     let pointee = match param.passing() {
-        _ if ty == param.ty() => raw,
-        // SAFETY: a value holds its type.
-        Passing::Shared => unsafe { ty.view(raw, param.ty()) }?,
+        _ if value.ty() == param.ty() => value.raw(),
+        Passing::Shared => value.view(param.ty())?.raw(),
         _ => return None,
     };
     Some(Slot::new(param, Some(pointee)))
@@ -42,11 +41,10 @@ fn slot(value: &Value, param: Param) -> Option<Slot> {
 /// `function` is the receiver's [`plain_method`], and may take or borrow what each slot points to.
 #[inline(always)]
 unsafe fn call(function: &Function, receiver: &Object, selector: Sel, slots: &[Slot]) -> Value {
-    let this = receiver.as_ptr().as_ptr().cast();
-    // SAFETY: the function writes its result, whose type is `Send + Sync`.
+    // SAFETY: the function writes its result.
     unsafe {
-        let call = |out| (function.call)(function.context, this, slots.as_ptr(), selector, out);
-        Value::wrap(AnyValue::with(function.shape.result, call))
+        let call = |out| function.call(receiver, slots.as_ptr(), selector, out);
+        Value::from_checked(AnyValue::with(function.shape.result, call))
     }
 }
 

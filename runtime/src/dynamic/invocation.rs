@@ -59,10 +59,10 @@ impl Invocation {
     ///
     /// If there is none yet, or it is not known to be `Send + Sync`, in which case it stays.
     pub fn take_result_value(&mut self) -> Result<Value, SendError> {
-        let ty = self.held_result()?.0;
-        match ty.known(|facts| &facts.thread_safe) {
-            Some(()) => Ok(Value::from_reply(self.0.reply.take())),
-            None => Err(self.missing_trait(ty, "Send + Sync", PURPOSE)),
+        let ty = self.held_result()?.ty();
+        match ty.is_thread_safe() {
+            true => Ok(Value::from_reply(self.0.reply.take())),
+            false => Err(self.missing_trait(ty, "Send + Sync", PURPOSE)),
         }
     }
 

@@ -150,7 +150,7 @@ impl Value {
         }
         if wanted.as_object().is_some()
             && let Some(boxed) = self.box_plain().map(AnyValue::new)
-            && boxed.can_be_seen_as(wanted)
+            && boxed.borrow().view(wanted).is_some()
         {
             return boxed.convert(wanted).unwrap_or_else(|boxed| boxed);
         }

@@ -137,7 +137,11 @@ impl StoredInvocation {
             let (is_added, needs) = match param.passing() {
                 Passing::Owned | Passing::Mutable => {
                     let is_lendable = *is_lendable || param.passing() == Passing::Mutable;
-                    (value.is_some_and(|value| arguments.push_clone(value, is_lendable)), "Clone")
+                    (
+                        value
+                            .is_some_and(|value| arguments.push_clone(value.borrow(), is_lendable)),
+                        "Clone",
+                    )
                 }
                 // This fails only for an unsendable object, on another thread.
                 _ => (arguments.push_borrow(*param, value), "Send + Sync"),

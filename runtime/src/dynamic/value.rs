@@ -1,13 +1,12 @@
 //! A value of any type that a message can carry.
 
-#![allow(unsafe_code)]
-
 use std::any::TypeId;
 use std::error::Error;
 use std::fmt;
 use std::sync::OnceLock;
 
-use crate::types::any_value::AnyValue;
+use crate::types::any_ref::AnyRef;
+use crate::types::any_value::{AnyValue, SyncValue};
 use crate::types::number::{Number, Numeric};
 use crate::{Class, Id, Object, Referent, Sel, SendError, Type};
 
@@ -27,15 +26,10 @@ use crate::{Class, Id, Object, Referent, Sel, SendError, Type};
 /// # Ok::<(), SendError>(())
 /// ```
 pub struct Value {
-    inner: AnyValue,
+    inner: SyncValue,
     /// Made when the value first receives a message.
     pub(super) boxed: OnceLock<Id<Object>>,
 }
-
-// SAFETY: every constructor requires, or checks, that the type is `Send + Sync`.
-unsafe impl Send for Value {}
-// SAFETY: as above.
-unsafe impl Sync for Value {}
 
 // As with an `Id`, what is inside looks after itself.
 impl std::panic::RefUnwindSafe for Value {}
@@ -47,9 +41,7 @@ impl Value {
         if TypeId::of::<T>() == TypeId::of::<Self>() {
             return Self::unwrap(AnyValue::new(value));
         }
-        let inner = AnyValue::new(value);
-        inner.ty().facts().thread_safe.get_or_init(|| ());
-        Self { inner, boxed: OnceLock::new() }
+        Self { inner: SyncValue::new(value), boxed: OnceLock::new() }
     }
 
     /// No value: the result of a method that returns `()`, and a `None` for any `Option`.
@@ -58,61 +50,56 @@ impl Value {
         Self::new(())
     }
 
-    /// # Safety
-    ///
-    /// The type of `inner` is `Send + Sync`.
-    #[inline(always)]
-    pub(super) unsafe fn wrap(inner: AnyValue) -> Self {
-        match inner.ty().is::<Self>() {
-            true => Self::unwrap(inner),
-            false => Self { inner, boxed: OnceLock::new() },
-        }
-    }
-
     #[cold]
     fn unwrap(nested: AnyValue) -> Self {
-        nested.downcast().expect("it holds a `Value`")
+        nested.downcast().ok().expect("it holds a `Value`")
     }
 
     /// Gives `value` back unless its type is known to be `Send + Sync`.
-    #[inline]
+    #[inline(always)]
     pub(crate) fn from_erased(value: AnyValue) -> Result<Self, AnyValue> {
-        match value.ty().known(|facts| &facts.thread_safe) {
-            // SAFETY: just checked.
-            Some(()) => Ok(unsafe { Self::wrap(value) }),
-            None => Err(value),
+        match value.ty().is::<Self>() {
+            true => Ok(Self::unwrap(value)),
+            false => Ok(Self { inner: SyncValue::checked(value)?, boxed: OnceLock::new() }),
         }
     }
 
-    /// Takes what [`Arguments::send`](crate::dispatch::invocation::owned::Arguments::send) gave.
+    /// For a value whose type has been found to be `Send + Sync` before.
+    #[inline(always)]
+    pub(crate) fn from_checked(value: AnyValue) -> Self {
+        Self::from_erased(value).ok().expect("the type has been checked")
+    }
+
+    /// Takes the result of an invocation that was made for a `Value`.
     #[inline]
     pub(crate) fn from_reply(reply: Option<AnyValue>) -> Self {
-        match reply {
-            Some(value) => Self::from_erased(value).expect("the reply checked the type"),
-            None => Self::nil(),
-        }
+        reply.map_or_else(Self::nil, Self::from_checked)
     }
 
     #[inline]
     pub(crate) fn as_erased(&self) -> &AnyValue {
-        &self.inner
+        self.inner.as_any()
     }
 
     #[inline]
     pub(crate) fn into_erased(self) -> AnyValue {
-        self.inner
+        self.inner.into_any()
+    }
+
+    #[inline]
+    fn borrow(&self) -> AnyRef<'_> {
+        self.as_erased().borrow()
     }
 
     /// The type of what is inside.
     #[inline]
     pub fn ty(&self) -> Type {
-        self.inner.ty()
+        self.as_erased().ty()
     }
 
     /// Whether it is `()` or a `None`.
     pub fn is_nil(&self) -> bool {
-        // SAFETY: the value holds its type.
-        unsafe { self.ty().present(self.inner.raw()) }.is_none()
+        self.borrow().present().is_none()
     }
 
     /// What is inside, as a `T`. An `Id` can be taken as any class that its object is of.
@@ -123,8 +110,7 @@ impl Value {
     #[inline(always)]
     pub fn downcast<T: 'static>(self) -> Result<T, ValueError> {
         match self.ty().is::<T>() {
-            // SAFETY: the room holds a `T`, and does not drop it.
-            true => Ok(unsafe { self.inner.into_room().as_ptr().cast::<T>().read() }),
+            true => Ok(self.into_erased().downcast().ok().expect("it is a `T`")),
             false => self.convert(),
         }
     }
@@ -134,25 +120,17 @@ impl Value {
         let expected = Type::sized::<T>();
         let converted = match expected.is::<Self>() {
             true => Ok(AnyValue::new(self)),
-            false => self.inner.convert(expected),
+            false => self.into_erased().convert(expected),
         };
-        // SAFETY: a conversion that fails gives back what was inside.
-        let refuse = |inner| ValueError { value: Box::new(unsafe { Self::wrap(inner) }), expected };
+        let refuse = |inner| ValueError { value: Box::new(Self::from_checked(inner)), expected };
         converted.and_then(AnyValue::downcast).map_err(refuse)
     }
 
     /// Borrows what is inside, or inside its `Some`. A `String` or `Vec` can be borrowed as its
     /// slice, and an `Id` as any class that its object is of.
     pub fn downcast_ref<T: ?Sized + 'static>(&self) -> Option<&T> {
-        let (ty, value, wanted) = (self.ty(), self.inner.raw(), Type::of::<T>());
-        // SAFETY: the value holds its type, and stays as it is while `self` is borrowed.
-        unsafe {
-            let view = ty.view(value, wanted).or_else(|| {
-                let (ty, payload) = ty.present(value)?;
-                ty.view(payload, wanted)
-            });
-            Some(view?.as_ref())
-        }
+        let value = self.borrow();
+        value.downcast().or_else(|| value.present()?.downcast())
     }
 
     /// The text, if it is text.
@@ -181,11 +159,7 @@ impl Value {
     }
 
     pub(crate) fn as_number(&self) -> Option<Number> {
-        // SAFETY: the value holds its type, and so does its payload.
-        unsafe {
-            let (ty, value) = self.ty().present(self.inner.raw())?;
-            ty.read_number(value)
-        }
+        self.borrow().present()?.number()
     }
 
     /// The object, if it is an object or a class. [`to_object`](Self::to_object) boxes the rest.
@@ -195,8 +169,7 @@ impl Value {
 
     /// A copy, if the type is known to be `Clone`.
     pub fn try_clone(&self) -> Option<Self> {
-        // SAFETY: a clone is of the same type.
-        self.inner.try_clone().map(|clone| unsafe { Self::wrap(clone) })
+        self.borrow().try_clone().map(Self::from_checked)
     }
 }
 
@@ -307,7 +280,7 @@ impl Default for Value {
 /// Shows what is inside, or only its type if that is not known to be `Debug`.
 impl fmt::Debug for Value {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        fmt::Debug::fmt(&self.inner, f)
+        fmt::Debug::fmt(&self.borrow(), f)
     }
 }
 
@@ -322,7 +295,7 @@ impl fmt::Display for Value {
         } else if self.is_nil() {
             f.pad("nil")
         } else {
-            fmt::Debug::fmt(&self.inner, f)
+            fmt::Debug::fmt(&self.borrow(), f)
         }
     }
 }

@@ -8,6 +8,7 @@ use std::marker::PhantomData;
 
 use super::declared::Declares;
 use super::overrides::{Found, Instance, Meta};
+use crate::dispatch::failure::Raise;
 use crate::dispatch::receiver::Destination;
 use crate::dispatch::site::{Site, learn_nothing};
 use crate::object::cast::Kind;
@@ -106,7 +107,7 @@ impl<T: ?Sized + Referent, S: Subject<T>, A: Args, R: 'static> MethodRef<T, S, A
     #[inline]
     #[track_caller]
     pub fn send(self, receiver: &Object, args: A::Values<'_>) -> R {
-        self.site.send::<A, R>(Destination::object(receiver), args, learn_nothing)
+        self.site.send::<A, R, Raise>(Destination::object(receiver), args, learn_nothing)
     }
 }
 

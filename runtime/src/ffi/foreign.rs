@@ -70,7 +70,7 @@ impl Foreign {
                 return Err(invocation.error(error));
             }
             // SAFETY: just checked; the invocation keeps the value through the call.
-            let lent = unsafe { param.lend(slot, spill) };
+            let lent = unsafe { param.lend(&slot, spill) };
             args[2 + index]
                 .write(lent.map_err(|why| refused_argument(invocation, index, param, why))?);
         }

@@ -11,8 +11,9 @@ use crate::dispatch::invocation::reply::{Reply, Scratch};
 use crate::dispatch::invocation::{Frame, Sender};
 use crate::dispatch::receiver::Start;
 use crate::types::abi::Code;
-use crate::types::any_value::{AnyValue, Room};
-use crate::types::slot::{MAX_ARGS, Slot, Slots};
+use crate::types::any_value::Room;
+use crate::types::slot::{MAX_ARGS, Slot};
+use crate::types::slots::Slots;
 use crate::{Invocation, Object, Sel, SendError};
 
 /// A call from C, whose types are known. If it fails, it goes to the error handler and leaves the
@@ -99,12 +100,7 @@ impl<'a> Call<'a> {
                 .conclude(|own| Err(failure::refused(own, Place::Argument(index), &why)))?,
         }
 
-        let value = match result.is_any_object() {
-            true => invocation.0.reply.take(),
-            // SAFETY: a send that succeeds has left its result there.
-            false => Some(unsafe { AnyValue::read(ty, room.as_ptr()) }),
-        };
-        let Some(value) = &value else { return Ok(()) };
+        let Some(value) = &invocation.finish() else { return Ok(()) };
         // SAFETY: the value outlives the slot, which is only read.
         let given = unsafe { result.give(&Slot::lendable(value.ty(), value.raw()), self.out) };
         given.map_err(|why| failure::refused(invocation, Place::Result, &why))

@@ -21,7 +21,7 @@ use crate::{Class, Imp, Object, Sel, SendError, Signature};
 pub(super) enum Via {
     Receiver = 1,
     /// One bucket further on, so that the two do not collide.
-    Super = 19,
+    Super = 17,
 }
 
 impl Via {

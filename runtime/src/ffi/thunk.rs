@@ -16,9 +16,11 @@ use super::prototype::Prototype;
 use super::{failure, forward};
 use crate::class::block::{ClassRef, MethodDescriptor, This};
 use crate::class::imp::Function;
+use crate::dispatch::failure::Return;
 use crate::dispatch::key::ShapeFn;
+use crate::dispatch::receiver::Destination;
 use crate::dispatch::receiver::Start;
-use crate::dispatch::site::Site;
+use crate::dispatch::site::{Site, learn_nothing};
 use crate::sync::{Interner, Word};
 use crate::types::abi::Code;
 use crate::types::shape::Shape;
@@ -101,7 +103,7 @@ impl Function {
         let (code, receiver) = thunk.relay_for(self.shape).and(thunk.body)?;
         let is_own =
             receiver.map(|class| ptr::from_ref(class())) == self.receiver.map(ptr::from_ref);
-        (is_own && !self.is_unsendable()).then_some(code)
+        (is_own && !self.is_unsendable).then_some(code)
     }
 }
 
@@ -178,7 +180,8 @@ macro_rules! thunks {
                         return Self::decline(to, selector, $($value),*);
                     };
                     let site = site(selector, Self::SHAPE);
-                    match site.send_for_c::<($($mode,)*), R>(to, ($($value,)*)) {
+                    let (to, values) = (Destination::object(to), ($($value,)*));
+                    match site.send::<($($mode,)*), R, Return<false>>(to, values, learn_nothing) {
                         Ok(result) => return result.into_c(),
                         Err(error) => failure::report(error),
                     }

@@ -9,6 +9,7 @@ use super::c_type::CType;
 use super::crossing::{CStruct, Carrier, Crossing, Refusal};
 use super::ownership::{self, RawId};
 use crate::object::cast::{Form, ObjectType};
+use crate::types::any_ref::AnyRef;
 use crate::types::any_value::Room;
 use crate::types::slot::{Raw, Slot, SlotState};
 use crate::{ClassType, Id, Object, Passing, Type};
@@ -118,13 +119,14 @@ impl Crossing {
         let wrong_type = Refusal::WrongType(slot.param(), &self.encoding);
         // SAFETY: a slot that is set points to its type.
         unsafe {
+            let value = || AnyRef::new(slot.ty, slot.pointee);
             if slot.ty.is::<CStruct>() {
                 let opaque = slot.pointee.as_ref::<CStruct>();
                 let words = opaque.words.as_ptr().cast();
                 return (*opaque.c_type == self.c_type).then_some(words).ok_or(wrong_type);
             }
             if slot.converts && self.param.ty().is_number() {
-                let number = slot.ty.convert(slot.pointee, self.param.ty()).ok_or(wrong_type)?;
+                let number = value().convert(self.param.ty()).ok_or(wrong_type)?;
                 return Ok(spill.number.write(number).as_ptr());
             }
             let own = match slot.param() == self.param && !self.is_any_object() {
@@ -136,13 +138,13 @@ impl Crossing {
             let pointer = match own.carrier {
                 _ if slot.state == SlotState::Nil => ptr::null(),
                 Carrier::Reference => slot.pointee.get(),
-                Carrier::Object(ty) => match ty.object(slot.pointee) {
+                Carrier::Object(_) => match value().object() {
                     None => ptr::null(),
                     Some(object) if !object.is_placed() => return Err(Refusal::Unplaced),
                     Some(object) if self.c_type == CType::Class && object.as_class().is_none() => {
                         return Err(Refusal::WrongClass(object.isa().visible(), self.param));
                     }
-                    Some(object) => object.as_ptr().as_ptr().cast(),
+                    Some(object) => object.as_this(),
                 },
                 _ => return Ok(slot.pointee.get()),
             };

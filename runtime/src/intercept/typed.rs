@@ -1,16 +1,13 @@
 //! Hooks that take a method's arguments as Rust values.
 
-#![allow(unsafe_code)]
-
 use std::fmt;
-use std::marker::PhantomData;
 use std::panic::{self, AssertUnwindSafe};
 use std::sync::Arc;
 
 use crate::class::imp::InvocationFn;
 use crate::dispatch::passage::{Passage, TypedHook};
 use crate::modes::{Args, Subject};
-use crate::types::shape::Shape;
+use crate::types::abi::ShapeOf;
 use crate::{Invocation, Object, Referent, Sel, SendError};
 
 /// The rest of a send, as a typed hook sees it: any further hooks, and then the method.
@@ -19,9 +16,7 @@ use crate::{Invocation, Object, Referent, Sel, SendError};
 pub struct Next<'a, A, R> {
     passage: &'a Passage<'a>,
     from: usize,
-    /// That of `A` and `R`.
-    shape: &'static Shape,
-    types: PhantomData<*mut (A, R)>,
+    shape: ShapeOf<A, R>,
 }
 
 /// Carries an error out of a hook, to a sender that takes errors.
@@ -50,25 +45,24 @@ impl<A: Args, R: 'static> Next<'_, A, R> {
     /// If the rest of the send fails.
     #[inline]
     pub fn try_call(&self, args: A::Values<'_>) -> Result<R, SendError> {
-        // SAFETY: see the field.
-        unsafe { self.passage.resume::<A, R>(self.from, self.shape, args) }
+        self.passage.resume(self.from, self.shape, args)
     }
 
     /// The object that the message is for, for code that is generic over its type.
     #[inline]
     pub fn target(&self) -> &Object {
-        self.passage.target
+        self.passage.envelope.target
     }
 
     /// The selector that was sent.
     pub fn selector(&self) -> Sel {
-        self.passage.selector
+        self.passage.envelope.selector
     }
 
     #[cold]
     #[track_caller]
     fn fail(&self, error: SendError) -> R {
-        if cfg!(panic = "unwind") && self.passage.sender.takes_errors {
+        if cfg!(panic = "unwind") && self.passage.envelope.sender.takes_errors {
             panic::resume_unwind(Box::new(Failed(error)));
         }
         match self.passage.rescue::<A, R>(error) {
@@ -96,23 +90,27 @@ where
         + Sync
         + 'static,
 {
-    let shape = Shape::of::<A, R>();
+    let shape = ShapeOf::<A, R>::new();
     let run = Arc::new(move |passage: &Passage<'_>, from, args: A::Values<'_>| {
-        let this = S::view(passage.target).ok_or_else(|| wrong_receiver::<T>(passage))?;
-        let run = || hook(this, args, Next { passage, from, shape, types: PhantomData });
-        if passage.sender.takes_errors {
-            return catch_failure(run);
+        let this = S::view(passage.envelope.target).ok_or_else(|| wrong_receiver::<T>(passage))?;
+        let (hook, next) = (&hook, Next { passage, from, shape });
+        match passage.envelope.sender.takes_errors {
+            true => catch_failure(move || hook(this, args, next)),
+            false => hook(this, args, next),
         }
-        run()
     });
     let typed = TypedHook::new::<A, R, _>(run.clone());
     let erased = move |invocation: &mut Invocation| {
-        let mut adapted = None;
-        let slots = invocation.bind(shape, &mut adapted)?;
-        let (passage, from) = invocation.passage().expect("a hook is run from a chain");
-        // SAFETY: `bind` gives slots that fit, and the passage never reads them.
-        let result = run(&passage, from, unsafe { A::read(slots) })?;
-        invocation.set_result(result)
+        invocation.with_cursor(|invocation, cursor| {
+            let (chain, from) = cursor.expect("a hook is run from a chain");
+            invocation.answer_with(shape, |origin, args| {
+                run(
+                    &Passage { chain, envelope: origin.envelope(), origin: Some(origin) },
+                    from,
+                    args,
+                )
+            })
+        })
     };
     (Box::new(erased), typed)
 }
@@ -130,7 +128,7 @@ fn catch_failure<R>(run: impl FnOnce() -> Result<R, SendError>) -> Result<R, Sen
 
 #[cold]
 fn wrong_receiver<T: ?Sized + Referent>(passage: &Passage<'_>) -> SendError {
-    let &Passage { target, selector, .. } = passage;
+    let (target, selector) = (passage.envelope.target, passage.envelope.selector);
     if !target.is_placed() {
         return SendError::Unplaced { selector };
     }

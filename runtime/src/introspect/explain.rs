@@ -96,7 +96,7 @@ impl Explanation {
                 self.remarks.extend(body.map(Remark::HasBodyOf));
                 let shadowed = Method::shadowed(found.class.visible(), found.entry);
                 self.remarks.extend(shadowed.map(Remark::Shadows));
-                let is_unsendable = found.imp.function().is_some_and(|own| own.is_unsendable());
+                let is_unsendable = found.imp.function().is_some_and(|own| own.is_unsendable);
                 if is_unsendable && !receiver.is_on_own_thread() {
                     self.remarks.push(Remark::WrongThread);
                 }

@@ -31,14 +31,19 @@ fn lock<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
 /// # Errors
 ///
 /// If the result's type allows neither.
+#[inline]
 fn stand_in(
     invocation: &mut Invocation,
     cause: impl FnOnce() -> SendError,
 ) -> Result<(), SendError> {
-    if invocation.set_default_result().is_ok() {
-        return Ok(());
+    match invocation.set_default_result() {
+        Ok(()) => Ok(()),
+        Err(_) => stand_in_with_error(invocation, cause()),
     }
-    invocation.set_error_result(cause()).map_err(|cause| {
+}
+
+fn stand_in_with_error(invocation: &mut Invocation, cause: SendError) -> Result<(), SendError> {
+    invocation.set_error_result(cause).map_err(|cause| {
         let ty = invocation.result_type().expect("a sender that takes any result takes none");
         SendError::other(format!(
             "{cause}; nothing can stand in for the result, because `{ty}` has no `Default` and is \

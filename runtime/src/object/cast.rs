@@ -6,6 +6,8 @@ use std::ptr::{self, NonNull};
 
 use super::traits::Referent;
 use crate::class::descriptor::ClassDescriptor;
+use crate::types::any_ref::AnyRef;
+use crate::types::any_value::AnyValue;
 use crate::types::facts::Probe;
 use crate::types::slot::Raw;
 use crate::types::ty::Identity;
@@ -57,23 +59,6 @@ pub(crate) struct ObjectType {
     pub form: Form,
 }
 
-impl ObjectType {
-    /// The object that a value of this type holds, if any.
-    ///
-    /// # Safety
-    ///
-    /// `value` points to a value of this type that may be borrowed for `'a`.
-    pub unsafe fn object<'a>(self, value: Raw) -> Option<&'a Object> {
-        // SAFETY: a class starts with its root, and both other forms are a nullable pointer.
-        unsafe {
-            match self.form {
-                Form::Bare => Some(value.as_ref()),
-                _ => Some(value.as_ref::<Option<NonNull<Object>>>().as_ref()?.as_ref()),
-            }
-        }
-    }
-}
-
 impl Type {
     pub(crate) fn as_object(self) -> Option<ObjectType> {
         self.known(|facts| &facts.object)
@@ -86,7 +71,12 @@ impl Type {
         self == wider || (self.is_object_pointer() && self.starts_with(wider))
     }
 
-    fn is_object_pointer(self) -> bool {
+    /// Whether this is a class or protocol itself, and no pointer to one.
+    pub(crate) fn is_class(self) -> bool {
+        self.as_object().is_some_and(|ty| ty.form == Form::Bare)
+    }
+
+    pub(crate) fn is_object_pointer(self) -> bool {
         self.as_object().is_some_and(|ty| ty.form != Form::Bare)
     }
 
@@ -97,54 +87,50 @@ impl Type {
             || (self.as_object().zip(wider.as_object()))
                 .is_some_and(|(from, to)| from.form == to.form && from.kind.is_within(to.kind))
     }
+}
 
-    /// Views the value at `value` as a `wanted`: an object as another class, or an owner as what
-    /// it lends.
-    ///
-    /// # Safety
-    ///
-    /// `value` points to a value of this type. The view is shared, and lasts as long as that does.
-    pub(crate) unsafe fn view(self, value: Raw, wanted: Self) -> Option<Raw> {
-        // SAFETY: each branch reads `value` as the type that it has just found `self` to be.
+impl<'a> AnyRef<'a> {
+    /// The object that the value is or holds, if any.
+    pub(crate) fn object(self) -> Option<&'a Object> {
+        // SAFETY: a class starts with its root, and both other forms are a nullable pointer.
         unsafe {
-            if self == wanted {
-                return Some(value);
-            }
-            if self.is_static_reference_to(wanted) {
-                return Some(Raw::read_pointer(value, wanted));
-            }
-            if let Some(owner) = wanted.known(|facts| &facts.owner)
-                && owner.ty == self
-            {
-                return Some((owner.borrow)(value));
-            }
-            let (from, to) = self.as_object().zip(wanted.as_object())?;
-            let object = from.object(value);
-            let is_wider = from.kind.is_within(to.kind);
-            if !is_wider && !object.is_none_or(|object| to.kind.includes(object)) {
-                return None;
-            }
-            match (from.form, to.form) {
-                (Form::Bare, Form::Bare) if is_wider => Some(value),
-                (_, Form::Bare) => Some(Raw::new(object?.as_ptr().as_ptr())),
-                (Form::Bare, _) | (Form::Nullable, Form::Strong) => None,
-                _ => Some(value),
+            match self.ty().as_object()?.form {
+                Form::Bare => Some(self.raw().as_ref()),
+                _ => Some(self.raw().as_ref::<Option<NonNull<Object>>>().as_ref()?.as_ref()),
             }
         }
     }
 
-    /// Whether the value at `value` can be moved, bit for bit, into a `wanted`.
-    ///
-    /// # Safety
-    ///
-    /// `value` points to a value of this type.
+    /// A new `Id<Object>` for that object, if it is placed.
+    pub(crate) fn retain(self) -> Option<AnyValue> {
+        Some(AnyValue::new(self.object().filter(|object| object.is_placed())?.retain()))
+    }
+
+    /// The part of [`view`](Self::view) in which both types are objects.
+    pub(crate) fn view_object(self, wanted: Type) -> Option<Self> {
+        let (from, to) = self.ty().as_object().zip(wanted.as_object())?;
+        let object = self.object();
+        let is_wider = from.kind.is_within(to.kind);
+        if !is_wider && !object.is_none_or(|object| to.kind.includes(object)) {
+            return None;
+        }
+        let raw = match (from.form, to.form) {
+            (Form::Bare, Form::Bare) if is_wider => self.raw(),
+            (_, Form::Bare) => Raw::new(object?.as_this()),
+            (Form::Bare, _) | (Form::Nullable, Form::Strong) => return None,
+            _ => self.raw(),
+        };
+        // SAFETY: the object is of the wanted kind, and `raw` points to it in the wanted form.
+        Some(unsafe { Self::new(wanted, raw) })
+    }
+
+    /// Whether the value can be moved, bit for bit, into a `wanted`.
     #[inline]
-    pub(crate) unsafe fn moves_into(self, value: Raw, wanted: Self) -> bool {
-        self == wanted
-            || (self.is_object_pointer()
+    pub(crate) fn moves_into(self, wanted: Type) -> bool {
+        self.ty() == wanted
+            || (self.ty().is_object_pointer()
                 && wanted.is_object_pointer()
-                // SAFETY: the caller's promise.
-                && unsafe { self.view(value, wanted) }.is_some())
+                && self.view_object(wanted).is_some())
     }
 }
 

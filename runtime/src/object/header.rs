@@ -100,6 +100,12 @@ impl Object {
         NonNull::with_exposed_provenance(NonNull::from(self).addr())
     }
 
+    /// The object as a method's code takes it, which may be as a subclass.
+    #[inline]
+    pub(crate) fn as_this(&self) -> *const () {
+        self.as_ptr().as_ptr().cast()
+    }
+
     #[inline]
     pub(super) fn header(&self) -> Option<&Header> {
         // SAFETY: only placed objects have a class, and this one lives as long as `self`.

@@ -6,9 +6,13 @@
 //! acquire. It takes no lock and writes nothing. `ffi::entry` has readers in assembly.
 //!
 //! A **writer** holds `storage`. It fills a bucket by storing the value and then the key, with
-//! release, so a reader that sees the key sees a value meant for it. A key is written once and
-//! never erased; its value may be replaced or cleared. To grow, the writer copies the entries to a
+//! release, so a reader that sees the key sees a value meant for it. A bucket never passes to
+//! another key. Clearing it sets a bit in the key, which readers take for a collision, and leaves
+//! the value; so a hit needs no test of the value. To grow, the writer copies the entries to a
 //! larger array, then publishes `buckets` and after it `mask`.
+//!
+//! Replacing and clearing move nothing, and do without `storage`. Their callers hold a lock of
+//! their own, under which they make every write to that table.
 //!
 //! The **races**:
 //!
@@ -72,7 +76,7 @@ pub(crate) struct TableKey(usize);
 impl TableKey {
     #[inline]
     pub const fn from_hash(hash: u64) -> Self {
-        Self(hash as usize | 1)
+        Self(hash as usize & !CLEARED | 1)
     }
 }
 
@@ -99,6 +103,8 @@ struct Bucket {
 
 const BUCKET: usize = size_of::<Bucket>();
 const VACANT: usize = 0;
+/// A bit that no key has.
+const CLEARED: usize = 2;
 /// Odd, so a probe visits every bucket; large, so it leaves a run of consecutive keys at once.
 const STRIDE: usize = 0x0037_79b1 * BUCKET;
 
@@ -162,49 +168,49 @@ impl<V: Word> Table<V> {
         unsafe { &*buckets.byte_add(offset) }
     }
 
-    /// The first bucket under `key` that `accept` takes, or the vacant one that ends the search.
+    /// The first bucket on the path of `key` that `accept` takes, given the key that it holds.
     #[inline(always)]
-    fn probe(&self, key: TableKey, accept: impl Fn(&Bucket) -> bool) -> Result<&Bucket, &Bucket> {
+    fn probe(&self, key: TableKey, accept: impl Fn(usize, &Bucket) -> bool) -> Option<&Bucket> {
         let mut position = key.0;
         loop {
             let bucket = self.bucket(position);
             let found = bucket.key.load(Ordering::Acquire);
-            if found == key.0 && accept(bucket) {
-                return Ok(bucket);
+            if accept(found, bucket) {
+                return Some(bucket);
             }
             unlikely();
             if found == VACANT {
-                return Err(bucket);
+                return None;
             }
             position = position.wrapping_add(STRIDE);
         }
     }
 
+    /// The caller has seen a key in `bucket`.
     #[inline(always)]
-    fn value(bucket: &Bucket) -> Option<V> {
-        let raw = NonNull::new(bucket.value.load(Ordering::Acquire))?;
-        // SAFETY: this table's buckets hold only null or `V::into_raw`.
-        Some(unsafe { V::from_raw(raw) })
+    fn value(bucket: &Bucket) -> V {
+        // SAFETY: a `V::into_raw` is stored before the key, and only another ever replaces it.
+        unsafe { V::from_raw(NonNull::new_unchecked(bucket.value.load(Ordering::Acquire))) }
     }
 
     /// The value under `key`. May miss while another thread grows the table.
     #[inline(always)]
     pub fn get(&self, key: TableKey) -> Option<V> {
-        Self::value(self.probe(key, |_| true).ok()?)
+        Some(Self::value(self.probe(key, |found, _| found == key.0)?))
     }
 
     /// Like [`Table::get`], but looks only in the key's first bucket, which takes less code.
     #[inline(always)]
     pub fn peek(&self, key: TableKey) -> Option<V> {
         let bucket = self.bucket(key.0);
-        (bucket.key.load(Ordering::Acquire) == key.0).then(|| Self::value(bucket))?
+        (bucket.key.load(Ordering::Acquire) == key.0).then(|| Self::value(bucket))
     }
 
     /// Like [`Table::get`], where keys are hashes and `is_match` tells their values apart.
     #[inline(always)]
     pub fn find(&self, key: TableKey, is_match: impl Fn(V) -> bool) -> Option<V> {
-        let accept = |bucket: &Bucket| Self::value(bucket).is_some_and(&is_match);
-        Self::value(self.probe(key, accept).ok()?)
+        let accept = |found, bucket: &Bucket| found == key.0 && is_match(Self::value(bucket));
+        self.probe(key, accept).map(Self::value)
     }
 
     /// Like [`Table::find`], but a miss is certain, and stores what `missing` then gives.
@@ -223,30 +229,26 @@ impl<V: Word> Table<V> {
     }
 
     pub fn set(&self, key: TableKey, value: V) {
-        let mut storage = lock(&self.storage);
-        match self.probe(key, |_| true) {
-            Ok(bucket) => bucket.set_value(value.into_raw().as_ptr()),
-            Err(_) => self.add(&mut storage, key, value),
+        match self.probe(key, |found, _| found & !CLEARED == key.0) {
+            Some(bucket) => bucket.fill(key.0, value.into_raw().as_ptr()),
+            None => self.add(&mut lock(&self.storage), key, value),
         }
     }
 
-    /// Forgets the value under `key`. The caller keeps this from racing with [`Table::set`].
     pub fn clear(&self, key: TableKey) {
-        if let Ok(bucket) = self.probe(key, |_| true) {
-            bucket.set_value(ptr::null_mut());
+        if let Some(bucket) = self.probe(key, |found, _| found & !CLEARED == key.0) {
+            bucket.clear(key.0);
         }
     }
 
     pub fn clear_all(&self) {
-        for bucket in lock(&self.storage).current() {
-            bucket.set_value(ptr::null_mut());
-        }
+        lock(&self.storage).entries().for_each(|(key, bucket)| bucket.clear(key));
     }
 
     pub fn for_each(&self, visit: impl FnMut(V)) {
         let storage = lock(&self.storage);
-        let values = storage.current().iter().filter_map(Self::value);
-        values.for_each(visit);
+        let live = storage.entries().filter(|(key, _)| key & CLEARED == 0);
+        live.map(|(_, bucket)| Self::value(bucket)).for_each(visit);
     }
 
     fn add(&self, storage: &mut Storage, key: TableKey, value: V) {
@@ -260,18 +262,14 @@ impl<V: Word> Table<V> {
     }
 
     fn grow(&self, storage: &mut Storage) {
-        let old = storage.current();
-        let capacity = match old.len() {
+        let capacity = match storage.current().len() {
             0 => 8,
             small @ ..128 => small * 4,
             large => large * 2,
         };
         let new: Vec<Bucket> = std::iter::repeat_with(Bucket::default).take(capacity).collect();
-        for bucket in old {
-            let key = bucket.key.load(Ordering::Relaxed);
-            if key != VACANT {
-                place(&new, key, bucket.value.load(Ordering::Relaxed));
-            }
+        for (key, bucket) in storage.entries() {
+            place(&new, key, bucket.value.load(Ordering::Relaxed));
         }
         let buckets = new.as_ptr().cast_mut();
         storage.arrays.push(new);
@@ -284,11 +282,23 @@ impl Storage {
     fn current(&self) -> &[Bucket] {
         self.arrays.last().map_or(&[], Vec::as_slice)
     }
+
+    /// The buckets that have a key, cleared or not.
+    fn entries(&self) -> impl Iterator<Item = (usize, &Bucket)> {
+        let all = self.current().iter().map(|bucket| (bucket.key.load(Ordering::Relaxed), bucket));
+        all.filter(|&(key, _)| key != VACANT)
+    }
 }
 
 impl Bucket {
-    fn set_value(&self, value: *mut ()) {
+    fn fill(&self, key: usize, value: *mut ()) {
         self.value.store(value, Ordering::Release);
+        self.key.store(key, Ordering::Release);
+    }
+
+    /// Relaxed, because it publishes nothing.
+    fn clear(&self, key: usize) {
+        self.key.store(key | CLEARED, Ordering::Relaxed);
     }
 }
 
@@ -298,9 +308,7 @@ fn place(buckets: &[Bucket], key: usize, value: *mut ()) {
     loop {
         let bucket = &buckets[(position / BUCKET) & (buckets.len() - 1)];
         if bucket.key.load(Ordering::Relaxed) == VACANT {
-            bucket.set_value(value);
-            bucket.key.store(key, Ordering::Release);
-            return;
+            return bucket.fill(key, value);
         }
         position = position.wrapping_add(STRIDE);
     }

@@ -7,12 +7,13 @@
 #![allow(unsafe_code)]
 
 use std::marker::PhantomData;
-use std::mem;
+use std::mem::{self, MaybeUninit};
 use std::ptr::NonNull;
 
 use super::selector::Sel;
-use super::shape::{Param, Passing};
-use super::slot::{Raw, Slot, SlotState, Slots};
+use super::shape::{Param, Passing, Shape};
+use super::slot::{Raw, Slot, SlotState};
+use super::slots::Slots;
 use super::ty::Type;
 use crate::sync::Word;
 
@@ -24,6 +25,9 @@ mod sealed {
 pub trait Mode: sealed::Sealed + Copy + 'static {
     /// The parameter's Rust type.
     type Value<'a>;
+
+    #[doc(hidden)]
+    const PASSING: Passing;
 
     #[doc(hidden)]
     fn param() -> Param;
@@ -65,8 +69,10 @@ macro_rules! mode {
         impl<T: 'static $(+ ?$sized)?> Mode for $name<T> {
             type Value<'a> = $value;
 
+            const PASSING: Passing = Passing::$passing;
+
             fn param() -> Param {
-                Param::new(Passing::$passing, Type::$ty::<T>())
+                Param::new(Self::PASSING, Type::$ty::<T>())
             }
 
             #[inline]
@@ -190,6 +196,51 @@ unsafe fn give<R>(result: R, out: *mut ()) {
     }
 }
 
+/// The shape of `A` and `R`, which says so in its type.
+pub(crate) struct ShapeOf<A, R>(&'static Shape, Invariant<(A, R)>);
+
+/// Names `T` without owning or borrowing one, and allows no subtyping.
+pub(crate) type Invariant<T> = PhantomData<fn(T) -> T>;
+
+impl<A: Args, R: 'static> ShapeOf<A, R> {
+    #[inline]
+    pub fn new() -> Self {
+        Self(Shape::of::<A, R>(), PhantomData)
+    }
+
+    /// # Safety
+    ///
+    /// `shape` came from `Shape::of::<A, R>`.
+    #[inline(always)]
+    pub unsafe fn assume(shape: &'static Shape) -> Self {
+        Self(shape, PhantomData)
+    }
+
+    #[inline(always)]
+    pub fn get(self) -> &'static Shape {
+        self.0
+    }
+
+    /// The result's `Default`, if it is known to have one.
+    pub fn default_result(self) -> Option<R> {
+        let default = self.0.result.known(|facts| &facts.default)?;
+        let mut result = MaybeUninit::<R>::uninit();
+        // SAFETY: `default` writes an `R`.
+        unsafe {
+            default(result.as_mut_ptr().cast());
+            Some(result.assume_init())
+        }
+    }
+}
+
+impl<A, R> Clone for ShapeOf<A, R> {
+    fn clone(&self) -> Self {
+        *self
+    }
+}
+
+impl<A, R> Copy for ShapeOf<A, R> {}
+
 /// A parameter list: a tuple of up to twelve [`Mode`]s.
 pub trait Args: sealed::Sealed + Copy + 'static {
     /// The arguments, as a tuple.
@@ -265,7 +316,8 @@ macro_rules! args {
                 unsafe {
                     $(
                         let pointee = $mode::pointee(&raw mut (*values).$index);
-                        slots.push(Slot::new(*params.get_unchecked($index), pointee));
+                        let ty = params.get_unchecked($index).ty();
+                        slots.push(Slot::new(Param::new($mode::PASSING, ty), pointee));
                     )*
                 }
             }

@@ -4,10 +4,10 @@
 
 use std::alloc::{self, Layout};
 use std::cell::UnsafeCell;
-use std::fmt;
 use std::mem::{ManuallyDrop, MaybeUninit};
 use std::ptr;
 
+use super::any_ref::AnyRef;
 use super::slot::Raw;
 use super::ty::Type;
 use crate::sync::unlikely;
@@ -129,22 +129,10 @@ impl AnyValue {
         unsafe { Self::with(ty, |out| move_value(ty, source, out)) }
     }
 
-    /// A clone of the `ty` at `source`, if that type is known to be `Clone`.
-    ///
-    /// # Safety
-    ///
-    /// `source` points to a `ty`.
     #[inline]
-    pub unsafe fn cloned(ty: Type, source: Raw) -> Option<Self> {
-        let clone = ty.known(|facts| &facts.clone)?;
-        // SAFETY: `clone` was made for `ty`.
-        Some(unsafe { Self::with(ty, |out| clone(source, out)) })
-    }
-
-    #[inline]
-    pub fn try_clone(&self) -> Option<Self> {
+    pub fn borrow(&self) -> AnyRef<'_> {
         // SAFETY: the room holds its type.
-        unsafe { Self::cloned(self.ty(), self.raw()) }
+        unsafe { AnyRef::new(self.ty(), self.raw()) }
     }
 
     #[inline]
@@ -159,14 +147,12 @@ impl AnyValue {
     }
 
     /// The value as a `T`, if it is one or is an object that can be held as one.
-    #[inline]
+    #[inline(always)]
     pub fn downcast<T: 'static>(self) -> Result<T, Self> {
-        // SAFETY: the room holds its type, which is read only as one that it moves into, once.
-        unsafe {
-            match self.ty().is::<T>() || self.ty().moves_into(self.raw(), Type::sized::<T>()) {
-                true => Ok(self.into_room().as_ptr().cast::<T>().read()),
-                false => Err(self),
-            }
+        match self.ty().is::<T>() || self.borrow().moves_into(Type::sized::<T>()) {
+            // SAFETY: it moves into a `T`, and the room does not drop it.
+            true => Ok(unsafe { self.into_room().as_ptr().cast::<T>().read() }),
+            false => Err(self),
         }
     }
 
@@ -186,23 +172,39 @@ impl Drop for AnyValue {
     }
 }
 
-impl fmt::Debug for AnyValue {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        // SAFETY: the room holds its type.
-        unsafe { debug_value(self.ty(), self.raw(), f) }
-    }
-}
+/// An [`AnyValue`] whose type is `Send + Sync`.
+pub(crate) struct SyncValue(AnyValue);
 
-/// Prints a value if its type is known to be `Debug`, and the type's name if not.
-///
-/// # Safety
-///
-/// `value` points to a `ty`.
-pub(crate) unsafe fn debug_value(ty: Type, value: Raw, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-    match ty.known(|facts| &facts.debug) {
-        // SAFETY: `debug` was made for `ty`.
-        Some(debug) => unsafe { debug(value, f) },
-        None => write!(f, "<{ty}>"),
+// SAFETY: each constructor requires, or checks, that the type is.
+unsafe impl Send for SyncValue {}
+// SAFETY: as above.
+unsafe impl Sync for SyncValue {}
+
+impl SyncValue {
+    #[inline]
+    pub fn new<T: Send + Sync + 'static>(value: T) -> Self {
+        let value = AnyValue::new(value);
+        value.ty().facts().thread_safe.get_or_init(|| ());
+        Self(value)
+    }
+
+    /// Gives `value` back unless its type is known to be `Send + Sync`.
+    #[inline(always)]
+    pub fn checked(value: AnyValue) -> Result<Self, AnyValue> {
+        match value.ty().is_thread_safe() {
+            true => Ok(Self(value)),
+            false => Err(value),
+        }
+    }
+
+    #[inline]
+    pub fn as_any(&self) -> &AnyValue {
+        &self.0
+    }
+
+    #[inline]
+    pub fn into_any(self) -> AnyValue {
+        self.0
     }
 }
 

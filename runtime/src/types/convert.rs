@@ -5,6 +5,7 @@
 
 #![allow(unsafe_code)]
 
+use super::any_ref::AnyRef;
 use super::any_value::{AnyValue, Room, move_value};
 use super::facts::Probe;
 use super::slot::Raw;
@@ -53,45 +54,37 @@ impl Type {
     pub(crate) fn payload(self) -> Self {
         self.as_option().map_or(self, |option| option.payload)
     }
+}
 
-    /// The value at `value`, less any `Some` around it, or `None` if it is nil.
-    ///
-    /// # Safety
-    ///
-    /// `value` points to a value of this type.
-    pub(crate) unsafe fn present(self, value: Raw) -> Option<(Self, Raw)> {
-        match self.as_option() {
-            // SAFETY: the caller's promise.
-            Some(option) => Some((option.payload, unsafe { (option.peek)(value) }?)),
-            None => (!self.is::<()>()).then_some((self, value)),
+impl AnyRef<'_> {
+    /// The value, less any `Some` around it, or `None` if it is nil.
+    pub fn present(self) -> Option<Self> {
+        match self.ty().as_option() {
+            // SAFETY: `peek` was made for this type, and points into the value.
+            Some(option) => unsafe { Some(Self::new(option.payload, (option.peek)(self.raw())?)) },
+            None => (!self.ty().is::<()>()).then_some(self),
         }
     }
 
-    /// The value at `value` as a `wanted`. Whatever it owns is then in both places, and the caller
-    /// forgets one of them.
-    ///
-    /// # Safety
-    ///
-    /// `value` points to a value of this type.
-    pub(crate) unsafe fn convert(self, value: Raw, wanted: Self) -> Option<Room> {
+    /// The value as a `wanted`. Whatever it owns is then in both places, so the room is to be read
+    /// only if the original is forgotten.
+    pub fn convert(self, wanted: Type) -> Option<Room> {
+        if let Some(number) = wanted.is_number().then(|| self.number()).flatten() {
+            return wanted.make_number(number).map(AnyValue::into_room);
+        }
         // SAFETY: each branch fills the room with a `wanted`, from a value of the type it names.
         unsafe {
             let filled = |write: &dyn Fn(*mut ())| Some(AnyValue::with(wanted, write).into_room());
-            if self.moves_into(value, wanted) {
-                return filled(&|out| move_value(wanted, value.get(), out));
+            if self.moves_into(wanted) {
+                return filled(&|out| move_value(wanted, self.raw().get(), out));
             }
-            if wanted.is_number()
-                && let Some(number) = self.read_number(value)
-            {
-                return wanted.make_number(number).map(AnyValue::into_room);
-            }
-            match (self.present(value), wanted.as_option()) {
+            match (self.present(), wanted.as_option()) {
                 (None, Some(option)) => filled(&|out| (option.write)(None, out)),
                 (Some(_), Some(option)) => {
-                    let payload = self.convert(value, option.payload)?;
+                    let payload = self.convert(option.payload)?;
                     filled(&|out| (option.write)(Some(payload.raw()), out))
                 }
-                (Some((ty, payload)), None) if ty != self => ty.convert(payload, wanted),
+                (Some(payload), None) if payload.ty() != self.ty() => payload.convert(wanted),
                 _ => None,
             }
         }
@@ -99,22 +92,15 @@ impl Type {
 }
 
 impl AnyValue {
-    pub fn can_be_seen_as(&self, wanted: Type) -> bool {
-        // SAFETY: `self` holds its type.
-        unsafe { self.ty().view(self.raw(), wanted) }.is_some()
-    }
-
     /// The value as a `wanted`, or back as it was.
     #[inline]
     pub fn convert(self, wanted: Type) -> Result<Self, Self> {
         if self.ty() == wanted {
             return Ok(self);
         }
-        // SAFETY: `self` holds its type, and is forgotten if the room takes over from it.
-        unsafe {
-            let Some(room) = self.ty().convert(self.raw(), wanted) else { return Err(self) };
-            drop(self.into_room());
-            Ok(Self::read(wanted, room.as_ptr()))
-        }
+        let Some(room) = self.borrow().convert(wanted) else { return Err(self) };
+        drop(self.into_room());
+        // SAFETY: the room takes over from the original, which has just been forgotten.
+        Ok(unsafe { Self::read(wanted, room.as_ptr()) })
     }
 }

@@ -3,6 +3,7 @@
 pub mod encoding;
 
 pub(crate) mod abi;
+pub(crate) mod any_ref;
 pub(crate) mod any_value;
 pub(crate) mod convert;
 pub(crate) mod facts;
@@ -12,5 +13,6 @@ pub(crate) mod selector;
 pub(crate) mod shape;
 pub(crate) mod signature;
 pub(crate) mod slot;
+pub(crate) mod slots;
 mod std_facts;
 pub(crate) mod ty;

@@ -1,12 +1,10 @@
 //! Numbers of any primitive type, and the conversions between them that lose nothing.
 
-#![allow(unsafe_code)]
-
 use std::fmt;
 use std::hash::{Hash, Hasher};
 
+use super::any_ref::AnyRef;
 use super::any_value::AnyValue;
-use super::slot::Raw;
 use super::ty::Type;
 
 /// The value of any primitive number.
@@ -117,22 +115,15 @@ macro_rules! numbers {
         numbers!(@types $($integer)* $($float)*);
     };
     (@types $($ty:ty)*) => {
+        impl AnyRef<'_> {
+            pub(crate) fn number(self) -> Option<Number> {
+                None$(.or_else(|| self.get::<$ty>().map(|&number| number.into())))*
+            }
+        }
+
         impl Type {
             pub(crate) fn is_number(self) -> bool {
                 $(self.is::<$ty>())||*
-            }
-
-            /// The number at `value`, if this is a number type.
-            ///
-            /// # Safety
-            ///
-            /// `value` points to a value of this type.
-            pub(crate) unsafe fn read_number(self, value: Raw) -> Option<Number> {
-                $(if self.is::<$ty>() {
-                    // SAFETY: the caller's promise.
-                    return Some(Number::from(*unsafe { value.as_ref::<$ty>() }));
-                })*
-                None
             }
 
             /// `number` as a value of this type, if that is a number type which has it.

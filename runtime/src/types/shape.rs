@@ -5,7 +5,6 @@ use std::{fmt, ptr};
 use super::abi::Args;
 use super::encoding::Encoding;
 use super::ty::Type;
-use crate::object::cast::Form;
 use crate::sync::Interner;
 
 /// How an argument reaches its method.
@@ -59,10 +58,9 @@ impl Param {
     /// The encoding, and the size that the parameter takes in a frame.
     pub(crate) fn encoding(self) -> (Encoding, usize) {
         let word = size_of::<usize>();
-        let is_object = self.ty.as_object().is_some_and(|ty| ty.form == Form::Bare);
         match self.passing {
             Passing::Owned => (self.ty.encoding(), self.ty.facts().layout().size()),
-            _ if is_object => (Encoding::Object, word),
+            _ if self.ty.is_class() => (Encoding::Object, word),
             _ if !self.ty.is_thin() => (Encoding::Unknown, 2 * word),
             passing => (self.ty.pointer_encoding(passing != Passing::Mutable), word),
         }

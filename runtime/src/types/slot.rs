@@ -1,15 +1,12 @@
-//! The arguments of a message, with their types erased.
+//! One argument of a message, with its type erased.
 
 #![allow(unsafe_code)]
 
 use std::mem::MaybeUninit;
 use std::ptr;
 
-use arrayvec::ArrayVec;
-
 use super::shape::{Param, Passing};
 use super::ty::Type;
-use crate::sync::Defer;
 
 /// The most arguments that a message can have.
 pub const MAX_ARGS: usize = 12;
@@ -105,83 +102,5 @@ impl Slot {
     #[inline]
     pub(crate) fn param(&self) -> Param {
         Param::new(self.passing, self.ty)
-    }
-
-    #[inline]
-    pub(crate) fn owns_value(&self) -> bool {
-        self.passing == Passing::Owned && self.state == SlotState::Set
-    }
-}
-
-/// The arguments of one message. Dropping it drops the owned values that nobody took.
-#[derive(Debug)]
-pub struct Slots(ArrayVec<Slot, MAX_ARGS>);
-
-impl Slots {
-    #[inline(always)]
-    pub(crate) fn new() -> Self {
-        Self(ArrayVec::new())
-    }
-
-    /// # Safety
-    ///
-    /// What `slot` points to outlives it, and an owned value has no other owner.
-    #[inline(always)]
-    pub(crate) unsafe fn push(&mut self, slot: Slot) {
-        self.0.push(slot);
-    }
-
-    /// # Safety
-    ///
-    /// Each slot is left as [`Slots::push`] requires.
-    #[inline]
-    pub(crate) unsafe fn as_mut_slice(&mut self) -> &mut [Slot] {
-        &mut self.0
-    }
-
-    /// Marks each owned value as moved, and returns the slots for a callee to take them from.
-    #[inline(always)]
-    pub(crate) fn give_up_values(&mut self) -> *const Slot {
-        for slot in self.0.iter_mut().filter(|slot| slot.passing == Passing::Owned) {
-            slot.state = SlotState::Moved;
-        }
-        self.0.as_ptr()
-    }
-
-    #[inline]
-    pub(crate) fn truncate(&mut self, len: usize) {
-        if self.0.iter().skip(len).any(Slot::owns_value) {
-            self.drop_down_to(len);
-        }
-        self.0.truncate(len);
-    }
-
-    fn drop_down_to(&mut self, len: usize) {
-        if self.0.len() > len
-            && let Some(slot) = self.0.pop()
-        {
-            // The others are dropped even if this one panics.
-            let _rest = Defer(|| self.drop_down_to(len));
-            if slot.owns_value() {
-                // SAFETY: the slot was the value's one owner.
-                unsafe { slot.ty.drop_value(slot.pointee) }
-            }
-        }
-    }
-}
-
-impl std::ops::Deref for Slots {
-    type Target = [Slot];
-
-    #[inline]
-    fn deref(&self) -> &[Slot] {
-        &self.0
-    }
-}
-
-impl Drop for Slots {
-    #[inline]
-    fn drop(&mut self) {
-        self.truncate(0);
     }
 }

@@ -125,6 +125,17 @@ impl Type {
         self.0.id == pointee.0.reference_id
     }
 
+    /// Whether this is known to be `Send + Sync`.
+    #[inline]
+    pub(crate) fn is_thread_safe(self) -> bool {
+        self.facts().thread_safe.get().is_some() || self.finds_thread_safe()
+    }
+
+    #[cold]
+    fn finds_thread_safe(self) -> bool {
+        self.known(|facts| &facts.thread_safe).is_some()
+    }
+
     /// Whether a pointer to this type is one word.
     pub(crate) fn is_thin(self) -> bool {
         self.0.is_thin

@@ -12,7 +12,7 @@ mod models;
 mod shim;
 mod weakening;
 
-use shim::stand_ins::{ArcSwapOption, Guard, Type, cast, class};
+use shim::stand_ins::{ArcSwapOption, Type, cast, class};
 use shim::sync;
 
 #[allow(dead_code, reason = "the models use only what can race")]

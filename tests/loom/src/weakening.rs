@@ -15,10 +15,9 @@ const VARIABLE: &str = "OBJRT_WEAKEN";
 
 /// Orderings that are stronger than any model needs, by file and text.
 const SPARE: &[(&str, &str)] = &[
-    // A value is published in its own right, so a key seen early only makes a reader miss.
-    ("table.rs", "bucket.key."),
     // A reader that finds a route stale takes the lock.
     ("route.rs", "store(STALE"),
+    ("route.rs", "store(UNKNOWN"),
     // As in `Arc`. Whoever has a weak reference already sees the value.
     ("counts.rs", "compare_exchange_weak"),
 ];

@@ -62,13 +62,14 @@ impl State {
         });
     }
 
-    /// Sends everything through the lookup while any log is on.
+    /// While any log is on, the caches stay empty, so that every send reaches the lookup.
     pub fn set_logs(&mut self, logs: usize) {
         let was_on = std::mem::replace(&mut self.logs, logs) > 0;
         if was_on != (logs > 0) {
             for root in self.roots() {
                 self.for_subtree(root, |state, class| {
                     class.code.clear_all();
+                    class.routes.for_each(|route| state.reset(route, Change::Hooks));
                     state.publish_bits(class);
                 });
             }

@@ -4,13 +4,14 @@
 //!
 //! A route is permanent, and written only under the class state's lock. A **writer** stores the
 //! function or chain and then `kind`, with release; to reset a route it stores `STALE` and then
-//! takes the chain. A **reader** loads `kind` with acquire and then what that names. If a reset
-//! and a refill come between its two loads, it finds a newer answer or none, and with none it goes
-//! to the lookup. `ArcSwap` keeps a chain alive for the readers that are inside it.
+//! takes the function and the chain. A **reader** loads `kind` with acquire and then what that
+//! names, or the function alone. If a reset and a refill come between its two loads, it finds a
+//! newer answer or none, and with none it goes to the lookup. `ArcSwap` keeps a chain alive for the
+//! readers that are inside it.
 
 use std::sync::Arc;
 
-use arc_swap::{ArcSwapOption, Guard};
+use arc_swap::ArcSwapOption;
 
 use crate::class::hooks::chain::Chain;
 use crate::class::imp::Function;
@@ -25,12 +26,12 @@ pub(crate) enum Answer {
     Chain(Arc<Chain>),
 }
 
-/// An [`Answer`] in a route. It fits in registers, and its chain is [loaded](Route::chain) apart.
+/// An [`Answer`] in a route. It fits in registers, so a chain is yet to be loaded.
 #[derive(Clone, Copy)]
-pub(crate) enum Cached {
+pub(crate) enum Cached<'a> {
     Forward,
     Function(&'static Function),
-    Chain,
+    Chain(&'a ArcSwapOption<Chain>),
 }
 
 const STALE: u8 = 0;
@@ -38,11 +39,11 @@ const FORWARD: u8 = 1;
 const FUNCTION: u8 = 2;
 const CHAIN: u8 = 3;
 
-const ABSENT: u8 = 1;
-const PRESENT: u8 = 2;
+/// A presence that is neither `false` nor `true`.
+const UNKNOWN: u8 = 2;
 
 pub(crate) struct Route {
-    /// Whether there is a method. `ABSENT` also says that the resolver has had its turn.
+    /// Whether there is a method. `false` also says that the resolver has had its turn.
     presence: AtomicU8,
     kind: AtomicU8,
     function: AtomicRef<Function>,
@@ -55,7 +56,7 @@ pub(crate) struct Route {
 impl Route {
     pub fn new() -> Self {
         Self {
-            presence: AtomicU8::new(STALE),
+            presence: AtomicU8::new(UNKNOWN),
             kind: AtomicU8::new(STALE),
             function: AtomicRef::new(None),
             chain: ArcSwapOption::empty(),
@@ -67,34 +68,32 @@ impl Route {
     #[inline]
     pub fn is_present(&self) -> Option<bool> {
         let presence = self.presence.load(Ordering::Acquire);
-        (presence != STALE).then_some(presence == PRESENT)
+        (presence < UNKNOWN).then_some(presence != 0)
     }
 
     pub fn set_present(&self, is_present: bool) {
-        let presence = if is_present { PRESENT } else { ABSENT };
-        self.presence.store(presence, Ordering::Release);
+        self.presence.store(is_present.into(), Ordering::Release);
     }
 
     #[inline(always)]
-    pub fn cached(&self) -> Option<Cached> {
+    pub fn cached(&self) -> Option<Cached<'_>> {
         match self.kind.load(Ordering::Acquire) {
-            FUNCTION => self.function.get().map(Cached::Function),
+            CHAIN => Some(Cached::Chain(&self.chain)),
             FORWARD => Some(Cached::Forward),
-            CHAIN => Some(Cached::Chain),
-            _ => None,
+            _ => self.function().map(Cached::Function),
         }
     }
 
     #[inline(always)]
-    pub fn chain(&self) -> Guard<Option<Arc<Chain>>> {
-        self.chain.load()
+    pub fn function(&self) -> Option<&'static Function> {
+        self.function.get()
     }
 
     pub fn answer(&self) -> Option<Answer> {
         match self.cached()? {
             Cached::Forward => Some(Answer::Forward),
             Cached::Function(function) => Some(Answer::Function(function)),
-            Cached::Chain => self.chain.load_full().map(Answer::Chain),
+            Cached::Chain(chain) => chain.load_full().map(Answer::Chain),
         }
     }
 
@@ -120,12 +119,13 @@ impl Route {
     /// Returns the chain, which the caller must not drop under the lock.
     pub fn reset(&self, methods_changed: bool) -> Option<Arc<Chain>> {
         if methods_changed {
-            self.presence.store(STALE, Ordering::Release);
+            self.presence.store(UNKNOWN, Ordering::Release);
         }
         #[cfg(feature = "c-api")]
         self.for_c.set(None);
         let kind = self.kind.load(Ordering::Relaxed);
         self.kind.store(STALE, Ordering::Release);
+        self.function.set(None);
         (kind == CHAIN).then(|| self.chain.swap(None))?
     }
 }

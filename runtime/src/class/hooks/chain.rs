@@ -29,7 +29,7 @@ pub(crate) struct Interceptor {
 }
 
 impl Interceptor {
-    #[inline]
+    #[inline(always)]
     fn applies(&self, is_super_send: bool) -> bool {
         // A pointcut has already seen the send that is calling `super`.
         let is_repeat = is_super_send && self.pointcut.is_some();
@@ -46,7 +46,7 @@ pub(crate) struct Chain {
 
 impl Chain {
     /// The first hook that applies, from the index `from` on, and the index after it.
-    #[inline]
+    #[inline(always)]
     pub fn next_hook(&self, from: usize, is_super_send: bool) -> Option<(&Interceptor, usize)> {
         let rest = self.hooks.get(from..)?;
         let skipped = rest.iter().position(|hook| hook.applies(is_super_send))?;

@@ -5,7 +5,9 @@
 
 use std::ptr;
 
-use super::{Invocation, Parts, Scope, Undo};
+use super::Invocation;
+use super::frame::Parts;
+use super::scope::Undo;
 use crate::dispatch::error::Hop;
 use crate::sync::Interner;
 use crate::{Object, SendError};
@@ -69,15 +71,21 @@ impl Invocation {
         }
     }
 
-    /// Carries on the count of `origin`, the same send further up the stack.
-    pub(super) fn inherit_hops(&mut self, origin: &Self) -> Scope<'_> {
+    /// Has `run` carry on the count of `origin`, the same send further up the stack.
+    #[inline(always)]
+    pub(crate) fn continuing<R>(
+        &mut self,
+        origin: Option<&Self>,
+        run: impl FnOnce(&mut Self) -> R,
+    ) -> R {
+        let Some(origin) = origin.filter(|origin| origin.0.spent > 0) else { return run(self) };
         let mut scope = self.scope();
         scope.0.spent = origin.0.spent;
         scope.0.journal.extend(origin.0.journal.iter().filter_map(|undo| match *undo {
             Undo::Hop(hop, target) => Some(Undo::Hop(hop, target)),
             _ => None,
         }));
-        scope
+        run(&mut scope)
     }
 
     #[inline]

@@ -1,14 +1,18 @@
 //! Invocations whose arguments are values made for the occasion: clones, or a caller's `Value`s.
 
+#![allow(unsafe_code)]
+
 use std::marker::PhantomData;
 
 use arrayvec::ArrayVec;
 
 use super::reply::{Reply, Scratch};
-use super::{Frame, Invocation, Sender, bind};
+use super::{Frame, Invocation, Sender};
+use crate::types::any_ref::AnyRef;
 use crate::types::any_value::{AnyValue, Room};
-use crate::types::slot::{MAX_ARGS, Raw, Slot, SlotState, Slots};
-use crate::{Object, Param, Passing, Sel, SendError, Type};
+use crate::types::slot::{MAX_ARGS, Raw, Slot, SlotState};
+use crate::types::slots::Slots;
+use crate::{Object, Param, Passing, Sel, SendError};
 
 /// Arguments that are being gathered. Those past the twelfth are counted and dropped.
 pub(crate) struct Arguments<'a> {
@@ -16,7 +20,7 @@ pub(crate) struct Arguments<'a> {
     slots: Slots,
     /// One for each owned slot, in order.
     rooms: ArrayVec<Room, MAX_ARGS>,
-    surplus: u32,
+    surplus: usize,
     borrows: PhantomData<&'a AnyValue>,
 }
 
@@ -38,7 +42,7 @@ impl<'a> Arguments<'a> {
     #[inline]
     fn has_space(&mut self) -> bool {
         let has_space = self.slots.len() < MAX_ARGS;
-        self.surplus = self.surplus.saturating_add((!has_space).into());
+        self.surplus += usize::from(!has_space);
         has_space
     }
 
@@ -55,23 +59,15 @@ impl<'a> Arguments<'a> {
 
     /// Adds a clone of `value`. Returns false if its type is not known to be `Clone`.
     #[inline]
-    pub fn push_clone(&mut self, value: &AnyValue, lendable: bool) -> bool {
-        // SAFETY: `value` holds its type.
-        unsafe { self.push_clone_of(value.ty(), value.raw(), lendable) }
-    }
-
-    /// # Safety
-    ///
-    /// `value` points to a `ty`.
-    #[inline]
-    unsafe fn push_clone_of(&mut self, ty: Type, value: Raw, lendable: bool) -> bool {
+    pub fn push_clone(&mut self, value: AnyRef<'_>, lendable: bool) -> bool {
+        let ty = value.ty();
         let Some(clone) = ty.known(|facts| &facts.clone) else { return false };
         if self.has_space() {
             self.rooms.push(Room::new(ty));
             // SAFETY: `clone` was made for `ty`. If it panics, the room is last and has no slot.
             // The slot is pointed at its room before it is used or dropped.
             unsafe {
-                clone(value, self.rooms[self.rooms.len() - 1].as_ptr());
+                clone(value.raw(), self.rooms[self.rooms.len() - 1].as_ptr());
                 self.slots.push(Slot {
                     lendable,
                     converts: lendable,
@@ -85,8 +81,7 @@ impl<'a> Arguments<'a> {
     /// Adds a `&T` or `Option<&T>` that borrows from `owner`. Returns false if that cannot lend one.
     #[inline]
     pub fn push_borrow(&mut self, param: Param, owner: Option<&'a AnyValue>) -> bool {
-        // SAFETY: the owner holds its type.
-        let pointee = owner.map(|owner| unsafe { owner.ty().view(owner.raw(), param.ty()) });
+        let pointee = owner.map(|owner| owner.borrow().view(param.ty()).map(AnyRef::raw));
         let fits = matches!(
             (param.passing(), pointee),
             (Passing::Shared, Some(Some(_))) | (Passing::Optional, Some(Some(_)) | None)
@@ -100,15 +95,18 @@ impl<'a> Arguments<'a> {
 
     #[inline]
     fn slots(&mut self) -> &mut Slots {
-        // SAFETY: each owned slot gets its own room, which cannot move while the result is borrowed.
-        let slots = unsafe { self.slots.as_mut_slice() }.iter_mut();
-        for (slot, room) in slots.filter(|slot| slot.passing == Passing::Owned).zip(&self.rooms) {
-            slot.pointee = room.raw();
+        let mut rooms = self.rooms.iter();
+        for index in 0..self.slots.len() {
+            let is_owned = self.slots.get(index).is_some_and(|slot| slot.passing == Passing::Owned);
+            if let Some(room) = is_owned.then(|| rooms.next()).flatten() {
+                // SAFETY: the room is the slot's own, and cannot move while the result is borrowed.
+                unsafe { self.slots.repoint(index, room.raw(), SlotState::Set) };
+            }
         }
         &mut self.slots
     }
 
-    /// Makes an invocation that takes any `Send + Sync` result, has `run` deliver it, and returns that result.
+    /// Has `run` deliver an invocation that takes any `Send + Sync` result, and returns that.
     #[inline]
     pub fn send(
         &mut self,
@@ -125,7 +123,7 @@ impl<'a> Arguments<'a> {
         let invocation = frame.invocation();
         invocation.0.surplus = surplus;
         run(invocation)?;
-        Ok(invocation.0.reply.take())
+        Ok(invocation.finish())
     }
 }
 
@@ -137,61 +135,17 @@ impl Invocation {
     ) -> Result<(), SendError> {
         let mut arguments = Arguments::default();
         for (index, slot) in self.slots().iter().enumerate() {
-            if slot.state == SlotState::Moved {
-                return Err(self.unset(index));
-            }
-            // SAFETY: a set slot points to its type. A borrowed one is out of reach until its copy
-            // has gone.
-            unsafe {
-                if slot.passing != Passing::Owned {
-                    arguments.slots.push(*slot);
-                } else if !arguments.push_clone_of(slot.ty, slot.pointee, slot.lendable) {
-                    return Err(self.not_clone(slot.ty));
+            match self.slots().value(index) {
+                _ if slot.state == SlotState::Moved => return Err(self.unset(index)),
+                Some(value) if slot.passing == Passing::Owned => {
+                    if !arguments.push_clone(value, slot.lendable) {
+                        return Err(self.not_clone(slot.ty));
+                    }
                 }
+                // SAFETY: the borrow is out of reach until its copy has gone.
+                _ => unsafe { arguments.slots.push(slot) },
             }
         }
         self.with_slots(arguments.slots(), body)
-    }
-
-    fn clone_arg(&self, index: usize) -> Result<AnyValue, SendError> {
-        let slot = self.slot(index)?;
-        if slot.state != SlotState::Set {
-            return Err(self.unset(index));
-        }
-        // SAFETY: a set slot points to its type.
-        unsafe { AnyValue::cloned(slot.ty, slot.pointee) }.ok_or_else(|| self.not_clone(slot.ty))
-    }
-
-    fn not_clone(&self, ty: Type) -> SendError {
-        self.missing_trait(ty, "Clone", "copying an argument")
-    }
-
-    /// An owned copy of an argument, or `None` for a `None`. An object is retained, and any other
-    /// borrowed value is cloned.
-    pub(crate) fn own_arg(&self, index: usize) -> Result<Option<AnyValue>, SendError> {
-        let slot = self.slot(index)?;
-        let owner = match (slot.state, slot.passing) {
-            (SlotState::Nil, _) => return Ok(None),
-            // SAFETY: a set slot points to its type.
-            (SlotState::Set, Passing::Shared | Passing::Optional) => unsafe {
-                bind::to_owner(slot)
-            },
-            _ => None,
-        };
-        owner.map_or_else(|| self.clone_arg(index), Ok).map(Some)
-    }
-
-    /// The type of an argument, and whether it can also fill a borrowed parameter.
-    pub(crate) fn arg_param(&self, index: usize) -> Result<(Param, bool), SendError> {
-        self.slot(index).map(|slot| (slot.param(), slot.lendable))
-    }
-
-    pub(crate) fn missing_trait(
-        &self,
-        ty: Type,
-        name: &'static str,
-        purpose: &'static str,
-    ) -> SendError {
-        SendError::MissingTrait { selector: self.selector(), ty, name, purpose }
     }
 }

@@ -41,7 +41,6 @@ macro_rules! entry {
                 "b.ne 3f",
                 "add x12, x12, #{value}",
                 "ldar x17, [x12]",
-                "cbz x17, 4f",
                 "br x17",
 
                 // A collision, unless the bucket is vacant.

@@ -34,10 +34,7 @@ macro_rules! entry {
                 "jne 2f",
                 "6:",
                 concat!("sub ", $sel, ", {via}"),
-                "mov r11, [r11 + {value}]",
-                "test r11, r11",
-                "jz 4f",
-                "jmp r11",
+                "jmp qword ptr [r11 + {value}]",
 
                 // A collision, unless the bucket is vacant. The position is kept in the red zone.
                 "2:",

@@ -122,6 +122,7 @@ impl CrashGuard {
         self.scope.as_ref().is_none_or(Scope::is_active)
     }
 
+    #[inline]
     fn rescue(&self, invocation: &mut Invocation, error: &SendError) -> Result<bool, SendError> {
         let covers = |pointcut: &Pointcut| {
             let sent = (invocation.target().class(), invocation.selector());
@@ -132,7 +133,8 @@ impl CrashGuard {
             return Ok(false);
         }
         let arg_values = self.arg_values(invocation);
-        self.recover(invocation, error.clone(), arg_values).map(|()| true)
+        self.recover(invocation, error, arg_values)?;
+        Ok(true)
     }
 
     fn contain(&self, invocation: &mut Invocation) -> Result<(), SendError> {
@@ -143,7 +145,7 @@ impl CrashGuard {
         let arg_values = self.arg_values(invocation);
         panic::catch_unwind(AssertUnwindSafe(|| invocation.proceed())).unwrap_or_else(|payload| {
             let cause = SendError::other(format!("{invocation} panicked: {}", text(&*payload)));
-            self.recover(invocation, cause, arg_values).map_err(|_| panic::resume_unwind(payload))
+            self.recover(invocation, &cause, arg_values).map_err(|_| panic::resume_unwind(payload))
         })
     }
 
@@ -160,14 +162,13 @@ impl CrashGuard {
     fn recover(
         &self,
         invocation: &mut Invocation,
-        cause: SendError,
+        cause: &SendError,
         arg_values: Option<Vec<String>>,
     ) -> Result<(), SendError> {
         let outcome = stand_in(invocation, || cause.clone());
-        let mut report = CrashReport::new(invocation, cause, outcome.is_ok());
+        let mut report = CrashReport::new(invocation, cause, outcome.is_ok(), arg_values);
         invocation.arg_types().for_each(|ty| report.arg_types.push(ty));
-        report.count = self.repeats.count(&report);
-        report.arg_values = arg_values;
+        report.count = self.repeats.count(report.class(), report.selector(), report.location());
         unless_reporting(|| {
             if self.wants_backtrace {
                 report.backtrace = Some(Arc::new(Backtrace::force_capture()));
@@ -191,6 +192,7 @@ fn is_guarded(error: &SendError) -> bool {
 }
 
 /// Runs `report`, unless this thread is already inside such a call.
+#[inline(always)]
 fn unless_reporting<R>(report: impl FnOnce() -> R) -> Option<R> {
     thread_local! {
         static IS_REPORTING: Cell<bool> = const { Cell::new(false) };

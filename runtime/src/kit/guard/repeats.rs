@@ -3,21 +3,25 @@
 use std::hash::{Hash, Hasher};
 use std::panic::Location;
 use std::ptr;
-use std::sync::Mutex;
+use std::sync::atomic::{AtomicU64, Ordering};
+use std::sync::{Mutex, OnceLock};
 
 use foldhash::HashMap;
 
-use super::report::CrashReport;
 use crate::kit::lock;
 use crate::{Class, Sel};
 
-/// When this many different sends have failed, the rarer half are forgotten.
+/// When this many other sends have failed, the rarer half are forgotten.
 const CAPACITY: usize = 1024;
 
 #[derive(Default)]
-pub(super) struct Repeats(Mutex<HashMap<FailedSend, u64>>);
+pub(super) struct Repeats {
+    /// By line, the first send to fail, which is counted without a lock and never forgotten.
+    first: [OnceLock<(FailedSend, AtomicU64)>; 32],
+    others: Mutex<HashMap<FailedSend, u64>>,
+}
 
-#[derive(Eq)]
+#[derive(Clone, Copy, Eq)]
 struct FailedSend(Class, Sel, &'static Location<'static>);
 
 impl PartialEq for FailedSend {
@@ -36,10 +40,19 @@ impl Hash for FailedSend {
 }
 
 impl Repeats {
-    /// Counts the send in `report`, and returns its total.
-    pub fn count(&self, report: &CrashReport) -> u64 {
-        let send = FailedSend(report.class(), report.selector(), report.location());
-        let mut counts = lock(&self.0);
+    /// Counts one more failure of this send, and returns its total.
+    #[inline]
+    pub fn count(&self, class: Class, selector: Sel, at: &'static Location<'static>) -> u64 {
+        let send = FailedSend(class, selector, at);
+        let first = &self.first[at.line() as usize % self.first.len()];
+        match first.get_or_init(|| (send, AtomicU64::new(0))) {
+            (first, count) if *first == send => count.fetch_add(1, Ordering::Relaxed) + 1,
+            _ => self.count_other(send),
+        }
+    }
+
+    fn count_other(&self, send: FailedSend) -> u64 {
+        let mut counts = lock(&self.others);
         if let Some(count) = counts.get_mut(&send) {
             *count += 1;
             return *count;

@@ -23,24 +23,29 @@ pub struct CrashReport {
     is_rescued: bool,
     pub(super) arg_types: ArrayVec<Param, MAX_ARGS>,
     pub(super) count: u64,
-    pub(super) arg_values: Option<Vec<String>>,
+    arg_values: Option<Vec<String>>,
     pub(super) backtrace: Option<Arc<Backtrace>>,
 }
 
 impl CrashReport {
     /// The guard adds the rest in place, because a report is large to move.
     #[inline(always)]
-    pub(super) fn new(invocation: &Invocation, cause: SendError, is_rescued: bool) -> Self {
+    pub(super) fn new(
+        invocation: &Invocation,
+        cause: &SendError,
+        is_rescued: bool,
+        arg_values: Option<Vec<String>>,
+    ) -> Self {
         Self {
             class: invocation.target().class(),
             selector: invocation.selector(),
             arg_types: ArrayVec::new(),
             result_type: invocation.result_type(),
             location: invocation.location(),
-            cause,
+            cause: cause.clone(),
             is_rescued,
             count: 1,
-            arg_values: None,
+            arg_values,
             backtrace: None,
         }
     }
@@ -89,7 +94,7 @@ impl CrashReport {
 
     /// How many times this guard has caught this class and selector at this location, from 1.
     ///
-    /// A guard remembers 1,024 such sends, and then forgets the rarer half.
+    /// Past a thousand or so such sends, a guard forgets the rarer half.
     pub fn count(&self) -> u64 {
         self.count
     }

@@ -48,19 +48,13 @@ impl Type {
 /// What `arc-swap` promises: each operation is atomic, and publishes the value.
 pub struct ArcSwapOption<T>(Mutex<Option<Arc<T>>>);
 
-pub type Guard<T> = T;
-
 impl<T> ArcSwapOption<T> {
     pub fn empty() -> Self {
         Self(Mutex::new(None))
     }
 
-    pub fn load(&self) -> Option<Arc<T>> {
-        lock(&self.0).clone()
-    }
-
     pub fn load_full(&self) -> Option<Arc<T>> {
-        self.load()
+        lock(&self.0).clone()
     }
 
     pub fn store(&self, new: Option<Arc<T>>) {

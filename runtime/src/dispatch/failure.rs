@@ -1,0 +1,84 @@
+//! What a sender does about a send that fails.
+//!
+//! It is a type rather than a `Result` that each site takes apart, so that a send which succeeds
+//! never moves the room for an error.
+
+use crate::SendError;
+
+pub(crate) trait Failure<R> {
+    type Outcome;
+
+    /// Whether a failure is the sender's affair, and so is not rescued.
+    const TAKES_ERRORS: bool;
+
+    fn succeed(result: R) -> Self::Outcome;
+
+    #[track_caller]
+    fn fail(error: SendError) -> Self::Outcome;
+
+    #[inline(always)]
+    #[track_caller]
+    fn conclude(outcome: Result<R, SendError>) -> Self::Outcome {
+        match outcome {
+            Ok(result) => Self::succeed(result),
+            Err(error) => Self::fail(error),
+        }
+    }
+}
+
+/// Panics, unless the send is rescued.
+pub(crate) struct Raise;
+
+impl<R> Failure<R> for Raise {
+    type Outcome = R;
+
+    const TAKES_ERRORS: bool = false;
+
+    #[inline(always)]
+    fn succeed(result: R) -> R {
+        result
+    }
+
+    #[inline(always)]
+    fn fail(error: SendError) -> R {
+        error.raise()
+    }
+}
+
+/// Returns the error. C takes no panic, but has rescuers see a failure first.
+pub(crate) struct Return<const TAKES_ERRORS: bool = true>;
+
+impl<R, const TAKES_ERRORS: bool> Failure<R> for Return<TAKES_ERRORS> {
+    type Outcome = Result<R, SendError>;
+
+    const TAKES_ERRORS: bool = TAKES_ERRORS;
+
+    #[inline(always)]
+    fn succeed(result: R) -> Self::Outcome {
+        Ok(result)
+    }
+
+    #[inline(always)]
+    fn fail(error: SendError) -> Self::Outcome {
+        Err(error)
+    }
+}
+
+/// Returns the error as if the method had.
+pub(crate) struct Merge;
+
+impl<T> Failure<Result<T, SendError>> for Merge {
+    type Outcome = Result<T, SendError>;
+
+    const TAKES_ERRORS: bool = true;
+
+    #[inline(always)]
+    fn succeed(result: Self::Outcome) -> Self::Outcome {
+        result
+    }
+
+    #[inline(always)]
+    fn fail(error: SendError) -> Self::Outcome {
+        Err(error)
+    }
+}
