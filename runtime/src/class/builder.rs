@@ -3,8 +3,9 @@
 use std::panic::Location;
 
 use super::data::ClassData;
+use super::mutate::{self, Place};
 use super::realize::BARE;
-use super::{mutate, state};
+use super::state;
 use crate::{Class, ClassError, Imp, Object, Protocol, Sel};
 
 /// Builds a class at run time. Objective-C's `objc_allocateClassPair` and
@@ -112,13 +113,17 @@ impl ClassBuilder {
         if state.names.is_taken(&name) {
             return Err(ClassError::NameTaken { name });
         }
-        for method in &*methods {
+        let check = |method: &NewMethod| {
             let (selector, imp) = (method.selector, &method.imp);
             match superclass {
-                Some(superclass) => state.check(side(superclass, method).data(), selector, imp)?,
-                None => mutate::check_alone(side(root, method), selector, imp)?,
+                Some(superclass) => {
+                    Ok(state.check(side(superclass, method).data(), selector, imp)?.shape)
+                }
+                None => mutate::check_alone(side(root, method), selector, imp)
+                    .map(|()| imp.function().map(|function| function.shape)),
             }
-        }
+        };
+        let shapes = methods.iter().map(check).collect::<Result<Vec<_>, _>>()?;
         let superclass = superclass.map(Class::data);
         let lineage = superclass.map_or(BARE, |class| class.lineage);
         let class: &ClassData = state.add_pair(name.leak(), lineage, superclass, true);
@@ -127,9 +132,9 @@ impl ClassBuilder {
             state.adopt(class, protocol);
         }
         state[class].methods.reserve(methods.len());
-        for method in methods.drain(..) {
-            let owner = side(Class::new(class), &method).data();
-            state.put(owner, method.selector, Some(method.imp), method.caller);
+        for (method, shape) in methods.drain(..).zip(shapes) {
+            let (class, selector) = (side(Class::new(class), &method).data(), method.selector);
+            state.put(Place { class, selector, shape }, Some(method.imp), method.caller);
         }
         state.compute_bits(class);
         state.compute_bits(class.metaclass());

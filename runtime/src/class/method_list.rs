@@ -58,7 +58,7 @@ pub(crate) struct MethodList {
     short: Vec<Entry>,
 }
 
-#[inline]
+#[inline(always)]
 fn search(list: &[Entry], selector: Sel) -> Result<usize, usize> {
     // Keys rise with time, so a subclass's selectors mostly come after all of its ancestors'.
     match list.last().is_some_and(|last| last.key() >= selector.key()) {
@@ -68,10 +68,12 @@ fn search(list: &[Entry], selector: Sel) -> Result<usize, usize> {
 }
 
 impl MethodList {
+    #[inline]
     pub fn get(&self, selector: Sel) -> Option<&Entry> {
-        [&self.long, &self.short]
-            .into_iter()
-            .find_map(|list| Some(&list[search(list, selector).ok()?]))
+        match search(&self.long, selector) {
+            Ok(index) => Some(&self.long[index]),
+            Err(_) => Some(&self.short[search(&self.short, selector).ok()?]),
+        }
     }
 
     pub fn implements(&self, selector: Sel) -> bool {
@@ -80,7 +82,7 @@ impl MethodList {
 
     /// The entry for `selector`, which is made, empty, if there is none.
     pub fn entry(&mut self, selector: Sel) -> &mut Entry {
-        if self.short.len() > 4 * self.long.len().isqrt() {
+        if self.short.len().saturating_pow(2) > 16 * self.long.len() {
             self.long.append(&mut self.short);
             self.long.sort_by_key(Entry::key);
         }

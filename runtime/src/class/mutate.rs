@@ -13,6 +13,14 @@ use crate::{Class, ClassError, Imp, Method, Sel, Signature};
 
 type Caller = &'static Location<'static>;
 
+/// Where an implementation is to go, and the shape that senders will then expect.
+#[derive(Clone, Copy)]
+pub(super) struct Place {
+    pub class: &'static ClassData,
+    pub selector: Sel,
+    pub shape: Option<&'static Shape>,
+}
+
 impl Class {
     /// Adds an instance method, which may override an inherited one. Objective-C's
     /// `class_addMethod`. For a class method, call this on the [metaclass](Self::metaclass).
@@ -40,8 +48,8 @@ impl Class {
         if state[self.data()].methods.implements(selector) {
             return Err(ClassError::MethodExists { class: self, selector });
         }
-        state.check(self.data(), selector, &imp)?;
-        state.install(self.data(), selector, Some(imp), Location::caller());
+        let place = state.check(self.data(), selector, &imp)?;
+        state.install(place, Some(imp), Location::caller());
         Ok(())
     }
 
@@ -56,8 +64,8 @@ impl Class {
     #[track_caller]
     pub fn replace_method(self, selector: Sel, imp: Imp) -> Result<Option<Imp>, ClassError> {
         let mut state = state::lock();
-        state.check(self.data(), selector, &imp)?;
-        Ok(state.install(self.data(), selector, Some(imp), Location::caller()))
+        let place = state.check(self.data(), selector, &imp)?;
+        Ok(state.install(place, Some(imp), Location::caller()))
     }
 
     /// Removes this class's own implementation of `selector`, uncovering any inherited one.
@@ -68,9 +76,10 @@ impl Class {
     #[track_caller]
     pub fn remove_method(self, selector: Sel) -> Result<Imp, ClassError> {
         let mut state = state::lock();
-        let caller = Location::caller();
-        let exists = state[self.data()].methods.implements(selector);
-        let old = exists.then(|| state.install(self.data(), selector, None, caller));
+        let (class, caller) = (self.data(), Location::caller());
+        let place = Place { class, selector, shape: state.expected_shape(class, selector) };
+        let exists = state[class].methods.implements(selector);
+        let old = exists.then(|| state.install(place, None, caller));
         old.flatten().ok_or(ClassError::NoSuchMethod { class: self, selector })
     }
 
@@ -125,22 +134,24 @@ impl State {
         class: &'static ClassData,
         selector: Sel,
         imp: &Imp,
-    ) -> Result<(), ClassError> {
+    ) -> Result<Place, ClassError> {
         check_alone(class.visible(), selector, imp)?;
         #[cfg(feature = "c-api")]
         self.check_encoding(class, selector, imp)?;
-        match imp.function() {
-            Some(function) => self.check_shape(class, selector, function.shape),
-            None => Ok(()),
-        }
+        let shape = match imp.function() {
+            Some(function) => Some(self.check_shape(class, selector, function.shape)?),
+            None => self.expected_shape(class, selector),
+        };
+        Ok(Place { class, selector, shape })
     }
 
+    /// Returns the shape that senders expect, which `shape` fits, or with none on record `shape`.
     pub fn check_shape(
         &self,
         class: &'static ClassData,
         selector: Sel,
         shape: &'static Shape,
-    ) -> Result<(), ClassError> {
+    ) -> Result<&'static Shape, ClassError> {
         match self.expected_shape(class, selector) {
             Some(expected) if !expected.fits(shape) => Err(ClassError::WrongSignature {
                 class: class.visible(),
@@ -148,36 +159,22 @@ impl State {
                 expected: Box::new(Signature::of(expected)),
                 found: Box::new(Signature::of(shape)),
             }),
-            _ => Ok(()),
+            expected => Ok(expected.unwrap_or(shape)),
         }
     }
 
     /// Returns the old implementation, which the caller must not drop under the lock.
-    fn install(
-        &mut self,
-        class: &'static ClassData,
-        selector: Sel,
-        imp: Option<Imp>,
-        caller: Caller,
-    ) -> Option<Imp> {
-        let old = self.put(class, selector, imp, caller);
-        self.invalidate(class, selector, Change::Methods);
+    fn install(&mut self, place: Place, imp: Option<Imp>, caller: Caller) -> Option<Imp> {
+        let old = self.put(place, imp, caller);
+        self.invalidate(place.class, place.selector, Change::Methods);
         old
     }
 
     /// Like [`Self::install`], but leaves caches and guard bits to the caller.
-    pub(super) fn put(
-        &mut self,
-        class: &'static ClassData,
-        selector: Sel,
-        imp: Option<Imp>,
-        caller: Caller,
-    ) -> Option<Imp> {
-        let own_shape = imp.as_ref().and_then(Imp::function).map(|own| own.shape);
-        let shape = self.expected_shape(class, selector).or(own_shape);
-        let entry = self[class].methods.entry(selector);
+    pub(super) fn put(&mut self, place: Place, imp: Option<Imp>, caller: Caller) -> Option<Imp> {
+        let entry = self[place.class].methods.entry(place.selector);
         let old = std::mem::replace(&mut entry.imp, imp);
-        entry.shape = shape.filter(|_| entry.imp.is_some() || !entry.declarations.is_empty());
+        entry.shape = place.shape.filter(|_| entry.imp.is_some() || !entry.declarations.is_empty());
         entry.changed_at = Some(caller).filter(|_| !entry.is_as_declared());
         old
     }
@@ -188,28 +185,24 @@ impl State {
         b: (&'static ClassData, Sel),
         caller: Caller,
     ) -> Result<(), ClassError> {
-        let current = |(class, selector): (&'static ClassData, Sel)| {
-            let found = self.find(class, selector).map(|found| found.imp.clone());
-            let class = class.visible();
-            found.ok_or(ClassError::NoSuchMethod { class, selector })
+        let find = |(class, selector): (&'static ClassData, Sel)| {
+            let missing = || ClassError::NoSuchMethod { class: class.visible(), selector };
+            self.find(class, selector).ok_or_else(missing)
         };
-        // The classes still own these, so dropping the clones runs no user code.
-        let moves = [(a, current(b)?), (b, current(a)?)];
-        for ((class, selector), imp) in &moves {
-            self.check(class, *selector, imp)?;
-        }
-        let moves = moves.map(|((class, selector), imp)| {
+        let (at_b, at_a) = (find(b)?, find(a)?);
+        let plan = |(class, selector): (&'static ClassData, Sel), new: &Imp| {
+            let place = self.check(class, selector, new)?;
             // What comes back to where it is inherited needs no override, which would go stale.
-            let inherited = class.superclass().and_then(|parent| self.find(parent, selector));
-            let is_compiled =
-                (self[class].methods.get(selector)).is_some_and(|own| own.winner().is_some());
-            let is_inherited = !is_compiled
-                && a.0.is(b.0)
-                && inherited.is_some_and(|inherited| *inherited.imp == imp);
-            (class, selector, Some(imp).filter(|_| !is_inherited))
-        });
-        for (class, selector, imp) in moves {
-            let old = self.install(class, selector, imp, caller);
+            let is_inherited = a.0.is(b.0)
+                && (class.superclass().and_then(|parent| self.find(parent, selector)))
+                    .is_some_and(|inherited| inherited.imp == new)
+                && self[class].methods.get(selector).is_none_or(|own| own.winner().is_none());
+            // The classes still own these, so dropping a clone runs no user code.
+            Ok::<_, ClassError>((place, (!is_inherited).then(|| new.clone())))
+        };
+        let (to_a, to_b) = (plan(a, at_b.imp)?, plan(b, at_a.imp)?);
+        for (place, imp) in [to_a, to_b] {
+            let old = self.install(place, imp, caller);
             self.discard_imp(old);
         }
         Ok(())

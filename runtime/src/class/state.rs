@@ -102,9 +102,10 @@ impl DerefMut for Locked {
 
 impl Drop for Locked {
     fn drop(&mut self) {
-        let garbage = std::mem::take(&mut self.garbage);
-        self.0 = None;
-        drop(garbage);
+        if !self.garbage.is_empty() {
+            let _garbage = std::mem::take(&mut self.garbage);
+            self.0 = None;
+        }
     }
 }
 
@@ -162,7 +163,9 @@ impl State {
         let mut next = Some(class);
         while let Some(class) = next {
             visit(self, class);
-            pending.extend(self.subclasses(class));
+            if !self[class].subclasses.is_empty() {
+                pending.extend(self.subclasses(class));
+            }
             next = pending.pop();
         }
     }

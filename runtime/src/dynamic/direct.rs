@@ -40,11 +40,11 @@ fn slot(value: &Value, param: Param) -> Option<Slot> {
 ///
 /// `function` is the receiver's [`plain_method`], and may take or borrow what each slot points to.
 #[inline(always)]
-unsafe fn call(function: &Function, receiver: &Object, selector: Sel, slots: &[Slot]) -> Value {
+unsafe fn call(function: &Function, receiver: &Object, selector: Sel, slots: &[Slot]) -> AnyValue {
     // SAFETY: the function writes its result.
     unsafe {
         let call = |out| function.call(receiver, slots.as_ptr(), selector, out);
-        Value::from_checked(AnyValue::with(function.shape.result, call))
+        AnyValue::with(function.shape.result, call)
     }
 }
 
@@ -66,7 +66,7 @@ pub(super) fn try_replay<'a>(
     }
     // SAFETY: the values outlive the call, which leaves them as they are.
     (slots.len() == function.shape.params.len())
-        .then(|| unsafe { call(function, receiver, selector, &slots) })
+        .then(|| Value::from_checked(unsafe { call(function, receiver, selector, &slots) }))
 }
 
 /// Calls the method and empties `values`, unless anything needs converting.
@@ -90,16 +90,29 @@ pub(super) fn try_call(receiver: &Object, selector: Sel, values: &mut Values) ->
     let result = unsafe { call(function, receiver, selector, &slots) };
     // While the result still has an owner, in case a drop panics.
     drop(guard);
-    Some(result)
+    Some(Value::from_checked(result))
 }
 
 /// Drops the values that were lent, and forgets those that the method took, which it does even if
 /// it panics. None is left behind if a drop panics.
-#[inline]
+#[inline(always)]
 fn release(values: &mut Values, params: &[Param]) {
+    let is_spent = |(value, param): (&Value, &Param)| {
+        param.passing() == Passing::Owned
+            && value.boxed.get().is_none()
+            && value.as_erased().is_in_place()
+    };
+    match iter::zip(&*values, params).all(is_spent) {
+        // SAFETY: it only forgets them.
+        true => unsafe { values.set_len(0) },
+        false => release_each(values, params),
+    }
+}
+
+fn release_each(values: &mut Values, params: &[Param]) {
     while let Some(mut value) = values.pop() {
         let is_taken = params[values.len()].passing() == Passing::Owned;
-        let rest = Defer(|| release(values, params));
+        let rest = Defer(|| release_each(values, params));
         if is_taken {
             let _boxed = value.boxed.take();
             drop(value.into_erased().into_room());

@@ -12,6 +12,7 @@ use crate::dispatch::invocation::owned::Arguments;
 use crate::dispatch::receiver::Start;
 use crate::types::any_value::AnyValue;
 use crate::types::shape::Shape;
+use crate::types::slot::MAX_ARGS;
 use crate::{Object, Param, Passing, Sel, SendError, Value};
 
 impl Object {
@@ -42,8 +43,8 @@ impl Object {
         args: impl IntoIterator<Item = Value>,
     ) -> Result<Value, SendError> {
         let (mut args, mut values) = (args.into_iter(), Values::new());
-        let surplus =
-            args.try_for_each(|arg| values.try_push(arg)).map_or_else(|_| 1 + args.count(), |()| 0);
+        values.extend(args.by_ref().take(MAX_ARGS));
+        let surplus = if values.is_full() { args.count() } else { 0 };
         self.send_values(selector, &mut values, surplus)
     }
 

@@ -6,11 +6,11 @@ use std::alloc::{self, Layout};
 use std::cell::UnsafeCell;
 use std::mem::{ManuallyDrop, MaybeUninit};
 use std::ptr;
+use std::sync::atomic::Ordering;
 
 use super::any_ref::AnyRef;
 use super::slot::Raw;
 use super::ty::Type;
-use crate::sync::unlikely;
 
 /// Memory for one value of a given type. It never drops the value.
 #[repr(C, align(16))]
@@ -44,13 +44,18 @@ impl Room {
         Self { words, ty }
     }
 
-    #[inline]
+    #[inline(always)]
     fn on_heap(ty: Type) -> Option<Layout> {
+        if ty.facts().is_small.load(Ordering::Relaxed) { None } else { Self::measure(ty) }
+    }
+
+    #[cold]
+    fn measure(ty: Type) -> Option<Layout> {
         let layout = ty.facts().layout();
         if is_inline(layout) {
+            ty.facts().is_small.store(true, Ordering::Relaxed);
             return None;
         }
-        unlikely();
         Layout::from_size_align(layout.size().max(1), layout.align()).ok()
     }
 
@@ -77,11 +82,11 @@ impl Room {
 }
 
 impl Drop for Room {
-    #[inline]
+    #[inline(always)]
     fn drop(&mut self) {
         if let Some(layout) = Self::on_heap(self.ty) {
-            // SAFETY: `new` allocated this with the same layout.
-            unsafe { alloc::dealloc(self.as_ptr().cast(), layout) }
+            // SAFETY: `new` allocated this with the same layout, and stored its address.
+            unsafe { alloc::dealloc(self.words.get_mut()[0].assume_init().cast(), layout) }
         }
     }
 }
@@ -140,6 +145,11 @@ impl AnyValue {
         self.0.ty
     }
 
+    #[inline(always)]
+    pub fn is_in_place(&self) -> bool {
+        Room::on_heap(self.ty()).is_none()
+    }
+
     /// Valid until the value moves.
     #[inline]
     pub fn raw(&self) -> Raw {
@@ -149,11 +159,16 @@ impl AnyValue {
     /// The value as a `T`, if it is one or is an object that can be held as one.
     #[inline(always)]
     pub fn downcast<T: 'static>(self) -> Result<T, Self> {
-        match self.ty().is::<T>() || self.borrow().moves_into(Type::sized::<T>()) {
-            // SAFETY: it moves into a `T`, and the room does not drop it.
-            true => Ok(unsafe { self.into_room().as_ptr().cast::<T>().read() }),
-            false => Err(self),
+        if !self.ty().is::<T>() && !self.borrow().moves_into(Type::sized::<T>()) {
+            return Err(self);
         }
+        // SAFETY: it moves into a `T`, and so is laid out as one; and it is not dropped here.
+        Ok(unsafe {
+            match const { is_inline(Layout::new::<T>()) } {
+                true => ManuallyDrop::new(self).0.words.get().cast::<T>().read(),
+                false => self.into_room().as_ptr().cast::<T>().read(),
+            }
+        })
     }
 
     /// Gives up the duty to drop the value, but keeps it where it can be read.

@@ -10,6 +10,7 @@ use std::alloc::Layout;
 use std::borrow::Borrow;
 use std::fmt::{self, Debug};
 use std::marker::PhantomData;
+use std::sync::atomic::AtomicBool;
 use std::sync::{Once, OnceLock};
 
 use super::convert::OptionType;
@@ -23,6 +24,8 @@ use crate::object::cast::ObjectType;
 #[derive(Default)]
 pub(crate) struct Facts {
     layout: OnceLock<Layout>,
+    /// Remembers that the layout is one that an `AnyValue` holds in place.
+    pub is_small: AtomicBool,
     pub copy: OnceLock<()>,
     pub thread_safe: OnceLock<()>,
     pub default: OnceLock<unsafe fn(*mut ())>,

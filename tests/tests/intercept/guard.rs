@@ -226,10 +226,10 @@ fn a_flood_of_different_sends_displaces_only_rare_counts() {
     let [frequent, rare] = [Greeter::class(), Agent::class()];
     let build = |n| ClassBuilder::new(format!("Flood{n}"), Object::class()).register().unwrap();
     let flood = (0..1500).flat_map(|n| [build(n), frequent]);
-    let classes = [rare].into_iter().chain(flood).chain([rare]);
+    let classes = [frequent, rare].into_iter().chain(flood).chain([rare]);
     let reports = guarded(|| classes.for_each(|class| msg_send![class, fly]));
     let [.., frequent, rare] = &reports[..] else { panic!("too few reports") };
-    assert_eq!((frequent.count(), rare.count()), (1500, 1));
+    assert_eq!((frequent.count(), rare.count()), (1501, 1));
 }
 
 #[test]

@@ -3,6 +3,8 @@
 //! A cache is only ever emptied here, and filling one takes the lock that this code holds. So a
 //! racing send finds the old answer or waits for the new one, and never sees half of a change.
 
+use std::mem;
+
 use super::forwarders::Forwarder;
 use super::guard_bits::{Bits, GuardBit};
 use super::route::Route;
@@ -27,14 +29,15 @@ impl State {
             return self.flush(changed.plain().metaclass(), Change::Methods);
         }
         self.version += 1;
-        let keys = self.keys.get_mut(&selector).map(std::mem::take);
         // Only a declaration can have been shadowed, and descendants' own shadows do not move.
         let bits_moved = self.update_shadows(changed, selector);
         if bits_moved {
             self.sum_shadows(changed);
         }
+        // Set aside, so that they can be read while the state changes.
+        let keys = self.keys.get_mut(&selector).map(mem::take).unwrap_or_default();
         self.for_subtree(changed, |state, class| {
-            for &key in keys.iter().flatten() {
+            for &key in &keys {
                 class.code.clear(key);
             }
             if let Some(route) = class.routes.get(selector.key()) {
@@ -45,8 +48,8 @@ impl State {
                 state.publish_bits(class);
             }
         });
-        if let Some(keys) = keys {
-            self.keys.insert(selector, keys);
+        if let Some(place) = self.keys.get_mut(&selector) {
+            *place = keys;
         }
     }
 
@@ -64,7 +67,7 @@ impl State {
 
     /// While any log is on, the caches stay empty, so that every send reaches the lookup.
     pub fn set_logs(&mut self, logs: usize) {
-        let was_on = std::mem::replace(&mut self.logs, logs) > 0;
+        let was_on = mem::replace(&mut self.logs, logs) > 0;
         if was_on != (logs > 0) {
             for root in self.roots() {
                 self.for_subtree(root, |state, class| {

@@ -1,10 +1,9 @@
 //! Matching JSON arguments to parameters, and reading each as its type.
 
-use std::fmt;
-use std::mem::{self, ManuallyDrop};
+use std::{fmt, iter, mem};
 
 use serde::de::{self, DeserializeOwned, Deserializer, Visitor};
-use serde_json::Value as Json;
+use serde_json::{Map, Value as Json};
 
 use super::exact::Exact;
 use super::export::Export;
@@ -15,22 +14,23 @@ use crate::{CallError, SendError};
 /// serde quotes the offending value, which may be of any size.
 const MAX_REASON_CHARS: usize = 300;
 
-/// JSON of unknown depth, which must not be dropped by recursion.
+/// JSON of unknown depth, which must not be dropped by recursion. It is borrowed from where the
+/// caller put it, and is left shallow.
 #[derive(Debug)]
-pub struct Untrusted(pub(super) Json);
+pub struct Untrusted<'a>(pub(super) &'a mut Json);
 
-impl Untrusted {
+impl Untrusted<'_> {
+    /// Says that every argument has been taken out, so that only nulls are left in it.
     #[inline]
-    fn into_inner(self) -> Json {
-        // The null that is left needs no drop.
-        ManuallyDrop::new(self).0.take()
+    pub(super) fn emptied(self) {
+        mem::forget(self);
     }
 }
 
-impl Drop for Untrusted {
+impl Drop for Untrusted<'_> {
     #[inline]
     fn drop(&mut self) {
-        if is_nested(&self.0) {
+        if is_nested(self.0) {
             dismantle(self.0.take());
         }
     }
@@ -63,50 +63,39 @@ fn is_within_depth(json: &Json, depth: usize) -> bool {
 }
 
 /// The argument for each of the `N` parameters, if one was given.
-#[inline]
-pub(super) fn bind<const N: usize>(
+#[inline(always)]
+pub(super) fn bind<'a, const N: usize>(
     export: Export,
-    mut args: Untrusted,
-) -> Result<[Option<Untrusted>; N], SendError> {
+    args: &'a mut Untrusted<'_>,
+) -> Result<[Option<&'a mut Json>; N], SendError> {
     let mut bound = [const { None }; N];
-    take_arguments(export, &mut args.0, &mut bound)?;
-    // Only nulls are left in it.
-    drop(args.into_inner());
+    match args.0 {
+        Json::Null => {}
+        Json::Array(items) => match items.len() <= N {
+            true => iter::zip(&mut bound, items).for_each(|(place, item)| *place = Some(item)),
+            false => return Err(surplus(export, format_args!("at index {N}"))),
+        },
+        Json::Object(fields) => bind_by_name(export, fields, &mut bound)?,
+        _ => {
+            let malformed = |class, method| CallError::MalformedArguments { class, method };
+            return Err(export.error(malformed));
+        }
+    }
     Ok(bound)
 }
 
-#[inline(always)]
-fn take_arguments(
+fn bind_by_name<'a>(
     export: Export,
-    args: &mut Json,
-    bound: &mut [Option<Untrusted>],
+    fields: &'a mut Map<String, Json>,
+    bound: &mut [Option<&'a mut Json>],
 ) -> Result<(), SendError> {
-    let names = export.param_names();
-    match args {
-        Json::Null => {}
-        Json::Array(items) if items.len() > bound.len() => {
-            return Err(surplus(export, format_args!("at index {}", bound.len())));
-        }
-        Json::Array(items) => {
-            for (place, item) in std::iter::zip(bound, items) {
-                *place = Some(Untrusted(mem::take(item)));
-            }
-        }
-        Json::Object(fields) => {
-            for (name, field) in fields {
-                let index = names.iter().position(|own| own == name);
-                let Some(place) = index.and_then(|index| bound.get_mut(index)) else {
-                    limits::check_name(name)?;
-                    return Err(surplus(export, format_args!("{name:?}")));
-                };
-                *place = Some(Untrusted(mem::take(field)));
-            }
-        }
-        _ => {
-            return Err(
-                export.error(|class, method| CallError::MalformedArguments { class, method })
-            );
-        }
+    for (name, field) in fields {
+        let index = export.param_names().iter().position(|own| own == name);
+        let Some(place) = index.and_then(|index| bound.get_mut(index)) else {
+            limits::check_name(name)?;
+            return Err(surplus(export, format_args!("{name:?}")));
+        };
+        *place = Some(field);
     }
     Ok(())
 }
@@ -117,26 +106,32 @@ fn surplus(export: Export, argument: fmt::Arguments<'_>) -> SendError {
     export.error(|class, method| CallError::SurplusArgument { class, method, argument, params })
 }
 
-#[inline]
+/// Takes out the argument for the parameter at `index`.
+#[inline(always)]
 pub(super) fn decode<T: DeserializeOwned>(
     export: Export,
-    param: &'static str,
-    argument: Option<Untrusted>,
+    index: usize,
+    argument: Option<&mut Json>,
 ) -> Result<T, SendError> {
     let Some(argument) = argument else {
-        let missing = |class, method| CallError::MissingArgument { class, method, param };
-        return T::deserialize(Absent).map_err(|_| export.error(missing));
+        return T::deserialize(Absent).map_err(|_| missing(export, index));
     };
-    if is_nested(&argument.0) && !is_within_depth(&argument.0, MAX_JSON_DEPTH) {
+    if is_nested(argument) && !is_within_depth(argument, MAX_JSON_DEPTH) {
         let reason = format_args!("nested more than {MAX_JSON_DEPTH} deep");
-        return Err(bad_argument(export, param, &reason));
+        return Err(bad_argument(export, index, &reason));
     }
-    T::deserialize(Exact(argument.into_inner()))
-        .map_err(|error| bad_argument(export, param, &error))
+    T::deserialize(Exact(argument.take())).map_err(|error| bad_argument(export, index, &error))
 }
 
 #[cold]
-fn bad_argument(export: Export, param: &'static str, reason: &dyn ToString) -> SendError {
+fn missing(export: Export, index: usize) -> SendError {
+    let param = export.param_names()[index];
+    export.error(|class, method| CallError::MissingArgument { class, method, param })
+}
+
+#[cold]
+fn bad_argument(export: Export, index: usize, reason: &dyn ToString) -> SendError {
+    let param = export.param_names()[index];
     let mut reason = printable(&reason.to_string()).into_owned();
     // What was expected comes last, so it is the middle that goes.
     let boundaries = || reason.char_indices().map(|(index, _)| index);

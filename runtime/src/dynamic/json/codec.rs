@@ -26,8 +26,8 @@ pub(crate) struct Codec {
 
 #[derive(Clone, Copy, Debug)]
 pub(super) enum Call {
-    Sync(fn(Export, &Object, Untrusted) -> Outcome),
-    Async(fn(Export, &Object, Untrusted) -> Result<MethodFuture<Outcome>, SendError>),
+    Sync(fn(Export, &Object, Untrusted<'_>) -> Outcome),
+    Async(fn(Export, &Object, Untrusted<'_>) -> Result<MethodFuture<Outcome>, SendError>),
 }
 
 #[doc(hidden)]
@@ -45,14 +45,14 @@ impl MethodDescriptor {
     }
 }
 
-fn call<A: JsonArgs, R: JsonResult>(export: Export, to: &Object, args: Untrusted) -> Outcome {
+fn call<A: JsonArgs, R: JsonResult>(export: Export, to: &Object, args: Untrusted<'_>) -> Outcome {
     encode(export, A::send::<R>(export, to, args)?)
 }
 
 fn start<A: JsonArgs, R: JsonResult>(
     export: Export,
     to: &Object,
-    args: Untrusted,
+    args: Untrusted<'_>,
 ) -> Result<MethodFuture<Outcome>, SendError> {
     let work = A::send::<MethodFuture<R>>(export, to, args)?;
     Ok(Box::pin(async move { encode(export, work.await) }))
@@ -147,19 +147,24 @@ where
 )]
 pub trait JsonArgs: Args {
     /// Decodes every argument, and only then sends the message.
-    fn send<R: 'static>(export: Export, to: &Object, args: Untrusted) -> Result<R, SendError>;
+    fn send<R: 'static>(export: Export, to: &Object, args: Untrusted<'_>) -> Result<R, SendError>;
 }
 
 macro_rules! json_args {
     ($($mode:ident $value:ident)*) => {
         #[diagnostic::do_not_recommend]
         impl<$($mode: JsonParam),*> JsonArgs for ($($mode,)*) {
-            #[inline]
+            #[inline(always)]
             #[allow(unused_mut, unused_variables)]
-            fn send<R: 'static>(export: Export, to: &Object, args: Untrusted) -> Result<R, SendError> {
-                let [$($value),*] = bind(export, args)?;
-                let mut names = export.param_names().iter().copied();
-                $(let $value = decode(export, names.next().unwrap_or_default(), $value)?;)*
+            fn send<R: 'static>(
+                export: Export,
+                to: &Object,
+                mut args: Untrusted<'_>,
+            ) -> Result<R, SendError> {
+                let [$($value),*] = bind(export, &mut args)?;
+                let mut indices = 0..;
+                $(let $value = decode(export, indices.next().unwrap_or(0), $value)?;)*
+                args.emptied();
                 let modes = ($($mode::MODE,)*);
                 (export.site())
                     .try_msg_send(to, modes, ($($mode::pass($value, &mut None),)*), learn_nothing)

@@ -47,8 +47,8 @@ impl Object {
     /// A [`CallError`], which names no method that is not exported, or whatever a hook or
     /// forwarder made with [`SendError::other`]. If the name or an argument is at fault, nothing
     /// has run.
-    pub fn perform_json(&self, name: &str, args: Json) -> Result<Json, SendError> {
-        let args = Untrusted(args);
+    pub fn perform_json(&self, name: &str, mut args: Json) -> Result<Json, SendError> {
+        let args = Untrusted(&mut args);
         let export = Export::find(self, name)?;
         match export.call() {
             Call::Sync(call) => call(export, self, args),
@@ -63,9 +63,9 @@ impl Object {
     pub fn perform_json_async(
         &self,
         name: &str,
-        args: Json,
+        mut args: Json,
     ) -> MethodFuture<Result<Json, SendError>> {
-        let args = Untrusted(args);
+        let args = Untrusted(&mut args);
         let ready = |outcome| -> MethodFuture<_> { Box::pin(std::future::ready(outcome)) };
         let start = Export::find(self, name).and_then(|export| match export.call() {
             Call::Sync(call) => Ok(ready(call(export, self, args))),
