@@ -18,8 +18,8 @@ use shim::sync;
 #[allow(dead_code, reason = "the models use only what can race")]
 #[path = "../../../runtime/src"]
 mod runtime {
-    use crate::sync::{Mutex, atomic, lock, unlikely};
     use crate::cast;
+    use crate::sync::{Mutex, atomic, lock, unlikely};
 
     #[path = "sync/atomic_ref.rs"]
     pub mod atomic_ref;

@@ -52,6 +52,19 @@ fn a_function_from_before_a_chain_never_comes_back() {
 }
 
 #[test]
+fn a_send_that_forwards_sees_what_the_resolver_did() {
+    check(|| {
+        let resolve = |(route, effect): &(Route, Payload)| {
+            effect.write(1);
+            route.fill(&Answer::Forward);
+        };
+        let send = |(route, effect): &(Route, Payload)| Some((read(route)?, effect.read()));
+        let (_, (), seen) = race((Route::new(), Payload::new(0)), resolve, send);
+        assert!(matches!(seen, None | Some((0, 1))));
+    });
+}
+
+#[test]
 fn a_known_miss_comes_with_what_the_resolver_did() {
     check(|| {
         let resolve = |(route, effect): &(Route, Payload)| {

@@ -63,6 +63,26 @@ fn a_replaced_value_is_the_old_one_or_the_whole_new_one() {
 }
 
 #[test]
+fn a_look_in_one_bucket_sees_no_key_without_its_value() {
+    check(|| {
+        let peek = |cache: &Cache| cache.peek(key(2)).map(Payload::read);
+        let (_, (), seen) = race(holding(&[1]), |cache| fill(cache, 2), peek);
+        assert!(matches!(seen, None | Some(2)));
+    });
+}
+
+#[test]
+fn a_cleared_value_does_not_come_back_with_its_key() {
+    check(|| {
+        let cache = holding(&[1]);
+        cache.clear(key(1));
+        let refill = |cache: &Cache| cache.set(key(1), Payload::permanent(2));
+        let (_, (), seen) = race(cache, refill, |cache| read(cache, 1));
+        assert!(matches!(seen, None | Some(2)));
+    });
+}
+
+#[test]
 fn growth_may_hide_an_entry_from_a_reader_but_not_from_one_that_locks() {
     check(|| {
         let find = |cache: &Cache| {
