@@ -34,15 +34,11 @@ fn read(route: &Route) -> Option<u32> {
 }
 
 #[test]
-fn a_new_function_is_seen_whole() {
+fn a_new_function_is_seen_whole_and_an_older_one_never() {
     check(|| {
         let (_, (), seen) = race(leading_to(&function(1)), |own| refill(own, &function(2)), read);
         assert!(matches!(seen, None | Some(1 | 2)));
     });
-}
-
-#[test]
-fn a_function_from_before_a_chain_never_comes_back() {
     check(|| {
         let route = leading_to(&function(1));
         refill(&route, &chain(2));
