@@ -3,8 +3,8 @@
 use proc_macro2::{Delimiter, Ident, Span, TokenStream, TokenTree};
 use quote::quote;
 
-use crate::block::helpers::without_helpers;
-use crate::block::{self, Attr};
+use crate::block::{self, Macro};
+use crate::method::helpers::without_helpers;
 use crate::syntax::errors::Errors;
 use crate::{class, protocol};
 
@@ -12,7 +12,7 @@ pub fn objc_class(options: TokenStream, item: TokenStream) -> TokenStream {
     let keyword = keyword(&item);
     let message = match keyword.as_ref().map(Ident::to_string).as_deref() {
         Some("struct" | "enum" | "union") => return class::expand(options, item),
-        Some("impl") => return block::expand(Attr::Class, options, item),
+        Some("impl") => return block::expand(Macro::Class, options, item),
         Some("trait") => "for a trait, write `#[objc_protocol]`",
         _ => "`#[objc_class]` goes on a struct, or on its `impl` block",
     };
@@ -21,7 +21,7 @@ pub fn objc_class(options: TokenStream, item: TokenStream) -> TokenStream {
 
 pub fn objc_category(options: TokenStream, item: TokenStream) -> TokenStream {
     match keyword(&item) {
-        Some(keyword) if keyword == "impl" => block::expand(Attr::Category, options, item),
+        Some(keyword) if keyword == "impl" => block::expand(Macro::Category, options, item),
         other => misplaced(other, "`#[objc_category]` goes on an `impl` block of a class", item),
     }
 }

@@ -7,6 +7,7 @@ mod block;
 mod class;
 mod encode;
 mod expr;
+mod method;
 mod protocol;
 mod syntax;
 #[cfg(test)]
@@ -74,20 +75,19 @@ pub fn derive_encode(input: TokenStream) -> TokenStream {
 #[doc(hidden)]
 #[proc_macro]
 pub fn msg_send(input: TokenStream) -> TokenStream {
-    expr::expand(input.into(), |input, errors| expr::send::send("msg_send", input, errors)).into()
+    expr::expand(input.into(), expr::send::msg_send).into()
 }
 
 #[doc(hidden)]
 #[proc_macro]
 pub fn try_msg_send(input: TokenStream) -> TokenStream {
-    expr::expand(input.into(), |input, errors| expr::send::send("try_msg_send", input, errors))
-        .into()
+    expr::expand(input.into(), expr::send::try_msg_send).into()
 }
 
 #[doc(hidden)]
 #[proc_macro]
 pub fn sel(input: TokenStream) -> TokenStream {
-    expr::expand(input.into(), expr::send::sel).into()
+    expr::expand(input.into(), expr::sel::sel).into()
 }
 
 #[doc(hidden)]

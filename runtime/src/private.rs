@@ -28,13 +28,13 @@ pub use crate::dispatch::site::{
     Site, TypedSite, UNREAD, as_declared, class_object, learn_nothing,
 };
 pub use crate::expansion::checks::{
-    Adopts, Checked, Compared, Differs, IsClass, IsClassParameter, IsCmdParameter, IsProtocol,
-    IsSendable, IsSuperclass, IsThreadSafe, hook_types, require,
+    Adopts, Checked, Compared, Differs, HasMethods, IsClass, IsClassParameter, IsCmdParameter,
+    IsProtocol, IsSendable, IsSubclass, IsSuperclass, IsThreadSafe, hook_types, require,
 };
 pub use crate::expansion::classify::Classify;
 pub use crate::expansion::declared::{Declares, Describer, Sites, Table};
 pub use crate::expansion::implement::ThreadSafe;
-pub use crate::expansion::method_ref::{method_ref, property_ref};
+pub use crate::expansion::method_ref::{Named, property_ref};
 pub use crate::expansion::overrides::{
     Declared, Find, Instance, Meta, Otherwise, Search, Top, in_category,
 };

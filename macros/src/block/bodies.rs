@@ -4,54 +4,79 @@ use proc_macro2::{Group, Ident, Span, TokenStream, TokenTree};
 use quote::{ToTokens, format_ident, quote, quote_spanned};
 use syn::PatType;
 
-use super::method::{Method, Receiver};
-use super::supers::{self, Use};
-use crate::syntax::tokens::{regroup, split_inner_attrs};
+use super::checks::Search;
+use crate::method::supers::{self, Use};
+use crate::method::{Method, Receiver};
+use crate::syntax::tokens::{Runtime, local, regroup, split_inner_attrs};
 
 /// A body this short is offered for inlining into other crates, as a `#[inline]` fn would be.
 const INLINE_TOKENS: usize = 64;
 
 /// A fn, in parts, so that a trait can declare it too.
-pub struct Fn {
+pub struct HiddenFn {
     attrs: TokenStream,
     name: Ident,
     /// Patterns and types, after any `&self`.
     params: Vec<(TokenStream, TokenStream)>,
     this: Option<TokenStream>,
-    output: TokenStream,
+    output: Option<TokenStream>,
     asyncness: Option<syn::Token![async]>,
     body: TokenStream,
 }
 
-impl Fn {
+impl HiddenFn {
     pub fn definition(&self) -> TokenStream {
         let Self { attrs, name, this, output, asyncness, body, .. } = self;
-        let params = self.params.iter().map(|(pattern, ty)| quote!(#pattern: #ty));
-        quote!(#attrs #asyncness fn #name(#this #(#params),*) #output #body)
+        let (patterns, types) = (self.params.iter().map(|own| &own.0), self.types());
+        quote!(#attrs #asyncness fn #name(#this #(#patterns: #types),*) #output #body)
     }
 
     pub fn declaration(&self, cfg: &TokenStream) -> TokenStream {
         let Self { name, this, output, asyncness, .. } = self;
-        let types = self.params.iter().map(|(_, ty)| ty);
+        let types = self.types();
         quote!(#cfg #asyncness fn #name(#this #(_: #types),*) #output;)
+    }
+
+    fn types(&self) -> impl Iterator<Item = &TokenStream> {
+        self.params.iter().map(|(_, ty)| ty)
     }
 }
 
 impl Method {
+    pub fn body_name(&self) -> Ident {
+        self.hidden("objrt")
+    }
+
+    fn hidden(&self, prefix: &str) -> Ident {
+        // Under one name, the hidden fn of the class's own method would be found first.
+        let place = if self.is_in_trait { "trait_" } else { "" };
+        format_ident!("__{place}{prefix}_{}", self.name, span = self.span())
+    }
+
+    /// The receiver, inside a generated fn.
+    pub fn this(&self) -> Ident {
+        match self.receiver {
+            Receiver::Instance(this) => this.into(),
+            Receiver::Class(_) => local("__class"),
+        }
+    }
+
     fn hidden_fn(
         &self,
         name: Ident,
         params: impl Iterator<Item = (TokenStream, TokenStream)>,
         body: TokenStream,
-    ) -> Fn {
-        let class = self.is_class_method().then(|| (self.this(), quote!(&__rt::ClassData)));
+    ) -> HiddenFn {
+        let class = self
+            .is_class_method()
+            .then(|| (self.this().into_token_stream(), quote!(&__rt::ClassData)));
         let cfg = &self.attrs.cfg;
-        Fn {
+        HiddenFn {
             attrs: quote!(#cfg #[inline]),
             name,
             params: class.into_iter().chain(params).collect(),
             this: self.self_param(),
-            output: self.arrow(self.result()),
+            output: self.return_type(Runtime),
             asyncness: None,
             body,
         }
@@ -63,7 +88,7 @@ impl Method {
     }
 
     /// The user's body, as the code that the runtime calls, and whether it calls `super.name(..)`.
-    pub fn bodies(&self) -> (Vec<Fn>, bool) {
+    pub fn bodies(&self) -> (Vec<HiddenFn>, bool) {
         let Some(body) = &self.body else { return (Vec::new(), false) };
         let (body, calls_super) = self.rewrite_super(body);
         let is_short = fits(body.stream(), &mut { INLINE_TOKENS });
@@ -87,18 +112,12 @@ impl Method {
 
     /// Starts the body by binding the parameters that are not arguments.
     fn bind_implicit(&self, body: Group) -> TokenStream {
-        let bind = |param: &PatType, bound: &str, value: TokenStream| {
+        let bind = |param: &PatType, bound: &str, value: Ident| {
             let (PatType { attrs, pat, ty, .. }, bound) = (param, format_ident!("{bound}"));
             quote!(#(#attrs)* let #pat = <#ty as __rt::#bound>::of(#value);)
         };
-        let class = match &self.receiver {
-            Receiver::Class(Some(param)) => Some(bind(param, "IsClassParameter", self.this())),
-            _ => None,
-        };
-        let cmd = self
-            .cmd
-            .as_ref()
-            .map(|param| bind(param, "IsCmdParameter", selector_name().into_token_stream()));
+        let class = self.class_param().map(|param| bind(param, "IsClassParameter", self.this()));
+        let cmd = self.cmd.as_ref().map(|param| bind(param, "IsCmdParameter", selector_name()));
         if class.is_none() && cmd.is_none() {
             return body.into_token_stream();
         }
@@ -107,7 +126,7 @@ impl Method {
     }
 
     /// The `async fn` itself, and the fn that boxes its future.
-    fn split_async(&self, own: Fn) -> [Fn; 2] {
+    fn split_async(&self, own: HiddenFn) -> [HiddenFn; 2] {
         let (name, output, bindings) = (self.hidden("async"), &self.output, self.bindings());
         let (this, cmd) = (self.this(), selector_name());
         let start = quote_spanned! {self.span()=> {
@@ -116,7 +135,8 @@ impl Method {
         }};
         let params = self.named_params().chain([(cmd.to_token_stream(), quote!(__rt::Sel))]);
         let start = self.hidden_fn(self.body_name(), params, start);
-        let own = Fn { name, asyncness: self.asyncness, output: quote!(-> #output), ..own };
+        let own =
+            HiddenFn { name, asyncness: self.asyncness, output: Some(quote!(-> #output)), ..own };
         [own, start]
     }
 
@@ -133,7 +153,7 @@ impl Method {
                     Receiver::Class(_) => {
                         let (class, inner) = supers::split_receiver(&arguments, self);
                         // Passing it on counts as a use.
-                        let this = class.map_or(this.clone(), |class| quote!((#class, #this).1));
+                        let this = class.map_or(quote!(#this), |class| quote!((#class, #this).1));
                         let arguments = regroup(&arguments, quote!(#this, #inner));
                         quote_spanned!(keyword.span()=> Self::#helper #arguments)
                     }
@@ -148,11 +168,11 @@ impl Method {
 
     /// The fn that `super.name(..)` calls. With a `search` for the ancestor's method, it can run
     /// that method's body directly.
-    pub fn super_fn(&self, selector: &TokenStream, search: Option<&TokenStream>) -> Fn {
+    pub fn super_fn(&self, selector: &TokenTree, search: Option<&Search>) -> HiddenFn {
         let (this, side, bindings) = (self.this(), self.side(), self.bindings());
         let call = match search {
             Some(search) => {
-                quote!(call_super::<__Class, #side, _>(#search, #this, (#(#bindings,)*)))
+                quote!(call_super::<__Class, __rt::#side, _>(#search, #this, (#(#bindings,)*)))
             }
             None => {
                 let to = super_of(&this, &side, self.name.span());
@@ -168,12 +188,14 @@ impl Method {
 }
 
 fn selector_name() -> Ident {
-    Ident::new("__cmd", Span::mixed_site())
+    local("__cmd")
 }
 
 /// The receiver that `super` stands for. In a root class, the error is at `span`.
-fn super_of(this: &TokenStream, side: &TokenStream, span: Span) -> TokenStream {
-    quote_spanned!(span=> __rt::super_of::<__Class, #side>(#this))
+fn super_of(this: &Ident, side: &Ident, span: Span) -> TokenStream {
+    quote_spanned! {span=>
+        (<__Class as __rt::IsSubclass>::OK, __rt::super_of::<__Class, __rt::#side>(#this)).1
+    }
 }
 
 /// Whether there are at most `budget` tokens, which this counts down.

@@ -1,52 +1,97 @@
-//! The checks on a method that only the compiler can make, as constant expressions.
+//! The checks on a block's methods that only the compiler can make. Each is a constant of its own,
+//! so that one compile reports them all.
 
-use proc_macro2::{Ident, Literal, TokenStream};
-use quote::{format_ident, quote, quote_spanned};
+use proc_macro2::{Ident, Literal, Span, TokenStream, TokenTree};
+use quote::{ToTokens, format_ident, quote, quote_spanned};
 
-use super::hooks::Hook;
-use super::method::Method;
+use crate::method::Method;
+use crate::method::hooks::Hook;
+use crate::syntax::compiler::{find, verdict};
+use crate::syntax::selector::Namespace;
 
-/// Runs a `Search` of the runtime's.
-pub fn find(search: TokenStream) -> TokenStream {
-    quote!(#search.find_method().prefer_own().compare())
+/// An expression that finds the method of an ancestor's that has a method's name.
+pub struct Search {
+    name: Literal,
+    /// The method's own hash, if that is another.
+    own: Option<Literal>,
 }
 
-/// The outcome of `found`, for a constant, which may not call a trait's method. The search is only
-/// type-checked, which costs much less than a closure would.
-pub fn verdict(found: &TokenStream) -> TokenStream {
-    quote!(__rt::verdict('search: { break 'search __rt::Outcome::VALUE; #found }))
-}
-
-/// Pairs the searches at even indices with those at odd ones, and so on down.
-pub fn tree(searches: &[&TokenStream]) -> TokenStream {
-    if let [only] = searches {
-        return (*only).clone();
+impl Search {
+    pub fn new(method: &Method, namespace: Namespace) -> Self {
+        let own = (namespace != Namespace::Inherited).then(|| method.hash(namespace));
+        Self { name: method.hash(Namespace::Inherited), own }
     }
-    let half = |skip| tree(&searches.iter().copied().skip(skip).step_by(2).collect::<Vec<_>>());
-    let (even, odd) = (half(0), half(1));
-    quote!((#even, #odd))
 }
 
-/// `index` is that of the method's search in `__VERDICT`.
-pub fn check_override(
-    method: &Method,
-    index: usize,
-    selector: &TokenStream,
-    calls_super: bool,
-) -> TokenStream {
-    let check = match (&method.overrides, calls_super) {
-        (Some(_), _) => "must_override",
-        (None, true) => "calls_super",
-        (None, false) => "may_override",
-    };
-    let span = method.name.span();
-    let (check, index) = (Ident::new(check, span), Literal::usize_unsuffixed(index));
-    quote_spanned!(span=> __rt::#check(__VERDICT, #index, #selector))
+impl ToTokens for Search {
+    fn to_tokens(&self, tokens: &mut TokenStream) {
+        let (name, own, find) = (&self.name, self.own.iter(), find(Span::call_site()));
+        tokens.extend(quote!(__search::<#name>() #(.declared_as::<#own>())* #find));
+    }
 }
 
-pub fn check_hook(method: &Method, hook: &Hook) -> TokenStream {
-    let (types, wanted) = (method.message_types(), format_ident!("{}", hook.types));
-    let is_right = quote!(__rt::Compared::<(#types), __rt::hook_types::#wanted>::SAME);
-    let message = hook.wrong_signature(&method.plain_name());
-    quote_spanned!(method.name.span()=> __rt::require(#is_right, #message))
+#[derive(Default)]
+pub struct Checks {
+    searches: Vec<Search>,
+    constants: TokenStream,
+}
+
+impl Checks {
+    pub fn add_override(
+        &mut self,
+        method: &Method,
+        search: Search,
+        selector: &TokenTree,
+        calls_super: bool,
+    ) {
+        let check = match (&method.overrides, calls_super) {
+            (Some(_), _) => "must_override",
+            (None, true) => "calls_super",
+            (None, false) => "may_override",
+        };
+        let span = method.name.span();
+        let (check, index) =
+            (Ident::new(check, span), Literal::usize_unsuffixed(self.searches.len()));
+        self.searches.push(search);
+        self.add(method, quote_spanned!(span=> __rt::#check(__VERDICT, #index, #selector)));
+    }
+
+    pub fn add_hook(&mut self, method: &Method, hook: &Hook) {
+        let (types, wanted) = (method.message_types(), format_ident!("{}", hook.types));
+        let is_right = quote!(__rt::Compared::<(#types), __rt::hook_types::#wanted>::SAME);
+        let message = hook.wrong_signature(&method.plain_name());
+        self.add(method, quote_spanned!(method.name.span()=> __rt::require(#is_right, #message)));
+    }
+
+    fn add(&mut self, method: &Method, check: TokenStream) {
+        let cfg = &method.attrs.cfg;
+        self.constants.extend(quote!(#cfg const _: () = #check;));
+    }
+}
+
+impl ToTokens for Checks {
+    fn to_tokens(&self, tokens: &mut TokenStream) {
+        if !self.searches.is_empty() {
+            let verdict = verdict(Tree(self.searches.iter().collect()));
+            tokens.extend(quote! {
+                #[allow(unreachable_code)]
+                const __VERDICT: __rt::Verdict = #verdict;
+            });
+        }
+        self.constants.to_tokens(tokens);
+    }
+}
+
+/// The searches at even indices paired with those at odd ones, and so on down.
+struct Tree<'a>(Vec<&'a Search>);
+
+impl ToTokens for Tree<'_> {
+    fn to_tokens(&self, tokens: &mut TokenStream) {
+        if let [only] = self.0[..] {
+            return only.to_tokens(tokens);
+        }
+        let half = |skip| Self(self.0.iter().copied().skip(skip).step_by(2).collect());
+        let (even, odd) = (half(0), half(1));
+        tokens.extend(quote!((#even, #odd)));
+    }
 }

@@ -1,73 +1,62 @@
-//! What an `impl` block expands to.
-//!
-//! Each method becomes a fn that sends the message, a hidden fn with the user's body, an entry in
-//! the block's table, and a check against any ancestor's method of the same name. The compiler's
-//! time goes with the number of items and tokens here, so whatever can be inferred is left out.
+//! What an `impl` block expands to, around its methods.
 
 use proc_macro2::{Literal, Span, TokenStream};
-use quote::{ToTokens, format_ident, quote, quote_spanned};
+use quote::{ToTokens, quote, quote_spanned};
 use syn::AttrStyle;
 
-use super::checks::{check_hook, check_override, find, tree, verdict};
-use super::expand_method::{Key, describer};
-use super::method::Method;
+use super::checks::Checks;
+use super::methods::describer;
 use super::special::Special;
-use super::stand_in::StandIn;
 use super::{Block, Kind};
+use crate::method::stand_in::StandIn;
+use crate::method::table::Table;
 use crate::syntax::attrs::Attrs;
-use crate::syntax::checked::{checked, dyn_of};
-use crate::syntax::selector::{Namespace, guard_bit, name_hash};
+use crate::syntax::compiler::{checked, dyn_of};
 use crate::syntax::text;
+use crate::syntax::tokens::generated_at;
 
 /// The expansion so far, by where each part goes.
 #[derive(Default)]
 pub struct Parts {
     /// The category trait's items.
-    declarations: TokenStream,
+    pub declarations: TokenStream,
     /// The fns that callers see.
-    interface: TokenStream,
+    pub interface: TokenStream,
     /// Hidden fns, and their declarations for where they need a trait.
     pub hidden: TokenStream,
-    hidden_declarations: TokenStream,
+    pub hidden_declarations: TokenStream,
     /// Items beside the `impl`s.
     pub items: TokenStream,
-    /// The searches for ancestors' methods, and the constants that judge what they find.
-    searches: Vec<TokenStream>,
-    checks: TokenStream,
-    /// The lists of the table and of its sites.
-    selectors: TokenStream,
-    names: TokenStream,
-    methods: TokenStream,
+    pub table: Table,
+    /// Those of the table's methods, for their sites.
+    pub selectors: TokenStream,
+    pub checks: Checks,
 }
 
 impl Block {
     pub fn expand(&self) -> TokenStream {
-        let (runtime, via, class_name) = (&self.runtime, self.via(), text::of(&self.class));
-        let mut parts = Parts::default();
+        let (runtime, class_name) = (&self.runtime, text::of_type(&self.class));
+        let mut parts = Parts { table: Table::new(&self.class, self.via()), ..Parts::default() };
         for method in &self.methods {
-            self.expand_method(method, &class_name, &via, &mut parts);
+            self.expand_method(method, &class_name, &mut parts);
         }
         for special in &self.specials {
             self.expand_special(special, &mut parts);
         }
         let handle = self.register(&mut parts);
         let category_trait = self.category_trait(&parts.declarations);
-        let (aliases, impls, table) = (self.aliases(), self.impls(&parts), self.table(&parts));
-        let Parts { items, searches, checks, .. } = parts;
-        let verdict = (!searches.is_empty()).then(|| {
-            let verdict = verdict(&tree(&searches.iter().collect::<Vec<_>>()));
-            quote!(#[allow(unreachable_code)] const __VERDICT: __rt::Verdict = #verdict;)
-        });
+        let (shorthands, impls, table) =
+            (self.shorthands(), self.impls(&parts), self.table(&parts));
+        let Parts { items, checks, .. } = parts;
         quote! {
             #category_trait
             #handle
             const _: () = {
                 use #runtime::{self as __rt, Differs as _, Find as _, Otherwise as _};
-                #aliases
+                #shorthands
                 #impls
                 #table
                 #items
-                #verdict
                 #checks
             };
         }
@@ -94,15 +83,15 @@ impl Block {
 
     /// Generated code with this span is reported at the block's header.
     pub(super) fn span(&self) -> Span {
-        Span::call_site().located_at(self.header.impl_token.span)
+        generated_at(self.header.impl_token.span)
     }
 
-    fn is_category(&self) -> bool {
+    pub(super) fn is_category(&self) -> bool {
         matches!(self.kind, Kind::Category { .. })
     }
 
-    /// The short names that the rest of the expansion uses.
-    fn aliases(&self) -> TokenStream {
+    /// What each method would otherwise spell out, and the compiler check, for itself.
+    fn shorthands(&self) -> TokenStream {
         let (class, checked_class, via) =
             (&self.class, checked(&self.class, "IsClass"), self.via());
         let block = (self.protocol.is_none() && self.handle.is_none()).then(|| {
@@ -181,18 +170,14 @@ impl Block {
         }
     }
 
-    fn table(&self, Parts { names, methods, selectors, .. }: &Parts) -> TokenStream {
-        let (class, via) = (&self.class, self.via());
+    fn table(&self, Parts { table, selectors, .. }: &Parts) -> TokenStream {
         let (instance, meta) = (describer(false), describer(true));
+        let table =
+            table.expand(quote!(let (#instance, #meta) = __rt::Describer::<__Class>::BOTH;));
+        let (class, via) = (&self.class, self.via());
         let count = Literal::usize_unsuffixed(self.methods.len());
         quote! {
-            impl __rt::Table<#via> for #class {
-                const NAMES: &'static [__rt::U64] = &[#names];
-                const METHODS: &'static [__rt::MethodDescriptor] = {
-                    let (#instance, #meta) = __rt::Describer::<__Class>::BOTH;
-                    &[#methods]
-                };
-            }
+            #table
             static __SITES: __rt::Sites<#class, #via, #count> = __rt::Sites::new(&[#selectors]);
         }
     }
@@ -214,99 +199,6 @@ impl Block {
             #[allow(dead_code)]
             #vis trait #name { #declarations #(#stand_ins)* }
         })
-    }
-
-    fn key(&self, method: &Method, class_name: &str, parts: &mut Parts) -> Key {
-        let (name, cfg) = (method.plain_name(), &method.attrs.cfg);
-        let mut selector = method.selector.to_token_stream();
-        if self.protocol.is_some() && method.hook.is_none() {
-            let (constant, hash) =
-                (format_ident!("__SELECTOR_{name}"), name_hash(Namespace::Inherited, &name));
-            let found = verdict(&find(quote!(__rt::Search::<__Protocol, #hash>::NEW)));
-            parts.items.extend(quote! {
-                #cfg
-                #[allow(unreachable_code)]
-                const #constant: &__rt::Str = #found.selector_or(#selector);
-            });
-            selector = constant.into_token_stream();
-        }
-        // A protocol's method with no body here is the class's, or nobody's, to declare.
-        let is_only_adopted = self.protocol.is_some() && method.body.is_none();
-        let namespace = match method.hook {
-            None if self.is_category() || is_only_adopted => Namespace::Category,
-            None => Namespace::Inherited,
-            Some(_) => Namespace::Hook,
-        };
-        Key {
-            hash: name_hash(namespace, &name),
-            selector,
-            bit: guard_bit(class_name, &method.selector),
-        }
-    }
-
-    fn expand_method(
-        &self,
-        method: &Method,
-        class_name: &str,
-        via: &TokenStream,
-        parts: &mut Parts,
-    ) {
-        let (class, cfg, key) =
-            (&self.class, &method.attrs.cfg, self.key(method, class_name, parts));
-        let (hash, inherited) = (&key.hash, name_hash(Namespace::Inherited, &method.plain_name()));
-        let declared_as =
-            (hash.to_string() != inherited.to_string()).then(|| quote!(.declared_as::<#hash>()));
-        let search = find(quote!(__search::<#inherited>() #declared_as));
-
-        let (mut hidden, calls_super) = method.bodies();
-        let is_inherited = method.hook.is_none() && !self.is_category();
-        if calls_super {
-            hidden.push(method.super_fn(&key.selector, is_inherited.then_some(&search)));
-        }
-        for function in hidden {
-            parts.hidden.extend(function.definition());
-            if method.is_in_trait {
-                parts.hidden_declarations.extend(function.declaration(cfg));
-            }
-        }
-        let (side, types) = (method.side(), method.message_types());
-        self.expand_interface(method, method.typed_call(&key, &types), parts);
-
-        let descriptor = method.descriptor(&key, &types);
-        parts
-            .items
-            .extend(quote!(#cfg impl __rt::Declares<#hash, (#side, #types), #via> for #class {}));
-        let selector = &key.selector;
-        parts.selectors.extend(quote!(#cfg #selector,));
-        parts.names.extend(quote!(#cfg #hash,));
-        parts.methods.extend(quote!(#cfg #descriptor,));
-
-        let check = match method.hook {
-            Some(hook) => check_hook(method, hook),
-            None if is_inherited && !calls_super && method.is_constructor_of(class_name) => return,
-            None => {
-                let index = parts.searches.len();
-                parts.searches.push(search);
-                check_override(method, index, &key.selector, calls_super && is_inherited)
-            }
-        };
-        parts.checks.extend(quote!(#cfg const _: () = #check;));
-    }
-
-    fn expand_interface(&self, method: &Method, body: TokenStream, parts: &mut Parts) {
-        let Method { attrs: Attrs { cfg, interface, lints, .. }, vis, .. } = method;
-        let signature = method.public_signature(&self.runtime);
-        if !method.is_in_trait {
-            parts.interface.extend(
-                quote!(#cfg #interface #lints #[inline] #[track_caller] #vis #signature #body),
-            );
-        } else if method.hook.is_none() {
-            let bound = method.is_class_method().then(|| quote!(where Self: ::core::marker::Sized));
-            parts
-                .declarations
-                .extend(quote!(#cfg #interface #lints #[track_caller] #signature #bound;));
-            parts.interface.extend(quote!(#cfg #lints #[inline] #[track_caller] #signature #body));
-        }
     }
 
     fn expand_special(&self, special: &Special, parts: &mut Parts) {

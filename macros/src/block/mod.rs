@@ -3,24 +3,17 @@
 mod bodies;
 mod checks;
 mod expand;
-mod expand_method;
-pub mod helpers;
-mod hooks;
-pub mod items;
-pub mod method;
-pub mod parse;
-pub mod register;
-mod signature;
+mod methods;
+mod parse;
+mod register;
 mod special;
-pub mod stand_in;
-mod supers;
 
 use proc_macro2::{Ident, TokenStream};
 use syn::{ItemImpl, Path, Type, Visibility};
 
-use self::method::Method;
 use self::special::Special;
-use self::stand_in::StandIn;
+use crate::method::Method;
+use crate::method::stand_in::{self, StandIn};
 use crate::syntax::errors::Errors;
 
 pub struct Block {
@@ -52,14 +45,14 @@ pub enum Kind {
 
 /// Which attribute a block is under.
 #[derive(Clone, Copy, PartialEq, Eq)]
-pub enum Attr {
+pub enum Macro {
     Class,
     Category,
 }
 
-pub fn expand(attr: Attr, options: TokenStream, item: TokenStream) -> TokenStream {
+pub fn expand(under: Macro, options: TokenStream, item: TokenStream) -> TokenStream {
     let mut errors = Errors::default();
-    let expansion = match Block::parse(attr, options, item.clone(), &mut errors) {
+    let expansion = match Block::parse(under, options, item.clone(), &mut errors) {
         Some(block) => block.expand(),
         None => stand_in::block(item, &errors),
     };

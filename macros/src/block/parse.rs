@@ -1,24 +1,22 @@
-//! Reading an `impl` block's header and options, and checking its methods against each other.
-
-use std::collections::HashMap;
+//! Reading an `impl` block's header, options and items.
 
 use proc_macro2::{Ident, TokenStream, TokenTree};
-use quote::ToTokens;
 use syn::parse::{ParseStream, Parser};
 use syn::{ItemImpl, LitInt, Token, Type, Visibility};
 
-use super::items::{self, Function, Item};
-use super::method::Method;
 use super::special::{Role, Special};
-use super::stand_in::StandIn;
-use super::{Attr, Block, Kind, supers};
+use super::{Block, Kind, Macro};
+use crate::method::items::{self, Function, Item};
+use crate::method::seen::Seen;
+use crate::method::stand_in::StandIn;
+use crate::method::{Method, supers};
 use crate::syntax::errors::Errors;
 use crate::syntax::options::{CRATE, Known, Options};
 use crate::syntax::types;
 
-const EXTENSION: Known = ("extension", "extension");
-const HANDLE: Known = ("handle", "handle = pub NAME");
-const PRIORITY: Known = ("priority", "priority = 1");
+const EXTENSION: Known = Known("extension");
+const HANDLE: Known = Known("handle = pub NAME");
+const PRIORITY: Known = Known("priority = 1");
 
 fn visible_name(input: ParseStream) -> syn::Result<(Visibility, Ident)> {
     Ok((input.parse()?, input.parse()?))
@@ -42,7 +40,7 @@ impl Block {
     }
 
     pub fn parse(
-        attr: Attr,
+        under: Macro,
         options: TokenStream,
         item: TokenStream,
         errors: &mut Errors,
@@ -51,9 +49,9 @@ impl Block {
         let header: ItemImpl = errors.note(syn::parse2(header))?;
         errors.clean(|errors| check_header(&header, errors))?;
         let mut block = Self::new(header);
-        match attr {
-            Attr::Class => block.read_class_options(options, errors),
-            Attr::Category => block.read_category_options(options, errors)?,
+        match under {
+            Macro::Class => block.read_class_options(options, errors),
+            Macro::Category => block.read_category_options(options, errors)?,
         }
         block.read_items(contents, errors);
         Some(block)
@@ -119,12 +117,11 @@ impl Block {
     }
 
     fn read_fn(&mut self, function: &Function, seen: &mut Seen, errors: &mut Errors) -> Option<()> {
-        let cfg = function.attrs.cfg.to_string();
         if Role::of(function).is_some() {
             let special = Special::parse(function, &self.class, errors)?;
             errors.clean(|errors| self.check_special(&special, errors))?;
             let attribute = special.role.attribute();
-            if seen.claim(format!("#{attribute}"), cfg, &function.sig.ident).is_some() {
+            if seen.claim(format!("#{attribute}"), &function.attrs, &function.sig.ident).is_some() {
                 errors.add(
                     &special.attr,
                     format!("a block has at most one `#[{attribute}]` fn; merge them"),
@@ -207,48 +204,5 @@ fn check_header(header: &ItemImpl, errors: &mut Errors) {
     }
     if let Some(token) = &header.unsafety {
         errors.add(token, "a protocol is never `unsafe`; remove this");
-    }
-}
-
-/// The names and selectors so far. Items under different `cfg`s may repeat them.
-#[derive(Default)]
-pub struct Seen(HashMap<(String, String), Ident>);
-
-impl Seen {
-    /// Returns the fn that already has `key`.
-    fn claim(&mut self, key: String, cfg: String, owner: &Ident) -> Option<Ident> {
-        let earlier = self.0.get(&(key.clone(), cfg.clone())).cloned();
-        self.0.entry((key, cfg)).or_insert_with(|| owner.clone());
-        earlier
-    }
-
-    pub fn has_name(&mut self, function: &Function, errors: &mut Errors) -> bool {
-        let name = &function.sig.ident;
-        let earlier = self.claim(name.to_string(), function.attrs.cfg.to_string(), name);
-        if earlier.is_some() {
-            errors.add(name, format!("`{name}` is defined twice; rename or remove one"));
-        }
-        earlier.is_some()
-    }
-
-    pub fn check_selector(&mut self, method: &Method, errors: &mut Errors) {
-        let (name, selector) = (&method.name, &method.selector);
-        let sign = if method.is_class_method() { '+' } else { '-' };
-        let Some(earlier) =
-            self.claim(format!("{sign}{selector}"), method.attrs.cfg.to_string(), name)
-        else {
-            return;
-        };
-        let message = match method.hook {
-            Some(hook) => {
-                format!("`{earlier}` is already the `#[{}]` hook; merge the two", hook.attribute)
-            }
-            None => format!(
-                "`{earlier}` already has the selector `{selector}`; give one of them another \
-                 `#[selector]`"
-            ),
-        };
-        let literal = method.selector_literal.as_ref();
-        errors.add(literal.map_or(name.to_token_stream(), ToTokens::to_token_stream), message);
     }
 }

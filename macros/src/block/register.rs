@@ -1,16 +1,13 @@
 //! Tying a block to its class: directly if it is the class's own, and otherwise by the linker.
 
-use std::collections::HashSet;
-
 use proc_macro2::TokenStream;
 use quote::{format_ident, quote, quote_spanned};
 use syn::ext::IdentExt;
 
 use super::expand::Parts;
-use super::method::Method;
 use super::special::Role;
 use super::{Block, Kind};
-use crate::syntax::{text, types};
+use crate::method::table::learn_types;
 
 impl Block {
     /// Returns the items, if any, that must be in the user's scope.
@@ -90,21 +87,5 @@ impl Block {
                 learn: #learn,
             }
         }
-    }
-}
-
-/// A `fn()` that probes each type that the methods name, once.
-pub fn learn_types<'a>(methods: impl Iterator<Item = &'a Method>) -> TokenStream {
-    let mut seen = HashSet::new();
-    let mut statements = TokenStream::new();
-    for method in methods {
-        let (cfg, condition) = (&method.attrs.cfg, method.attrs.cfg.to_string());
-        for ty in method.types().filter(|ty| seen.insert((condition.clone(), text::of_type(ty)))) {
-            statements.extend(types::learn(&ty).map(|learn| quote!(#cfg #learn)));
-        }
-    }
-    match statements.is_empty() {
-        true => quote!(__rt::learn_nothing),
-        false => quote!(|| { #statements }),
     }
 }

@@ -1,12 +1,13 @@
 //! The fns that the runtime calls directly, which are not messages.
 
-use proc_macro2::TokenStream;
+use proc_macro2::{Group, TokenStream};
 use quote::{quote, quote_spanned};
 use syn::{Attribute, FnArg, ReceiverKind, ReturnType, Type};
 
-use super::helpers::{helper_name, spell_check};
-use super::items::Function;
-use super::method::{Method, Receiver};
+use crate::method::Method;
+use crate::method::helpers::{check_bare, helper_name, spell_check};
+use crate::method::items::Function;
+use crate::method::supers::{self, Use};
 use crate::syntax::errors::Errors;
 use crate::syntax::text;
 use crate::syntax::tokens::respan;
@@ -29,18 +30,19 @@ pub struct Special {
 impl Role {
     pub fn of(function: &Function) -> Option<(Self, &Attribute)> {
         function.attrs.helpers.iter().find_map(|attr| {
-            let role = match helper_name(attr)? {
-                "load" => Self::Load,
-                "dealloc" => Self::Dealloc,
-                "constructor" => Self::Constructor,
-                _ => return None,
-            };
+            let (name, roles) =
+                (helper_name(attr)?, [Self::Load, Self::Dealloc, Self::Constructor]);
+            let role = roles.into_iter().find(|role| role.attribute() == name)?;
             Some((role, attr))
         })
     }
 
     pub fn attribute(self) -> &'static str {
-        ["load", "dealloc", "constructor"][self as usize]
+        match self {
+            Self::Load => "load",
+            Self::Dealloc => "dealloc",
+            Self::Constructor => "constructor",
+        }
     }
 }
 
@@ -50,9 +52,7 @@ impl Special {
         errors.clean(|errors| {
             spell_check(attr, errors);
             let name = role.attribute();
-            if attr.meta.require_path_only().is_err() {
-                errors.add(attr, format!("`#[{name}]` takes no arguments"));
-            }
+            check_bare(attr, name, errors);
             for other in function.attrs.helpers.iter().filter(|other| !std::ptr::eq(*other, attr)) {
                 errors.add(
                     other,
@@ -63,14 +63,14 @@ impl Special {
             if errors.clean(|errors| check_shape(role, function, class, errors)).is_some() {
                 method.read_signature(&function.sig, Some(class), errors);
             }
-            if method.cmd.is_some() || matches!(method.receiver, Receiver::Class(Some(_))) {
+            if method.cmd.is_some() || method.class_param().is_some() {
                 errors.add(
                     &function.sig.inputs,
                     format!("a `#[{name}]` fn has no selector or receiver to take"),
                 );
             }
             if let Some(body) = &function.body {
-                super::supers::forbid(body, role, errors);
+                forbid_super(body, role, errors);
             }
             Self { role, attr: attr.clone(), function: function.clone(), method }
         })
@@ -144,4 +144,20 @@ fn check_shape(role: Role, function: &Function, class: &Type, errors: &mut Error
     } else if function.body.is_none() {
         errors.add(sig, format!("a `#[{attribute}]` fn needs a body"));
     }
+}
+
+fn forbid_super(body: &Group, role: Role, errors: &mut Errors) {
+    supers::rewrite(body, &mut |found| {
+        if let Use::Call { keyword, .. } | Use::Receiver { keyword } | Use::Stray { keyword } =
+            found
+        {
+            let advice = match role {
+                Role::Load => "each class's runs on its own",
+                Role::Dealloc => "the superclass's runs after it",
+                Role::Constructor => "fill `base` with the superclass's constructor",
+            };
+            errors.add(keyword, format!("a `#[{}]` fn has no `super`: {advice}", role.attribute()));
+        }
+        TokenStream::new()
+    });
 }

@@ -1,6 +1,6 @@
 //! What a class's struct expands to: itself with a `base`, a descriptor, and the traits.
 
-use proc_macro2::{Span, TokenStream};
+use proc_macro2::TokenStream;
 use quote::{format_ident, quote, quote_spanned};
 use syn::ext::IdentExt;
 use syn::{Type, parse_quote};
@@ -8,9 +8,9 @@ use syn::{Type, parse_quote};
 use super::{Class, Field};
 use crate::block::{Block, Kind};
 use crate::syntax::attrs::Attrs;
-use crate::syntax::checked::assert;
+use crate::syntax::compiler::assert;
 use crate::syntax::errors::Errors;
-use crate::syntax::tokens::replace_self;
+use crate::syntax::tokens::{generated_at, replace_self};
 
 impl Class {
     pub fn expand(&self, errors: &mut Errors) -> TokenStream {
@@ -23,7 +23,7 @@ impl Class {
         let accessors = self.accessors(errors);
         let class = self.implement(accessors.is_some());
         // An error about this field points at the struct's name.
-        let base_field = format_ident!("base", span = Span::call_site().located_at(ident.span()));
+        let base_field = format_ident!("base", span = generated_at(ident.span()));
         quote! {
             #(#attrs)*
             #[repr(C)]

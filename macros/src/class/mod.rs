@@ -10,7 +10,7 @@ use quote::quote;
 use syn::{Attribute, DeriveInput, Type, Visibility};
 
 use self::property::Property;
-use crate::block::helpers::without_helpers;
+use crate::method::helpers::without_helpers;
 use crate::syntax::attrs::Attrs;
 use crate::syntax::errors::Errors;
 

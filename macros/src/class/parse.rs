@@ -1,23 +1,22 @@
 //! Reading and checking a class's struct.
 
-use proc_macro2::{TokenStream, TokenTree};
+use proc_macro2::TokenStream;
 use syn::ext::IdentExt;
 use syn::{Attribute, Data, DeriveInput, Fields, LitStr, Type};
 
 use super::property::Property;
 use super::{Class, Field};
-use crate::block::helpers::{helper_name, spell_check};
+use crate::method::helpers::{helper_name, spell_check};
 use crate::syntax::attrs::Attrs;
 use crate::syntax::errors::Errors;
 use crate::syntax::options::{CRATE, Known, Options};
 use crate::syntax::selector::is_identifier;
-use crate::syntax::text;
-use crate::syntax::tokens::is_word;
+use crate::syntax::{repr, text};
 
-const EXTENDS: Known = ("extends", "extends = Superclass");
-const NAME: Known = ("name", "name = \"Name\"");
-const ROOT: Known = ("root", "root");
-const UNSENDABLE: Known = ("unsendable", "unsendable");
+const EXTENDS: Known = Known("extends = Superclass");
+const NAME: Known = Known("name = \"Name\"");
+const ROOT: Known = Known("root");
+const UNSENDABLE: Known = Known("unsendable");
 
 impl Class {
     pub fn parse(options: TokenStream, item: &DeriveInput, errors: &mut Errors) -> Self {
@@ -81,12 +80,7 @@ pub fn check_form(item: &DeriveInput, errors: &mut Errors) {
 
 /// Returns whether to keep the attribute.
 fn check_repr(attr: &Attribute, errors: &mut Errors) -> bool {
-    let Some(list) = attr.meta.require_list().ok().filter(|list| list.path.is_ident("repr")) else {
-        return true;
-    };
-    let mut words =
-        list.tokens.clone().into_iter().filter(|own| matches!(own, TokenTree::Ident(_)));
-    let other = words.find(|word| !is_word(word, ["C", "align"]));
+    let other = repr::hints(attr).into_iter().find(|hint| hint != "C" && hint != "align");
     if let Some(other) = &other {
         errors.add(
             other,
@@ -110,7 +104,7 @@ impl Field {
         let is_helper = |attr: &Attribute| helper_name(attr) == Some("property");
         let variant = |attrs: Attrs| {
             for repeated in attrs.helpers.iter().skip(1) {
-                errors.add(repeated, "`#[property]` is given twice; remove one");
+                errors.repeated(repeated, "#[property]");
             }
             let property = attrs.helpers.first().and_then(|attr| {
                 spell_check(attr, errors);

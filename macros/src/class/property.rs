@@ -1,21 +1,21 @@
 //! `#[property]` fields, and the accessors that they call for.
 
-use proc_macro2::{Ident, Span, TokenStream};
+use proc_macro2::{Ident, TokenStream};
 use quote::{format_ident, quote, quote_spanned};
 use syn::ext::IdentExt;
 use syn::spanned::Spanned;
 use syn::{Attribute, Meta, Type, Visibility, parse_quote};
 
 use super::Field;
-use crate::block::method::RESERVED;
+use crate::method::parse::check_name;
 use crate::syntax::errors::{Errors, placeholder_type};
 use crate::syntax::options::{Known, Options};
 use crate::syntax::text;
-use crate::syntax::tokens::replace_self;
+use crate::syntax::tokens::{generated_at, replace_self};
 use crate::syntax::types::generic_argument;
 
-const READONLY: Known = ("readonly", "readonly");
-const WEAK: Known = ("weak", "weak");
+const READONLY: Known = Known("readonly");
+const WEAK: Known = Known("weak");
 
 pub struct Property {
     /// The `T` of `Prop<T>`, or of `Prop<Weak<T>>` if the property is weak.
@@ -28,12 +28,7 @@ pub struct Property {
 
 impl Property {
     pub fn parse(attr: &Attribute, name: &Ident, ty: &Type, errors: &mut Errors) -> Option<Self> {
-        if RESERVED.iter().any(|reserved| name == reserved) {
-            let message = format!(
-                "`{name}` is reserved: on an `Id` or `Object`, it would not reach this property; \
-                 rename the field"
-            );
-            errors.add(name, message);
+        if !check_name(name, "property", "rename the field", errors) {
             return None;
         }
         let tokens = match &attr.meta {
@@ -79,7 +74,7 @@ impl Property {
 
     pub fn accessors(&self, field: &Field, vis: &Visibility, runtime: &TokenStream) -> TokenStream {
         let (name, cfg, ty) = (&field.ident, &field.attrs.cfg, self.value_type(runtime));
-        let span = Span::call_site().located_at(field.ty.span());
+        let span = generated_at(field.ty.span());
         let field_of_self = quote_spanned!(span=> &self.#name);
         let (get, set) = match (&self.unknown, self.is_weak) {
             (Some(unknown), _) => (unknown.clone(), unknown.clone()),

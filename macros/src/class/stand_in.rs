@@ -5,7 +5,7 @@ use quote::{ToTokens, quote};
 use syn::{Data, DeriveInput, Fields, parse_quote};
 
 use super::Class;
-use crate::block::helpers::without_helpers;
+use crate::method::helpers::without_helpers;
 
 impl Class {
     /// `unknown` is an error, so none of this is ever run.

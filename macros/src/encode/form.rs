@@ -1,10 +1,10 @@
 //! Decides from a type's `repr` what it is in C, and refuses a type that C has no match for.
 
 use proc_macro2::Ident;
-use syn::punctuated::Punctuated;
-use syn::{Attribute, Data, DataEnum, DeriveInput, Error, Meta, Result, Token};
+use syn::{Data, DataEnum, DeriveInput, Error, Result};
 
 use crate::syntax::errors::Errors;
+use crate::syntax::repr;
 
 const INTEGERS: &[&str] =
     &["i8", "u8", "i16", "u16", "i32", "u32", "i64", "u64", "i128", "u128", "isize", "usize"];
@@ -21,7 +21,7 @@ pub enum Form {
 impl Form {
     /// Classifies `input`. After a mistake, gives the form that was most likely meant.
     pub fn of(input: &DeriveInput, errors: &mut Errors) -> Self {
-        let repr = Repr::parse(&input.attrs);
+        let repr = Repr(input.attrs.iter().flat_map(repr::hints).collect());
         let (form, advice) = match &input.data {
             Data::Struct(_) if repr.find(&["transparent"]).is_some() => return Self::Transparent,
             Data::Struct(data) if data.fields.len() == 1 => {
@@ -73,19 +73,7 @@ fn check_enum(data: &DataEnum, repr: &Repr) -> Result<()> {
 struct Repr(Vec<Ident>);
 
 impl Repr {
-    fn parse(attrs: &[Attribute]) -> Self {
-        let hints = attrs
-            .iter()
-            .filter(|attr| attr.path().is_ident("repr"))
-            // rustc reports a malformed `repr` itself.
-            .flat_map(|attr| attr.parse_args_with(Punctuated::<Meta, Token![,]>::parse_terminated))
-            .flatten()
-            .filter_map(|hint| hint.path().get_ident().cloned());
-        Self(hints.collect())
-    }
-
     fn find(&self, names: &[&str]) -> Option<&Ident> {
-        let mut hints = self.0.iter();
-        hints.find(|&hint| names.iter().any(|name| hint == name))
+        self.0.iter().find(|&hint| names.iter().any(|name| hint == name))
     }
 }

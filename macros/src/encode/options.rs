@@ -4,14 +4,14 @@ use proc_macro2::TokenStream;
 use quote::quote;
 use syn::parse::{Parse, ParseStream};
 use syn::{Attribute, Data, DeriveInput, Error, LitStr, Meta, Result, Token, WherePredicate};
-use unicode_ident::{is_xid_continue, is_xid_start};
 
 use super::form::Form;
 use crate::syntax::errors::Errors;
 use crate::syntax::options::{CRATE, Known, Options};
+use crate::syntax::selector::is_identifier;
 
-const NAME: Known = ("name", "name = \"CName\"");
-const BOUND: Known = ("bound", "bound(T: Trait)");
+const NAME: Known = Known("name = \"CName\"");
+const BOUND: Known = Known("bound(T: Trait)");
 
 /// What the user chose, where they chose anything.
 pub struct Choices {
@@ -64,15 +64,15 @@ fn predicates(input: ParseStream) -> Result<Vec<WherePredicate>> {
 /// Checks that the type can have a tag, and that this one cannot be taken for encoding syntax.
 fn tag(name: &LitStr, form: &Form) -> Result<String> {
     let tag = name.value();
-    let is_identifier = tag.starts_with(|c| c == '_' || c == '$' || is_xid_start(c))
-        && tag.chars().all(|c| c == '$' || is_xid_continue(c));
     let message = match form {
         Form::Enum(_) => "an enum is encoded as its integer, without a name; remove `name`",
         Form::Transparent => {
             "a transparent struct is encoded as its field, without a name; \
              remove `name`, or use `#[repr(C)]`"
         }
-        Form::Struct | Form::Union if is_identifier || tag == "?" => return Ok(tag),
+        Form::Struct | Form::Union if is_identifier(&tag.replace('$', "_")) || tag == "?" => {
+            return Ok(tag);
+        }
         Form::Struct | Form::Union => "expected a C identifier, or \"?\" for an anonymous type",
     };
     Err(Error::new(name.span(), message))

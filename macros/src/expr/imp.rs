@@ -1,13 +1,14 @@
 //! `imp!`.
 
-use proc_macro2::{Ident, Span, TokenStream};
-use quote::{ToTokens, format_ident, quote, quote_spanned};
+use proc_macro2::{Ident, TokenStream};
+use quote::{ToTokens, quote, quote_spanned};
 use syn::parse::ParseStream;
 use syn::spanned::Spanned;
 use syn::{Error, ExprClosure, Pat, PatType, ReturnType, Token, Type};
 
 use crate::syntax::errors::Errors;
-use crate::syntax::types::{self, MAX_ARGS, Mode};
+use crate::syntax::tokens::{generated_at, local};
+use crate::syntax::types::{self, Mode};
 
 const USAGE: &str = "`imp!` takes a closure whose first parameter is the receiver: \
                      `imp!(|this: &Person, x: i64| -> i64 { x })`, or `|cls: Class|` for a \
@@ -17,13 +18,11 @@ const USAGE: &str = "`imp!` takes a closure whose first parameter is the receive
 #[derive(Default)]
 struct Adapter {
     receiver: TokenStream,
+    /// The parameters that are arguments of the message.
+    args: Vec<PatType>,
     modes: Vec<Mode>,
     bindings: Vec<Ident>,
     passed: Vec<TokenStream>,
-}
-
-fn local(name: &str) -> Ident {
-    Ident::new(name, Span::mixed_site())
 }
 
 impl Adapter {
@@ -47,15 +46,11 @@ impl Adapter {
         if is_cmd {
             return self.passed.push(quote!(<#ty as __rt::IsCmdParameter>::of(#cmd)));
         }
-        if self.modes.len() == MAX_ARGS {
-            let message =
-                format!("a method takes at most {MAX_ARGS} arguments; gather some in a struct");
-            errors.add(&param, message);
-        }
-        let binding = format_ident!("__arg{}", self.modes.len(), span = Span::mixed_site());
+        let binding = local(&format!("__arg{}", self.modes.len()));
         self.modes.push(Mode::of(ty, errors));
         self.passed.push(binding.to_token_stream());
         self.bindings.push(binding);
+        self.args.push(param.clone());
     }
 }
 
@@ -90,18 +85,19 @@ pub fn imp(input: ParseStream, errors: &mut Errors) -> syn::Result<TokenStream> 
     written.inspect(|ty| types::check_result(ty, errors));
     let result = written.map_or(quote!(_), ToTokens::to_token_stream);
 
-    let Adapter { receiver, modes, bindings, passed } = adapter;
+    let Adapter { receiver, args, modes, bindings, passed } = adapter;
+    types::check_count(args, "method", errors);
     let learn = modes.iter().map(|mode| &mode.pointee).chain(written).filter_map(types::learn);
     let (this, cmd, body) = (local("this"), local("cmd"), local("body"));
-    let adapted = quote_spanned! {Span::call_site().located_at(closure.span())=>
+    let adapted = quote_spanned! {generated_at(closure.span())=>
         move |#this, (#(#bindings,)*), #cmd| #body(#(#passed),*)
     };
-    let mut imp = quote!(__rt::closure_imp::<#receiver, (#(#modes,)*), #result, _>(#adapted));
-    if cfg!(feature = "c-api") {
+    let imp = quote!(__rt::closure_imp::<#receiver, (#(#modes,)*), #result, _>(#adapted));
+    let imp = types::with_c_thunk(imp, || {
         // A probe needs a type that is written. If `()` is the wrong guess, its thunk goes unused.
         let result = written.map_or(quote!(()), ToTokens::to_token_stream);
-        imp = quote!(__rt::with_c_thunk!([(#(#modes,)*), #result] #imp));
-    }
+        quote!((#(#modes,)*), #result)
+    });
     Ok(quote! {
         #(#learn)*
         let #body = #closure;

@@ -6,8 +6,9 @@ use syn::ext::IdentExt;
 use syn::parse::ParseStream;
 use syn::{Error, Path, TypePath};
 
+use crate::syntax::compiler::{checked, find};
 use crate::syntax::errors::Errors;
-use crate::syntax::selector::{Namespace, name_hash};
+use crate::syntax::selector::Namespace;
 
 struct Named {
     owner: TokenStream,
@@ -37,19 +38,20 @@ impl Named {
         Ok(Self { owner, name: last.ident.unraw().to_string(), category, span })
     }
 
-    /// An expression for the method `name` of the same owner.
+    /// An expression for the `MethodRef` of the owner's method `name`.
     fn method(&self, name: &str) -> TokenStream {
-        let Self { owner, span, .. } = self;
-        match &self.category {
+        let (owner, span) = (checked(&self.owner, "HasMethods"), self.span);
+        let found = match &self.category {
             None => {
-                let hash = name_hash(Namespace::Inherited, name);
-                quote_spanned!(*span=> __rt::Search::<#owner, #hash>::NEW.find_method().prefer_own().compare())
+                let (hash, find) = (Namespace::Inherited.hash(name), find(span));
+                quote_spanned!(span=> __rt::Search::<#owner, #hash>::NEW #find)
             }
             Some(category) => {
-                let hash = name_hash(Namespace::Category, name);
-                quote_spanned!(*span=> __rt::in_category::<#owner, #hash, _, dyn #category>())
+                let hash = Namespace::Category.hash(name);
+                quote_spanned!(span=> __rt::in_category::<#owner, #hash, _, dyn #category>())
             }
-        }
+        };
+        quote_spanned!(span=> __rt::Named::method_ref::<#owner>(#found))
     }
 }
 
@@ -57,17 +59,14 @@ pub fn method(input: ParseStream, _: &mut Errors) -> syn::Result<TokenStream> {
     let usage = "write `method!(Class::name)`, `method!(<dyn Protocol>::name)` or \
                  `method!(<Class as Category>::name)`";
     let named = Named::parse(input, usage)?;
-    let (owner, found) = (&named.owner, named.method(&named.name));
-    Ok(searching(&quote_spanned!(named.span=> __rt::method_ref::<#owner, _>(#found))))
+    Ok(searching(&named.method(&named.name)))
 }
 
 pub fn property(input: ParseStream, _: &mut Errors) -> syn::Result<TokenStream> {
     let named = Named::parse(input, "write `property!(Class::name)`")?;
-    let (owner, getter, setter) =
-        (&named.owner, named.method(&named.name), named.method(&format!("set_{}", named.name)));
-    Ok(searching(
-        &quote_spanned!(named.span=> __rt::property_ref::<#owner, _, _, _>(#getter, #setter)),
-    ))
+    let (getter, setter) =
+        (named.method(&named.name), named.method(&format!("set_{}", named.name)));
+    Ok(searching(&quote_spanned!(named.span=> __rt::property_ref(#getter, #setter))))
 }
 
 fn searching(expression: &TokenStream) -> TokenStream {

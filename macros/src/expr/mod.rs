@@ -5,6 +5,7 @@
 
 pub mod imp;
 pub mod method_ref;
+pub mod sel;
 pub mod send;
 
 use proc_macro2::{TokenStream, TokenTree};

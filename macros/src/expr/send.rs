@@ -1,4 +1,4 @@
-//! `msg_send!`, `try_msg_send!` and `sel!`.
+//! `msg_send!` and `try_msg_send!`.
 
 use proc_macro2::{Ident, Span, TokenStream};
 use quote::{format_ident, quote, quote_spanned};
@@ -8,12 +8,12 @@ use syn::spanned::Spanned;
 use syn::{Error, Expr, Token, Type};
 
 use crate::syntax::errors::Errors;
-use crate::syntax::types::{self, MAX_ARGS};
-use crate::syntax::{selector, text};
+use crate::syntax::tokens::local;
+use crate::syntax::{text, types};
 
 const USAGE: &str = "`msg_send![object, run]` or `msg_send![object, note: a, level: b => Type]`";
 
-struct Send {
+struct Message {
     receiver: Expr,
     selector: String,
     args: Vec<Expr>,
@@ -80,11 +80,6 @@ impl Reader<'_> {
                 selector += &self.word(KEYWORD)?;
             }
         }
-        if let Some(surplus) = args.get(MAX_ARGS) {
-            let message =
-                format!("a message has at most {MAX_ARGS} arguments; gather some in a struct");
-            return Err(Error::new_spanned(surplus, message));
-        }
         self.skip_comma()?;
         Ok((selector, args))
     }
@@ -104,7 +99,7 @@ impl Reader<'_> {
     }
 }
 
-impl Send {
+impl Message {
     fn parse(input: ParseStream) -> syn::Result<Self> {
         let last = input.cursor().token_stream().into_iter().last();
         let reader = Reader { input, end: last.map_or(Span::call_site(), |last| last.span()) };
@@ -113,16 +108,25 @@ impl Send {
     }
 }
 
+pub fn msg_send(input: ParseStream, errors: &mut Errors) -> syn::Result<TokenStream> {
+    send("msg_send", input, errors)
+}
+
+pub fn try_msg_send(input: ParseStream, errors: &mut Errors) -> syn::Result<TokenStream> {
+    send("try_msg_send", input, errors)
+}
+
 /// `method` is the `Site`'s method that sends.
-pub fn send(method: &str, input: ParseStream, errors: &mut Errors) -> syn::Result<TokenStream> {
-    let Send { receiver, selector, args, result } = Send::parse(input)?;
+fn send(method: &str, input: ParseStream, errors: &mut Errors) -> syn::Result<TokenStream> {
+    let Message { receiver, selector, args, result } = Message::parse(input)?;
+    types::check_count(&args, "message", errors);
     let names = |prefix: &str| -> Vec<Ident> {
-        (0..args.len())
-            .map(|index| format_ident!("{prefix}{index}", span = Span::mixed_site()))
-            .collect()
+        (0..args.len()).map(|index| local(&format!("{prefix}{index}"))).collect()
     };
     let (modes, values) = (names("mode"), names("value"));
     let to = Ident::new("to", Span::mixed_site().located_at(receiver.span()));
+    // Through the trait, so that an error about the receiver quotes no fn of the runtime's.
+    let destination = quote!(&__rt::Receiver::__destination(#to));
     let args = args.iter().map(classify);
     let method = format_ident!("{method}");
 
@@ -141,7 +145,7 @@ pub fn send(method: &str, input: ParseStream, errors: &mut Errors) -> syn::Resul
         static __SITE: __rt::Site = __rt::Site::#site(#selector);
         match (&(#receiver), #(#args,)*) {
             (#to, #((#modes, #values),)*) =>
-                __SITE.#method::<_, #result>(#to, (#(#modes,)*), (#(#values,)*), #learn),
+                __SITE.#method::<_, #result>(#destination, (#(#modes,)*), (#(#values,)*), #learn),
         }
     })
 }
@@ -158,26 +162,4 @@ fn classify(arg: &Expr) -> TokenStream {
             match (#arg,) { (value,) => __rt::Classify::of(&value).pass(value) }
         },
     }
-}
-
-pub fn sel(input: ParseStream, _: &mut Errors) -> syn::Result<TokenStream> {
-    const USAGE: &str =
-        "write a selector as `sel!(run)` or `sel!(note:level:)`; for text, call `Sel::new`";
-    let tokens = input.fork().parse::<TokenStream>()?;
-    let mut name = String::new();
-    while !input.is_empty() {
-        if input.parse::<Option<Token![:]>>()?.is_some() {
-            name.push(':');
-        } else if input.peek(Ident::peek_any) && (name.is_empty() || name.ends_with(':')) {
-            name += &Ident::parse_any(input)?.unraw().to_string();
-        } else {
-            return Err(input.error(USAGE));
-        }
-    }
-    selector::check(&name, name.matches(':').count())
-        .map_err(|message| Error::new_spanned(tokens, message))?;
-    Ok(quote! {
-        static __SEL: __rt::LazySel = __rt::LazySel::new(#name);
-        __SEL.get()
-    })
 }

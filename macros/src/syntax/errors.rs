@@ -14,6 +14,10 @@ impl Errors {
         self.0.push(Error::new_spanned(tokens, message));
     }
 
+    pub fn repeated(&mut self, tokens: impl ToTokens, name: impl Display) {
+        self.add(tokens, format!("`{name}` is given twice; remove one"));
+    }
+
     /// The value, or `None` with the error noted.
     pub fn note<T>(&mut self, result: syn::Result<T>) -> Option<T> {
         result.map_err(|error| self.0.push(error)).ok()

@@ -1,9 +1,10 @@
-//! Reading and checking the pieces that several macros share.
+//! Reading, checking and writing the pieces that several macros share.
 
 pub mod attrs;
-pub mod checked;
+pub mod compiler;
 pub mod errors;
 pub mod options;
+pub mod repr;
 pub mod selector;
 pub mod text;
 pub mod tokens;

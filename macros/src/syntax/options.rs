@@ -8,10 +8,18 @@ use syn::parse::{Parse, ParseStream, Parser};
 use super::errors::{Errors, nearest};
 use super::tokens::is_punct;
 
-/// An option's name, and how it is written in full.
-pub type Known = (&'static str, &'static str);
+/// An option, as it is written in full.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub struct Known(pub &'static str);
 
-pub const CRATE: Known = ("crate", "crate = path");
+impl Known {
+    /// Its name, and what follows that.
+    fn split(self) -> (&'static str, &'static str) {
+        self.0.split_at(self.0.find([' ', '(']).unwrap_or(self.0.len()))
+    }
+}
+
+pub const CRATE: Known = Known("crate = path");
 
 pub struct Options(Vec<Given>);
 
@@ -30,7 +38,7 @@ impl Options {
         {
             match Given::parse(tokens, known, place, errors) {
                 Some(Given { name, option, .. }) if options.flag(option).is_some() => {
-                    errors.add(&name, format!("`{name}` is given twice; remove one"));
+                    errors.repeated(&name, &name);
                 }
                 given => options.0.extend(given),
             }
@@ -59,7 +67,7 @@ impl Options {
         let tokens = &self.find(option)?.value;
         let value = parse.parse2(tokens.clone()).ok();
         if value.is_none() {
-            errors.add(tokens, format!("write `{}`", option.1));
+            errors.add(tokens, format!("write `{}`", option.0));
         }
         value
     }
@@ -86,19 +94,21 @@ impl Given {
         errors: &mut Errors,
     ) -> Option<Self> {
         let all = || {
-            let usages: Vec<String> = known.iter().map(|(_, usage)| format!("`{usage}`")).collect();
+            let usages: Vec<String> =
+                known.iter().map(|Known(usage)| format!("`{usage}`")).collect();
             format!("{place} takes {}", usages.join(", "))
         };
         let [TokenTree::Ident(name), rest @ ..] = tokens else {
             errors.add(quote!(#(#tokens)*), format!("expected an option; {}", all()));
             return None;
         };
-        let meant = nearest(&name.to_string(), known.iter().map(|own| own.0));
-        let Some(&option) = known.iter().find(|own| Some(own.0) == meant) else {
+        let meant = nearest(&name.to_string(), known.iter().map(|own| own.split().0));
+        let Some(&option) = known.iter().find(|own| Some(own.split().0) == meant) else {
             errors.add(name, format!("unknown option `{name}`; {}", all()));
             return None;
         };
-        let value = match (rest, option.1[option.0.len()..].chars().next()) {
+        let (meant, after_name) = option.split();
+        let value = match (rest, after_name.chars().next()) {
             ([], None) => TokenStream::new(),
             ([TokenTree::Punct(eq), value @ ..], Some(' '))
                 if eq.as_char() == '=' && !value.is_empty() =>
@@ -109,12 +119,12 @@ impl Given {
                 list.stream()
             }
             _ => {
-                errors.add(quote!(#(#tokens)*), format!("write `{}`", option.1));
+                errors.add(quote!(#(#tokens)*), format!("write `{}`", option.0));
                 return None;
             }
         };
-        if name != option.0 {
-            errors.add(name, format!("unknown option `{name}`; did you mean `{}`?", option.0));
+        if name != meant {
+            errors.add(name, format!("unknown option `{name}`; did you mean `{meant}`?"));
         }
         Some(Self { name: name.clone(), option, value })
     }

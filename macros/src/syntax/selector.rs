@@ -1,6 +1,9 @@
 //! The spelling of selectors, and the hashes that are made from names.
 
-use proc_macro2::Literal;
+use proc_macro2::{Literal, TokenStream};
+use quote::{ToTokens, quote};
+
+use super::text::count;
 
 pub fn is_identifier(name: &str) -> bool {
     name.starts_with(|first| first == '_' || unicode_ident::is_xid_start(first))
@@ -34,12 +37,9 @@ pub fn check(selector: &str, args: usize) -> Result<(), String> {
     }
 }
 
-pub fn count(number: usize, noun: &str) -> String {
-    match number {
-        0 => format!("no {noun}s"),
-        1 => format!("1 {noun}"),
-        _ => format!("{number} {noun}s"),
-    }
+/// An expression for the `Sel` of this name, which is looked up once.
+pub fn interned(name: impl ToTokens) -> TokenStream {
+    quote!({ static __SEL: __rt::LazySel = __rt::LazySel::new(#name); __SEL.get() })
 }
 
 /// FNV-1a. Crates must agree on it, so it cannot be the standard library's unstable hash.
@@ -51,7 +51,7 @@ fn hash(parts: &[&str]) -> u64 {
 }
 
 /// Which searches can find a method by its Rust name.
-#[derive(Clone, Copy)]
+#[derive(Clone, Copy, PartialEq, Eq)]
 pub enum Namespace {
     /// Overrides, `super.name()` and `method!(Class::name)`.
     Inherited,
@@ -61,9 +61,15 @@ pub enum Namespace {
     Hook,
 }
 
-pub fn name_hash(namespace: Namespace, name: &str) -> Literal {
-    let namespace = ["", "category", "hook"][namespace as usize];
-    Literal::u64_unsuffixed(hash(&[namespace, name]))
+impl Namespace {
+    pub fn hash(self, name: &str) -> Literal {
+        let prefix = match self {
+            Self::Inherited => "",
+            Self::Category => "category",
+            Self::Hook => "hook",
+        };
+        Literal::u64_unsuffixed(hash(&[prefix, name]))
+    }
 }
 
 pub fn guard_bit(class: &str, selector: &str) -> Literal {

@@ -25,6 +25,14 @@ pub fn mentions(ty: &Type, word: &str) -> bool {
     of_type(ty).split(|c: char| !c.is_alphanumeric() && c != '_').any(|own| own == word)
 }
 
+pub fn count(number: usize, noun: &str) -> String {
+    match number {
+        0 => format!("no {noun}s"),
+        1 => format!("1 {noun}"),
+        _ => format!("{number} {noun}s"),
+    }
+}
+
 fn write(tokens: TokenStream, text: &mut String) {
     let mut after_joint = false;
     for token in tokens {

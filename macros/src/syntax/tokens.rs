@@ -1,8 +1,17 @@
 //! Work on bare tokens, where there is no syntax tree or it would cost too much.
 
-use proc_macro2::{Group, Span, TokenStream, TokenTree};
+use proc_macro2::{Group, Ident, Span, TokenStream, TokenTree};
 use quote::ToTokens;
 use syn::Type;
+
+/// The name under which an expansion imports the runtime's hidden module.
+pub struct Runtime;
+
+impl ToTokens for Runtime {
+    fn to_tokens(&self, tokens: &mut TokenStream) {
+        Ident::new("__rt", Span::call_site()).to_tokens(tokens);
+    }
+}
 
 /// Whether `token` is one of the characters of `marks`.
 pub fn is_punct(token: &TokenTree, marks: &str) -> bool {
@@ -13,6 +22,16 @@ pub fn is_word<'a>(token: &TokenTree, words: impl IntoIterator<Item = &'a str>) 
     let TokenTree::Ident(own) = token else { return false };
     let own = own.to_string();
     words.into_iter().any(|word| own == word)
+}
+
+/// A variable that the user's code can neither see nor shadow.
+pub fn local(name: &str) -> Ident {
+    Ident::new(name, Span::mixed_site())
+}
+
+/// A span for generated code, which errors will place at `span` and lints will know is a macro's.
+pub fn generated_at(span: Span) -> Span {
+    Span::call_site().located_at(span)
 }
 
 pub fn trees(group: &Group) -> Vec<TokenTree> {

@@ -1,6 +1,6 @@
 //! The types in a signature: how each is passed, and which cannot be in a message.
 
-use proc_macro2::{Span, TokenStream};
+use proc_macro2::TokenStream;
 use quote::{ToTokens, quote, quote_spanned};
 use syn::spanned::Spanned;
 use syn::visit::{self, Visit};
@@ -11,8 +11,18 @@ use syn::{
 
 use super::errors::Errors;
 use super::text;
+use super::tokens::generated_at;
 
-pub const MAX_ARGS: usize = 12;
+const MAX_ARGS: usize = 12;
+
+/// Reports the first argument that is one too many. `owner` is what they are the arguments of.
+pub fn check_count(args: impl IntoIterator<Item: ToTokens>, owner: &str, errors: &mut Errors) {
+    if let Some(surplus) = args.into_iter().nth(MAX_ARGS) {
+        let message =
+            format!("a {owner} takes at most {MAX_ARGS} arguments; gather some in a struct");
+        errors.add(surplus, message);
+    }
+}
 
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub enum Passing {
@@ -187,6 +197,15 @@ pub fn learn(ty: &Type) -> Option<TokenStream> {
         "u64", "u128", "usize", "f32", "f64", "str", "String", "Sel", "Class", "Object",
     ];
     let is_known = KNOWN.contains(&text::of_type(ty).as_str());
-    let span = Span::call_site().located_at(ty.span());
-    (!is_known).then(|| quote_spanned!(span=> __rt::learn!(#ty);))
+    (!is_known).then(|| quote_spanned!(generated_at(ty.span())=> __rt::learn!(#ty);))
+}
+
+/// Adds the functions that C calls to `code`, a descriptor or an `Imp`, whose `types` are these.
+pub fn with_c_thunk(code: TokenStream, types: impl FnOnce() -> TokenStream) -> TokenStream {
+    // Only a program with the C interface pays for them. The snapshot is of one without.
+    if cfg!(any(not(feature = "c-api"), test)) {
+        return code;
+    }
+    let types = types();
+    quote!(__rt::with_c_thunk!([#types] #code))
 }

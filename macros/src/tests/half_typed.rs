@@ -129,10 +129,10 @@ type Expression = fn(TokenStream) -> TokenStream;
 
 const EXPRESSIONS: [(Expression, &str); 5] = [
     (
-        |input| expr::expand(input, |input, errors| expr::send::send("msg_send", input, errors)),
+        |input| expr::expand(input, expr::send::msg_send),
         "objrt a.b, note: \"x\", level: 1 + 2, : c => Vec<u8>",
     ),
-    (|input| expr::expand(input, expr::send::sel), "objrt note:r#in::"),
+    (|input| expr::expand(input, expr::sel::sel), "objrt note:r#in::"),
     (
         |input| expr::expand(input, expr::imp::imp),
         "objrt move |this: &A, #[cmd] s: Sel, x: &mut u8| -> u8 { *x }",

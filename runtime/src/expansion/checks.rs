@@ -9,7 +9,7 @@ use std::marker::PhantomData;
 
 use crate::class::data::ClassData;
 use crate::class::protocol::AnyConformer;
-use crate::{Class, ClassType, Sel};
+use crate::{Class, ClassType, Referent, Sel};
 
 /// `T`, if the constant compiles. If it does not, the compiler reports that once, and then says
 /// nothing about code that uses this type.
@@ -63,6 +63,18 @@ bounds! {
         label = "add `unsendable` after this"
     )]
     IsSendable for [Send + Sync];
+
+    #[diagnostic::on_unimplemented(
+        message = "`{Self}` is a root class, so it has no `super`",
+        label = "there is no superclass"
+    )]
+    IsSubclass for [ClassType<Super: ClassType>];
+
+    #[diagnostic::on_unimplemented(
+        message = "`{Self}` is neither a class nor a protocol, so it has no methods to name",
+        label = "expected a class, or `dyn` and a protocol"
+    )]
+    HasMethods for [?Sized + Referent];
 }
 
 #[diagnostic::on_unimplemented(

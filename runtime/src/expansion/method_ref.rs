@@ -164,12 +164,22 @@ impl<T: ?Sized, V> fmt::Debug for PropertyRef<T, V> {
     note = "a method is a fn in an `#[objc_class]` block; a category's is `<Class as Category>::name`",
     note = "a property needs a getter and a setter, so it cannot be `readonly`"
 )]
-pub trait Named {
+#[allow(missing_docs, reason = "public only for the macros")]
+pub trait Named: Sized {
     type Side;
     type Args: Args;
     type Result: 'static;
 
     const SELECTOR: &'static str;
+
+    /// What `method!` expands to.
+    fn method_ref<T>(self) -> MethodRef<T, Self::Side, Self::Args, Self::Result>
+    where
+        T: ?Sized + Referent,
+        Self::Side: Subject<T>,
+    {
+        MethodRef::new(Self::SELECTOR)
+    }
 }
 
 #[diagnostic::do_not_recommend]
@@ -186,19 +196,10 @@ where
     const SELECTOR: &'static str = T::METHOD.selector;
 }
 
-/// What `method!` expands to.
-pub fn method_ref<T: ?Sized + Referent, M: Named<Side: Subject<T>>>(
-    _: M,
-) -> MethodRef<T, M::Side, M::Args, M::Result> {
-    MethodRef::new(M::SELECTOR)
-}
-
 /// What `property!` expands to.
-pub fn property_ref<T: ?Sized + Referent, V: 'static, G, S>(_: G, _: S) -> PropertyRef<T, V>
-where
-    G: Named<Side = Instance, Args = (), Result = V>,
-    S: Named<Side = Instance, Args = (Own<V>,), Result = ()>,
-{
-    let (getter, setter) = (MethodRef::new(G::SELECTOR), MethodRef::new(S::SELECTOR));
+pub fn property_ref<T: ?Sized, V>(
+    getter: MethodRef<T, Instance, (), V>,
+    setter: MethodRef<T, Instance, (Own<V>,), ()>,
+) -> PropertyRef<T, V> {
     PropertyRef { getter, setter }
 }

@@ -47,24 +47,10 @@ unsafe impl<C: ClassType> Side<C> for Meta {
     }
 }
 
-#[diagnostic::on_unimplemented(
-    message = "a root class has no `super`",
-    label = "there is no superclass"
-)]
-pub trait Superclass {}
-
-#[diagnostic::do_not_recommend]
-impl<T: ClassType> Superclass for T {}
-
-/// What `super` stands for in `msg_send![super, ..]`.
+/// What `super` stands for in `msg_send![super, ..]`. The superclass is read at each call, because
+/// it can be changed.
 #[inline(always)]
-pub fn super_of<C: ClassType<Super: Superclass>, S: Side<C>>(this: &S::This) -> Destination<'_> {
-    to_super::<C, S>(this)
-}
-
-/// The superclass is read at each call, because it can be changed.
-#[inline(always)]
-fn to_super<C: ClassType, S: Side<C>>(this: &S::This) -> Destination<'_> {
+pub fn super_of<C: ClassType, S: Side<C>>(this: &S::This) -> Destination<'_> {
     let object = this.object();
     let start = match C::class().data().superclass() {
         Some(superclass) if object.is_placed() => Start::Super(S::of(superclass)),
@@ -159,6 +145,6 @@ impl<A: Args, R: 'static> TypedSite<A, R> {
     #[inline(never)]
     #[track_caller]
     fn send_super<C: ClassType, S: Side<C>>(&self, this: &S::This, values: A::Values<'_>) -> R {
-        self.send(to_super::<C, S>(this), values)
+        self.send(super_of::<C, S>(this), values)
     }
 }

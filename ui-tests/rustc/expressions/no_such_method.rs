@@ -15,6 +15,6 @@ struct Plain;
 
 fn main() {
     method!(Person::great); //~
-    method!(Plain::greet); //~ //~
+    method!(Plain::greet); //~
     property!(Person::name); //~
 }

@@ -4,11 +4,11 @@ use quote::ToTokens;
 use syn::{FnArg, Pat, PatType, ReceiverKind, ReturnType, Safety, Signature, Type};
 
 use super::helpers::spell_check;
-use super::method::{Arg, Method, Receiver};
+use super::{Arg, Method, Receiver};
 use crate::syntax::errors::Errors;
 use crate::syntax::text;
 use crate::syntax::tokens::replace_self;
-use crate::syntax::types::{self, MAX_ARGS, Mode, Passing};
+use crate::syntax::types::{self, Mode, Passing};
 
 impl Method {
     pub fn read_signature(&mut self, sig: &Signature, class: Option<&Type>, errors: &mut Errors) {
@@ -44,11 +44,7 @@ impl Method {
             }
         }
         types::check_result(&self.output, errors);
-        if let Some(arg) = self.args.get(MAX_ARGS) {
-            let message =
-                format!("a method takes at most {MAX_ARGS} arguments; gather some in a struct");
-            errors.add(&arg.param, message);
-        }
+        types::check_count(self.args.iter().map(|arg| &arg.param), "method", errors);
     }
 
     fn read_param(&mut self, mut param: PatType, position: usize, errors: &mut Errors) {

@@ -44,6 +44,15 @@ pub fn spell_check(attr: &Attribute, errors: &mut Errors) -> Option<&'static str
     Some(name)
 }
 
+/// Reports any arguments of the helper `name`, and returns whether it has none.
+pub fn check_bare(attr: &Attribute, name: &str, errors: &mut Errors) -> bool {
+    let is_bare = attr.meta.require_path_only().is_ok();
+    if !is_bare {
+        errors.add(attr, format!("`#[{name}]` takes no arguments"));
+    }
+    is_bare
+}
+
 /// The first helper among the attributes that `item` starts with.
 pub fn first_helper(item: &TokenStream) -> Option<Attribute> {
     let attrs =

@@ -1,56 +1,19 @@
-//! One method: what it is made of, its attributes, and its selector.
+//! Reading a method's attributes, and choosing its selector.
 
-use proc_macro2::{Group, Ident, Span};
-use quote::format_ident;
+use proc_macro2::Ident;
 use syn::ext::IdentExt;
-use syn::{Attribute, LitStr, Pat, PatIdent, PatType, Token, Type, TypeTuple, Visibility};
+use syn::{Attribute, LitStr, Pat, Type, TypeTuple};
 
-use super::helpers::spell_check;
+use super::helpers::{check_bare, spell_check};
 use super::hooks::{HOOKS, Hook};
 use super::items::Function;
-use crate::syntax::attrs::Attrs;
+use super::{Arg, Method, Receiver};
 use crate::syntax::errors::Errors;
 use crate::syntax::selector;
-use crate::syntax::text;
-use crate::syntax::types::{Mode, Passing};
-
-pub struct Method {
-    pub attrs: Attrs,
-    pub vis: Visibility,
-    pub name: Ident,
-    pub receiver: Receiver,
-    pub cmd: Option<PatType>,
-    pub args: Vec<Arg>,
-    /// As written, so without the future around an `async fn`'s.
-    pub output: Type,
-    pub asyncness: Option<Token![async]>,
-    pub body: Option<Group>,
-    pub selector: String,
-    /// The `#[selector]`'s literal, if there is one.
-    pub selector_literal: Option<LitStr>,
-    pub hook: Option<&'static Hook>,
-    pub overrides: Option<Attribute>,
-    pub optional: Option<Attribute>,
-    pub export: Option<Attribute>,
-    /// Whether its block is a category or implements a protocol.
-    pub is_in_trait: bool,
-}
-
-pub enum Receiver {
-    Instance(Token![self]),
-    /// With the parameter that takes the class, if there is one.
-    Class(Option<Box<PatType>>),
-}
-
-pub struct Arg {
-    pub param: PatType,
-    /// The name that the pattern binds, if it is that simple.
-    pub name: Option<Ident>,
-    pub mode: Mode,
-}
+use crate::syntax::types::Passing;
 
 /// What `Id<T>` or `Object` would answer in the method's place.
-pub const RESERVED: [&str; 18] = [
+const RESERVED: [&str; 18] = [
     "as_ref",
     "assume_protocol",
     "class",
@@ -70,6 +33,19 @@ pub const RESERVED: [&str; 18] = [
     "try_into",
     "upcast",
 ];
+
+/// Reports a reserved name, and returns whether it is free. `what` is the thing so named.
+pub fn check_name(name: &Ident, what: &str, remedy: &str, errors: &mut Errors) -> bool {
+    let plain = name.unraw().to_string();
+    let is_reserved = RESERVED.contains(&plain.as_str());
+    if is_reserved {
+        let message = format!(
+            "`{plain}` is reserved: on an `Id` or `Object`, it would not reach this {what}; {remedy}"
+        );
+        errors.add(name, message);
+    }
+    !is_reserved
+}
 
 impl Method {
     /// `class` is what `Self` stands for, where that is one type.
@@ -112,29 +88,10 @@ impl Method {
         }
     }
 
-    pub fn is_class_method(&self) -> bool {
-        matches!(self.receiver, Receiver::Class(_))
-    }
-
-    /// Whether this is a class method whose result names its class. No ancestor's method could have
-    /// that signature, so it is not held to one's, unless it says `#[overrides]`.
-    pub fn is_constructor_of(&self, class_name: &str) -> bool {
-        self.is_class_method()
-            && self.overrides.is_none()
-            && class_name
-                .rsplit("::")
-                .next()
-                .is_some_and(|class| text::mentions(&self.output, class))
-    }
-
-    pub fn plain_name(&self) -> String {
-        self.name.unraw().to_string()
-    }
-
     fn read_attribute(&mut self, attr: &Attribute, errors: &mut Errors) {
         let Some(name) = spell_check(attr, errors) else { return };
-        if name != "selector" && attr.meta.require_path_only().is_err() {
-            return errors.add(attr, format!("`#[{name}]` takes no arguments"));
+        if name != "selector" && !check_bare(attr, name, errors) {
+            return;
         }
         let was_given = match name {
             "selector" => match attr.parse_args::<LitStr>() {
@@ -165,7 +122,7 @@ impl Method {
             },
         };
         if was_given {
-            errors.add(attr, format!("`#[{name}]` is given twice; remove one"));
+            errors.repeated(attr, format!("#[{name}]"));
         }
     }
 
@@ -189,12 +146,9 @@ impl Method {
 
     fn choose_selector(&mut self, errors: &mut Errors) {
         let name = self.plain_name();
-        if RESERVED.contains(&name.as_str()) && (!self.is_class_method() || name == "class") {
-            let message = format!(
-                "`{name}` is reserved: on an `Id` or `Object`, it would not reach this method; \
-                 rename the fn, and keep the selector with `#[selector]` if it matters"
-            );
-            errors.add(&self.name, message);
+        if !self.is_class_method() || name == "class" {
+            let remedy = "rename the fn, and keep the selector with `#[selector]` if it matters";
+            check_name(&self.name, "method", remedy, errors);
         }
         self.selector = match (&self.selector_literal, self.hook) {
             (Some(literal), Some(hook)) => {
@@ -220,23 +174,6 @@ impl Method {
 }
 
 impl Arg {
-    /// The name without `r#` or leading underscores, which is empty if the pattern is not a name.
-    pub fn plain_name(&self) -> String {
-        let name = self.name.as_ref().map(|name| name.unraw().to_string());
-        name.unwrap_or_default().trim_start_matches('_').to_owned()
-    }
-
-    /// The parameter as it was written.
-    pub fn text(&self) -> String {
-        let pattern = match &*self.param.pat {
-            Pat::Ident(PatIdent {
-                by_ref: None, mutability: None, subpat: None, ident, ..
-            }) => ident.to_string(),
-            pattern => text::of(pattern),
-        };
-        format!("{pattern}: {}", text::of_type(&self.param.ty))
-    }
-
     fn selector_word(&self, errors: &mut Errors) -> String {
         if self.name.is_none() && !matches!(*self.param.pat, Pat::Wild(_)) {
             let message = "this parameter's name is part of the selector; give it a plain name, or \
@@ -244,12 +181,5 @@ impl Arg {
             errors.add(&self.param.pat, message);
         }
         self.plain_name()
-    }
-
-    /// A name for the argument in generated code, which lints know is not the user's.
-    pub fn binding(&self, index: usize) -> Ident {
-        let mut name = self.name.clone().unwrap_or_else(|| format_ident!("__arg{index}"));
-        name.set_span(Span::mixed_site());
-        name
     }
 }

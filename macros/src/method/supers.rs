@@ -9,10 +9,8 @@ use syn::parse::Parser;
 use syn::punctuated::Punctuated;
 use syn::{Expr, Token};
 
-use super::method::{Method, Receiver};
-use super::special::Role;
+use super::Method;
 use crate::syntax::errors::Errors;
-use crate::syntax::selector::count;
 use crate::syntax::text;
 use crate::syntax::tokens::{is_punct, is_word, regroup, trees};
 
@@ -110,22 +108,6 @@ pub fn neutralize(body: &Group, unknown: &TokenStream) -> Group {
     })
 }
 
-pub fn forbid(body: &Group, role: Role, errors: &mut Errors) {
-    rewrite(body, &mut |found| {
-        if let Use::Call { keyword, .. } | Use::Receiver { keyword } | Use::Stray { keyword } =
-            found
-        {
-            let advice = match role {
-                Role::Load => "each class's runs on its own",
-                Role::Dealloc => "the superclass's runs after it",
-                Role::Constructor => "fill `base` with the superclass's constructor",
-            };
-            errors.add(keyword, format!("a `#[{}]` fn has no `super`: {advice}", role.attribute()));
-        }
-        TokenStream::new()
-    });
-}
-
 /// Reports the uses of `super` and `self.base` that cannot be right.
 pub fn check(body: &Group, method: &Method, errors: &mut Errors) {
     let own = method.name.unraw();
@@ -164,7 +146,7 @@ pub fn check(body: &Group, method: &Method, errors: &mut Errors) {
 /// there, and the arguments proper.
 pub fn split_receiver(arguments: &Group, method: &Method) -> (Option<TokenTree>, TokenStream) {
     let mut tokens = arguments.stream().into_iter();
-    if let Receiver::Class(Some(receiver)) = &method.receiver
+    if let Some(receiver) = method.class_param()
         && let Some(given) = parse_list(arguments.stream())
         && given.len() == method.args.len() + 1
         && text::of(&given[0]) == text::of(&receiver.pat)
@@ -181,7 +163,7 @@ fn parse_list(tokens: TokenStream) -> Option<Punctuated<Expr, Token![,]>> {
 fn check_arity(arguments: &Group, method: &Method, errors: &mut Errors) {
     let (_, arguments_alone) = split_receiver(arguments, method);
     if parse_list(arguments_alone).is_some_and(|given| given.len() != method.args.len()) {
-        let (name, wanted) = (&method.name, count(method.args.len(), "argument"));
+        let (name, wanted) = (&method.name, text::count(method.args.len(), "argument"));
         let names =
             method.args.iter().map(|arg| arg.name.as_ref().map_or("..".into(), Ident::to_string));
         let names = names.collect::<Vec<_>>().join(", ");

@@ -1,0 +1,176 @@
+//! What each method of a block expands to.
+//!
+//! It becomes a fn that sends the message, a hidden fn with the user's body, an entry in the
+//! block's table, and a check against any ancestor's method of the same name. The compiler's time
+//! goes with the number of items and tokens here, so whatever a block can say once is left to it.
+
+use proc_macro2::{Ident, Literal, Span, TokenStream, TokenTree};
+use quote::{format_ident, quote, quote_spanned};
+
+use super::Block;
+use super::checks::Search;
+use super::expand::Parts;
+use crate::method::Method;
+use crate::syntax::attrs::Attrs;
+use crate::syntax::compiler::{find, verdict};
+use crate::syntax::selector::{Namespace, guard_bit, interned};
+use crate::syntax::tokens::local;
+use crate::syntax::types::with_c_thunk;
+
+/// A method, with what the parts of its expansion share.
+struct Entry<'a> {
+    method: &'a Method,
+    /// Of its Rust name.
+    hash: Literal,
+    /// A literal, or a constant where a protocol gives the selector.
+    selector: TokenTree,
+    bit: Literal,
+    /// The arguments' modes and the result.
+    types: TokenStream,
+    body: Option<Ident>,
+}
+
+/// The local that makes the descriptors of instance or class methods.
+pub fn describer(is_class_side: bool) -> Ident {
+    local(if is_class_side { "__class" } else { "__instance" })
+}
+
+impl Block {
+    pub(super) fn expand_method(&self, method: &Method, class_name: &str, parts: &mut Parts) {
+        let (cfg, namespace) = (&method.attrs.cfg, self.namespace(method));
+        let entry = Entry {
+            method,
+            hash: method.hash(namespace),
+            selector: self.selector(method, parts),
+            bit: guard_bit(class_name, &method.selector),
+            types: method.message_types(),
+            body: method.body.as_ref().map(|_| method.body_name()),
+        };
+        let (selector, search) = (&entry.selector, Search::new(method, namespace));
+        let is_inherited = method.hook.is_none() && !self.is_category();
+
+        let (mut hidden, calls_super) = method.bodies();
+        if calls_super {
+            hidden.push(method.super_fn(selector, is_inherited.then_some(&search)));
+        }
+        for function in hidden {
+            parts.hidden.extend(function.definition());
+            if method.is_in_trait {
+                parts.hidden_declarations.extend(function.declaration(cfg));
+            }
+        }
+        self.expand_interface(&entry, parts);
+        parts.table.add(method, &entry.hash, &entry.types, entry.descriptor());
+        parts.selectors.extend(quote!(#cfg #selector,));
+
+        match method.hook {
+            Some(hook) => parts.checks.add_hook(method, hook),
+            None if is_inherited && !calls_super && method.is_constructor_of(class_name) => {}
+            None => {
+                parts.checks.add_override(method, search, selector, calls_super && is_inherited)
+            }
+        }
+    }
+
+    fn namespace(&self, method: &Method) -> Namespace {
+        // A protocol's method with no body here is the class's, or nobody's, to declare.
+        let is_only_adopted = self.protocol.is_some() && method.body.is_none();
+        match method.hook {
+            None if self.is_category() || is_only_adopted => Namespace::Category,
+            None => Namespace::Inherited,
+            Some(_) => Namespace::Hook,
+        }
+    }
+
+    fn selector(&self, method: &Method, parts: &mut Parts) -> TokenTree {
+        let own = Literal::string(&method.selector);
+        if self.protocol.is_none() || method.hook.is_some() {
+            return own.into();
+        }
+        let (cfg, constant) =
+            (&method.attrs.cfg, format_ident!("__SELECTOR_{}", method.plain_name()));
+        let (hash, find) = (method.hash(Namespace::Inherited), find(Span::call_site()));
+        let found = verdict(quote!(__rt::Search::<__Protocol, #hash>::NEW #find));
+        parts.items.extend(quote! {
+            #cfg
+            #[allow(unreachable_code)]
+            const #constant: &__rt::Str = #found.selector_or(#own);
+        });
+        constant.into()
+    }
+
+    fn expand_interface(&self, entry: &Entry, parts: &mut Parts) {
+        let method = entry.method;
+        let Method { attrs: Attrs { cfg, interface, lints, .. }, vis, .. } = method;
+        let (signature, body) = (method.public_signature(&self.runtime), entry.typed_call());
+        if !method.is_in_trait {
+            parts.interface.extend(
+                quote!(#cfg #interface #lints #[inline] #[track_caller] #vis #signature #body),
+            );
+        } else if method.hook.is_none() {
+            let bound = method.sized_bound();
+            parts
+                .declarations
+                .extend(quote!(#cfg #interface #lints #[track_caller] #signature #bound;));
+            parts.interface.extend(quote!(#cfg #lints #[inline] #[track_caller] #signature #body));
+        }
+    }
+}
+
+impl Entry<'_> {
+    /// The body of the fn that callers see: the first tier, and then a send.
+    fn typed_call(&self) -> TokenStream {
+        let Self { method, hash, selector, bit, types, body } = self;
+        let (span, this, bindings) = (method.span(), method.this(), method.bindings());
+        let rest = quote_spanned!(span=> (#(#bindings,)*));
+        let (class, as_declared, send) = match method.is_class_method() {
+            true => (
+                Some(quote!(let #this = __rt::class_object::<__Class>();)),
+                quote!(__rt::as_declared(__rt::This::object(#this), #bit)),
+                quote_spanned!(span=> __SITES.send::<#hash, #types>(__rt::This::object(#this), #rest)),
+            ),
+            false => (
+                None,
+                quote!(__as_declared(#this, #bit)),
+                quote_spanned!(span=> __send::<#hash, #types>(#this, #rest)),
+            ),
+        };
+        let Some(body) = body else { return quote_spanned!(span=> { #class #send }) };
+        let cmd = method.cmd.as_ref().map_or_else(|| quote!(__rt::UNREAD), |_| interned(selector));
+        let direct = quote!(Self::#body(#this, #(#bindings,)* #cmd));
+        quote_spanned!(span=> { #class if #as_declared { #direct } else { #send } })
+    }
+
+    /// The method's entry in its block's table.
+    fn descriptor(&self) -> TokenStream {
+        let Self { method, selector, bit, types, body, .. } = self;
+        let (describer, text) = (describer(method.is_class_method()), method.text());
+        // The user's own span makes the recorded location the method's.
+        let span = method.name.span();
+        let mut descriptor = match body {
+            Some(body) => {
+                quote_spanned!(span=> #describer.defined::<#types>(Self::#body, #selector, #bit, #text))
+            }
+            None => quote_spanned!(span=> #describer.declared::<#types>(#selector, #bit, #text)),
+        };
+        if method.cmd.is_some() {
+            descriptor.extend(quote!(.reading_selector()));
+        }
+        if method.export.is_some() {
+            descriptor.extend(exported(method));
+        }
+        with_c_thunk(descriptor, || {
+            let (this, body) = (method.receiver_type(quote!(Self)), body.iter());
+            quote!(#types #(; #this, Self::#body)*)
+        })
+    }
+}
+
+/// The call that gives an `#[export]` method's descriptor its JSON codec.
+fn exported(method: &Method) -> TokenStream {
+    let (modes, output) = (method.args.iter().map(|arg| &arg.mode), &method.output);
+    let name = if method.asyncness.is_some() { "exported_async" } else { "exported" };
+    let name = Ident::new(name, method.span());
+    // The tuple has the method's span, so that is where an unfit parameter is reported.
+    quote_spanned!(method.name.span()=> .#name::<(#(#modes,)*), #output>())
+}

@@ -1,0 +1,110 @@
+//! The pieces that any method expands to. All expect the runtime to be in scope as `__rt`.
+
+use std::borrow::Cow;
+
+use proc_macro2::{Ident, Literal, Span, TokenStream};
+use quote::{ToTokens, quote, quote_spanned};
+use syn::Type;
+
+use super::{Arg, Method, Receiver};
+use crate::syntax::selector::Namespace;
+use crate::syntax::text;
+use crate::syntax::tokens::{Runtime, generated_at};
+
+impl Method {
+    pub fn span(&self) -> Span {
+        generated_at(self.name.span())
+    }
+
+    pub fn hash(&self, namespace: Namespace) -> Literal {
+        namespace.hash(&self.plain_name())
+    }
+
+    pub fn bindings(&self) -> Vec<Ident> {
+        self.args.iter().enumerate().map(|(index, arg)| arg.binding(index)).collect()
+    }
+
+    pub fn modes(&self) -> TokenStream {
+        let modes = self.args.iter().map(|arg| &arg.mode);
+        quote!((#(#modes,)*))
+    }
+
+    /// The type that the message returns. `runtime` names the runtime where this is emitted.
+    pub fn result(&self, runtime: impl ToTokens) -> Cow<'_, Type> {
+        let output = &self.output;
+        match self.asyncness {
+            Some(_) => Cow::Owned(Type::Verbatim(quote!(#runtime::MethodFuture<#output>))),
+            None => Cow::Borrowed(output),
+        }
+    }
+
+    /// The same, as a signature has it.
+    pub fn return_type(&self, runtime: impl ToTokens) -> Option<TokenStream> {
+        let result = self.result(runtime);
+        let is_unit = matches!(&*result, Type::Tuple(tuple) if tuple.elems.is_empty());
+        (!is_unit).then(|| quote!(-> #result))
+    }
+
+    /// The runtime's name for whether this is an instance or a class method.
+    pub fn side(&self) -> Ident {
+        Ident::new(if self.is_class_method() { "Meta" } else { "Instance" }, Span::call_site())
+    }
+
+    /// The type that the method's code takes, which for an instance method is `instance`.
+    pub fn receiver_type(&self, instance: TokenStream) -> TokenStream {
+        if self.is_class_method() { quote!(__rt::ClassData) } else { instance }
+    }
+
+    /// The arguments' modes and the result, with a comma between.
+    pub fn message_types(&self) -> TokenStream {
+        let (modes, result) = (self.modes(), self.result(Runtime));
+        quote!(#modes, #result)
+    }
+
+    /// The signature as text, the parameters' names, and the doc comment.
+    pub fn text(&self) -> TokenStream {
+        let args = self.args.iter().map(Arg::text);
+        let this = (!self.is_class_method()).then(|| "&self".to_owned());
+        let params: Vec<String> = this.into_iter().chain(args).collect();
+        let prefix = self.asyncness.map_or("", |_| "async ");
+        let mut source = format!("{prefix}fn {}({})", self.name, params.join(", "));
+        match text::of_type(&self.output).as_str() {
+            "()" => {}
+            output => source += &format!(" -> {output}"),
+        }
+        let names: String = self.args.iter().map(|arg| arg.plain_name() + ",").collect();
+        let doc = self.attrs.doc();
+        quote!([#source, #names, #doc])
+    }
+
+    /// The types to probe.
+    pub fn types(&self) -> impl Iterator<Item = Cow<'_, Type>> {
+        self.args.iter().map(|arg| Cow::Borrowed(&arg.mode.pointee)).chain([self.result(Runtime)])
+    }
+
+    pub fn self_param(&self) -> Option<TokenStream> {
+        match &self.receiver {
+            Receiver::Instance(this) => Some(quote_spanned!(this.span=> &#this,)),
+            Receiver::Class(_) => None,
+        }
+    }
+
+    /// What keeps a trait with this method usable as `dyn`.
+    pub fn sized_bound(&self) -> Option<TokenStream> {
+        self.is_class_method().then(|| quote!(where Self: ::core::marker::Sized))
+    }
+
+    /// The signature that callers see. `runtime` names the runtime where this is emitted.
+    pub fn public_signature(&self, runtime: &TokenStream) -> TokenStream {
+        let (name, this, bindings) = (&self.name, self.self_param(), self.bindings());
+        let types = self.args.iter().map(|arg| &arg.param.ty);
+        let output = self.return_type(runtime);
+        quote_spanned!(self.span()=> fn #name(#this #(#bindings: #types),*) #output)
+    }
+
+    /// The static of a send that is not in the block's table.
+    pub fn site(&self, selector: impl ToTokens) -> TokenStream {
+        let types = self.message_types();
+        quote!(static __SITE: __rt::TypedSite<#types> = __rt::TypedSite::new(#selector);)
+    }
+}

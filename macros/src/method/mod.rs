@@ -1,0 +1,112 @@
+//! One method, of a block or of a protocol.
+
+mod expand;
+pub mod helpers;
+pub mod hooks;
+pub mod items;
+pub mod parse;
+pub mod seen;
+mod signature;
+pub mod stand_in;
+pub mod supers;
+pub mod table;
+
+use proc_macro2::{Group, Ident, Span};
+use quote::format_ident;
+use syn::ext::IdentExt;
+use syn::{Attribute, LitStr, Pat, PatIdent, PatType, Token, Type, Visibility};
+
+use self::hooks::Hook;
+use crate::syntax::attrs::Attrs;
+use crate::syntax::text;
+use crate::syntax::types::Mode;
+
+pub struct Method {
+    pub attrs: Attrs,
+    pub vis: Visibility,
+    pub name: Ident,
+    pub receiver: Receiver,
+    pub cmd: Option<PatType>,
+    pub args: Vec<Arg>,
+    /// As written, so without the future around an `async fn`'s.
+    pub output: Type,
+    pub asyncness: Option<Token![async]>,
+    pub body: Option<Group>,
+    pub selector: String,
+    /// The `#[selector]`'s literal, if there is one.
+    pub selector_literal: Option<LitStr>,
+    pub hook: Option<&'static Hook>,
+    pub overrides: Option<Attribute>,
+    pub optional: Option<Attribute>,
+    pub export: Option<Attribute>,
+    /// Whether its block is a category or implements a protocol.
+    pub is_in_trait: bool,
+}
+
+pub enum Receiver {
+    Instance(Token![self]),
+    /// With the parameter that takes the class, if there is one.
+    Class(Option<Box<PatType>>),
+}
+
+pub struct Arg {
+    pub param: PatType,
+    /// The name that the pattern binds, if it is that simple.
+    pub name: Option<Ident>,
+    pub mode: Mode,
+}
+
+impl Method {
+    pub fn is_class_method(&self) -> bool {
+        matches!(self.receiver, Receiver::Class(_))
+    }
+
+    /// Whether this is a class method whose result names its class. No ancestor's method could have
+    /// that signature, so it is not held to one's, unless it says `#[overrides]`.
+    pub fn is_constructor_of(&self, class_name: &str) -> bool {
+        self.is_class_method()
+            && self.overrides.is_none()
+            && class_name
+                .rsplit("::")
+                .next()
+                .is_some_and(|class| text::mentions(&self.output, class))
+    }
+
+    pub fn plain_name(&self) -> String {
+        self.name.unraw().to_string()
+    }
+
+    /// The parameter that takes the class, if there is one.
+    pub fn class_param(&self) -> Option<&PatType> {
+        match &self.receiver {
+            Receiver::Class(param) => param.as_deref(),
+            Receiver::Instance(_) => None,
+        }
+    }
+}
+
+impl Arg {
+    /// The name without `r#` or leading underscores, which is empty if the pattern is not a name.
+    pub fn plain_name(&self) -> String {
+        let name = self.name.as_ref().map(|name| name.unraw().to_string());
+        name.unwrap_or_default().trim_start_matches('_').to_owned()
+    }
+
+    /// The parameter as it was written.
+    pub fn text(&self) -> String {
+        let pattern = match &*self.param.pat {
+            Pat::Ident(PatIdent {
+                by_ref: None, mutability: None, subpat: None, ident, ..
+            }) => ident.to_string(),
+            pattern => text::of(pattern),
+        };
+        format!("{pattern}: {}", text::of_type(&self.param.ty))
+    }
+
+    /// A name for the argument in generated code, which lints know is not the user's.
+    pub fn binding(&self, index: usize) -> Ident {
+        let mut name = self.name.clone().unwrap_or_else(|| format_ident!("__arg{index}"));
+        name.set_span(Span::mixed_site());
+        name
+    }
+}

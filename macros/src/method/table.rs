@@ -1,0 +1,69 @@
+//! Telling the runtime, and the type system, which methods a block or protocol has.
+
+use std::collections::HashSet;
+
+use proc_macro2::{Literal, TokenStream};
+use quote::{ToTokens, quote};
+
+use super::Method;
+use crate::syntax::{text, types};
+
+/// The impls of the runtime's `Table` and `Declares`.
+#[derive(Default)]
+pub struct Table {
+    owner: TokenStream,
+    via: TokenStream,
+    names: TokenStream,
+    descriptors: TokenStream,
+    declarations: TokenStream,
+}
+
+impl Table {
+    /// `via` is the type that tells this table from the owner's others.
+    pub fn new(owner: impl ToTokens, via: TokenStream) -> Self {
+        Self { owner: owner.into_token_stream(), via, ..Self::default() }
+    }
+
+    pub fn add(
+        &mut self,
+        method: &Method,
+        hash: &Literal,
+        types: &TokenStream,
+        descriptor: TokenStream,
+    ) {
+        let (cfg, side, Self { owner, via, .. }) = (&method.attrs.cfg, method.side(), &*self);
+        let declaration =
+            quote!(#cfg impl __rt::Declares<#hash, (__rt::#side, #types), #via> for #owner {});
+        self.names.extend(quote!(#cfg #hash,));
+        self.descriptors.extend(quote!(#cfg #descriptor,));
+        self.declarations.extend(declaration);
+    }
+
+    /// `setup` is the statements that the descriptors need before them.
+    pub fn expand(&self, setup: TokenStream) -> TokenStream {
+        let Self { owner, via, names, descriptors, declarations } = self;
+        quote! {
+            impl __rt::Table<#via> for #owner {
+                const NAMES: &'static [__rt::U64] = &[#names];
+                const METHODS: &'static [__rt::MethodDescriptor] = { #setup &[#descriptors] };
+            }
+            #declarations
+        }
+    }
+}
+
+/// A `fn()` that probes each type that the methods name, once.
+pub fn learn_types<'a>(methods: impl Iterator<Item = &'a Method>) -> TokenStream {
+    let mut seen = HashSet::new();
+    let mut statements = TokenStream::new();
+    for method in methods {
+        let (cfg, condition) = (&method.attrs.cfg, method.attrs.cfg.to_string());
+        for ty in method.types().filter(|ty| seen.insert((condition.clone(), text::of_type(ty)))) {
+            statements.extend(types::learn(&ty).map(|learn| quote!(#cfg #learn)));
+        }
+    }
+    match statements.is_empty() {
+        true => quote!(__rt::learn_nothing),
+        false => quote!(|| { #statements }),
+    }
+}

@@ -1,0 +1,167 @@
+//! What a protocol expands to: the trait, an impl of it that sends messages, and a descriptor.
+
+use proc_macro2::{Span, TokenStream};
+use quote::{format_ident, quote, quote_spanned};
+use syn::ItemTrait;
+use syn::ext::IdentExt;
+
+use super::Protocol;
+use crate::method::stand_in::StandIn;
+use crate::method::table::{Table, learn_types};
+use crate::method::{Method, Receiver};
+use crate::syntax::attrs::Attrs;
+use crate::syntax::compiler::{assert, checked, dyn_of};
+use crate::syntax::selector::{Namespace, interned};
+
+impl Protocol {
+    pub fn expand(&self) -> TokenStream {
+        let ItemTrait { attrs, vis, ident, supertraits, .. } = &self.header;
+        let (runtime, supertraits) = (&self.runtime, supertraits.iter());
+        let declarations = self.methods.iter().map(|method| self.declare(method));
+        let stand_ins = self.stand_ins.iter().map(StandIn::provided);
+        let marker = format_ident!("__{}", ident, span = Span::call_site());
+        let (traits, table, descriptor) = (self.traits(), self.table(), self.descriptor());
+        // With the user's span, so that a note about this bound points at the trait.
+        let adopted = quote_spanned!(ident.span()=> #runtime::Adopts<#marker>);
+        quote! {
+            #(#attrs)*
+            #vis trait #ident: #runtime::Conformer + #adopted #(+ #supertraits)* {
+                #(#declarations)*
+                #(#stand_ins)*
+            }
+
+            #[doc(hidden)]
+            pub enum #marker {}
+
+            const _: () = {
+                use #runtime as __rt;
+
+                impl __rt::IsProtocol for dyn #ident {
+                    type Marker = #marker;
+                }
+
+                #traits
+                #table
+                #descriptor
+            };
+        }
+    }
+
+    /// `AnyConformer` implements the trait by sending messages, and so lets any object be one.
+    fn traits(&self) -> TokenStream {
+        let (ident, parents) = (&self.header.ident, &self.parents);
+        let are_protocols = parents.iter().map(|parent| assert(dyn_of(parent), "IsProtocol"));
+        let required =
+            self.methods.iter().filter(|method| method.optional.is_none()).map(|method| {
+                let (cfg, signature, send) =
+                    (&method.attrs.cfg, method.public_signature(&self.runtime), send(method));
+                quote!(#cfg #[inline] #[track_caller] #signature { #send })
+            });
+        quote! {
+            type __Protocol = __rt::Checked<dyn #ident, { 0 #(+ #are_protocols)* }>;
+
+            impl<__P: ?::core::marker::Sized + #ident> #ident for __rt::AnyConformer<__P>
+            where
+                #(Self: #parents,)*
+            {
+                #(#required)*
+            }
+
+            __rt::protocol!(#ident, __Protocol, &__DESCRIPTOR);
+
+            impl ::core::ops::Deref for dyn #ident {
+                type Target = __rt::Object;
+
+                #[inline]
+                fn deref(&self) -> &__rt::Object {
+                    __rt::Conformer::__object(self)
+                }
+            }
+
+            impl __rt::Receiver for dyn #ident {
+                #[inline]
+                fn __destination(&self) -> __rt::Destination<'_> {
+                    __rt::Destination::object(self)
+                }
+            }
+        }
+    }
+
+    fn table(&self) -> TokenStream {
+        let ident = &self.header.ident;
+        let mut table = Table::new(quote!(dyn #ident), quote!(()));
+        for method in &self.methods {
+            let (selector, types, text) = (&method.selector, method.message_types(), method.text());
+            let (this, no_body) =
+                (method.receiver_type(quote!(__rt::Object)), quote!(__rt::Option::None));
+            // The user's own span makes the recorded location the method's.
+            let descriptor = quote_spanned! {method.name.span()=>
+                __rt::MethodDescriptor::new::<#this, #types>(#no_body, #selector, 0, #text)
+            };
+            table.add(method, &method.hash(Namespace::Inherited), &types, descriptor);
+        }
+        table.expand(TokenStream::new())
+    }
+
+    fn descriptor(&self) -> TokenStream {
+        let ItemTrait { attrs, ident, .. } = &self.header;
+        let (name, doc) = (ident.unraw().to_string(), Attrs::of(attrs).doc());
+        let parents = self.parents.iter().map(|parent| checked(dyn_of(parent), "IsProtocol"));
+        let methods = self.methods.iter().map(|method| {
+            let (cfg, is_optional) = (&method.attrs.cfg, method.optional.is_some());
+            let hash = method.hash(Namespace::Inherited);
+            let method = quote!(<dyn #ident as __rt::Declares<#hash, _, ()>>::METHOD);
+            quote!(#cfg __rt::ProtocolMethod::new(#method, #is_optional))
+        });
+        let learn = learn_types(self.methods.iter());
+        quote! {
+            static __DESCRIPTOR: __rt::ProtocolDescriptor = __rt::ProtocolDescriptor {
+                name: #name,
+                module: ::core::module_path!(),
+                doc: #doc,
+                parents: &[#(__rt::Protocol::of::<#parents>),*],
+                methods: &[#(#methods),*],
+                learn: [__rt::learn_protocol::<dyn #ident>, #learn],
+                key: __rt::ProtocolKey::unassigned(),
+            };
+            __rt::link!(LinkedProtocol(__rt::Protocol::of::<dyn #ident>));
+        }
+    }
+
+    /// The method as the trait has it. An optional one is provided, and sends the message.
+    fn declare(&self, method: &Method) -> TokenStream {
+        let runtime = &self.runtime;
+        let Attrs { cfg, interface, lints, body: body_attrs, .. } = &method.attrs;
+        let signature = method.public_signature(runtime);
+        let bound = method.sized_bound();
+        let head = quote!(#cfg #interface #lints #body_attrs #[track_caller] #signature #bound);
+        if method.optional.is_none() {
+            return quote!(#head;);
+        }
+        let fallback = method.body.as_ref().map(|body| {
+            let (selector, receiver) = (interned(&method.selector), receiver(method));
+            let (bindings, patterns) =
+                (method.bindings(), method.args.iter().map(|arg| &arg.param.pat));
+            quote! {
+                if !__rt::implements(#receiver, #selector) {
+                    #(let #patterns = #bindings;)*
+                    #body
+                } else
+            }
+        });
+        let send = send(method);
+        quote!(#head { use #runtime as __rt; #fallback { #send } })
+    }
+}
+
+fn receiver(method: &Method) -> TokenStream {
+    match &method.receiver {
+        Receiver::Instance(this) => quote!(__rt::Conformer::__object(#this)),
+        Receiver::Class(_) => quote!(&<Self as __rt::Conformer>::__class()),
+    }
+}
+
+fn send(method: &Method) -> TokenStream {
+    let (site, to, bindings) = (method.site(&method.selector), receiver(method), method.bindings());
+    quote!(#site __SITE.call(#to, (#(#bindings,)*)))
+}

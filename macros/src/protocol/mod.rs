@@ -1,0 +1,31 @@
+//! `#[objc_protocol]`.
+
+mod expand;
+mod parse;
+
+use proc_macro2::TokenStream;
+use quote::quote;
+use syn::{ItemTrait, Path};
+
+use crate::method::Method;
+use crate::method::helpers::without_helpers;
+use crate::method::stand_in::StandIn;
+use crate::syntax::errors::Errors;
+
+struct Protocol {
+    runtime: TokenStream,
+    /// The trait as it was written, less its items.
+    header: ItemTrait,
+    parents: Vec<Path>,
+    methods: Vec<Method>,
+    stand_ins: Vec<StandIn>,
+}
+
+pub fn expand(options: TokenStream, item: TokenStream) -> TokenStream {
+    let mut errors = Errors::default();
+    let expansion = match Protocol::parse(options, item.clone(), &mut errors) {
+        Some(protocol) => protocol.expand(),
+        None => without_helpers(item),
+    };
+    quote!(#expansion #errors)
+}

@@ -1,0 +1,99 @@
+//! Reading and checking a protocol's trait.
+
+use proc_macro2::TokenStream;
+use syn::{ItemTrait, Path, TypeParamBound};
+
+use super::Protocol;
+use crate::method::Method;
+use crate::method::items::{self, Function, Item};
+use crate::method::seen::Seen;
+use crate::method::stand_in::StandIn;
+use crate::syntax::errors::Errors;
+use crate::syntax::options::{CRATE, Options};
+
+impl Protocol {
+    pub fn parse(options: TokenStream, item: TokenStream, errors: &mut Errors) -> Option<Self> {
+        let runtime =
+            Options::parse(options, &[CRATE], "`#[objc_protocol]`", errors).runtime(errors);
+        let (header, contents) = items::hollow(item);
+        let header: ItemTrait = errors.note(syn::parse2(header))?;
+        errors.clean(|errors| check_header(&header, errors))?;
+        let parents = header.supertraits.iter().filter_map(parent).collect();
+        let mut protocol =
+            Self { runtime, header, parents, methods: Vec::new(), stand_ins: Vec::new() };
+        let mut seen = Seen::default();
+        for item in items::parse(contents, errors) {
+            match item {
+                Item::Fn(function) if seen.has_name(&function, errors) => {}
+                Item::Fn(function) => match read_method(&function, &mut seen, errors) {
+                    Some(method) => protocol.methods.push(method),
+                    None => protocol.stand_ins.push(StandIn::new(*function, errors)),
+                },
+                Item::Other(tokens) => {
+                    errors.add(tokens, "a protocol holds only methods; move this out of it")
+                }
+                Item::Broken(_) => {}
+            }
+        }
+        Some(protocol)
+    }
+}
+
+fn check_header(header: &ItemTrait, errors: &mut Errors) {
+    if !header.generics.params.is_empty() {
+        let message = "a protocol cannot be generic, because each message has one signature; write \
+                       concrete types";
+        errors.add(&header.generics, message);
+    }
+    if let Some(token) = &header.unsafety {
+        let message = "a protocol cannot be `unsafe`, because any object can be put behind it; \
+                       remove this";
+        errors.add(token, message);
+    }
+}
+
+fn parent(bound: &TypeParamBound) -> Option<Path> {
+    let TypeParamBound::Trait(bound) = bound else { return None };
+    let name = &bound.path.segments.last()?.ident;
+    (name != "Send" && name != "Sync").then(|| bound.path.clone())
+}
+
+fn read_method(function: &Function, seen: &mut Seen, errors: &mut Errors) -> Option<Method> {
+    let method = Method::parse(function, None, errors)?;
+    errors.clean(|errors| {
+        seen.check_selector(&method, errors);
+        check_method(&method, errors);
+    })?;
+    Some(method)
+}
+
+fn check_method(method: &Method, errors: &mut Errors) {
+    if let Some(hook) = method.hook {
+        let message =
+            format!("`#[{}]` goes in a class's `impl` block, not in a protocol", hook.attribute);
+        errors.add(&method.name, message);
+    }
+    if let Some(attr) = &method.overrides {
+        errors.add(attr, "a protocol's method overrides nothing; remove `#[overrides]`");
+    }
+    if let Some(attr) = &method.export {
+        errors
+            .add(attr, "each class chooses what it exports; move `#[export]` to the `impl` block");
+    }
+    for param in method.cmd.iter().chain(method.class_param()) {
+        let message = "this parameter is no part of the message; write it only where a class \
+                       implements the method";
+        errors.add(param, message);
+    }
+    match (&method.body, &method.optional, method.asyncness) {
+        (Some(_), None, _) => {
+            let message = "a required method has no body; write `;`, or add `#[optional]` to run \
+                           this one for objects that lack the method";
+            errors.add(&method.name, message);
+        }
+        (Some(body), _, Some(_)) => {
+            errors.add(body, "an `async fn` of a protocol cannot have a fallback body; write `;`");
+        }
+        _ => {}
+    }
+}
