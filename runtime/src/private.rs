@@ -36,7 +36,7 @@ pub use crate::expansion::declared::{Declares, Describer, Sites, Table};
 pub use crate::expansion::implement::ThreadSafe;
 pub use crate::expansion::method_ref::{Named, property_ref};
 pub use crate::expansion::overrides::{
-    Declared, Find, Instance, Meta, Otherwise, Search, Top, in_category,
+    DeclaredAs, Find, ForBlock, Instance, Meta, Otherwise, Search, Top, in_category,
 };
 pub use crate::expansion::supers::super_of;
 pub use crate::expansion::verdict::{

@@ -7,7 +7,7 @@ use syn::PatType;
 use super::checks::Search;
 use crate::method::supers::{self, Use};
 use crate::method::{Method, Receiver};
-use crate::syntax::tokens::{Runtime, local, regroup, split_inner_attrs};
+use crate::syntax::tokens::{Push, Runtime, local, regroup, split_inner_attrs};
 
 /// A body this short is offered for inlining into other crates, as a `#[inline]` fn would be.
 const INLINE_TOKENS: usize = 64;
@@ -182,7 +182,7 @@ impl Method {
         let site = self.site(selector);
         let body = quote!({ #site __SITE.#call });
         let mut helper = self.hidden_fn(self.hidden("super"), self.named_params(), body);
-        helper.attrs.extend(quote!(#[track_caller]));
+        helper.attrs.push(quote!(#[track_caller]));
         helper
     }
 }

@@ -8,6 +8,7 @@ use crate::method::Method;
 use crate::method::hooks::Hook;
 use crate::syntax::compiler::{find, verdict};
 use crate::syntax::selector::Namespace;
+use crate::syntax::tokens::Push;
 
 /// An expression that finds the method of an ancestor's that has a method's name.
 pub struct Search {
@@ -25,8 +26,12 @@ impl Search {
 
 impl ToTokens for Search {
     fn to_tokens(&self, tokens: &mut TokenStream) {
-        let (name, own, find) = (&self.name, self.own.iter(), find(Span::call_site()));
-        tokens.extend(quote!(__search::<#name>() #(.declared_as::<#own>())* #find));
+        let by = match &self.own {
+            Some(own) => quote!(__rt::DeclaredAs<__Searcher, #own>),
+            None => quote!(__Searcher),
+        };
+        let name = &self.name;
+        tokens.push(find(quote!(__search::<#name>()), by, Span::call_site()));
     }
 }
 
@@ -65,7 +70,7 @@ impl Checks {
 
     fn add(&mut self, method: &Method, check: TokenStream) {
         let cfg = &method.attrs.cfg;
-        self.constants.extend(quote!(#cfg const _: () = #check;));
+        self.constants.push(quote!(#cfg const _: () = #check;));
     }
 }
 
@@ -73,7 +78,7 @@ impl ToTokens for Checks {
     fn to_tokens(&self, tokens: &mut TokenStream) {
         if !self.searches.is_empty() {
             let verdict = verdict(Tree(self.searches.iter().collect()));
-            tokens.extend(quote! {
+            tokens.push(quote! {
                 #[allow(unreachable_code)]
                 const __VERDICT: __rt::Verdict = #verdict;
             });
@@ -92,6 +97,6 @@ impl ToTokens for Tree<'_> {
         }
         let half = |skip| Self(self.0.iter().copied().skip(skip).step_by(2).collect());
         let (even, odd) = (half(0), half(1));
-        tokens.extend(quote!((#even, #odd)));
+        tokens.push(quote!((#even, #odd)));
     }
 }

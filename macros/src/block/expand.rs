@@ -13,7 +13,7 @@ use crate::method::table::Table;
 use crate::syntax::attrs::Attrs;
 use crate::syntax::compiler::{checked, dyn_of};
 use crate::syntax::text;
-use crate::syntax::tokens::generated_at;
+use crate::syntax::tokens::{Push, generated_at};
 
 /// The expansion so far, by where each part goes.
 #[derive(Default)]
@@ -109,10 +109,10 @@ impl Block {
             #block
             type __Class = #checked_class;
             #(type __Protocol = #protocol;)*
+            type __Searcher = __rt::ForBlock<#class, #via>;
 
             #[inline(always)]
-            fn __search<const __NAME: __rt::U64>()
-            -> __rt::Search<#start, __NAME, __rt::Declared<#class, __NAME, #via>> {
+            fn __search<const __NAME: __rt::U64>() -> __rt::Search<#start, __NAME> {
                 __rt::Search::NEW
             }
 
@@ -203,13 +203,13 @@ impl Block {
 
     fn expand_special(&self, special: &Special, parts: &mut Parts) {
         let function = &special.function;
-        parts.items.extend(special.registration(&self.class));
+        parts.items.push(special.registration(&self.class));
         if self.interface_trait().is_none() {
             return function.to_tokens(&mut parts.interface);
         }
         // Only a category's `#[load]` gets here.
         let (cfg, attrs, body) = (&function.attrs.cfg, function.attrs.plain(), &function.body);
-        parts.hidden_declarations.extend(quote!(#cfg fn __load();));
-        parts.hidden.extend(quote!(#attrs fn __load() #body));
+        parts.hidden_declarations.push(quote!(#cfg fn __load();));
+        parts.hidden.push(quote!(#attrs fn __load() #body));
     }
 }

@@ -14,7 +14,7 @@ use crate::method::Method;
 use crate::syntax::attrs::Attrs;
 use crate::syntax::compiler::{find, verdict};
 use crate::syntax::selector::{Namespace, guard_bit, interned};
-use crate::syntax::tokens::local;
+use crate::syntax::tokens::{Push, local};
 use crate::syntax::types::with_c_thunk;
 
 /// A method, with what the parts of its expansion share.
@@ -54,14 +54,14 @@ impl Block {
             hidden.push(method.super_fn(selector, is_inherited.then_some(&search)));
         }
         for function in hidden {
-            parts.hidden.extend(function.definition());
+            parts.hidden.push(function.definition());
             if method.is_in_trait {
-                parts.hidden_declarations.extend(function.declaration(cfg));
+                parts.hidden_declarations.push(function.declaration(cfg));
             }
         }
         self.expand_interface(&entry, parts);
         parts.table.add(method, &entry.hash, &entry.types, entry.descriptor());
-        parts.selectors.extend(quote!(#cfg #selector,));
+        parts.selectors.push(quote!(#cfg #selector,));
 
         match method.hook {
             Some(hook) => parts.checks.add_hook(method, hook),
@@ -89,9 +89,10 @@ impl Block {
         }
         let (cfg, constant) =
             (&method.attrs.cfg, format_ident!("__SELECTOR_{}", method.plain_name()));
-        let (hash, find) = (method.hash(Namespace::Inherited), find(Span::call_site()));
-        let found = verdict(quote!(__rt::Search::<__Protocol, #hash>::NEW #find));
-        parts.items.extend(quote! {
+        let hash = method.hash(Namespace::Inherited);
+        let search = quote!(__rt::Search::<__Protocol, #hash>::NEW);
+        let found = verdict(find(search, quote!(()), Span::call_site()));
+        parts.items.push(quote! {
             #cfg
             #[allow(unreachable_code)]
             const #constant: &__rt::Str = #found.selector_or(#own);
@@ -104,15 +105,15 @@ impl Block {
         let Method { attrs: Attrs { cfg, interface, lints, .. }, vis, .. } = method;
         let (signature, body) = (method.public_signature(&self.runtime), entry.typed_call());
         if !method.is_in_trait {
-            parts.interface.extend(
+            parts.interface.push(
                 quote!(#cfg #interface #lints #[inline] #[track_caller] #vis #signature #body),
             );
         } else if method.hook.is_none() {
             let bound = method.sized_bound();
             parts
                 .declarations
-                .extend(quote!(#cfg #interface #lints #[track_caller] #signature #bound;));
-            parts.interface.extend(quote!(#cfg #lints #[inline] #[track_caller] #signature #body));
+                .push(quote!(#cfg #interface #lints #[track_caller] #signature #bound;));
+            parts.interface.push(quote!(#cfg #lints #[inline] #[track_caller] #signature #body));
         }
     }
 }
@@ -154,10 +155,10 @@ impl Entry<'_> {
             None => quote_spanned!(span=> #describer.declared::<#types>(#selector, #bit, #text)),
         };
         if method.cmd.is_some() {
-            descriptor.extend(quote!(.reading_selector()));
+            descriptor.push(quote!(.reading_selector()));
         }
         if method.export.is_some() {
-            descriptor.extend(exported(method));
+            descriptor.push(exported(method));
         }
         with_c_thunk(descriptor, || {
             let (this, body) = (method.receiver_type(quote!(Self)), body.iter());

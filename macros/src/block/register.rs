@@ -8,6 +8,7 @@ use super::expand::Parts;
 use super::special::Role;
 use super::{Block, Kind};
 use crate::method::table::learn_types;
+use crate::syntax::tokens::Push;
 
 impl Block {
     /// Returns the items, if any, that must be in the user's scope.
@@ -15,12 +16,12 @@ impl Block {
         let (class, descriptor) = (&self.class, self.descriptor());
         match self.kind {
             // If another block is plain too, the error should be at this one's header.
-            Kind::Plain => parts.items.extend(quote_spanned! {self.span()=>
+            Kind::Plain => parts.items.push(quote_spanned! {self.span()=>
                 impl __rt::OnePlainImplThenMarkTheRestAsExtension for #class {
                     const BLOCK: &'static __rt::Block = &#descriptor;
                 }
             }),
-            Kind::Properties => parts.hidden.extend(quote! {
+            Kind::Properties => parts.hidden.push(quote! {
                 const __PROPERTIES: &'static __rt::Block = &#descriptor;
             }),
             Kind::Extension | Kind::Category { .. } => return self.link(&descriptor, parts),
@@ -38,14 +39,14 @@ impl Block {
             #vis static #name: #runtime::Extension =
                 #runtime::Extension::new(<#class as #runtime::Extends<#via>>::BLOCK);
         };
-        parts.items.extend(quote! {
+        parts.items.push(quote! {
             impl __rt::Extends<#via> for #class {
                 const BLOCK: __rt::Block = #descriptor;
             }
             __rt::link!(LinkedExtension(&#name));
         });
         if self.handle.is_none() {
-            parts.items.extend(handle);
+            parts.items.push(handle);
             return None;
         }
         let marker = self

@@ -131,7 +131,8 @@ impl Class {
         }
     }
 
-    /// Statements that report each part that is not `Send + Sync`, where it is written.
+    /// Statements that report each part that is not `Send + Sync`, where it is written. The runtime
+    /// leaves them out for an unsendable class.
     fn thread_safety(&self) -> TokenStream {
         let class = self.ty();
         let base = self.superclass.iter().map(|base| assert(base, "IsSendable"));

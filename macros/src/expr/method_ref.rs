@@ -43,8 +43,8 @@ impl Named {
         let (owner, span) = (checked(&self.owner, "HasMethods"), self.span);
         let found = match &self.category {
             None => {
-                let (hash, find) = (Namespace::Inherited.hash(name), find(span));
-                quote_spanned!(span=> __rt::Search::<#owner, #hash>::NEW #find)
+                let hash = Namespace::Inherited.hash(name);
+                find(quote_spanned!(span=> __rt::Search::<#owner, #hash>::NEW), quote!(()), span)
             }
             Some(category) => {
                 let hash = Namespace::Category.hash(name);

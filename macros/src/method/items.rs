@@ -12,7 +12,7 @@ use syn::{Attribute, FnArg, Signature, Token, Visibility};
 use super::helpers::{first_helper, helper_name, without_helpers};
 use crate::syntax::attrs::Attrs;
 use crate::syntax::errors::Errors;
-use crate::syntax::tokens::{is_punct, is_word, regroup, split_inner_attrs, trees};
+use crate::syntax::tokens::{Push, is_punct, is_word, regroup, split_inner_attrs, trees};
 
 #[derive(Clone)]
 pub struct Function {
@@ -156,6 +156,6 @@ impl ToTokens for Function {
             | FnArg::Typed(syn::PatType { attrs, .. })) = input;
             attrs.retain(|attr| helper_name(attr).is_none());
         }
-        tokens.extend(quote!(#attrs #vis #sig #body));
+        tokens.push(quote!(#attrs #vis #sig #body));
     }
 }

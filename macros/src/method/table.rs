@@ -6,6 +6,7 @@ use proc_macro2::{Literal, TokenStream};
 use quote::{ToTokens, quote};
 
 use super::Method;
+use crate::syntax::tokens::Push;
 use crate::syntax::{text, types};
 
 /// The impls of the runtime's `Table` and `Declares`.
@@ -34,9 +35,9 @@ impl Table {
         let (cfg, side, Self { owner, via, .. }) = (&method.attrs.cfg, method.side(), &*self);
         let declaration =
             quote!(#cfg impl __rt::Declares<#hash, (__rt::#side, #types), #via> for #owner {});
-        self.names.extend(quote!(#cfg #hash,));
-        self.descriptors.extend(quote!(#cfg #descriptor,));
-        self.declarations.extend(declaration);
+        self.names.push(quote!(#cfg #hash,));
+        self.descriptors.push(quote!(#cfg #descriptor,));
+        self.declarations.push(declaration);
     }
 
     /// `setup` is the statements that the descriptors need before them.

@@ -6,6 +6,8 @@ use syn::parse::ParseStream;
 use syn::punctuated::Punctuated;
 use syn::{Attribute, Expr, ExprLit, Lit, Meta, Token, parse_quote};
 
+use super::tokens::Push;
+
 /// An attribute, and the `cfg_attr` conditions that it was written under.
 struct Conditional {
     conditions: Vec<TokenStream>,
@@ -39,7 +41,7 @@ impl ToTokens for Conditional {
         let (conditions, meta) = (&self.conditions, &self.attr.meta);
         match conditions[..] {
             [] => self.attr.to_tokens(tokens),
-            _ => tokens.extend(quote!(#[cfg_attr(all(#(#conditions),*), #meta)])),
+            _ => tokens.push(quote!(#[cfg_attr(all(#(#conditions),*), #meta)])),
         }
     }
 }
@@ -82,8 +84,8 @@ impl Attrs {
                 let split = |mut without: Self| {
                     let mut with = without.clone();
                     with.helpers.push(attr.clone());
-                    with.cfg.extend(quote!(#[cfg(all(#(#conditions),*))]));
-                    without.cfg.extend(quote!(#[cfg(not(all(#(#conditions),*)))]));
+                    with.cfg.push(quote!(#[cfg(all(#(#conditions),*))]));
+                    without.cfg.push(quote!(#[cfg(not(all(#(#conditions),*)))]));
                     [with, without]
                 };
                 variants = variants.into_iter().flat_map(split).collect();

@@ -13,6 +13,17 @@ impl ToTokens for Runtime {
     }
 }
 
+pub trait Push {
+    /// Like `extend`, which would fetch each token from the compiler only to send it back.
+    fn push(&mut self, tokens: TokenStream);
+}
+
+impl Push for TokenStream {
+    fn push(&mut self, tokens: TokenStream) {
+        self.extend([tokens]);
+    }
+}
+
 /// Whether `token` is one of the characters of `marks`.
 pub fn is_punct(token: &TokenTree, marks: &str) -> bool {
     matches!(token, TokenTree::Punct(punct) if marks.contains(punct.as_char()))

@@ -11,7 +11,7 @@ use syn::{
 
 use super::errors::Errors;
 use super::text;
-use super::tokens::generated_at;
+use super::tokens::{Push, generated_at};
 
 const MAX_ARGS: usize = 12;
 
@@ -62,7 +62,7 @@ impl Mode {
 impl ToTokens for Mode {
     fn to_tokens(&self, tokens: &mut TokenStream) {
         let pointee = &self.pointee;
-        tokens.extend(match self.passing {
+        tokens.push(match self.passing {
             Passing::Owned => quote!(__rt::Own<#pointee>),
             Passing::Shared => quote!(__rt::Ref<#pointee>),
             Passing::Mutable => quote!(__rt::Mut<#pointee>),

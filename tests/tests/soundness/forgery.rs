@@ -3,7 +3,7 @@
 use std::panic::Location;
 
 use objrt::__private::{
-    Block, BlockKind, ClassDescriptor, ClassSpec, Declared, Declares, Find as _, Instance,
+    Block, BlockKind, ClassDescriptor, ClassSpec, Declares, Find as _, ForBlock, Instance,
     MethodDescriptor, Own, Ref, Search, Site, Sites, Table, TypedSite, construct, learn_nothing,
     super_of,
 };
@@ -148,13 +148,13 @@ fn a_site_of_a_table_takes_only_the_types_of_its_method() {
 #[test]
 fn super_runs_no_body_of_other_types_or_another_class() {
     static SITE: TypedSite<(), String> = TypedSite::new("description");
-    type Searching<const NAME: u64> = Search<Large, NAME, Declared<Large, NAME, [Forged]>>;
+    type By = ForBlock<Large, [Forged]>;
     let larger = Id::new(Larger::default());
     let description = larger.description();
     Id::new(Large::default()).description();
 
-    let other_types = Searching::<1>::NEW.find_method().compare();
+    let other_types = Search::<Large, 1>::NEW.find_method().on_behalf_of::<By>().compare();
     assert_eq!(SITE.call_super::<Larger, Instance, _>(other_types, &larger, ()), description);
-    let other_class = Searching::<2>::NEW.find_method().compare();
+    let other_class = Search::<Large, 2>::NEW.find_method().on_behalf_of::<By>().compare();
     assert_eq!(SITE.call_super::<Larger, Instance, _>(other_class, &larger, ()), description);
 }
