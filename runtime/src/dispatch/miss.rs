@@ -86,7 +86,7 @@ impl Site {
                 held.insert(loaded).as_deref().map_or(Resume::Lookup, Resume::Chain)
             }
             Some(Cached::Forward) => match cached_forwarding_target(target, selector) {
-                Some(Some(next)) => match key.probe(Destination::object(&next)) {
+                Some(Some(next)) => match key.probe().find(Destination::object(&next)) {
                     Some(hit) => return F::succeed(outlive(hit.call(values), next)),
                     None => Resume::Target(next),
                 },
@@ -97,7 +97,7 @@ impl Site {
                 let hit = match cached {
                     Some(Cached::Function(own)) if own.is_unsendable => key.confined(own, target),
                     // A typed call has looked in one bucket, and a generic site under one key.
-                    _ => key.probe(Destination::new(target, start)),
+                    _ => key.probe().find(Destination::new(target, start)),
                 };
                 match hit {
                     Some(hit) => return F::succeed(hit.call(values)),

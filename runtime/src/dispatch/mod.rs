@@ -15,6 +15,7 @@ pub(crate) mod log;
 pub(crate) mod lookup;
 mod miss;
 pub(crate) mod passage;
+mod probe;
 pub(crate) mod query;
 pub(crate) mod receiver;
 pub(crate) mod rescue;

@@ -3,16 +3,15 @@
 #![allow(missing_docs, reason = "public only for the macros")]
 #![allow(unsafe_code)]
 
+use std::fmt;
 use std::marker::PhantomData;
 
 use super::failure::{Failure, Raise, Return};
-use super::key::{Key, KeyOf, ShapeFn};
+use super::probe::{Binding, KeyOf, Probe};
 use super::receiver::{Destination, Receiver};
 use crate::class::cache::guard_bits::GuardBit;
 use crate::class::data::ClassData;
-use crate::sync::AtomicRef;
 use crate::types::abi::{Args, Invariant};
-use crate::types::shape::Shape;
 use crate::{ClassType, Object, Sel, SendError};
 
 /// The first tier: whether a typed call may run the declared body directly.
@@ -31,10 +30,8 @@ pub fn class_object<T: ClassType>() -> &'static ClassData {
 pub const UNREAD: Sel = Sel::UNREAD;
 
 /// The static behind one `msg_send!`.
-#[derive(Debug)]
 pub struct Site {
-    /// The key of the first types that were sent from here. In a generic function, others follow.
-    key: AtomicRef<Key>,
+    binding: Binding,
     pub(crate) selector: &'static str,
     pub(super) discards_result: bool,
 }
@@ -50,43 +47,46 @@ impl<A: Args, R: 'static> TypedSite<A, R> {
     }
 
     #[inline(always)]
-    fn key(&self) -> Option<KeyOf<A, R>> {
+    fn probe(&self) -> Probe<A, R> {
         // SAFETY: the site is only ever bound to these types.
-        Some(unsafe { KeyOf::assume(self.0.key.get()?) })
+        unsafe { self.0.binding.probe_unchecked() }
     }
 
     /// A typed call that could not be made directly.
     #[inline(always)]
     #[track_caller]
     pub fn call(&self, to: &Object, values: A::Values<'_>) -> R {
-        if let Some(key) = self.key()
-            && let Some(hit) = key.peek(to)
-        {
-            return hit.call(values);
+        match self.probe().peek(to) {
+            Some(hit) => hit.call(values),
+            None => self.0.call_slowly::<A, R>(to, values),
         }
-        self.0.call_slowly::<A, R>(to, values)
     }
 
     #[inline(always)]
     #[track_caller]
     pub fn send(&self, to: Destination<'_>, values: A::Values<'_>) -> R {
-        self.0.send_with::<A, R, Raise>(self.key(), to, values, learn_nothing)
+        self.0.send_with::<A, R, Raise>(Some(self.probe()), to, values, learn_nothing)
     }
 
     #[inline(always)]
     pub(super) fn send_if_cached(&self, to: &Object, values: A::Values<'_>) -> Option<R> {
-        Some(self.key()?.probe(Destination::object(to))?.call(values))
+        Some(self.probe().find(Destination::object(to))?.call(values))
     }
 
     #[inline(always)]
     pub(super) fn try_send<F: Failure<R>>(&self, to: &Object, values: A::Values<'_>) -> F::Outcome {
-        self.0.send_with::<A, R, F>(self.key(), Destination::object(to), values, learn_nothing)
+        self.0.send_with::<A, R, F>(
+            Some(self.probe()),
+            Destination::object(to),
+            values,
+            learn_nothing,
+        )
     }
 }
 
 impl Site {
     pub const fn new(selector: &'static str) -> Self {
-        Self { key: AtomicRef::new(None), selector, discards_result: false }
+        Self { binding: Binding::new(), selector, discards_result: false }
     }
 
     /// A site that takes any result and drops it. Its result type is `()`.
@@ -129,20 +129,20 @@ impl Site {
         values: A::Values<'_>,
         learn: fn(),
     ) -> F::Outcome {
-        self.send_with::<A, R, F>(self.bound_key(), to, values, learn)
+        self.send_with::<A, R, F>(self.binding.probe(), to, values, learn)
     }
 
     #[inline(always)]
     #[track_caller]
     fn send_with<A: Args, R: 'static, F: Failure<R>>(
         &self,
-        key: Option<KeyOf<A, R>>,
+        probe: Option<Probe<A, R>>,
         to: Destination<'_>,
         values: A::Values<'_>,
         learn: fn(),
     ) -> F::Outcome {
-        if let Some(key) = key
-            && let Some(hit) = key.probe(to)
+        if let Some(probe) = probe
+            && let Some(hit) = probe.find(to)
         {
             return F::succeed(hit.call(values));
         }
@@ -150,29 +150,14 @@ impl Site {
     }
 
     #[inline(always)]
-    fn bound_key<A: Args, R: 'static>(&self) -> Option<KeyOf<A, R>> {
-        KeyOf::new(self.key.get()?)
-    }
-
-    /// The key of these types. The first that a site is asked for stays with it.
-    #[inline(always)]
     pub(super) fn key<A: Args, R: 'static>(&self, learn: fn()) -> KeyOf<A, R> {
-        match self.bound_key() {
-            Some(key) => key,
-            // SAFETY: it is made from these types.
-            None => unsafe { KeyOf::assume(self.find_key(Shape::of::<A, R>, learn)) },
-        }
+        self.binding.key(self.selector, learn)
     }
+}
 
-    #[cold]
-    fn find_key(&self, shape: ShapeFn, learn: fn()) -> &'static Key {
-        if let Some(first) = self.key.get() {
-            return Key::intern(first.selector, shape, learn);
-        }
-        learn();
-        let key = Key::intern(Sel::from_static(self.selector), shape, learn_nothing);
-        self.key.set(Some(key));
-        key
+impl fmt::Debug for Site {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(f, "Site({})", self.selector)
     }
 }
 

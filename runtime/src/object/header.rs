@@ -16,7 +16,7 @@ use std::sync::atomic::{AtomicPtr, Ordering};
 use super::associated::Associations;
 use super::counts::Counts;
 use crate::class::data::{BLANK, ClassData};
-use crate::sync::{AtomicRef, ThreadId};
+use crate::sync::{FilledRef, ThreadId};
 
 /// The root class, and the first field of every object. Objective-C's `NSObject`.
 ///
@@ -26,7 +26,7 @@ use crate::sync::{AtomicRef, ThreadId};
 /// `Debug` and `Display` print the object's [`description`](Self::description).
 #[repr(C)]
 pub struct Object {
-    isa: AtomicRef<ClassData>,
+    isa: FilledRef<ClassData>,
 }
 
 #[repr(C)]
@@ -69,14 +69,13 @@ impl Object {
     /// A root that is yet to be placed: the `base` of a class with no other superclass.
     #[inline]
     pub const fn new() -> Self {
-        Self { isa: AtomicRef::new(Some(&BLANK)) }
+        Self { isa: FilledRef::new(&BLANK) }
     }
 
     /// The class that answers this object's messages, which may be a hidden one.
     #[inline]
     pub(crate) fn isa(&self) -> &'static ClassData {
-        // SAFETY: `new` and `set_isa` store only `Some`.
-        unsafe { self.isa.get().unwrap_unchecked() }
+        self.isa.get()
     }
 
     /// # Safety
@@ -85,7 +84,7 @@ impl Object {
     /// the fields that `class` expects.
     #[inline]
     pub(crate) unsafe fn set_isa(&self, class: &'static ClassData) {
-        self.isa.set(Some(class));
+        self.isa.set(class);
     }
 
     /// Whether [`Id::new`](crate::Id::new) has placed this value, and it is not yet being dropped.

@@ -36,3 +36,25 @@ const fn to_ptr<T>(value: Option<&'static T>) -> *mut T {
         None => ptr::null_mut(),
     }
 }
+
+/// An atomic `&'static T`.
+#[derive(Debug)]
+#[repr(transparent)]
+pub(crate) struct FilledRef<T: 'static>(AtomicRef<T>);
+
+impl<T> FilledRef<T> {
+    pub const fn new(value: &'static T) -> Self {
+        Self(AtomicRef::new(Some(value)))
+    }
+
+    #[inline]
+    pub fn get(&self) -> &'static T {
+        // SAFETY: only `Some` is ever stored.
+        unsafe { self.0.get().unwrap_unchecked() }
+    }
+
+    #[inline]
+    pub fn set(&self, value: &'static T) {
+        self.0.set(Some(value));
+    }
+}

@@ -14,11 +14,11 @@ mod listeners;
 mod table;
 mod token;
 
-pub(crate) use self::atomic_ref::AtomicRef;
+pub(crate) use self::atomic_ref::{AtomicRef, FilledRef};
 pub(crate) use self::frames::Frames;
 pub(crate) use self::interner::Interner;
 pub(crate) use self::listeners::Listeners;
-pub(crate) use self::table::{Table, TableKey, TableKeys, Word};
+pub(crate) use self::table::{AtomicKey, Table, TableKey, TableKeys, Word};
 pub use self::token::Token;
 
 // `tests/loom` compiles the lock-free files over its own versions of these.

@@ -80,6 +80,25 @@ impl TableKey {
     }
 }
 
+/// Starts as a key that no table has. Stores release and loads acquire.
+#[derive(Debug)]
+pub(crate) struct AtomicKey(std::sync::atomic::AtomicUsize);
+
+impl AtomicKey {
+    pub const fn new() -> Self {
+        Self(std::sync::atomic::AtomicUsize::new(VACANT | CLEARED))
+    }
+
+    #[inline(always)]
+    pub fn get(&self) -> TableKey {
+        TableKey(self.0.load(Ordering::Acquire))
+    }
+
+    pub fn set(&self, key: TableKey) {
+        self.0.store(key.0, Ordering::Release);
+    }
+}
+
 /// Hands out consecutive keys, which fall into consecutive buckets and so rarely collide.
 pub(crate) struct TableKeys(std::sync::atomic::AtomicUsize);
 

@@ -7,7 +7,7 @@ use std::ptr;
 use std::sync::OnceLock;
 
 use super::name::{is_identifier, printable};
-use crate::sync::{Interner, TableKey, TableKeys};
+use crate::sync::{FilledRef, Interner, TableKey, TableKeys};
 
 /// The name of a message, such as `note:level:`. Objective-C's `SEL`.
 ///
@@ -144,6 +144,24 @@ fn is_well_formed(name: &str) -> bool {
     let mut words = words.split(':');
     words.next().is_some_and(is_identifier)
         && words.all(|word| word.chars().all(unicode_ident::is_xid_continue))
+}
+
+/// Starts as [`Sel::UNREAD`].
+pub(crate) struct AtomicSel(FilledRef<SelData>);
+
+impl AtomicSel {
+    pub const fn new() -> Self {
+        Self(FilledRef::new(Sel::UNREAD.0))
+    }
+
+    #[inline(always)]
+    pub fn get(&self) -> Sel {
+        Sel(self.0.get())
+    }
+
+    pub fn set(&self, selector: Sel) {
+        self.0.set(selector.0);
+    }
 }
 
 /// The selector behind one `sel!`, interned on first use.
