@@ -1,5 +1,7 @@
 //! Questions about classes, and changes to them.
 
+use std::ops::Deref;
+
 use objrt::prelude::*;
 use objrt_bench_subjects::*;
 
@@ -53,6 +55,17 @@ fn wide_class(selectors: &[Sel], imp: &Imp) -> Class {
     register(selectors.iter().fold(subclass(Object::class()), add))
 }
 
+/// Picks from 256 objects, in the same sequence as the Objective-C side.
+pub fn shuffled<T: Deref>(objects: &[T]) -> Vec<[&T::Target; 64]> {
+    let mut state = 1_u64;
+    let mut pick = |_| {
+        state =
+            state.wrapping_mul(6_364_136_223_846_793_005).wrapping_add(1_442_695_040_888_963_407);
+        &*objects[(state >> 56) as usize]
+    };
+    (0..256).map(|_| std::array::from_fn(&mut pick)).collect()
+}
+
 fn resident_bytes() -> Result<f64, String> {
     let status = std::fs::read_to_string("/proc/self/status").map_err(|error| error.to_string())?;
     let kilobytes =
@@ -85,14 +98,7 @@ pub fn rows(table: &mut Table) {
         send_each(&objects[turn % 256], x)
     });
 
-    // The same sequence as on the Objective-C side.
-    let mut state = 1_u64;
-    let mut pick = || {
-        state =
-            state.wrapping_mul(6_364_136_223_846_793_005).wrapping_add(1_442_695_040_888_963_407);
-        &*objects[(state >> 56) as usize]
-    };
-    let mixed: Vec<[&Object; 64]> = (0..256).map(|_| std::array::from_fn(|_| pick())).collect();
+    let mixed = shuffled(&objects);
     table.row("64 sends, 256 classes shuffled", &mixed, move |mixed, x| {
         turn += 1;
         send_each_to_next(&mixed[turn % 256], x)

@@ -6,7 +6,7 @@
 use std::hint::black_box;
 use std::time::{Duration, Instant};
 
-use objrt_bench_subjects::{Plain, function};
+use objrt_bench_subjects::{FUNCTIONS, Plain};
 
 use crate::instructions;
 
@@ -30,8 +30,8 @@ impl Table {
         let filter = std::env::args().skip(1).find(|arg| !arg.starts_with('-'));
         let is_counting = std::env::args().any(|arg| arg == instructions::COUNTING);
         let mut table = Self { filter: String::new(), is_counting, results: Vec::new() };
-        let pointer: fn(&Plain<0>, u64) -> u64 = black_box(function);
-        table.row(CALL, &Plain(0), pointer);
+        let times = FUNCTIONS.into_iter().map(|function| time(&Plain(0), black_box(function)));
+        table.measured(CALL, || Ok(times.fold(f64::INFINITY, f64::min)));
         Self { filter: filter.unwrap_or_default(), ..table }
     }
 

@@ -8,6 +8,7 @@
 mod by_name;
 mod chart;
 mod classes;
+mod floors;
 mod harness;
 mod instructions;
 mod interception;
@@ -34,6 +35,7 @@ fn main() -> std::io::Result<ExitCode> {
     if table.is_counting() {
         return Ok(ExitCode::SUCCESS);
     }
+    floors::rows(&mut table);
     program::rows(&mut table);
     wide::rows(&mut table);
     startup::rows(&mut table);

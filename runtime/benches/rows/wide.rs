@@ -4,13 +4,15 @@ use std::hint::black_box;
 
 use objrt::prelude::*;
 use objrt_bench_subjects::payloads::{Carrier, Large, Local, Porter};
-use objrt_bench_subjects::{Counter, Heir, Model};
+use objrt_bench_subjects::{Counter, Heir, Model, Stride};
+use serde_json::json;
 
 use crate::classes::{increment, instance, register, subclass};
 use crate::harness::Table;
 
 pub fn rows(table: &mut Table) {
     arguments(table);
+    json(table);
     other_sends(table);
     for depth in [1, 100] {
         let class = (0..depth).fold(Counter::class(), |class, _| register(subclass(class)));
@@ -66,6 +68,28 @@ fn arguments(table: &mut Table) {
     table.row("wide: 8 arguments, perform", &*porter, |this, x| {
         performed(this.perform(sel!(eight:b:c:d:e:f:g:h:), [x; 8].map(Value::from)))
     });
+}
+
+/// Each call consumes a clone of its arguments, which is also timed alone.
+fn json(table: &mut Table) {
+    let porter = Id::new(Porter::default());
+    let named = json!({"a": 0, "b": 1, "c": 2, "d": 3, "e": 4, "f": 5, "g": 6, "h": 7});
+    for (input, name, args) in [
+        ("String", "echo", json!(["some text"])),
+        ("256 bytes", "ends", json!([vec![1; 32]])),
+        ("100,000 numbers", "ends", json!([vec![1; 100_000]])),
+        ("8 arguments", "mix", json!([0, 1, 2, 3, 4, 5, 6, 7])),
+        ("8 arguments by name", "mix", named),
+    ] {
+        table.row(&format!("wide: {input}, cloning the JSON"), &args, |args, x| {
+            drop(black_box(args.clone()));
+            x
+        });
+        table.row(&format!("wide: {input}, perform_json"), &*porter, |this, x| {
+            black_box(this.perform_json(name, args.clone()).expect("the arguments fit"));
+            x
+        });
+    }
 }
 
 fn performed<T: 'static>(result: Result<Value, SendError>) -> T {
@@ -127,6 +151,14 @@ fn per_class(table: &mut Table, input: &str, class: Class) {
     let counter = object.downcast_ref::<Counter>().expect("the class descends from it");
     table.row(&name("typed call"), counter, |this, x| this.step(x));
     table.row(&name("msg_send!"), counter, |this, x| msg_send![this, step: x => u64]);
+    let protocol = counter.retain().upcast::<dyn Stride>();
+    table.row(&name("through a protocol"), &protocol, |this, x| this.stride(x));
+    table.row(&name("perform"), counter, |this, x| {
+        performed(this.perform(sel!(step:), [Value::from(x)]))
+    });
+    table.row(&name("perform_json"), counter, |this, x| {
+        x + u64::from(this.perform_json("step", json!([x])).is_ok())
+    });
     table.row(&name("instantiate"), &class, |class, x| {
         x + u64::from(class.instantiate(vec![]).is_ok())
     });

@@ -86,11 +86,13 @@ impl MethodList {
             self.long.append(&mut self.short);
             self.long.sort_by_key(Entry::key);
         }
-        let (list, place) = match (search(&self.long, selector), search(&self.short, selector)) {
-            (Ok(index), _) => return &mut self.long[index],
-            (_, Ok(index)) => return &mut self.short[index],
-            (Err(end), _) if end == self.long.len() => (&mut self.long, end),
-            (_, Err(place)) => (&mut self.short, place),
+        let (list, place) = match search(&self.long, selector) {
+            Ok(index) => return &mut self.long[index],
+            Err(end) => match search(&self.short, selector) {
+                Ok(index) => return &mut self.short[index],
+                Err(_) if end == self.long.len() => (&mut self.long, end),
+                Err(place) => (&mut self.short, place),
+            },
         };
         let declarations = Box::default();
         list.insert(
@@ -130,7 +132,8 @@ impl State {
     }
 
     pub fn find(&self, start: &'static ClassData, selector: Sel) -> Option<Found<'_>> {
-        self.entries(start, selector).find_map(|(class, entry)| {
+        start.ancestry().find_map(|class| {
+            let entry = self[class].methods.get(selector)?;
             // A metaclass inherits from its root class, but has none of that class's fields.
             let imp = entry.imp.as_ref().filter(|imp| imp.runs_on(start))?;
             Some(Found { class, entry, imp })

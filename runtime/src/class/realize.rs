@@ -135,7 +135,7 @@ impl State {
 
     fn declare(&mut self, class: &ClassData, new: Declaration) {
         let selector = Sel::from_static(new.method.selector);
-        self.guarded.extend(new.function.map(|_| selector));
+        self.usages.entry(selector).or_default().is_guarded |= new.function.is_some();
         let entry = self[class].methods.entry(selector);
         let precedence = new.block.precedence();
         let index =
@@ -153,6 +153,7 @@ impl State {
         self.discard_imp(old);
     }
 
+    #[inline]
     pub(crate) fn discard_imp(&mut self, imp: Option<Imp>) {
         if let Some(garbage) = imp.and_then(Imp::into_garbage) {
             self.discard(garbage);

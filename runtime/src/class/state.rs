@@ -8,6 +8,7 @@ use foldhash::{HashMap, HashSet};
 
 use super::block::Block;
 use super::cache::guard_bits::{Bits, GuardBit};
+use super::cache::invalidate::Usage;
 use super::data::ClassData;
 use super::hooks::chain::Interceptor;
 use super::initialize::Initialization;
@@ -16,17 +17,14 @@ use super::method_list::MethodList;
 use super::names::Names;
 use super::register::Extension;
 use super::waiting::Task;
-use crate::sync::{self, Mutex, MutexGuard, TableKey, ThreadId};
+use crate::sync::{self, Mutex, MutexGuard, ThreadId};
 use crate::{Protocol, Sel};
 
 #[derive(Default)]
 pub(crate) struct State {
     /// Indexed by [`ClassData::index`].
     pub classes: Vec<ClassState>,
-    /// The keys under which each selector's code may be cached.
-    pub keys: HashMap<Sel, Vec<TableKey>>,
-    /// The selectors that have a compiled body anywhere, and so a guard bit.
-    pub(super) guarded: HashSet<Sel>,
+    pub(super) usages: HashMap<Sel, Usage>,
     /// Interceptors that a pointcut applies, oldest first.
     pub woven: Vec<Arc<Interceptor>>,
     /// The number of message logs that are on.

@@ -38,7 +38,7 @@ impl Key {
                 |own| own.0 == selector && own.1.is(shape),
                 || {
                     let slot = SLOTS.next();
-                    state.keys.entry(selector).or_default().push(slot);
+                    state.add_key(selector, slot);
                     (selector, shape, slot)
                 },
             );

@@ -132,10 +132,7 @@ pub(super) fn find(
 fn remember(class: &ClassData, selector: Sel, key: TableKey, found: &Found, code: Code) {
     let mut state = state::lock();
     if state.logs == 0 && Found::kept(class, selector).is_some_and(|kept| ptr::eq(kept, found)) {
-        let keys = state.keys.entry(selector).or_default();
-        if !keys.contains(&key) {
-            keys.push(key);
-        }
+        state.add_key(selector, key);
         class.code.set(key, code);
     }
 }

@@ -27,7 +27,8 @@ pub(crate) const fn layout_of<T>() -> Layout {
 
 #[inline]
 const fn offset(align: usize) -> usize {
-    size_of::<Header>().next_multiple_of(align)
+    const { assert!(size_of::<Header>().is_power_of_two()) };
+    if align > size_of::<Header>() { align } else { size_of::<Header>() }
 }
 
 /// Moves `value` behind a new header, with one strong count.

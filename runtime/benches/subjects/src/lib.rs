@@ -28,8 +28,13 @@ impl<const N: u64> Stepper for Plain<N> {
     }
 }
 
-pub fn function(this: &Plain<0>, x: u64) -> u64 {
-    step(x, this.0)
+pub type Function = fn(&Plain<0>, u64) -> u64;
+
+/// A call takes a cycle or two longer at some addresses, so there are several to try.
+pub const FUNCTIONS: [Function; 4] = [function::<0>, function::<1>, function::<2>, function::<3>];
+
+fn function<const N: u64>(this: &Plain<0>, x: u64) -> u64 {
+    step(x, this.0.wrapping_add(N))
 }
 
 #[objc_protocol]
@@ -45,12 +50,17 @@ pub struct Counter {
 
 #[objc_class]
 impl Counter {
+    #[export]
     pub fn step(&self, x: u64) -> u64 {
         step(x, self.by)
     }
 
     pub fn other_step(&self, x: u64) -> u64 {
         step(x, self.by) ^ 1
+    }
+
+    pub fn is_heir(&self) -> bool {
+        self.downcast_ref::<Heir>().is_some()
     }
 
     pub fn class_step(x: u64) -> u64 {

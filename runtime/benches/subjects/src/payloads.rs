@@ -26,6 +26,22 @@ impl Porter {
     pub fn meet(&self, _other: &Counter) -> u64 {
         1
     }
+
+    #[export]
+    pub fn echo(&self, text: String) -> String {
+        text
+    }
+
+    #[export]
+    pub fn ends(&self, numbers: &[u64]) -> u64 {
+        numbers[0] ^ numbers[numbers.len() - 1]
+    }
+
+    #[export]
+    #[allow(clippy::too_many_arguments)]
+    pub fn mix(&self, a: u64, b: u64, c: u64, d: u64, e: u64, f: u64, g: u64, h: u64) -> u64 {
+        a ^ b ^ c ^ d ^ e ^ f ^ g ^ h
+    }
 }
 
 #[objc_class]

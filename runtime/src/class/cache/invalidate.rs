@@ -3,14 +3,13 @@
 //! A cache is only ever emptied here, and filling one takes the lock that this code holds. So a
 //! racing send finds the old answer or waits for the new one, and never sees half of a change.
 
-use std::mem;
-
 use super::forwarders::Forwarder;
 use super::guard_bits::{Bits, GuardBit};
 use super::route::Route;
 use crate::Sel;
 use crate::class::data::ClassData;
 use crate::class::state::State;
+use crate::sync::TableKey;
 
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub(crate) enum Change {
@@ -19,7 +18,28 @@ pub(crate) enum Change {
     Hooks,
 }
 
+/// What a change to one selector can make stale, in any class.
+#[derive(Clone, Copy, Default)]
+pub(crate) struct Usage {
+    /// The keys under which its code may be cached. There are few, and they are seldom added to.
+    keys: &'static [TableKey],
+    /// Whether it has a compiled body anywhere, and so a guard bit.
+    pub is_guarded: bool,
+}
+
 impl State {
+    /// Notes that code for `selector` may be cached under `key`.
+    pub fn add_key(&mut self, selector: Sel, key: TableKey) {
+        let keys = &mut self.usages.entry(selector).or_default().keys;
+        if !keys.contains(&key) {
+            *keys = [keys, &[key][..]].concat().leak();
+        }
+    }
+
+    fn usage(&self, selector: Sel) -> Usage {
+        self.usages.get(&selector).copied().unwrap_or_default()
+    }
+
     /// Applies a change in what `changed` has for `selector`.
     pub fn invalidate(&mut self, changed: &'static ClassData, selector: Sel, change: Change) {
         let resolvers = [Forwarder::ResolveInstanceMethod, Forwarder::ResolveClassMethod];
@@ -29,15 +49,14 @@ impl State {
             return self.flush(changed.plain().metaclass(), Change::Methods);
         }
         self.version += 1;
+        let Usage { keys, is_guarded } = self.usage(selector);
         // Only a declaration can have been shadowed, and descendants' own shadows do not move.
-        let bits_moved = self.update_shadows(changed, selector);
+        let bits_moved = is_guarded && self.update_shadows(changed, selector);
         if bits_moved {
             self.sum_shadows(changed);
         }
-        // Set aside, so that they can be read while the state changes.
-        let keys = self.keys.get_mut(&selector).map(mem::take).unwrap_or_default();
         self.for_subtree(changed, |state, class| {
-            for &key in &keys {
+            for &key in keys {
                 class.code.clear(key);
             }
             if let Some(route) = class.routes.get(selector.key()) {
@@ -48,9 +67,6 @@ impl State {
                 state.publish_bits(class);
             }
         });
-        if let Some(place) = self.keys.get_mut(&selector) {
-            *place = keys;
-        }
     }
 
     /// Applies a change that may concern any selector of `changed`.
@@ -67,7 +83,7 @@ impl State {
 
     /// While any log is on, the caches stay empty, so that every send reaches the lookup.
     pub fn set_logs(&mut self, logs: usize) {
-        let was_on = mem::replace(&mut self.logs, logs) > 0;
+        let was_on = std::mem::replace(&mut self.logs, logs) > 0;
         if was_on != (logs > 0) {
             for root in self.roots() {
                 self.for_subtree(root, |state, class| {
@@ -89,7 +105,8 @@ impl State {
     pub fn compute_bits(&mut self, class: &'static ClassData) {
         let own = &self[class];
         let methods = own.methods.iter().map(|entry| entry.selector);
-        let selectors: Vec<Sel> = methods.chain(own.hooks.keys().copied()).collect();
+        let selectors = methods.chain(own.hooks.keys().copied());
+        let selectors: Vec<Sel> = selectors.filter(|&own| self.usage(own).is_guarded).collect();
         self[class].shadows.clear();
         for selector in selectors {
             self.update_shadows(class, selector);
@@ -101,9 +118,6 @@ impl State {
 
     /// Returns whether anything changed.
     fn update_shadows(&mut self, class: &'static ClassData, selector: Sel) -> bool {
-        if !self.guarded.contains(&selector) {
-            return false;
-        }
         let shadowed = || self.shadowed(class, selector);
         let old = self[class].shadows.get(&selector);
         if shadowed().eq(old.into_iter().flatten().copied()) {

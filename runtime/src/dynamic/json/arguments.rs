@@ -54,7 +54,7 @@ fn is_nested(json: &Json) -> bool {
 }
 
 fn is_within_depth(json: &Json, depth: usize) -> bool {
-    let is_within = |inner| is_within_depth(inner, depth - 1);
+    let is_within = |inner| !is_nested(inner) || is_within_depth(inner, depth - 1);
     match json {
         Json::Array(items) => depth > 0 && items.iter().all(is_within),
         Json::Object(fields) => depth > 0 && fields.values().all(is_within),
