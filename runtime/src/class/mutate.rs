@@ -129,6 +129,7 @@ pub(super) fn check_alone(class: Class, selector: Sel, imp: &Imp) -> Result<(), 
 }
 
 impl State {
+    #[inline(always)]
     pub(super) fn check(
         &self,
         class: &'static ClassData,
@@ -146,6 +147,7 @@ impl State {
     }
 
     /// Returns the shape that senders expect, which `shape` fits, or with none on record `shape`.
+    #[inline(always)]
     pub fn check_shape(
         &self,
         class: &'static ClassData,
@@ -164,6 +166,7 @@ impl State {
     }
 
     /// Returns the old implementation, which the caller must not drop under the lock.
+    #[inline(always)]
     fn install(&mut self, place: Place, imp: Option<Imp>, caller: Caller) -> Option<Imp> {
         let old = self.put(place, imp, caller);
         self.invalidate(place.class, place.selector, Change::Methods);
@@ -171,6 +174,7 @@ impl State {
     }
 
     /// Like [`Self::install`], but leaves caches and guard bits to the caller.
+    #[inline(always)]
     pub(super) fn put(&mut self, place: Place, imp: Option<Imp>, caller: Caller) -> Option<Imp> {
         let entry = self[place.class].methods.entry(place.selector);
         let old = std::mem::replace(&mut entry.imp, imp);
@@ -189,22 +193,23 @@ impl State {
             let missing = || ClassError::NoSuchMethod { class: class.visible(), selector };
             self.find(class, selector).ok_or_else(missing)
         };
-        let (at_b, at_a) = (find(b)?, find(a)?);
-        let plan = |(class, selector): (&'static ClassData, Sel), new: &Imp| {
-            let place = self.check(class, selector, new)?;
-            // What comes back to where it is inherited needs no override, which would go stale.
-            let is_inherited = a.0.is(b.0)
-                && (class.superclass().and_then(|parent| self.find(parent, selector)))
-                    .is_some_and(|inherited| inherited.imp == new)
-                && self[class].methods.get(selector).is_none_or(|own| own.winner().is_none());
-            // The classes still own these, so dropping a clone runs no user code.
-            Ok::<_, ClassError>((place, (!is_inherited).then(|| new.clone())))
-        };
-        let (to_a, to_b) = (plan(a, at_b.imp)?, plan(b, at_a.imp)?);
-        for (place, imp) in [to_a, to_b] {
-            let old = self.install(place, imp, caller);
-            self.discard_imp(old);
-        }
+        let (from_b, from_a) = (find(b)?.imp, find(a)?.imp);
+        let (to_a, to_b) = (self.check(a.0, a.1, from_b)?, self.check(b.0, b.1, from_a)?);
+        // The classes still own these, so dropping a clone runs no user code.
+        let own = |to, imp| (!(a.0.is(b.0) && self.inherits(to, imp))).then(|| imp.clone());
+        let (for_a, for_b) = (own(to_a, from_b), own(to_b, from_a));
+        let old = self.install(to_a, for_a, caller);
+        self.discard_imp(old);
+        let old = self.install(to_b, for_b, caller);
+        self.discard_imp(old);
         Ok(())
+    }
+
+    /// What comes back to where it is inherited needs no override, which would go stale.
+    #[inline(always)]
+    fn inherits(&self, Place { class, selector, .. }: Place, imp: &Imp) -> bool {
+        let inherited = class.superclass().and_then(|parent| self.find(parent, selector));
+        inherited.is_some_and(|inherited| inherited.imp == imp)
+            && self[class].methods.get(selector).is_none_or(|own| own.winner().is_none())
     }
 }

@@ -23,11 +23,11 @@ pub(crate) fn answer(
     selector: Sel,
     key: Option<&Key>,
 ) -> Result<Answer, SendError> {
-    let mut state = settle(class, selector)?;
-    let found = state.find(class, selector);
+    let (mut state, found) = settle(class, selector)?;
     let is_present = found.is_some();
-    let imp = found.map_or(Imp::forward(), |found| found.imp.clone());
-    let mut hooks = state.interceptors(class, selector, found.map(|found| found.class));
+    let (implementer, imp) = found.unzip();
+    let imp = imp.unwrap_or(Imp::forward());
+    let mut hooks = state.interceptors(class, selector, implementer);
     let mut may_cache = class.is_initialized();
 
     if hooks.iter().any(|hook| hook.pointcut.is_some()) {
@@ -72,17 +72,32 @@ pub(crate) fn passes_predicates(
     })
 }
 
-/// Initializes the class and gives the resolver its turn. The caller then looks under the lock
-/// that this returns, so it cannot cache a miss for a method that was added meanwhile.
-fn settle(class: &'static ClassData, selector: Sel) -> Result<Locked, SendError> {
+/// A method, and the class that has it.
+type Found = (&'static ClassData, Imp);
+
+/// Initializes the class and finds the method, giving the resolver its turn. The last look is under
+/// the lock that this returns, so the caller cannot cache a miss for a method added meanwhile.
+#[inline(always)]
+fn settle(class: &'static ClassData, selector: Sel) -> Result<(Locked, Option<Found>), SendError> {
     if class.is(&BLANK) {
         return Err(SendError::Unplaced { selector });
     }
     class.ensure_initialized();
-    let state = state::lock();
-    if is_known_missing(class, selector) || state.find(class, selector).is_some() {
-        return Ok(state);
+    let find = |state: &State| state.find(class, selector).map(|it| (it.class, it.imp.clone()));
+    let mut state = state::lock();
+    let mut found = find(&state);
+    if found.is_none() && !is_known_missing(class, selector) {
+        state = ask_resolver(state, class, selector)?;
+        found = find(&state);
     }
+    Ok((state, found))
+}
+
+fn ask_resolver(
+    state: Locked,
+    class: &'static ClassData,
+    selector: Sel,
+) -> Result<Locked, SendError> {
     let asked = state.resolvers(class);
     drop(state);
     resolve::resolve(class, selector)?;
@@ -173,8 +188,8 @@ fn look_up_presence(class: &'static ClassData, selector: Sel) -> bool {
         return is_present;
     }
     // A resolver that asks about the selector that it is resolving is told no.
-    settle(class, selector).is_ok_and(|mut state| {
-        let is_present = state.find(class, selector).is_some();
+    settle(class, selector).is_ok_and(|(mut state, found)| {
+        let is_present = found.is_some();
         if class.is_initialized() {
             state.route(class, selector, is_present);
         }
