@@ -1,11 +1,11 @@
 //! The public handle to a class, and its place in the graph.
 
 use std::fmt;
-use std::hash::{Hash, Hasher};
 use std::ops::Deref;
 use std::panic::{RefUnwindSafe, UnwindSafe};
 
 use super::data::ClassData;
+use crate::sync::Permanent;
 use crate::types::name::printable;
 use crate::{Object, Protocol, Sel};
 
@@ -23,60 +23,60 @@ use crate::{Object, Protocol, Sel};
 /// assert_eq!(class.superclass(), Some(Object::class()));
 /// assert_eq!(class.metaclass().superclass(), Some(Object::class().metaclass()));
 /// ```
-#[derive(Clone, Copy)]
+#[derive(Clone, Copy, PartialEq, Eq, Hash)]
 #[repr(transparent)]
-pub struct Class(&'static ClassData);
+pub struct Class(Permanent<ClassData>);
 
 impl Class {
     #[inline]
     pub(crate) fn new(data: &'static ClassData) -> Self {
-        Self(data)
+        Self(Permanent::new(data))
     }
 
     #[inline]
     pub(crate) fn data(self) -> &'static ClassData {
-        self.0
+        self.0.get()
     }
 
     /// The class's name, which its metaclass shares.
     #[inline]
     pub fn name(self) -> &'static str {
-        self.0.name
+        self.data().name
     }
 
     /// The superclass. A root class has none; a root metaclass's is the root class.
     #[inline]
     pub fn superclass(self) -> Option<Self> {
-        self.0.superclass().map(Self)
+        self.data().superclass().map(Self::new)
     }
 
     /// The class of this class object, whose instance methods are this class's class methods.
     #[inline]
     pub fn metaclass(self) -> Self {
-        Self(self.0.metaclass())
+        Self::new(self.data().metaclass())
     }
 
     /// Whether this is a metaclass.
     #[inline]
     pub fn is_metaclass(self) -> bool {
-        self.0.is_meta
+        self.data().is_meta
     }
 
     /// Whether this is `other` or descends from it.
     #[inline]
     pub fn is_subclass_of(self, other: Self) -> bool {
-        self.0.is_kind_of(other.0)
+        self.data().is_kind_of(other.data())
     }
 
     /// Whether this class or an ancestor has adopted `protocol`, or one that inherits it.
     #[inline]
     pub fn conforms_to(self, protocol: Protocol) -> bool {
-        self.0.conforms_to(protocol)
+        self.data().conforms_to(protocol)
     }
 
     /// The class at the top of this one's tree.
     pub(super) fn root(self) -> Self {
-        Self(self.0.metaclass().metaclass().plain())
+        Self::new(self.data().metaclass().metaclass().plain())
     }
 
     /// `+` for a metaclass and `-` otherwise, as Objective-C writes before a method.
@@ -90,23 +90,14 @@ impl Deref for Class {
 
     #[inline]
     fn deref(&self) -> &Object {
-        &self.0.object
+        &self.data().object
     }
 }
-
-impl PartialEq for Class {
-    #[inline]
-    fn eq(&self, other: &Self) -> bool {
-        self.0.is(other.0)
-    }
-}
-
-impl Eq for Class {}
 
 /// By name, then by module path, as in [`Class::all`]. This says nothing of ancestry.
 impl Ord for Class {
     fn cmp(&self, other: &Self) -> std::cmp::Ordering {
-        let key = |class: &Self| (class.name(), class.module_path(), class.0.index);
+        let key = |class: &Self| (class.name(), class.module_path(), class.data().index);
         key(self).cmp(&key(other))
     }
 }
@@ -114,12 +105,6 @@ impl Ord for Class {
 impl PartialOrd for Class {
     fn partial_cmp(&self, other: &Self) -> Option<std::cmp::Ordering> {
         Some(self.cmp(other))
-    }
-}
-
-impl Hash for Class {
-    fn hash<H: Hasher>(&self, state: &mut H) {
-        self.0.index.hash(state);
     }
 }
 

@@ -2,10 +2,9 @@
 
 #![allow(unsafe_code)]
 
-use std::hash::{Hash, Hasher};
 use std::marker::PhantomData;
 use std::sync::OnceLock;
-use std::{fmt, ptr};
+use std::fmt;
 
 use super::block::{MethodDescriptor, doc_text};
 use super::cache::invalidate::Change;
@@ -14,7 +13,7 @@ use super::linked;
 use super::state::{self, State};
 use crate::object::cast::learn_pointers;
 use crate::object::traits::{Referent, as_object};
-use crate::sync::TableKey;
+use crate::sync::{Permanent, TableKey};
 use crate::{Class, ClassType, Object, Sel, Signature};
 
 /// `dyn P` for a protocol `P`. `#[objc_protocol]` implements it.
@@ -61,14 +60,14 @@ pub fn learn_protocol<P: ?Sized + ProtocolType>() {
 }
 
 /// A protocol at run time. `#[objc_protocol]` declares one, and [`Protocol::of`] gives it.
-#[derive(Clone, Copy)]
-pub struct Protocol(&'static ProtocolDescriptor);
+#[derive(Clone, Copy, PartialEq, Eq, Hash)]
+pub struct Protocol(Permanent<ProtocolDescriptor>);
 
 impl Protocol {
     /// The protocol of a trait: `Protocol::of::<dyn Store>()`.
     #[inline]
     pub fn of<P: ?Sized + ProtocolType>() -> Self {
-        Self(P::descriptor())
+        Self(Permanent::new(P::descriptor()))
     }
 
     /// Every protocol that is linked, registered or adopted, by name.
@@ -94,22 +93,22 @@ impl Protocol {
 
     /// The trait's name.
     pub fn name(self) -> &'static str {
-        self.0.name
+        self.0.get().name
     }
 
     /// The module that declares it.
     pub fn module_path(self) -> &'static str {
-        self.0.module
+        self.0.get().module
     }
 
     /// Its doc comment, which may be empty.
     pub fn doc(self) -> String {
-        doc_text(self.0.doc)
+        doc_text(self.0.get().doc)
     }
 
     /// The protocols that it directly inherits.
     pub fn parents(self) -> impl Iterator<Item = Self> {
-        self.0.parents.iter().map(|parent| parent())
+        self.0.get().parents.iter().map(|parent| parent())
     }
 
     /// Whether this is `other` or inherits it.
@@ -119,7 +118,7 @@ impl Protocol {
 
     /// Its own methods, without inherited ones.
     pub fn methods(self) -> &'static [ProtocolMethod] {
-        self.0.methods
+        self.0.get().methods
     }
 
     /// Its instance method for `selector`, inherited or not.
@@ -142,25 +141,11 @@ impl Protocol {
 
     #[inline]
     pub(super) fn key(self) -> TableKey {
-        *self.0.key.0.get_or_init(|| KIND_KEYS.next())
+        *self.0.get().key.0.get_or_init(|| KIND_KEYS.next())
     }
 
     pub(crate) fn learn_types(self) {
-        self.0.learn.iter().for_each(|learn| learn());
-    }
-}
-
-impl PartialEq for Protocol {
-    fn eq(&self, other: &Self) -> bool {
-        ptr::eq(self.0, other.0)
-    }
-}
-
-impl Eq for Protocol {}
-
-impl Hash for Protocol {
-    fn hash<H: Hasher>(&self, state: &mut H) {
-        ptr::hash(self.0, state);
+        self.0.get().learn.iter().for_each(|learn| learn());
     }
 }
 

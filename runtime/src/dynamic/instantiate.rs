@@ -13,7 +13,18 @@ impl Class {
     ///
     /// If the class has neither, the arguments do not fit, or this is a metaclass.
     #[track_caller]
-    pub fn instantiate(self, args: Vec<Value>) -> Result<Id<Object>, SendError> {
+    pub fn instantiate(
+        self,
+        args: impl IntoIterator<Item = Value>,
+    ) -> Result<Id<Object>, SendError> {
+        self.instantiate_with(&mut args.into_iter())
+    }
+
+    #[track_caller]
+    fn instantiate_with(
+        self,
+        args: &mut dyn Iterator<Item = Value>,
+    ) -> Result<Id<Object>, SendError> {
         if self.is_metaclass() {
             return Err(ClassError::Metaclass { class: self }.into());
         }
@@ -27,11 +38,13 @@ impl Class {
                     .transpose()?
                     .flatten()
             }
-            None if args.is_empty() => (descriptor.default)(),
-            None => {
-                let (class, selector, found) = (self.metaclass(), sel!(default), args.len());
-                return Err(SendError::ArgumentCount { class, selector, expected: 0, found });
-            }
+            None => match args.count() {
+                0 => (descriptor.default)(),
+                found => {
+                    let (class, selector) = (self.metaclass(), sel!(default));
+                    return Err(SendError::ArgumentCount { class, selector, expected: 0, found });
+                }
+            },
         };
         let object = constructed.ok_or(SendError::NoConstructor { class: self })?;
         if object.isa().visible() != self {
@@ -45,7 +58,7 @@ impl Class {
         self,
         function: &Function,
         name: Sel,
-        args: Vec<Value>,
+        args: &mut dyn Iterator<Item = Value>,
     ) -> Result<Option<Id<Object>>, SendError> {
         let mut arguments = Arguments::default();
         arguments.push_values(args, Some(function.shape));

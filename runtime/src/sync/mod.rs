@@ -11,6 +11,7 @@ mod atomic_ref;
 mod frames;
 mod interner;
 mod listeners;
+mod permanent;
 mod table;
 mod token;
 
@@ -18,6 +19,7 @@ pub(crate) use self::atomic_ref::{AtomicRef, FilledRef};
 pub(crate) use self::frames::Frames;
 pub(crate) use self::interner::Interner;
 pub(crate) use self::listeners::Listeners;
+pub(crate) use self::permanent::Permanent;
 pub(crate) use self::table::{AtomicKey, Table, TableKey, TableKeys, Word};
 pub use self::token::Token;
 

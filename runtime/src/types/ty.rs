@@ -5,17 +5,16 @@
 use std::alloc::Layout;
 use std::any::{self, TypeId};
 use std::fmt;
-use std::hash::{Hash, Hasher};
-use std::{mem, ptr};
+use std::mem;
 
 use super::encoding::Encoding;
 use super::facts::Facts;
 use super::slot::Raw;
-use crate::sync::Interner;
+use crate::sync::{Interner, Permanent};
 
 /// A Rust type that appears in a message. It displays without module paths.
-#[derive(Clone, Copy)]
-pub struct Type(&'static TypeData);
+#[derive(Clone, Copy, PartialEq, Eq, Hash)]
+pub struct Type(Permanent<TypeData>);
 
 struct TypeData {
     id: TypeId,
@@ -67,7 +66,7 @@ impl Type {
 
     // Not generic, so that each type adds little code to the user's crate.
     fn intern(id: TypeId, make: fn() -> TypeData) -> Self {
-        Self(TYPES.intern(id, |data| data.id == id, make))
+        Self(Permanent::new(TYPES.intern(id, |data| data.id == id, make)))
     }
 
     /// The type `T`, of which the runtime will hold values.
@@ -84,8 +83,8 @@ impl Type {
     ///
     /// Both types are laid out, dropped, cloned and printed alike, whatever their values.
     pub(crate) unsafe fn twin(self, Identity { id, reference_id, name }: Identity) -> Self {
-        let make = || TypeData { id, reference_id, name, facts: Facts::default(), ..*self.0 };
-        let twin = Self(TYPES.intern(id, |data| data.id == id, make));
+        let make = || TypeData { id, reference_id, name, facts: Facts::default(), ..*self.0.get() };
+        let twin = Self(Permanent::new(TYPES.intern(id, |data| data.id == id, make)));
         let (from, to) = (self.facts(), twin.facts());
         to.set_layout(from.layout());
         _ = from.clone.get().map(|&clone| to.clone.set(clone));
@@ -96,12 +95,12 @@ impl Type {
     /// Whether this is `T`.
     #[inline]
     pub fn is<T: ?Sized + 'static>(self) -> bool {
-        self.0.id == TypeId::of::<T>()
+        self.0.get().id == TypeId::of::<T>()
     }
 
     /// The compiler's name for the type, with module paths.
     pub fn full_name(self) -> &'static str {
-        self.0.name
+        self.0.get().name
     }
 
     /// The type's Objective-C encoding: `@` for objects, and `?` if C has no such type.
@@ -122,7 +121,7 @@ impl Type {
 
     /// Whether this is `&'static T` for the given `T`.
     pub(crate) fn is_static_reference_to(self, pointee: Self) -> bool {
-        self.0.id == pointee.0.reference_id
+        self.0.get().id == pointee.0.get().reference_id
     }
 
     /// Whether this is known to be `Send + Sync`.
@@ -138,12 +137,12 @@ impl Type {
 
     /// Whether a pointer to this type is one word.
     pub(crate) fn is_thin(self) -> bool {
-        self.0.is_thin
+        self.0.get().is_thin
     }
 
     #[inline]
     pub(crate) fn facts(self) -> &'static Facts {
-        &self.0.facts
+        &self.0.get().facts
     }
 
     /// # Safety
@@ -151,25 +150,10 @@ impl Type {
     /// `value` points to a value of this type, which the caller owns and does not use again.
     #[inline]
     pub(crate) unsafe fn drop_value(self, value: Raw) {
-        if let Some(drop) = self.0.drop {
+        if let Some(drop) = self.0.get().drop {
             // SAFETY: `drop` was made for this type.
             unsafe { drop(value) }
         }
-    }
-}
-
-impl PartialEq for Type {
-    #[inline]
-    fn eq(&self, other: &Self) -> bool {
-        ptr::eq(self.0, other.0)
-    }
-}
-
-impl Eq for Type {}
-
-impl Hash for Type {
-    fn hash<H: Hasher>(&self, state: &mut H) {
-        ptr::hash(self.0, state);
     }
 }
 
@@ -177,9 +161,9 @@ impl Hash for Type {
 impl fmt::Display for Type {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         // An owned reference is a `'static` one, which the compiler's name leaves out.
-        let name = match self.0.name.strip_prefix('&') {
+        let name = match self.0.get().name.strip_prefix('&') {
             Some(pointee) => &format!("&'static {pointee}"),
-            None => self.0.name,
+            None => self.0.get().name,
         };
         match f.alternate() {
             true => f.write_str(name),
