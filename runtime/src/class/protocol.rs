@@ -2,9 +2,9 @@
 
 #![allow(unsafe_code)]
 
+use std::fmt;
 use std::marker::PhantomData;
 use std::sync::OnceLock;
-use std::fmt;
 
 use super::block::{MethodDescriptor, doc_text};
 use super::cache::invalidate::Change;

@@ -19,7 +19,7 @@ pub(super) enum Offer {
 
 impl Invocation {
     /// Runs a new invocation to its end.
-    #[inline(always)]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     pub(crate) fn send(&mut self, start: Start<'_>, key: Option<&Key>) -> Result<(), SendError> {
         self.0.is_super_send = matches!(start, Start::Super(_));
         self.conclude(|this| match start {
@@ -29,7 +29,7 @@ impl Invocation {
         })
     }
 
-    #[inline(always)]
+    #[inline]
     fn deliver(&mut self, class: &'static ClassData, key: Option<&Key>) -> Result<(), SendError> {
         match self.offer(class, key)? {
             Offer::Taken => Ok(()),
@@ -38,7 +38,7 @@ impl Invocation {
     }
 
     /// Runs the hooks and method that `class` has for the message, if it has any.
-    #[inline(always)]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     pub(super) fn offer(
         &mut self,
         class: &'static ClassData,
@@ -78,7 +78,7 @@ impl Invocation {
         Ok(Offer::Taken)
     }
 
-    #[inline(always)]
+    #[inline]
     fn enter_chain(&mut self, chain: &Chain) -> Result<(), SendError> {
         self.count_hooks(chain.hooks.len());
         self.run_chain(chain, 0)

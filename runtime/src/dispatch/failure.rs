@@ -16,7 +16,7 @@ pub(crate) trait Failure<R> {
     #[track_caller]
     fn fail(error: SendError) -> Self::Outcome;
 
-    #[inline(always)]
+    #[inline]
     #[track_caller]
     fn conclude(outcome: Result<R, SendError>) -> Self::Outcome {
         match outcome {
@@ -34,12 +34,12 @@ impl<R> Failure<R> for Raise {
 
     const TAKES_ERRORS: bool = false;
 
-    #[inline(always)]
+    #[inline]
     fn succeed(result: R) -> R {
         result
     }
 
-    #[inline(always)]
+    #[inline]
     fn fail(error: SendError) -> R {
         error.raise()
     }
@@ -53,12 +53,12 @@ impl<R, const TAKES_ERRORS: bool> Failure<R> for Return<TAKES_ERRORS> {
 
     const TAKES_ERRORS: bool = TAKES_ERRORS;
 
-    #[inline(always)]
+    #[inline]
     fn succeed(result: R) -> Self::Outcome {
         Ok(result)
     }
 
-    #[inline(always)]
+    #[inline]
     fn fail(error: SendError) -> Self::Outcome {
         Err(error)
     }
@@ -72,12 +72,12 @@ impl<T> Failure<Result<T, SendError>> for Merge {
 
     const TAKES_ERRORS: bool = true;
 
-    #[inline(always)]
+    #[inline]
     fn succeed(result: Self::Outcome) -> Self::Outcome {
         result
     }
 
-    #[inline(always)]
+    #[inline]
     fn fail(error: SendError) -> Self::Outcome {
         Err(error)
     }

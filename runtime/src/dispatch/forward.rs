@@ -49,7 +49,7 @@ impl Invocation {
     }
 
     /// The target is placed: it has been asked for a forwarding target.
-    #[inline(always)]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     pub(super) fn forward_whole(&mut self) -> Result<(), SendError> {
         let forwarders = self.target().isa().forwarders();
         // The message carries its signature, so `forwardInvocation:` alone needs no other.
@@ -73,7 +73,7 @@ impl Invocation {
     }
 
     /// Sends `forwardInvocation:`, which the target has.
-    #[inline(always)]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     pub(crate) fn hand_to_forwarder(&mut self) -> Result<(), SendError> {
         static FORWARD: TypedSite<(Mut<Invocation>,), Result<(), SendError>> =
             TypedSite::new("forwardInvocation:");
@@ -100,7 +100,7 @@ pub(crate) fn forwarding_target(
 }
 
 /// The forwarding target, if the class has no such method or its code is cached.
-#[inline(always)]
+#[inline]
 pub(super) fn cached_forwarding_target(
     receiver: &Object,
     selector: Sel,
@@ -111,7 +111,7 @@ pub(super) fn cached_forwarding_target(
     }
 }
 
-#[inline(always)]
+#[inline]
 fn other_than(receiver: &Object, target: Option<Id<Object>>) -> Option<Id<Object>> {
     target.filter(|target| !target.is_same_object(receiver))
 }

@@ -77,7 +77,7 @@ type Found = (&'static ClassData, Imp);
 
 /// Initializes the class and finds the method, giving the resolver its turn. The last look is under
 /// the lock that this returns, so the caller cannot cache a miss for a method added meanwhile.
-#[inline(always)]
+#[cfg_attr(not(debug_assertions), inline(always))]
 fn settle(class: &'static ClassData, selector: Sel) -> Result<(Locked, Option<Found>), SendError> {
     if class.is(&BLANK) {
         return Err(SendError::Unplaced { selector });

@@ -57,7 +57,7 @@ impl Site {
 
     /// Cached code, a forwarding target and a typed hook all take the arguments as they are. Only
     /// the rest needs an invocation.
-    #[inline(always)]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     #[track_caller]
     fn route<A: Args, R: 'static, F: Failure<R>>(
         &self,

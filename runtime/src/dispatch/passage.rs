@@ -81,7 +81,7 @@ pub(crate) struct Step<'a, A, R> {
 }
 
 impl<A: Args, R: 'static> Step<'_, A, R> {
-    #[inline(always)]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     pub fn call(self, is_first: bool, values: A::Values<'_>) -> Result<R, SendError> {
         debug_assert!(self.hook.shape.is(self.types.get()));
         // SAFETY: a shape has one `A` and one `R`, so this is the type that `new` erased.
@@ -93,13 +93,13 @@ impl<A: Args, R: 'static> Step<'_, A, R> {
 }
 
 impl Passage<'_> {
-    #[inline(always)]
+    #[inline]
     fn is_super_send(&self) -> bool {
         self.origin.is_some_and(|origin| origin.0.is_super_send)
     }
 
     /// The next hook from the index `from` on, if it takes these types directly.
-    #[inline(always)]
+    #[inline]
     pub fn typed_step<A: Args, R: 'static>(
         &self,
         from: usize,
@@ -111,7 +111,7 @@ impl Passage<'_> {
     }
 
     /// Runs the rest of the chain, from the index `from` on.
-    #[inline(always)]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     pub fn resume<A: Args, R: 'static>(
         &self,
         from: usize,

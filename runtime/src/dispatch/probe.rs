@@ -125,7 +125,7 @@ pub(super) struct Probe<A, R> {
 }
 
 impl<A, R> Probe<A, R> {
-    #[inline(always)]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     pub fn find(self, to: Destination<'_>) -> Option<Hit<'_, A, R>> {
         let object = to.object?;
         let class = match to.start {

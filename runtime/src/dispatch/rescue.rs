@@ -23,7 +23,7 @@ pub fn on_failed_send(
 }
 
 /// Returns whether the send now has a result, or else any error that replaces its own.
-#[inline(always)]
+#[cfg_attr(not(debug_assertions), inline(always))]
 pub(crate) fn attempt(invocation: &mut Invocation, error: &SendError) -> Result<bool, SendError> {
     if invocation.0.sender.takes_errors {
         return Ok(false);

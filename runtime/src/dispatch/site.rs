@@ -73,7 +73,7 @@ impl<A: Args, R: 'static> TypedSite<A, R> {
         Some(self.probe().find(Destination::object(to))?.call(values))
     }
 
-    #[inline(always)]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     pub(super) fn try_send<F: Failure<R>>(&self, to: &Object, values: A::Values<'_>) -> F::Outcome {
         self.0.send_with::<A, R, F>(
             Some(self.probe()),
@@ -132,7 +132,7 @@ impl Site {
         self.send_with::<A, R, F>(self.binding.probe(), to, values, learn)
     }
 
-    #[inline(always)]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     #[track_caller]
     fn send_with<A: Args, R: 'static, F: Failure<R>>(
         &self,

@@ -188,7 +188,7 @@ impl<V: Word> Table<V> {
     }
 
     /// The first bucket on the path of `key` that `accept` takes, given the key that it holds.
-    #[inline(always)]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     fn probe(&self, key: TableKey, accept: impl Fn(usize, &Bucket) -> bool) -> Option<&Bucket> {
         let mut position = key.0;
         loop {

@@ -19,7 +19,7 @@ pub struct Slots {
 }
 
 impl Slots {
-    #[inline(always)]
+    #[inline]
     pub(crate) fn new() -> Self {
         Self { slots: ArrayVec::new(), owners: 0 }
     }
@@ -28,7 +28,7 @@ impl Slots {
     ///
     /// What `slot` points to outlives it, and is out of others' reach unless it is only shared. An
     /// owned slot points to room for its type even when it is not set.
-    #[inline(always)]
+    #[inline]
     pub(crate) unsafe fn push(&mut self, slot: Slot) {
         let is_owner = slot.passing == Passing::Owned && slot.state == SlotState::Set;
         self.owners |= u16::from(is_owner) << self.len();
@@ -142,19 +142,19 @@ impl Slots {
     }
 
     /// [Gives up](Self::give_up) every owned value.
-    #[inline(always)]
+    #[inline]
     pub(crate) fn give_up_all(&mut self) {
         self.owners = 0;
     }
 
     /// For a callee to read its arguments from.
-    #[inline(always)]
+    #[inline]
     pub(crate) fn as_ptr(&self) -> *const Slot {
         self.slots.as_ptr()
     }
 
     /// Removes the arguments from `len` on, last first.
-    #[inline(always)]
+    #[inline]
     pub(crate) fn truncate(&mut self, len: usize) {
         if self.owners >> len != 0 {
             self.drop_down_to(len);
@@ -179,7 +179,7 @@ impl Slots {
 }
 
 impl Drop for Slots {
-    #[inline(always)]
+    #[inline]
     fn drop(&mut self) {
         self.truncate(0);
     }

@@ -142,7 +142,8 @@ fn five_thousand_calls_recurse_through_a_proxy() {
 
     let summer = Id::new(Summer::default());
     let proxy = Id::new(WeakProxy::new(&summer));
-    assert_eq!(with_stack(256 << 20, || summer.sum(5_000, &proxy)), 5_000 * 5_001 / 2);
+    let stack = if cfg!(debug_assertions) { 64 << 20 } else { 8 << 20 };
+    assert_eq!(with_stack(stack, || summer.sum(5_000, &proxy)), 5_000 * 5_001 / 2);
 }
 
 /// It takes seconds to count this far, even when optimized.

@@ -75,7 +75,7 @@ impl Route {
         self.presence.store(is_present.into(), Ordering::Release);
     }
 
-    #[inline(always)]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     pub fn cached(&self) -> Option<Cached<'_>> {
         match self.kind.load(Ordering::Acquire) {
             CHAIN => Some(Cached::Chain(&self.chain)),

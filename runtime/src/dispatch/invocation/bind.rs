@@ -35,7 +35,7 @@ impl Adapted {
 }
 
 impl Invocation {
-    #[inline(always)]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     pub(crate) fn call(&mut self, function: &Function) -> Result<(), SendError> {
         let is_done = self.with_receiver(|target, this| {
             // SAFETY: checked first.
@@ -45,7 +45,7 @@ impl Invocation {
     }
 
     /// Calls the method that `target` has cached, if that is all there is to do.
-    #[inline(always)]
+    #[inline]
     pub(crate) fn call_cached(&mut self, target: &Object) -> bool {
         target.isa().cached_function(self.selector()).is_some_and(|function| {
             // SAFETY: a class caches only what runs on its instances.
@@ -58,7 +58,7 @@ impl Invocation {
     /// # Safety
     ///
     /// The function suits the target.
-    #[inline(always)]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     unsafe fn call_exactly(&mut self, function: &Function, target: &Object) -> bool {
         let is_exact = self.0.exact.is_some_and(|exact| exact.is(function.shape));
         if !is_exact || self.has_result() {
@@ -77,7 +77,7 @@ impl Invocation {
 
     /// For a new invocation whose sender takes any result: calls a cached method that takes exactly
     /// these arguments, and has it drop its result.
-    #[inline(always)]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     pub(crate) fn call_and_discard(&mut self) -> bool {
         self.with_receiver(|target, this| {
             let function = target.isa().cached_function(this.selector());
@@ -125,7 +125,7 @@ impl Invocation {
     /// Checks the arguments and result against `shape`, and only then returns slots that fit its
     /// parameters, which may be in `adapted`. The owned values are then the caller's to take, and
     /// any earlier result is gone.
-    #[inline(always)]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     pub(super) fn bind(
         &mut self,
         shape: &Shape,

@@ -67,7 +67,7 @@ impl Cursor {
 pub(crate) struct Frame<'a>(Parts, PhantomData<&'a mut Slots>);
 
 impl<'a> Frame<'a> {
-    #[inline(always)]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     pub fn new(
         target: &'a Object,
         selector: Sel,
@@ -92,7 +92,7 @@ impl<'a> Frame<'a> {
         Self(parts, PhantomData)
     }
 
-    #[inline(always)]
+    #[inline]
     pub fn invocation(&mut self) -> &mut Invocation {
         let parts = ptr::slice_from_raw_parts_mut((&raw mut self.0).cast::<()>(), 0);
         // SAFETY: an invocation is its parts and an empty tail.
@@ -101,28 +101,28 @@ impl<'a> Frame<'a> {
 }
 
 impl Drop for Frame<'_> {
-    #[inline(always)]
+    #[inline]
     fn drop(&mut self) {
         self.invocation().roll_back(0);
     }
 }
 
 impl Invocation {
-    #[inline(always)]
+    #[inline]
     pub(crate) fn slots(&self) -> &Slots {
         // SAFETY: the frame, or `with_slots`, borrows the slots for this invocation.
         unsafe { self.0.slots.as_ref() }
     }
 
     /// The caller may move an argument out, so the arguments no longer count as exact.
-    #[inline(always)]
+    #[inline]
     pub(super) fn slots_mut(&mut self) -> &mut Slots {
         self.0.exact = None;
         self.exact_slots_mut()
     }
 
     /// The caller leaves every argument set that was.
-    #[inline(always)]
+    #[inline]
     pub(super) fn exact_slots_mut(&mut self) -> &mut Slots {
         // SAFETY: as in `slots`.
         unsafe { self.0.slots.as_mut() }
@@ -143,7 +143,7 @@ impl Invocation {
     }
 
     /// In a hook: its chain, and the index of the hook after it. The chain outlives the hook's call.
-    #[inline(always)]
+    #[inline]
     pub(crate) fn with_cursor<R>(
         &mut self,
         body: impl FnOnce(&mut Self, Option<(&Chain, usize)>) -> R,

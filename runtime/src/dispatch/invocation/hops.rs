@@ -26,7 +26,7 @@ const NOTED_FROM: u32 = BUDGET - LISTED * NESTED_HOP;
 impl Parts {
     /// A spent budget stays spent. Otherwise a forwarder that tries a second target after the
     /// first one fails would explore a cycle in exponential time.
-    #[inline(always)]
+    #[inline]
     pub(super) fn refund(&mut self, spent: u32) {
         if self.spent <= BUDGET {
             self.spent = spent;
@@ -63,7 +63,7 @@ impl Invocation {
 
     /// Each hook on a cycle uses stack too. Only the next hop can fail, so a message that goes no
     /// further may pass any number.
-    #[inline(always)]
+    #[inline]
     pub(crate) fn count_hooks(&mut self, hooks: usize) {
         if (1..BUDGET).contains(&self.0.spent) {
             let cost = hooks.min(LISTED as usize) as u32 * NESTED_HOP;
@@ -72,7 +72,7 @@ impl Invocation {
     }
 
     /// Has `run` carry on the count of `origin`, the same send further up the stack.
-    #[inline(always)]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     pub(crate) fn continuing<R>(
         &mut self,
         origin: Option<&Self>,

@@ -25,7 +25,7 @@ pub(crate) struct Arguments<'a> {
 }
 
 impl Default for Arguments<'_> {
-    #[inline(always)]
+    #[inline]
     fn default() -> Self {
         Self { slots: Slots::new(), rooms: ArrayVec::new(), surplus: 0, borrows: PhantomData }
     }

@@ -14,7 +14,7 @@ use crate::{SendError, Type};
 pub(crate) struct Scratch(MaybeUninit<[u8; 256]>);
 
 impl Scratch {
-    #[inline(always)]
+    #[inline]
     pub fn new() -> Self {
         Self(MaybeUninit::uninit())
     }
@@ -36,7 +36,7 @@ impl Reply {
     /// # Safety
     ///
     /// `place` is room for a `wanted`, and outlives the reply.
-    #[inline(always)]
+    #[inline]
     pub unsafe fn exact(wanted: Type, place: *mut ()) -> Self {
         Self { place, wanted: Some(wanted), held: None, spill: None, is_for_value: false }
     }
@@ -44,7 +44,7 @@ impl Reply {
     /// # Safety
     ///
     /// `scratch` outlives the reply, and is not otherwise used.
-    #[inline(always)]
+    #[inline]
     pub unsafe fn open(scratch: &mut Scratch, is_for_value: bool) -> Self {
         let place = scratch.0.as_mut_ptr().cast();
         Self { place, wanted: None, held: None, spill: None, is_for_value }
@@ -69,7 +69,7 @@ impl Reply {
         self.wanted
     }
 
-    #[inline(always)]
+    #[inline]
     pub fn is_held(&self) -> bool {
         self.held.is_some()
     }
@@ -80,7 +80,7 @@ impl Reply {
         Some(unsafe { AnyRef::new(self.held?, Raw::new(self.location())) })
     }
 
-    #[inline(always)]
+    #[inline]
     pub fn clear(&mut self) {
         if self.held.is_some() {
             self.drop_result();
@@ -100,7 +100,7 @@ impl Reply {
     /// # Safety
     ///
     /// If `write` returns, it has written a `ty` that is also a valid `wanted`.
-    #[inline(always)]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     pub(crate) unsafe fn fill(&mut self, ty: Type, write: impl FnOnce(*mut ())) {
         self.clear();
         if self.wanted.is_none() {
@@ -114,7 +114,7 @@ impl Reply {
     ///
     /// The reply is empty, and either wants exactly a `ty` or is open with `ty` as `()`. If `write`
     /// returns, it has written one.
-    #[inline(always)]
+    #[inline]
     pub(super) unsafe fn fill_exactly(&mut self, ty: Type, write: impl FnOnce(*mut ())) {
         write(self.place);
         self.held = Some(ty);
@@ -127,13 +127,13 @@ impl Reply {
         self.spill = (!fits).then(|| Box::new(Room::new(ty)));
     }
 
-    #[inline(always)]
+    #[inline]
     pub(super) fn is_missing(&self) -> bool {
         self.held.is_none() && self.wanted.is_some_and(|wanted| !wanted.is::<()>())
     }
 
     /// Leaves the result where it is, for the owner of that room to drop.
-    #[inline(always)]
+    #[inline]
     pub(super) fn disown(&mut self) {
         self.held = None;
     }
@@ -203,7 +203,7 @@ impl Reply {
 }
 
 impl Drop for Reply {
-    #[inline(always)]
+    #[inline]
     fn drop(&mut self) {
         self.clear();
     }

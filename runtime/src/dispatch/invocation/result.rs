@@ -101,7 +101,7 @@ impl Invocation {
         DebugOr(self.0.reply.get(), "<unset>")
     }
 
-    #[inline(always)]
+    #[inline]
     pub(crate) fn expect_result(&self) -> Result<(), SendError> {
         match self.0.reply.is_missing() {
             true => Err(self.no_result()),

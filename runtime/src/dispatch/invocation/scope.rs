@@ -60,34 +60,34 @@ impl Detour<'_> {
 impl Deref for Scope<'_> {
     type Target = Invocation;
 
-    #[inline(always)]
+    #[inline]
     fn deref(&self) -> &Invocation {
         self.invocation
     }
 }
 
 impl DerefMut for Scope<'_> {
-    #[inline(always)]
+    #[inline]
     fn deref_mut(&mut self) -> &mut Invocation {
         self.invocation
     }
 }
 
 impl Drop for Scope<'_> {
-    #[inline(always)]
+    #[inline]
     fn drop(&mut self) {
         self.invocation.rewind(self.mark);
     }
 }
 
 impl Invocation {
-    #[inline(always)]
+    #[inline]
     pub(crate) fn scope(&mut self) -> Scope<'_> {
         Scope { mark: self.mark(), invocation: self }
     }
 
     /// A scope for code that cannot [`proceed`](Self::proceed).
-    #[inline(always)]
+    #[inline]
     pub(crate) fn scope_outside_hooks(&mut self) -> Scope<'_> {
         let mut scope = self.scope();
         scope.0.cursor = None;
@@ -105,7 +105,7 @@ impl Invocation {
     ///
     /// This is the outermost scope. If the send simply succeeds, nobody looks at the message again,
     /// so nothing is restored; if it unwinds, the frame rolls back.
-    #[inline(always)]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     pub(crate) fn conclude(
         &mut self,
         send: impl FnOnce(&mut Self) -> Result<(), SendError>,
@@ -211,7 +211,7 @@ impl Invocation {
         unsafe { self.slots_mut().push(slot) };
     }
 
-    #[inline(always)]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     fn mark(&self) -> Mark {
         Mark {
             target: self.0.target,
@@ -223,7 +223,7 @@ impl Invocation {
         }
     }
 
-    #[inline(always)]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     fn rewind(&mut self, mark: Mark) {
         let parts = &mut self.0;
         parts.target = mark.target;
@@ -234,7 +234,7 @@ impl Invocation {
         self.roll_back(mark.journal_len);
     }
 
-    #[inline(always)]
+    #[inline]
     pub(super) fn roll_back(&mut self, len: usize) {
         if self.0.journal.len() > len {
             self.undo(len);

@@ -24,7 +24,7 @@ pub(crate) struct Envelope<'a> {
 impl Envelope<'_> {
     /// Has `run` deliver an invocation of `values`. One that `discards` its result, which must then
     /// be `()`, takes any.
-    #[inline(always)]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     pub fn invoke<A: Args, R: 'static>(
         self,
         shape: ShapeOf<A, R>,
@@ -40,7 +40,7 @@ impl Envelope<'_> {
             invocation.0.exact = Some(shape.get());
             run(invocation)
         })?;
-        mem::forget(slots);
+        slots.give_up_all();
         Ok(result)
     }
 
@@ -57,7 +57,7 @@ impl Envelope<'_> {
     }
 
     /// If this succeeds, the slots have nothing left to drop.
-    #[inline(always)]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     fn deliver<A: Args, R: 'static>(
         self,
         shape: ShapeOf<A, R>,
@@ -66,7 +66,8 @@ impl Envelope<'_> {
         run: impl FnOnce(&mut Invocation) -> Result<(), SendError>,
     ) -> Result<R, SendError> {
         let discards = TypeId::of::<R>() == TypeId::of::<()>() && discards;
-        let (mut result, mut scratch) = (MaybeUninit::<R>::uninit(), Scratch::new());
+        let mut result = MaybeUninit::<R>::uninit();
+        let mut scratch = Scratch::new();
         // SAFETY: both outlive the frame, and the shape's result is `R`.
         let reply = unsafe {
             match discards {
@@ -107,14 +108,14 @@ unsafe fn push_spent(params: &[Param], rooms: &mut Vec<Option<Room>>, slots: &mu
 }
 
 impl Invocation {
-    #[inline(always)]
+    #[inline]
     pub(crate) fn envelope(&self) -> Envelope<'_> {
         Envelope { target: self.target(), selector: self.selector(), sender: self.0.sender }
     }
 
     /// Has `body` take the arguments as a method of this shape would, and sets its result. It must
     /// not read them through the invocation, which may be lending one as `&mut`.
-    #[inline(always)]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     pub(crate) fn answer_with<A: Args, R: 'static>(
         &mut self,
         shape: ShapeOf<A, R>,
