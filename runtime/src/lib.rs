@@ -138,7 +138,8 @@ pub use crate::{encoding::Encode, mock::Mock};
 pub mod modes {
     pub use crate::expansion::method_ref::Subject;
     pub use crate::expansion::overrides::{Instance, Meta};
-    pub use crate::types::abi::{Args, Mode, Mut, Opt, Own, Ref};
+    pub use crate::types::abi::Args;
+    pub use crate::types::mode::{Mode, Mut, Opt, Own, Ref};
     pub use crate::types::slot::MAX_ARGS;
 }
 

@@ -47,8 +47,9 @@ pub use crate::ffi::thunk::{NoThunk, ThunkProbe};
 pub use crate::object::cast::Kind;
 pub use crate::object::prop::downgrade;
 pub use crate::object::traits::as_object;
-pub use crate::types::abi::{Args, Mut, Opt, Own, Ref};
+pub use crate::types::abi::Args;
 pub use crate::types::facts::{Probe, Unimplemented};
+pub use crate::types::mode::{Mut, Opt, Own, Ref};
 pub use crate::types::selector::LazySel;
 pub use crate::{
     __class as class, __learn as learn, __link as link, __protocol as protocol,

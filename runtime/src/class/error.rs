@@ -15,7 +15,10 @@ pub enum ClassError {
     /// No class has the `name`; `nearest` are similar names.
     #[non_exhaustive]
     UnknownClass { name: String, nearest: Vec<&'static str> },
-    /// Several classes have the `name`, at these `paths`.
+    /// No protocol has the `name`; `nearest` are similar names.
+    #[non_exhaustive]
+    UnknownProtocol { name: String, nearest: Vec<&'static str> },
+    /// Several classes, or several protocols, have the `name`, at these `paths`.
     #[non_exhaustive]
     AmbiguousName { name: String, paths: Vec<String> },
     /// A class already has the `name`.
@@ -63,18 +66,16 @@ impl fmt::Display for ClassError {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         match self {
             Self::UnknownClass { name, nearest } => {
-                write!(f, "no class is named `{}`", printable(name))?;
-                if !nearest.is_empty() {
-                    write!(f, " (nearest: {})", nearest.join(", "))?;
-                }
+                unknown(f, "class", name, nearest)?;
                 f.write_str(
                     "; if it is in a crate that nothing else names, add `use that_crate as _;` \
                      so that the crate is linked, and in a static library call `Class::register`",
                 )
             }
+            Self::UnknownProtocol { name, nearest } => unknown(f, "protocol", name, nearest),
             Self::AmbiguousName { name, paths } => {
                 let paths = paths.join(", ");
-                write!(f, "several classes are named `{name}`; ask for one of {paths}")
+                write!(f, "the name `{name}` is ambiguous; ask for one of {paths}")
             }
             Self::NameTaken { name } => write!(f, "the class name `{name}` is already taken"),
             Self::MalformedName { name } => {
@@ -135,6 +136,14 @@ impl fmt::Display for ClassError {
             ),
             Self::Unplaced => write!(f, "the object is {}", crate::object::traits::UNPLACED),
         }
+    }
+}
+
+fn unknown(f: &mut fmt::Formatter<'_>, kind: &str, name: &str, nearest: &[&str]) -> fmt::Result {
+    write!(f, "no {kind} is named `{}`", printable(name))?;
+    match nearest {
+        [] => Ok(()),
+        _ => write!(f, " (nearest: {})", nearest.join(", ")),
     }
 }
 

@@ -14,7 +14,8 @@ use super::state::{self, State};
 use crate::object::cast::learn_pointers;
 use crate::object::traits::{Referent, as_object};
 use crate::sync::{Permanent, TableKey};
-use crate::{Class, ClassType, Object, Sel, Signature};
+use crate::types::name::similar;
+use crate::{Class, ClassError, ClassType, Object, Sel, Signature};
 
 /// `dyn P` for a protocol `P`. `#[objc_protocol]` implements it.
 ///
@@ -81,14 +82,27 @@ impl Protocol {
         all
     }
 
-    /// The protocol with this name, or this module path and name, if there is just one.
-    pub fn named(name: &str) -> Option<Self> {
-        let mut all = Self::all();
-        all.retain(|own| match name.rsplit_once("::") {
-            Some(path) => path == (own.module_path(), own.name()),
-            None => name == own.name(),
-        });
-        all.pop().filter(|_| all.is_empty())
+    /// The protocol with this name, or with this module path and name.
+    ///
+    /// # Errors
+    ///
+    /// If no protocol has the name, or several do.
+    pub fn named(name: &str) -> Result<Self, ClassError> {
+        let all = Self::all();
+        let path = |own: &Self| format!("{}::{}", own.module_path(), own.name());
+        let is_named = |own: &&Self| own.name() == name || path(own) == name;
+        let matches: Vec<Self> = all.iter().filter(is_named).copied().collect();
+        match matches[..] {
+            [only] => Ok(only),
+            [] => Err(ClassError::UnknownProtocol {
+                name: name.to_owned(),
+                nearest: similar(name, all.iter().map(|own| own.name())),
+            }),
+            _ => Err(ClassError::AmbiguousName {
+                name: name.to_owned(),
+                paths: matches.iter().map(path).collect(),
+            }),
+        }
     }
 
     /// The trait's name.

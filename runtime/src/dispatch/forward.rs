@@ -9,7 +9,7 @@ use super::resolve;
 use super::site::TypedSite;
 use crate::class::cache::forwarders::{Forwarder, Forwarders};
 use crate::sync::Frames;
-use crate::types::abi::{Mut, Own};
+use crate::types::mode::{Mut, Own};
 use crate::{Id, Invocation, Object, Sel, SendError, Signature, try_msg_send};
 
 impl Invocation {

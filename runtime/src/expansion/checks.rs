@@ -154,7 +154,7 @@ pub const fn require(condition: bool, message: &str) {
 
 /// The arguments and result of each kind of hook.
 pub mod hook_types {
-    use crate::types::abi::{Mut, Own};
+    use crate::types::mode::{Mut, Own};
     use crate::{Id, Invocation, Object, Sel, SendError, Signature};
 
     pub type Initialize = ((), ());

@@ -9,7 +9,7 @@
 use std::marker::PhantomData;
 use std::ops::Deref;
 
-use crate::types::abi::{Mut, Opt, Own, Ref};
+use crate::types::mode::{Mut, Opt, Own, Ref};
 use crate::{ClassType, Id};
 
 /// References to owners, which go as what they lend.

@@ -13,7 +13,8 @@ use crate::dispatch::receiver::Destination;
 use crate::dispatch::site::{Site, learn_nothing};
 use crate::object::cast::Kind;
 use crate::sync::Interner;
-use crate::types::abi::{Args, Own};
+use crate::types::abi::Args;
+use crate::types::mode::Own;
 use crate::types::shape::Shape;
 use crate::{Class, Object, Protocol, Referent, Sel, Signature};
 

@@ -6,6 +6,7 @@ use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, AtomicU64, Ordering};
 
 use super::installed::Place;
+use super::selection::{Narrowed, Owner, Selection};
 use super::typed::{self, Next};
 use crate::class::hooks::chain::Interceptor;
 use crate::class::imp::InvocationFn;
@@ -14,8 +15,8 @@ use crate::dispatch::passage::TypedHook;
 use crate::modes::{Args, Subject};
 use crate::types::shape::Shape;
 use crate::{
-    Class, ClassError, ClassType, Id, Invocation, MethodRef, Object, Pointcut, Referent, Scope,
-    Sel, SendError, Token,
+    Class, ClassError, ClassType, Invocation, MethodRef, Object, Pointcut, Referent, Scope, Sel,
+    SendError, Token,
 };
 
 /// Code to run around a method. Nothing happens until it is [installed](Self::install).
@@ -53,7 +54,6 @@ use crate::{
 #[must_use = "a hook does nothing until `install` is called"]
 pub struct Hook {
     selection: Selection,
-    /// Where `on` or `in_class` has moved or narrowed it to.
     subject: Option<Result<Narrowed, ClassError>>,
     body: Box<InvocationFn>,
     typed: Option<TypedHook>,
@@ -61,22 +61,6 @@ pub struct Hook {
     scope: Option<Scope>,
     is_one_shot: bool,
     label: Option<String>,
-}
-
-enum Selection {
-    Method { owner: Owner, selector: Sel, shape: Option<&'static Shape> },
-    Pointcut(Pointcut),
-}
-
-enum Owner {
-    Class(Class),
-    /// The classes that conform, and whether the method is a class method.
-    Protocol(Pointcut, bool),
-}
-
-enum Narrowed {
-    Object(Id<Object>),
-    Class(Class),
 }
 
 impl Hook {
@@ -252,63 +236,6 @@ impl Hook {
         };
         state.add_hook(place, Arc::new(hook));
         Ok(Token::new(move || state::lock().remove_hook(place, id)))
-    }
-}
-
-impl Selection {
-    fn place(
-        &self,
-        subject: Option<&Narrowed>,
-        state: &mut state::State,
-    ) -> Result<(Place, Option<Pointcut>), ClassError> {
-        let (owner, selector, shape) = match (self, subject) {
-            (Self::Method { owner, selector, shape }, _) => (owner, *selector, *shape),
-            (Self::Pointcut(pointcut), None) => return Ok((Place::Woven, Some(pointcut.clone()))),
-            (Self::Pointcut(pointcut), Some(subject)) => {
-                let class = match subject {
-                    Narrowed::Object(object) => state.hidden_class(object),
-                    Narrowed::Class(class) => class.data(),
-                };
-                return Ok((Place::WovenIn(class), Some(pointcut.clone())));
-            }
-        };
-        if !selector.is_well_formed() {
-            return Err(ClassError::MalformedSelector { selector });
-        }
-        let is_meta = match owner {
-            Owner::Class(class) => class.is_metaclass(),
-            Owner::Protocol(_, is_meta) => *is_meta,
-        };
-        let class = match (subject, owner) {
-            (Some(Narrowed::Object(object)), _) => object.isa().visible(),
-            (Some(Narrowed::Class(class)), _) if is_meta && !class.is_metaclass() => {
-                class.metaclass()
-            }
-            (Some(Narrowed::Class(class)), _) | (None, Owner::Class(class)) => *class,
-            (None, Owner::Protocol(conforming, true)) => {
-                return Ok((Place::Woven, Some(conforming.clone().class_methods())));
-            }
-            (None, Owner::Protocol(conforming, false)) => {
-                return Ok((Place::Woven, Some(conforming.clone().instance_methods())));
-            }
-        };
-        let receiver = match owner {
-            Owner::Class(owner) if !class.data().ancestry().any(|own| own.is(owner.data())) => {
-                Some(owner.name())
-            }
-            _ => (is_meta && !class.is_metaclass()).then_some("Class"),
-        };
-        if let Some(receiver) = receiver {
-            return Err(ClassError::WrongReceiver { class, selector, receiver });
-        }
-        if let Some(shape) = shape {
-            state.check_shape(class.data(), selector, shape)?;
-        }
-        let class = match subject {
-            Some(Narrowed::Object(object)) => state.hidden_class(object),
-            _ => class.data(),
-        };
-        Ok((Place::Method(class, selector), None))
     }
 }
 

@@ -3,4 +3,5 @@
 pub(crate) mod hook;
 pub(crate) mod installed;
 pub(crate) mod scope;
+mod selection;
 pub(crate) mod typed;

@@ -7,6 +7,7 @@ pub(crate) mod any_ref;
 pub(crate) mod any_value;
 pub(crate) mod convert;
 pub(crate) mod facts;
+pub(crate) mod mode;
 pub(crate) mod name;
 pub(crate) mod number;
 pub(crate) mod selector;

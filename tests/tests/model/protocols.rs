@@ -179,9 +179,28 @@ fn looking_a_method_up_searches_parents_but_listing_does_not() {
 
 #[test]
 fn protocols_are_found_by_name_or_path() {
-    assert_eq!(Protocol::named("Shelf"), Some(shelf()));
-    assert_eq!(Protocol::named("model::protocols::Shelf"), Some(shelf()));
-    assert_eq!(Protocol::named("Shelves"), None);
+    assert_eq!(Protocol::named("Shelf"), Ok(shelf()));
+    assert_eq!(Protocol::named("model::protocols::Shelf"), Ok(shelf()));
+    let unknown = Protocol::named("Shelves").unwrap_err().to_string();
+    assert!(unknown.starts_with("no protocol is named `Shelves` (nearest: Shelf"), "{unknown}");
+}
+
+#[test]
+fn a_name_that_two_protocols_share_is_an_error_that_lists_both() {
+    mod left {
+        #[objrt::objc_protocol]
+        pub trait Twin {}
+    }
+    mod right {
+        #[objrt::objc_protocol]
+        pub trait Twin {}
+    }
+
+    let error = Protocol::named("Twin").unwrap_err().to_string();
+    assert!(error.contains("left::Twin") && error.contains("right::Twin"), "{error}");
+    let by_path = Protocol::named("model::protocols::right::Twin");
+    assert_eq!(by_path, Ok(Protocol::of::<dyn right::Twin>()));
+    assert_ne!(by_path, Ok(Protocol::of::<dyn left::Twin>()));
     assert_eq!(Protocol::register::<dyn Shelf>(), shelf());
     assert_eq!(Protocol::all().iter().filter(|&&own| own == shelf()).count(), 1);
     assert_eq!(labelled().doc(), "Something with a label.");

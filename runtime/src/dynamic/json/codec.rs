@@ -13,7 +13,8 @@ use super::export::Export;
 use crate::class::block::MethodDescriptor;
 use crate::dispatch::site::learn_nothing;
 use crate::dynamic::error::Withheld;
-use crate::types::abi::{Args, Mode, Opt, Own, Ref};
+use crate::types::abi::Args;
+use crate::types::mode::{Mode, Opt, Own, Ref};
 use crate::{CallError, MethodFuture, Object, SendError, Type};
 
 type Outcome = Result<Json, SendError>;

@@ -11,7 +11,7 @@ pub fn assert_all_found() {
     assert_eq!(msg_send![otter.class(), loads => u32], 2);
     assert_eq!(msg_send![otter, depth => u32], 18);
     assert!(otter.conforms_to(Protocol::named("Swimmer").unwrap()));
-    assert!(Protocol::named("Tame").is_some());
+    assert!(Protocol::named("Tame").is_ok());
     assert_eq!(msg_send![keeper, shout => String], "sit");
     assert!(keeper.responds_to(sel!(whistle)));
     assert_eq!(keeper.class().categories().len(), 1);
