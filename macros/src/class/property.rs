@@ -1,7 +1,7 @@
 //! `#[property]` fields, and the accessors that they call for.
 
 use proc_macro2::{Ident, TokenStream};
-use quote::{format_ident, quote, quote_spanned};
+use quote::{ToTokens, format_ident, quote, quote_spanned};
 use syn::ext::IdentExt;
 use syn::spanned::Spanned;
 use syn::{Attribute, Meta, Type, Visibility, parse_quote};
@@ -11,7 +11,7 @@ use crate::method::parse::check_name;
 use crate::syntax::errors::{Errors, placeholder_type};
 use crate::syntax::options::{Known, Options};
 use crate::syntax::text;
-use crate::syntax::tokens::{generated_at, replace_self};
+use crate::syntax::tokens::{Runtime, generated_at, replace_self};
 use crate::syntax::types::generic_argument;
 
 const READONLY: Known = Known("readonly");
@@ -64,7 +64,7 @@ impl Property {
     }
 
     /// The type that the accessors give and take.
-    fn value_type(&self, runtime: &TokenStream) -> Type {
+    fn value_type(&self, runtime: impl ToTokens) -> Type {
         let inner = &self.inner;
         match self.is_weak {
             true => parse_quote!(::core::option::Option<#runtime::Id<#inner>>),
@@ -100,7 +100,7 @@ impl Property {
 
     pub fn descriptor(&self, field: &Field, class: &Type) -> TokenStream {
         let Self { is_readonly, is_weak, .. } = self;
-        let ty = self.value_type(&quote!(__rt));
+        let ty = self.value_type(Runtime);
         let ty = replace_self(quote!(#ty), class);
         let (name, cfg, doc) =
             (field.ident.unraw().to_string(), &field.attrs.cfg, field.attrs.doc());

@@ -7,7 +7,7 @@ mod options;
 use proc_macro2::TokenStream;
 use quote::quote;
 use syn::ext::IdentExt;
-use syn::{Data, DeriveInput, Field, Member};
+use syn::{Data, DataStruct, DeriveInput, Field};
 
 use self::form::Form;
 use self::options::Choices;
@@ -33,27 +33,17 @@ fn expand(input: &DeriveInput, form: &Form, choices: Choices) -> TokenStream {
     let objrt = choices.objrt;
     let name = choices.name.unwrap_or_else(|| ident.unraw().to_string());
 
-    let fields = fields(&input.data);
-    let (members, types) =
-        (fields.iter().enumerate().map(member), fields.iter().map(|own| &own.ty));
-    let (proof, shape) = match form {
-        Form::Struct | Form::Transparent => {
-            let name = match form {
-                Form::Struct => quote!(Some(#name)),
-                _ => quote!(None),
-            };
-            let proof = quote! {
-                const __PROOF: #objrt::encoding::Proof<Self> = #objrt::__private::prove_struct!(
-                    #objrt::__private::Option::#name, #(#members: #types),*
-                );
-            };
-            (Some(proof), quote!(of::<Self>()))
-        }
-        Form::Union => {
-            (None, quote!(union(#name, &[#(#objrt::encoding::Member::of::<#types>()),*])))
-        }
-        Form::Enum(Some(integer)) => (None, quote!(enumeration::<::core::primitive::#integer>())),
-        Form::Enum(None) => (None, quote!(c_enumeration::<Self>())),
+    let types = fields(&input.data).into_iter().map(|field| &field.ty);
+    let shape = match form {
+        Form::Struct | Form::Transparent => quote!(of::<Self>()),
+        Form::Union => quote!(union(#name, &[#(#objrt::encoding::Member::of::<#types>()),*])),
+        Form::Enum(Some(integer)) => quote!(enumeration::<::core::primitive::#integer>()),
+        Form::Enum(None) => quote!(c_enumeration::<Self>()),
+    };
+    let proof = match (&input.data, form) {
+        (Data::Struct(data), Form::Struct) => Some(proof(data, quote!(Some(#name)), &objrt)),
+        (Data::Struct(data), _) => Some(proof(data, quote!(None), &objrt)),
+        _ => None,
     };
 
     let mut generics = input.generics.clone();
@@ -65,8 +55,15 @@ fn expand(input: &DeriveInput, form: &Form, choices: Choices) -> TokenStream {
     generics.make_where_clause().predicates.extend(bounds);
     let (impl_generics, type_generics, where_clause) = generics.split_for_impl();
 
+    // Only where it is needed, because the crate may forbid it.
+    let field_attrs = fields(&input.data).into_iter().flat_map(|field| &field.attrs);
+    let mut attrs = input.attrs.iter().chain(field_attrs);
+    let allowed =
+        attrs.any(|attr| attr.path().is_ident("deprecated")).then(|| quote!(#[allow(deprecated)]));
+
     quote! {
         #[automatically_derived]
+        #allowed
         impl #impl_generics #objrt::Encode for #ident #type_generics #where_clause {
             #proof
 
@@ -80,12 +77,20 @@ fn expand(input: &DeriveInput, form: &Form, choices: Choices) -> TokenStream {
         }
 
         #[automatically_derived]
+        #allowed
         impl #impl_generics #objrt::encoding::Derived for #ident #type_generics #where_clause {}
     }
 }
 
-fn member((index, field): (usize, &&Field)) -> Member {
-    field.ident.clone().map_or(Member::from(index), Member::from)
+/// Has the runtime check a struct's fields, from which it then takes the encoding. A transparent
+/// struct has no `name`.
+fn proof(data: &DataStruct, name: TokenStream, objrt: &TokenStream) -> TokenStream {
+    let (members, types) = (data.fields.members(), data.fields.iter().map(|field| &field.ty));
+    quote! {
+        const __PROOF: #objrt::encoding::Proof<Self> = #objrt::__private::prove_struct!(
+            #objrt::__private::Option::#name, #(#members: #types),*
+        );
+    }
 }
 
 /// The fields that are encoded. An enum has none, or is an error.

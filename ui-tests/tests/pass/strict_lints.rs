@@ -2,6 +2,14 @@
 
 use objrt::prelude::*;
 
+#[derive(Clone, Copy, Debug, Encode)]
+#[repr(C)]
+pub struct Point {
+    pub x: f64,
+    #[deprecated]
+    pub depth: f64,
+}
+
 #[objc_protocol]
 pub trait Named {
     fn name(&self, formal: bool) -> String;
@@ -104,6 +112,7 @@ fn declarations_and_sends_raise_no_lint() {
     let double = imp!(|_this: &Person, #[cmd] _sel: Sel, x: u8| -> u8 { x * 2 });
     Person::class().add_method(sel!(double:), double).unwrap();
     assert_eq!(msg_send![person, double: 2_u8 => u8], 4);
+    assert_eq!(Point::encoding().to_string(), "{Point=dd}");
     assert_eq!(method!(Student::older).selector(), sel!(older:unused:));
     assert_eq!(property!(Person::age).setter().selector(), sel!(set_age:));
 }
