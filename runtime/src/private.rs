@@ -29,7 +29,8 @@ pub use crate::dispatch::site::{
 };
 pub use crate::expansion::checks::{
     Adopts, Checked, Compared, Differs, HasMethods, IsClass, IsClassParameter, IsCmdParameter,
-    IsProtocol, IsSendable, IsSubclass, IsSuperclass, IsThreadSafe, hook_types, require,
+    IsJsonParam, IsJsonResult, IsProtocol, IsSendable, IsSubclass, IsSuperclass, IsThreadSafe,
+    hook_types, require,
 };
 pub use crate::expansion::classify::Classify;
 pub use crate::expansion::declared::{Declares, Describer, Sites, Table};

@@ -12,7 +12,7 @@ use super::checks::Search;
 use super::expand::Parts;
 use crate::method::Method;
 use crate::syntax::attrs::Attrs;
-use crate::syntax::compiler::{find, verdict};
+use crate::syntax::compiler::{assert, checked, find, verdict};
 use crate::syntax::selector::{Namespace, guard_bit, interned};
 use crate::syntax::tokens::{Push, local};
 use crate::syntax::types::with_c_thunk;
@@ -169,9 +169,13 @@ impl Entry<'_> {
 
 /// The call that gives an `#[export]` method's descriptor its JSON codec.
 fn exported(method: &Method) -> TokenStream {
-    let (modes, output) = (method.args.iter().map(|arg| &arg.mode), &method.output);
     let name = if method.asyncness.is_some() { "exported_async" } else { "exported" };
     let name = Ident::new(name, method.span());
-    // The tuple has the method's span, so that is where an unfit parameter is reported.
-    quote_spanned!(method.name.span()=> .#name::<(#(#modes,)*), #output>())
+    let modes = method.args.iter().map(|arg| &arg.mode);
+    let params = method.args.iter().map(|arg| assert(&arg.mode.pointee, "IsJsonParam"));
+    let result = checked(&method.output, "IsJsonResult");
+    // The method's span is where a missing feature is reported.
+    quote_spanned! {method.name.span()=>
+        .#name::<__rt::Checked<(#(#modes,)*), { 0 #(+ #params)* }>, #result>()
+    }
 }

@@ -80,15 +80,10 @@ fn withhold(export: Export, error: SendError) -> SendError {
     }
 }
 
-#[diagnostic::on_unimplemented(
-    message = "an `#[export]` method cannot return `{Self}`",
-    label = "the result must be `serde::Serialize`"
-)]
 pub trait JsonResult: 'static {
     fn into_json(self) -> serde_json::Result<Json>;
 }
 
-#[diagnostic::do_not_recommend]
 impl<T: Serialize + 'static> JsonResult for T {
     #[inline]
     fn into_json(self) -> serde_json::Result<Json> {
@@ -142,10 +137,6 @@ where
     }
 }
 
-#[diagnostic::on_unimplemented(
-    message = "an `#[export]` method has a parameter that cannot be read from JSON",
-    label = "each parameter must be `T`, `&T` or `Option<&T>`, where `T` is `serde::Deserialize`"
-)]
 pub trait JsonArgs: Args {
     /// Decodes every argument, and only then sends the message.
     fn send<R: 'static>(export: Export, to: &Object, args: Untrusted<'_>) -> Result<R, SendError>;
@@ -153,7 +144,6 @@ pub trait JsonArgs: Args {
 
 macro_rules! json_args {
     ($($mode:ident $value:ident)*) => {
-        #[diagnostic::do_not_recommend]
         impl<$($mode: JsonParam),*> JsonArgs for ($($mode,)*) {
             #[inline(always)]
             #[allow(unused_mut, unused_variables)]
