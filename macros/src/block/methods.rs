@@ -104,16 +104,22 @@ impl Block {
         let method = entry.method;
         let Method { attrs: Attrs { cfg, interface, lints, .. }, vis, .. } = method;
         let (signature, body) = (method.public_signature(&self.runtime), entry.typed_call());
+        // The guard belongs at the call site, even where it makes a short body too long to inline.
+        // Cargo builds this crate with the debug assertions of the user's profile.
+        let inline = match cfg!(debug_assertions) {
+            true => quote!(#[inline]),
+            false => quote!(#[inline(always)]),
+        };
         if !method.is_in_trait {
-            parts.interface.push(
-                quote!(#cfg #interface #lints #[inline] #[track_caller] #vis #signature #body),
-            );
+            parts
+                .interface
+                .push(quote!(#cfg #interface #lints #inline #[track_caller] #vis #signature #body));
         } else if method.hook.is_none() {
             let bound = method.sized_bound();
             parts
                 .declarations
                 .push(quote!(#cfg #interface #lints #[track_caller] #signature #bound;));
-            parts.interface.push(quote!(#cfg #lints #[inline] #[track_caller] #signature #body));
+            parts.interface.push(quote!(#cfg #lints #inline #[track_caller] #signature #body));
         }
     }
 }
