@@ -3,13 +3,15 @@
 //! A cache is only ever emptied here, and filling one takes the lock that this code holds. So a
 //! racing send finds the old answer or waits for the new one, and never sees half of a change.
 
+use std::iter;
+
 use super::forwarders::Forwarder;
 use super::guard_bits::{Bits, GuardBit};
 use super::route::Route;
 use crate::Sel;
 use crate::class::data::ClassData;
 use crate::class::state::State;
-use crate::sync::TableKey;
+use crate::sync::{TableKey, leak};
 
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub(crate) enum Change {
@@ -21,18 +23,30 @@ pub(crate) enum Change {
 /// What a change to one selector can make stale, in any class.
 #[derive(Clone, Copy, Default)]
 pub(crate) struct Usage {
-    /// The keys under which its code may be cached. There are few, and they are seldom added to.
-    keys: &'static [TableKey],
+    /// The keys under which its code may be cached.
+    keys: Option<&'static KeyLink>,
     /// Whether it has a compiled body anywhere, and so a guard bit.
     pub is_guarded: bool,
+}
+
+/// A permanent list, so that it can be walked while the state changes.
+struct KeyLink {
+    key: TableKey,
+    older: Option<&'static Self>,
+}
+
+impl Usage {
+    fn keys(self) -> impl Iterator<Item = TableKey> {
+        iter::successors(self.keys, |link| link.older).map(|link| link.key)
+    }
 }
 
 impl State {
     /// Notes that code for `selector` may be cached under `key`.
     pub fn add_key(&mut self, selector: Sel, key: TableKey) {
-        let keys = &mut self.usages.entry(selector).or_default().keys;
-        if !keys.contains(&key) {
-            *keys = [keys, &[key][..]].concat().leak();
+        let usage = self.usages.entry(selector).or_default();
+        if usage.keys().all(|own| own != key) {
+            usage.keys = Some(leak(KeyLink { key, older: usage.keys }));
         }
     }
 
@@ -49,14 +63,14 @@ impl State {
             return self.flush(changed.plain().metaclass(), Change::Methods);
         }
         self.version += 1;
-        let Usage { keys, is_guarded } = self.usage(selector);
+        let usage = self.usage(selector);
         // Only a declaration can have been shadowed, and descendants' own shadows do not move.
-        let bits_moved = is_guarded && self.update_shadows(changed, selector);
+        let bits_moved = usage.is_guarded && self.update_shadows(changed, selector);
         if bits_moved {
             self.sum_shadows(changed);
         }
         self.for_subtree(changed, |state, class| {
-            for &key in keys {
+            for key in usage.keys() {
                 class.code.clear(key);
             }
             if let Some(route) = class.routes.get(selector.key()) {
