@@ -312,3 +312,27 @@ fn an_unsendable_object_answers_only_on_its_own_thread() {
 fn a_value_that_is_not_placed_answers_nothing() {
     check_send_fails(&Shelf::default(), sel!(count), c"has not placed".as_ptr());
 }
+
+#[objc_class]
+#[derive(Default)]
+struct Renamer;
+
+#[objc_class]
+impl Renamer {
+    #[method_signature_for_selector]
+    fn signature(&self, _: Sel) -> Option<Signature> {
+        Signature::parse("@@:").ok()
+    }
+
+    #[forward_invocation]
+    fn forward(&self, invocation: &mut Invocation) -> Result<(), SendError> {
+        invocation.set_selector(sel!(hash));
+        invocation.invoke()
+    }
+}
+
+#[test]
+fn a_refused_result_names_the_selector_that_c_sent() {
+    let why = c"-[Renamer owner]: the result has the wrong type";
+    check_send_fails(&Id::new(Renamer::default()), sel!(owner), why.as_ptr());
+}

@@ -103,7 +103,11 @@ impl<'a> Call<'a> {
         let Some(value) = &invocation.finish() else { return Ok(()) };
         // SAFETY: the value outlives the slot, which is only read.
         let given = unsafe { result.give(&Slot::lendable(value.ty(), value.raw()), self.out) };
-        given.map_err(|why| failure::refused(invocation, Place::Result, &why))
+        given.map_err(|why| {
+            // A send that succeeds is left with the selector that its forwarder gave it.
+            invocation.set_selector(self.selector);
+            failure::refused(invocation, Place::Result, &why)
+        })
     }
 }
 
