@@ -18,6 +18,7 @@ mod program;
 mod sends;
 mod startup;
 mod targets;
+mod threads;
 mod wide;
 
 use std::process::ExitCode;
@@ -35,6 +36,7 @@ fn main() -> std::io::Result<ExitCode> {
     if table.is_counting() {
         return Ok(ExitCode::SUCCESS);
     }
+    threads::rows(&mut table);
     floors::rows(&mut table);
     program::rows(&mut table);
     wide::rows(&mut table);

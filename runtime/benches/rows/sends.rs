@@ -1,8 +1,6 @@
 //! The three tiers of a send, and forwarding.
 
 use std::hint::black_box;
-use std::sync::atomic::{AtomicBool, Ordering};
-use std::thread;
 
 use objrt::prelude::*;
 use objrt_bench_subjects::*;
@@ -35,10 +33,6 @@ pub fn rows(table: &mut Table) {
     });
 
     table.row("msg_send!, cached", &*counter, |this, x| msg_send![this, step: x => u64]);
-    // Callgrind would count the other thread's work into the next row.
-    if !table.is_counting() {
-        beside_another_thread(table, &counter);
-    }
     let protocol = counter.clone().upcast::<dyn Stride>();
     table.row("call through Id<dyn Protocol>", &protocol, |this, x| this.stride(x));
     table.row(
@@ -51,22 +45,4 @@ pub fn rows(table: &mut Table) {
         &*Id::new(Forwarder::default()),
         |this, x| msg_send![this, step: x => u64],
     );
-}
-
-fn beside_another_thread(table: &mut Table, counter: &Counter) {
-    let is_done = AtomicBool::new(false);
-    thread::scope(|scope| {
-        scope.spawn(|| {
-            let other = Id::new(Counter::default());
-            while !is_done.load(Ordering::Relaxed) {
-                black_box(msg_send![other, step: 1_u64 => u64]);
-            }
-        });
-        table.row(
-            "msg_send!, while another thread sends too",
-            counter,
-            |this, x| msg_send![this, step: x => u64],
-        );
-        is_done.store(true, Ordering::Relaxed);
-    });
 }
