@@ -8,6 +8,7 @@ use crate::class::cache::route::{Answer, Cached};
 use crate::class::data::ClassData;
 use crate::class::hooks::chain::Chain;
 use crate::class::imp::ImpKind;
+use crate::sync::outlive;
 use crate::{Imp, Object, SendError};
 
 /// Whether a class had anything for a message, short of forwarding it.
@@ -49,10 +50,13 @@ impl Invocation {
         match class.cached(self.selector()) {
             Some(Cached::Forward) => return Ok(Offer::Declined),
             Some(Cached::Function(function)) if !is_direct(function) => self.call(function)?,
-            Some(Cached::Chain(chain)) => match &*chain.load() {
-                Some(chain) => self.enter_chain(chain)?,
-                None => return self.look_up_and_offer(class, key),
-            },
+            Some(Cached::Chain(chain)) => {
+                let loaded = chain.load();
+                let Some(chain) = &*loaded else { return self.look_up_and_offer(class, key) };
+                if let Err(error) = self.enter_chain(chain) {
+                    return Err(outlive(error, loaded));
+                }
+            }
             _ => return self.look_up_and_offer(class, key),
         }
         Ok(Offer::Taken)
@@ -73,7 +77,7 @@ impl Invocation {
         match answer {
             Answer::Forward => return Ok(Offer::Declined),
             Answer::Function(function) => self.call(function)?,
-            Answer::Chain(chain) => self.enter_chain(&chain)?,
+            Answer::Chain(chain) => outlive(self.enter_chain(&chain), chain)?,
         }
         Ok(Offer::Taken)
     }
@@ -90,7 +94,7 @@ impl Invocation {
             Some((hook, next)) => {
                 let mut scope = self.scope();
                 scope.0.cursor = Some(Cursor::new(chain, next));
-                (hook.body)(&mut scope)
+                scope.run(&hook.body)
             }
             None => self.run_imp(&chain.imp),
         }
@@ -104,7 +108,7 @@ impl Invocation {
             ImpKind::Forward => self.forward(),
             #[cfg(feature = "c-api")]
             ImpKind::Foreign(foreign) => foreign.call(self),
-            ImpKind::Untyped(body) => body(&mut self.scope_outside_hooks()),
+            ImpKind::Untyped(body) => self.scope_outside_hooks().run(&**body),
         }
     }
 

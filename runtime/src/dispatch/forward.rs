@@ -8,18 +8,19 @@ use super::key::Key;
 use super::resolve;
 use super::site::TypedSite;
 use crate::class::cache::forwarders::{Forwarder, Forwarders};
-use crate::sync::Frames;
+use crate::sync::{Frames, outlive};
 use crate::types::mode::{Mut, Own};
 use crate::{Id, Invocation, Object, Sel, SendError, Signature, try_msg_send};
 
 impl Invocation {
     #[inline(never)]
     pub(super) fn forward(&mut self) -> Result<(), SendError> {
-        let mut scope = self.scope_outside_hooks();
-        match forwarding_target(scope.target(), scope.selector())? {
-            Some(target) => scope.follow_targets(target, None),
-            None => scope.forward_whole(),
-        }
+        self.scope_outside_hooks().run(|this| {
+            match forwarding_target(this.target(), this.selector())? {
+                Some(target) => this.follow_targets(target, None),
+                None => this.forward_whole(),
+            }
+        })
     }
 
     /// A loop, so that a long line of targets needs no stack. With the sender's `key`, a target's
@@ -34,18 +35,21 @@ impl Invocation {
         detour.scope.0.is_super_send = false;
         // A hook on the target comes back here, further down the stack.
         detour.scope.count_nested_hop()?;
-        loop {
+        let outcome = loop {
             let this = &mut detour.scope;
             let class = this.target().isa();
-            if this.offer(class, key)? == Offer::Taken {
-                return Ok(());
+            match this.offer(class, key) {
+                Ok(Offer::Declined) => {}
+                Ok(Offer::Taken) => return Ok(()),
+                Err(error) => break Err(error),
             }
             let Some(next) = forwarding_target(this.target(), this.selector())? else {
-                return this.forward_whole();
+                break this.forward_whole();
             };
             detour.move_to(next);
             detour.scope.count_hop()?;
-        }
+        };
+        outlive(outcome, detour)
     }
 
     /// The target is placed: it has been asked for a forwarding target.

@@ -32,7 +32,7 @@ pub(crate) fn attempt(invocation: &mut Invocation, error: &SendError) -> Result<
     invocation.0.reply.clear();
     let (mut is_rescued, mut refusal) = (false, None);
     for rescuer in RESCUERS.snapshot().iter() {
-        match rescuer(&mut invocation.scope_outside_hooks(), error) {
+        match invocation.scope_outside_hooks().run(|this| rescuer(this, error)) {
             Ok(rescues) => is_rescued |= rescues,
             Err(other) => refusal = Some(other),
         }

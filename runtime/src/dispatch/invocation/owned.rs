@@ -8,6 +8,7 @@ use arrayvec::ArrayVec;
 
 use super::reply::{Reply, Scratch};
 use super::{Frame, Invocation, Sender};
+use crate::sync::outlive;
 use crate::types::any_ref::AnyRef;
 use crate::types::any_value::{AnyValue, Room};
 use crate::types::slot::{MAX_ARGS, Raw, Slot, SlotState};
@@ -122,7 +123,9 @@ impl<'a> Arguments<'a> {
         let mut frame = Frame::new(target, selector, self.slots(), reply, sender);
         let invocation = frame.invocation();
         invocation.0.surplus = surplus;
-        run(invocation)?;
+        if let Err(error) = run(invocation) {
+            return Err(invocation.abandon(error));
+        }
         Ok(invocation.finish())
     }
 }
@@ -146,6 +149,6 @@ impl Invocation {
                 _ => unsafe { arguments.slots.push(slot) },
             }
         }
-        self.with_slots(arguments.slots(), body)
+        outlive(self.with_slots(arguments.slots(), body), arguments)
     }
 }

@@ -10,6 +10,7 @@ use std::rc::Rc;
 use super::{Cursor, Invocation};
 use crate::dispatch::error::Hop;
 use crate::dispatch::rescue;
+use crate::sync::outlive;
 use crate::types::any_value::{AnyValue, Room};
 use crate::types::slot::{MAX_ARGS, Raw, Slot, SlotState};
 use crate::types::slots::Slots;
@@ -54,6 +55,20 @@ impl Detour<'_> {
     pub fn move_to(&mut self, target: Id<Object>) {
         self.scope.0.target = target.object().into();
         self.target = target;
+    }
+}
+
+impl Scope<'_> {
+    /// Rewinds while any error from `body` still has an owner, in case a drop panics.
+    #[cfg_attr(not(debug_assertions), inline(always))]
+    pub fn run<T>(
+        self,
+        body: impl FnOnce(&mut Invocation) -> Result<T, SendError>,
+    ) -> Result<T, SendError> {
+        match body(self.invocation) {
+            Ok(value) => Ok(value),
+            Err(error) => Err(outlive(error, self)),
+        }
     }
 }
 
@@ -137,6 +152,15 @@ impl Invocation {
             Err(error) if rescue::attempt(self, error)? => Ok(()),
             _ => outcome,
         }
+    }
+
+    /// Drops all that a failed send has left, while its error still has an owner.
+    #[cold]
+    #[inline(never)]
+    pub(super) fn abandon(&mut self, error: SendError) -> SendError {
+        self.0.reply.clear();
+        self.slots_mut().truncate(0);
+        error
     }
 
     /// Runs `body` in a scope in which the target is `target`.

@@ -77,7 +77,9 @@ impl Envelope<'_> {
         };
         let mut frame = Frame::new(self.target, self.selector, slots, reply, self.sender);
         let invocation = frame.invocation();
-        run(invocation)?;
+        if let Err(error) = run(invocation) {
+            return Err(invocation.abandon(error));
+        }
         invocation.expect_result()?;
         // The rest goes while the result still has an owner, in case a drop panics.
         invocation.roll_back(0);

@@ -1,6 +1,8 @@
 //! Each of these passes values through one feature. Most send twice, cold and then warm.
 
 use std::cell::Cell;
+use std::fmt;
+use std::sync::LazyLock;
 
 use objrt::prelude::*;
 
@@ -120,6 +122,68 @@ fn a_send_that_fails() {
         let told = imp!(|_: &Object, _: Sel| { spring() });
         give(sel!(doesNotRecognizeSelector:), told);
         assert!(try_msg_send![object, absent: live(), second: live()].is_err());
+    });
+}
+
+#[derive(Debug)]
+struct Complaint(Live);
+
+impl fmt::Display for Complaint {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(f, "{:?}", self.0)
+    }
+}
+
+impl std::error::Error for Complaint {}
+
+/// Fails with an error that owns a value, and leaves others for the runtime to drop.
+fn complain(invocation: &mut Invocation) -> Result<(), SendError> {
+    invocation.push_arg(live());
+    invocation.set_result(live())?;
+    Err(SendError::other(Complaint(live())))
+}
+
+fn fail_to_work(to: &Object) {
+    for _ in 0..2 {
+        assert!(try_msg_send![to, work: live(), second: live() => Live].is_err());
+    }
+    assert!(to.perform(sel!(work:second:), [Value::new(live()), Value::new(live())]).is_err());
+}
+
+#[test]
+fn an_error_from_a_forwarder() {
+    survives_every_fault(|object| {
+        give(sel!(work:second:), Imp::forward());
+        forward_with(complain);
+        fail_to_work(object);
+    });
+}
+
+#[test]
+fn an_error_from_a_method_under_a_hook() {
+    survives_every_fault(|object| {
+        give(sel!(work:second:), Imp::from_invocation(complain));
+        let hook = Hook::selector(*STAGE, sel!(work:second:), |invocation| {
+            invocation.set_target(instance(*STAGE));
+            invocation.proceed_cloned()
+        });
+        keep(hook.install().unwrap());
+        fail_to_work(object);
+    });
+}
+
+#[test]
+fn an_error_from_a_forwarding_target_that_dies_with_the_send() {
+    static TARGET: LazyLock<Class> = LazyLock::new(|| {
+        let class = crate::subclass(Subject::class());
+        class.method(sel!(work:second:), Imp::from_invocation(complain)).register().unwrap()
+    });
+    survives_every_fault(|object| {
+        let target =
+            imp!(|_: &Object, _: Sel| -> Option<Id<Object>> { Some(instance(*TARGET).upcast()) });
+        give(sel!(forwardingTargetForSelector:), target);
+        give(sel!(work:second:), Imp::forward());
+        fail_to_work(object);
     });
 }
 
