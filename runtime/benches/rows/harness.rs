@@ -30,8 +30,8 @@ impl Table {
         let filter = std::env::args().skip(1).find(|arg| !arg.starts_with('-'));
         let is_counting = std::env::args().any(|arg| arg == instructions::COUNTING);
         let mut table = Self { filter: String::new(), is_counting, results: Vec::new() };
-        let times = [time_call::<0>, time_call::<1>, time_call::<2>, time_call::<3>];
-        table.measured(CALL, || Ok(times.iter().map(|time| time()).fold(f64::INFINITY, f64::min)));
+        let times = FUNCTIONS.into_iter().map(|function| time(&Plain(0), black_box(function)));
+        table.measured(CALL, || Ok(times.fold(f64::INFINITY, f64::min)));
         Self { filter: filter.unwrap_or_default(), ..table }
     }
 
@@ -87,12 +87,6 @@ impl Table {
     fn times(&self, name: &str) -> impl Iterator<Item = (&'static str, f64)> {
         self.results.iter().filter(move |own| own.1 == name).map(|own| (own.0, own.2))
     }
-}
-
-/// Each has a loop of its own, because a site that has had several targets is predicted more slowly.
-fn time_call<const N: usize>() -> f64 {
-    let function = black_box(FUNCTIONS[N]);
-    time(&Plain(0), move |this, x| function(this, x ^ N as u64))
 }
 
 /// The best of the samples, in nanoseconds for one operation.

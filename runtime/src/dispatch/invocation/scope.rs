@@ -148,9 +148,11 @@ impl Invocation {
         if outcome.is_ok() {
             outcome = self.expect_result();
         }
-        match &outcome {
-            Err(error) if rescue::attempt(self, error)? => Ok(()),
-            _ => outcome,
+        let Err(error) = &outcome else { return outcome };
+        match rescue::attempt(self, error) {
+            Ok(true) => Ok(()),
+            Ok(false) => outcome,
+            Err(refusal) => Err(outlive(refusal, outcome)),
         }
     }
 
