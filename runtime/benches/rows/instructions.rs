@@ -24,7 +24,7 @@ const BUDGETS: &[(&str, u64)] = &[
     ("read a property, u64", 15),
     ("responds_to, hit", 25),
     ("is_kind_of, depth 50", 24),
-    ("one hook, on the instance", 275),
+    ("one hook, on the instance", 270),
     ("one untyped hook", 480),
     ("guarded unknown selector", 850),
     ("get by key", 405),

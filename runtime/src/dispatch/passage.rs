@@ -111,7 +111,7 @@ impl Passage<'_> {
     }
 
     /// Runs the rest of the chain, from the index `from` on.
-    #[cfg_attr(not(debug_assertions), inline(always))]
+    #[inline]
     pub fn resume<A: Args, R: 'static>(
         &self,
         from: usize,
