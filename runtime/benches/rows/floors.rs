@@ -1,4 +1,4 @@
-//! For each row that misses its target, the part of its work that nothing could leave out.
+//! For each row that misses its target or nearly does, a part of its work, timed alone.
 
 use std::hint::black_box;
 use std::sync::atomic::{AtomicU64, Ordering};
