@@ -2,12 +2,13 @@
 
 use std::cell::Cell;
 use std::fmt;
-use std::sync::LazyLock;
+use std::panic::{self, AssertUnwindSafe};
+use std::sync::{Arc, LazyLock};
 
 use objrt::prelude::*;
 
 use super::trap::{Live, spring};
-use super::{STAGE, Subject, clear_stage, instance, keep, survives_every_fault};
+use super::{Fault, STAGE, Subject, clear_stage, instance, keep, survives_every_fault};
 
 fn live() -> Live {
     Live::default()
@@ -184,6 +185,24 @@ fn an_error_from_a_forwarding_target_that_dies_with_the_send() {
         give(sel!(forwardingTargetForSelector:), target);
         give(sel!(work:second:), Imp::forward());
         fail_to_work(object);
+    });
+}
+
+#[test]
+fn an_error_from_a_rescuer_in_place_of_the_forwarders() {
+    survives_every_fault(|object| {
+        give(sel!(work:second:), Imp::forward());
+        forward_with(|_| Err(SendError::other(Complaint(live()))));
+        // Unlike a `Live`, this can drop while the failed send unwinds.
+        let owned = Arc::new(fmt::Error);
+        let watched = Arc::downgrade(&owned);
+        keep(objrt::on_failed_send(move |_, _| Err(SendError::other(owned.clone()))));
+        let panic = panic::catch_unwind(AssertUnwindSafe(|| work(object))).unwrap_err();
+        clear_stage();
+        assert_eq!(watched.strong_count(), 0);
+        if panic.is::<Fault>() {
+            panic::resume_unwind(panic);
+        }
     });
 }
 
