@@ -5,6 +5,7 @@ use std::ffi::{c_char, c_void};
 use std::hint::black_box;
 use std::panic::{self, AssertUnwindSafe};
 use std::ptr::NonNull;
+use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, AtomicI64, Ordering::Relaxed};
 use std::thread;
 
@@ -206,6 +207,29 @@ fn a_warm_send_sees_each_change() {
     drop(hook);
     object.class().remove_method(count).unwrap();
     assert_eq!(twice(), [1; 2]);
+}
+
+#[test]
+fn a_change_that_a_pointcuts_filter_makes_is_seen_by_later_sends() {
+    for (name, patience) in [("FilteredOnce", 1), ("FilteredTwice", 2)] {
+        let (object, count) = (fresh(name, Shelf::class()), sel!(count));
+        assert_eq!(send_number(&object, count), 1);
+        let answer = Arc::new(AtomicI64::new(1));
+        let latest = answer.clone();
+        let pointcut = Pointcut::tree(object.class()).named("count").filter(move |class, _| {
+            if latest.load(Relaxed) <= patience {
+                let number = latest.fetch_add(1, Relaxed) + 1;
+                class.replace_method(count, imp!(|_: &Shelf| -> i64 { number })).unwrap();
+            }
+            false
+        });
+        let _hook = Hook::matching(pointcut, Invocation::proceed).install().unwrap();
+        for _ in 0..3 {
+            send_number(&object, count);
+        }
+        assert_eq!(answer.load(Relaxed), patience + 1);
+        assert_eq!(send_number(&object, count), patience + 1);
+    }
 }
 
 #[test]
