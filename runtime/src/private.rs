@@ -20,7 +20,7 @@ pub use crate::class::imp::closure_imp;
 pub use crate::class::linked::{
     LinkedClass, LinkedExtension, LinkedLoad, LinkedProtocol, collector,
 };
-pub use crate::class::protocol::{AnyConformer, ProtocolDescriptor, ProtocolKey, learn_protocol};
+pub use crate::class::protocol::{AnyConformer, ProtocolCache, ProtocolDescriptor, learn_protocol};
 pub use crate::class::supplied::*;
 pub use crate::dispatch::query::implements;
 pub use crate::dispatch::receiver::Destination;

@@ -122,7 +122,7 @@ impl Protocol {
                 parents: &[#(__rt::Protocol::of::<#parents>),*],
                 methods: &[#(#methods),*],
                 learn: [__rt::learn_protocol::<dyn #ident>, #learn],
-                key: __rt::ProtocolKey::unassigned(),
+                cache: __rt::ProtocolCache::empty(),
             };
             __rt::link!(LinkedProtocol(__rt::Protocol::of::<dyn #ident>));
         }

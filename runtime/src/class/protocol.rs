@@ -6,6 +6,8 @@ use std::fmt;
 use std::marker::PhantomData;
 use std::sync::OnceLock;
 
+use foldhash::HashSet;
+
 use super::block::{MethodDescriptor, doc_text};
 use super::cache::invalidate::Change;
 use super::data::{ClassData, KIND_KEYS};
@@ -41,17 +43,20 @@ pub struct ProtocolDescriptor {
     pub methods: &'static [ProtocolMethod],
     /// Probe `Id<dyn P>`, and the types that the methods name.
     pub learn: [fn(); 2],
-    pub key: ProtocolKey,
+    pub cache: ProtocolCache,
 }
 
 #[doc(hidden)]
 #[derive(Debug)]
-pub struct ProtocolKey(OnceLock<TableKey>);
+pub struct ProtocolCache {
+    key: OnceLock<TableKey>,
+    lineage: OnceLock<Box<[Protocol]>>,
+}
 
 #[doc(hidden)]
-impl ProtocolKey {
-    pub const fn unassigned() -> Self {
-        Self(OnceLock::new())
+impl ProtocolCache {
+    pub const fn empty() -> Self {
+        Self { key: OnceLock::new(), lineage: OnceLock::new() }
     }
 }
 
@@ -125,9 +130,18 @@ impl Protocol {
         self.0.get().parents.iter().map(|parent| parent())
     }
 
+    /// This protocol and then all that it inherits, depth first, each once.
+    pub fn lineage(self) -> &'static [Self] {
+        self.0.get().cache.lineage.get_or_init(|| {
+            let inherited = self.parents().flat_map(Self::lineage).copied();
+            let mut seen = HashSet::default();
+            [self].into_iter().chain(inherited).filter(|own| seen.insert(*own)).collect()
+        })
+    }
+
     /// Whether this is `other` or inherits it.
     pub fn conforms_to(self, other: Self) -> bool {
-        self == other || self.parents().any(|parent| parent.conforms_to(other))
+        self.lineage().contains(&other)
     }
 
     /// Its own methods, without inherited ones.
@@ -149,13 +163,12 @@ impl Protocol {
         let is_match = |own: &&ProtocolMethod| {
             own.method.selector == selector.name() && own.is_class_method() == of_class
         };
-        (self.methods().iter().find(is_match))
-            .or_else(|| self.parents().find_map(|parent| parent.method(selector, of_class)))
+        self.lineage().iter().flat_map(|own| own.methods()).find(is_match)
     }
 
     #[inline]
     pub(super) fn key(self) -> TableKey {
-        *self.0.get().key.0.get_or_init(|| KIND_KEYS.next())
+        *self.0.get().cache.key.get_or_init(|| KIND_KEYS.next())
     }
 
     pub(crate) fn learn_types(self) {

@@ -163,6 +163,41 @@ fn a_protocol_conforms_to_itself_and_its_ancestors() {
     assert_eq!(shelf().parents().collect::<Vec<_>>(), [labelled()]);
 }
 
+/// Stacks a diamond on `$base` for each name, which doubles the paths down to it.
+macro_rules! diamonds {
+    ($base:path;) => {};
+    ($base:path; $name:ident $($rest:ident)*) => {
+        mod $name {
+            #[objrt::objc_protocol]
+            pub trait Left: $base {}
+            #[objrt::objc_protocol]
+            pub trait Right: $base {}
+            #[objrt::objc_protocol]
+            pub trait Top: Left + Right {}
+        }
+        diamonds!(super::$name::Top; $($rest)*);
+    };
+}
+
+#[objc_protocol]
+pub trait Bedrock {
+    fn depth(&self) -> u32;
+}
+
+diamonds!(super::Bedrock; a b c d e f g h i j k l m n o p q r s t u v w x y z);
+
+#[test]
+fn a_protocol_that_is_inherited_by_many_paths_counts_once() {
+    let names = texts(Protocol::of::<dyn a::Top>().lineage().iter());
+    assert_eq!(names, ["Top", "Left", "Bedrock", "Right"]);
+
+    let top = Protocol::of::<dyn z::Top>();
+    assert_eq!(top.lineage().len(), 1 + 3 * 26);
+    assert!(top.conforms_to(Protocol::of::<dyn Bedrock>()) && !top.conforms_to(shelf()));
+    assert!(top.instance_method(sel!(depth)).is_some());
+    assert!(top.instance_method(sel!(label)).is_none());
+}
+
 #[test]
 fn looking_a_method_up_searches_parents_but_listing_does_not() {
     let selectors = texts(shelf().methods().iter().map(|method| method.selector()));

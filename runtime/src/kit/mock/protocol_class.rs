@@ -30,6 +30,7 @@ pub(super) fn of(protocol: Protocol) -> Class {
 }
 
 fn required_selectors(protocol: Protocol) -> Vec<Sel> {
-    let own = protocol.methods().iter().filter(|own| !own.is_optional() && !own.is_class_method());
-    own.map(|own| own.selector()).chain(protocol.parents().flat_map(required_selectors)).collect()
+    let methods = protocol.lineage().iter().flat_map(|own| own.methods());
+    let required = methods.filter(|own| !own.is_optional() && !own.is_class_method());
+    required.map(|own| own.selector()).collect()
 }
