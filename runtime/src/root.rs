@@ -3,18 +3,17 @@
 #![allow(unsafe_code)]
 
 use std::panic::Location;
-use std::{fmt, ptr};
+use std::ptr;
 
 use crate::class::descriptor::{ClassDescriptor, ClassSpec, Root};
 use crate::class::supplied::Supplied;
+use crate::dispatch::describe::Anonymous;
 use crate::dispatch::{forward, lookup};
 use crate::expansion::overrides::Top;
 use crate::object::traits::Inherits;
-use crate::sync::Frames;
 use crate::types::facts::Probe;
 use crate::{
     Class, ClassType, Id, Invocation, Object, Protocol, Sel, SendError, Signature, objc_class,
-    try_msg_send,
 };
 
 pub(crate) static OBJECT: ClassDescriptor = ClassDescriptor::new::<Object>(ClassSpec {
@@ -166,38 +165,4 @@ impl Object {
 fn signature_of(object: &Object, selector: Sel) -> Option<Signature> {
     // Not the visible class: a hidden one has the same methods, and it has cached the miss.
     Some(Class::new(object.isa()).instance_method(selector)?.signature())
-}
-
-/// An object's default description.
-struct Anonymous<'a>(&'a Object);
-
-impl fmt::Display for Anonymous<'_> {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        match self.0.as_class() {
-            Some(class) => class.fmt(f),
-            None if !self.0.is_placed() => f.write_str("<unplaced>"),
-            None => write!(f, "<{}: {:p}>", self.0.isa().visible(), self.0),
-        }
-    }
-}
-
-/// Falls back to the default text if the object has no `description`, or is in the middle of
-/// describing itself, as one that derives `Debug` or is part of a cycle can be.
-impl fmt::Display for Object {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        thread_local! {
-            static DESCRIBING: Frames<*const Object> = const { Frames::new() };
-        }
-        let this = ptr::from_ref(self);
-        let describe = || try_msg_send![self, description => String].ok();
-        let text = DESCRIBING
-            .with(|frames| (!frames.contains(&this)).then(|| frames.push(this, describe))?);
-        f.pad(&text.unwrap_or_else(|| Anonymous(self).to_string()))
-    }
-}
-
-impl fmt::Debug for Object {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        fmt::Display::fmt(self, f)
-    }
 }

@@ -6,6 +6,7 @@
 //!    through the [`lookup`], the resolver, any hooks, and forwarding.
 
 mod deliver;
+pub(crate) mod describe;
 pub(crate) mod error;
 pub(crate) mod failure;
 pub(crate) mod forward;
