@@ -76,6 +76,6 @@ short_tests() {
     local test
     for test in tests/tests/*; do
         test=$(basename "$test" .rs)
-        [[ $test =~ ^(capacity|tracing|.*_memory)$ ]] || echo "--test=$test"
+        [[ $test =~ ^(capacity|coroutines|tracing|.*_memory)$ ]] || echo "--test=$test"
     done
 }

@@ -25,7 +25,11 @@ libfuzzer_sys::fuzz_target!(|input: (&str, &str)| {
         return;
     }
     let (class, selector) = (Object::class(), Sel::new(name));
-    let expected = matches(pattern.trim().as_bytes(), name.as_bytes());
+    let first_word = name.split(':').next().unwrap_or_default();
+    let fn_name = class.instance_method(selector).and_then(|method| method.name());
+    let by_name = [first_word].into_iter().chain(fn_name).filter(|_| !pattern.contains(':'));
+    let expected =
+        by_name.chain([name]).any(|name| matches(pattern.trim().as_bytes(), name.as_bytes()));
     let has = |pointcut: Pointcut| pointcut.matches(class, selector);
 
     assert_eq!(has(Pointcut::all().named(pattern)), expected);

@@ -89,6 +89,7 @@ pub use crate::class::members::{Field, Property};
 pub use crate::class::method::Method;
 pub use crate::class::protocol::{Conformer, Protocol, ProtocolMethod, ProtocolType};
 pub use crate::class::register::Extension;
+pub use crate::dispatch::describe::Undescribed;
 pub use crate::dispatch::error::{Hop, SendError};
 pub use crate::dispatch::invocation::Invocation;
 pub use crate::dispatch::log::{MessageEvent, MessageLog, Step};
@@ -128,6 +129,7 @@ pub use crate::types::encoding;
 pub use crate::types::selector::Sel;
 pub use crate::types::shape::{Param, Passing};
 pub use crate::types::signature::Signature;
+pub use crate::types::stand_in::StandIn;
 pub use crate::types::ty::Type;
 #[doc(no_inline)]
 pub use crate::{encoding::Encode, mock::Mock};

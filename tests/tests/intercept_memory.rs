@@ -112,7 +112,7 @@ fn observers_guards_and_multicast_targets_that_come_and_go_leave_memory_flat() {
     let (meter, all) = (Id::new(Meter::default()), Id::new(MulticastProxy::new()));
     assert_flat(|| {
         let _observer = property!(Meter::level).observe(&meter, |_, _, _| {});
-        let _guard = CrashGuard::new().on_report(|_| {}).install();
+        let _guard = CrashGuard::new().with_defaults().on_report(|_| {}).install();
         meter.set_level(msg_send![meter, unknown => u64]);
         all.add_target(&Id::new(Object::new()));
     });
@@ -137,7 +137,7 @@ fn hooked_observed_guarded_and_proxied_calls_allocate_nothing() {
         adding_one().on(&meter).install().unwrap(),
         Hook::selector(Meter::class(), sel!(take:), Invocation::proceed).install().unwrap(),
         property!(Meter::level).observe(&meter, |_, _, _| {}),
-        CrashGuard::new().on_report(|_| {}).install(),
+        CrashGuard::new().with_defaults().on_report(|_| {}).install(),
     ];
     let (_, allocations) = usage(|| {
         meter.set_level(meter.take(msg_send![meter, unknown: "text" => u64]));

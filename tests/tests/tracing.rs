@@ -36,8 +36,12 @@ impl Subscriber for Noter {
 #[derive(Default)]
 struct Traced;
 
+/// Each log reports every thread's sends.
+static ONE_LOG: std::sync::Mutex<()> = std::sync::Mutex::new(());
+
 #[test]
 fn each_send_is_an_event_until_the_token_drops() {
+    let _one_log = ONE_LOG.lock();
     let object = Id::new(Traced::default());
     object.description();
     tracing::subscriber::with_default(Noter, || {
@@ -54,4 +58,30 @@ fn each_send_is_an_event_until_the_token_drops() {
         "step=objc_msgSend",
     ];
     assert_eq!(notes(), expected);
+}
+
+#[test]
+fn a_subscriber_may_format_values_that_send_messages() {
+    struct Named(Id<Traced>);
+    impl fmt::Debug for Named {
+        fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+            write!(f, "{} {}", self.0, self.0.hash())
+        }
+    }
+
+    let (done, finished) = std::sync::mpsc::channel();
+    let subscriber =
+        tracing_subscriber::fmt().with_max_level(Level::TRACE).with_writer(std::io::sink);
+    let work = move || {
+        let _token = MessageLog::trace();
+        let span = tracing::info_span!("request", user = tracing::field::Empty).entered();
+        span.record("user", tracing::field::debug(Named(Id::default())));
+        tracing::info!(user = ?Named(Id::default()));
+        done.send(()).unwrap();
+    };
+    let _one_log = ONE_LOG.lock();
+    let thread =
+        std::thread::spawn(|| tracing::subscriber::with_default(subscriber.finish(), work));
+    finished.recv_timeout(std::time::Duration::from_secs(60)).expect("the thread should not hang");
+    thread.join().unwrap();
 }

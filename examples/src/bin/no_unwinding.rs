@@ -10,12 +10,19 @@ use objrt::prelude::*;
 
 #[objc_class]
 #[derive(Default)]
-struct Kiosk;
+struct Kiosk {
+    #[property]
+    price: Prop<u32>,
+}
 
 #[objc_class]
 impl Kiosk {
     fn sell(&self, count: u32) -> u32 {
-        count * 3
+        count * self.price.get()
+    }
+
+    fn refund(&self) -> u32 {
+        self.price.get()
     }
 
     #[forward_invocation]
@@ -34,9 +41,21 @@ impl Kiosk {
     }
 }
 
-fn main() {
+fn main() -> Result<(), SendError> {
     let kiosk = Id::<Kiosk>::default();
+    // A refusal comes back through the library's hooks and observers as a value.
+    let refuse =
+        |selector| Hook::selector(Kiosk::class(), selector, |_| Err(SendError::other("denied")));
+    let _tokens = [
+        refuse(sel!(refund)).install()?,
+        refuse(sel!(price)).install()?,
+        Hook::before(method!(Kiosk::refund), |_, _| {}).priority(1).install()?,
+        Hook::after(method!(Kiosk::refund), |_, _| {}).priority(2).install()?,
+        property!(Kiosk::price).observe(&kiosk, |_, _, _| {}),
+    ];
+    try_msg_send![kiosk, set_price: 3_u32]?;
     let attempts = [
+        try_msg_send![kiosk, refund => u32],
         try_msg_send![kiosk, fly => u32],
         try_msg_send![Kiosk::class(), fly => u32],
         try_msg_send![kiosk, sell: "two" => u32],
@@ -49,4 +68,5 @@ fn main() {
     }
     let strategy = if cfg!(panic = "abort") { "abort" } else { "unwind" };
     println!("still running with panic={strategy}: {}", kiosk.sell(2));
+    Ok(())
 }

@@ -9,7 +9,7 @@ use objrt::prelude::*;
 /// Version 2 of what the host asks of a plugin.
 #[objc_protocol]
 trait Filter {
-    fn apply(&self, text: &str) -> String;
+    fn apply(&self, text: &str) -> Option<String>;
     /// Took a `u8` in version 1.
     fn configure(&self, strength: f32) -> bool;
     /// New in version 2.
@@ -33,9 +33,9 @@ mod shouter {
 
     #[objc_class]
     impl Shouter {
-        fn apply(&self, text: &str) -> String {
+        fn apply(&self, text: &str) -> Option<String> {
             let (first, rest) = text.split_at_checked(1).expect("there is always some text");
-            first.to_uppercase() + rest + "!"
+            Some(first.to_uppercase() + rest + "!")
         }
 
         fn configure(&self, _strength: u8) -> bool {
@@ -51,12 +51,15 @@ fn main() -> Result<(), Box<dyn std::error::Error>> {
     let _guard = CrashGuard::new()
         .matching(plugins.clone())
         .catching_panics(plugins)
+        // Where the result cannot say that nothing happened, the host says what it can live with.
+        .with_fallback(method!(<dyn Filter>::configure), |_| false)
+        .with_fallback(method!(<dyn Filter>::shortcuts), |_| Vec::new())
         .on_report(move |report| _ = keep.send(report.clone()))
         .install();
 
     let class = Class::named("Shouter")?;
     let filter = class.instantiate(vec![])?.assume_protocol::<dyn Filter>();
-    println!("version: {}", msg_send![class, version => u32]);
+    println!("version: {:?}", msg_send![class, version => Option<u32>]);
     println!("configured: {}", filter.configure(0.5));
     for text in ["hello", ""] {
         println!("{text:?} becomes {:?}; shortcuts: {:?}", filter.apply(text), filter.shortcuts());

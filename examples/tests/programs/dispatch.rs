@@ -12,6 +12,7 @@ fn the_tour_names_every_step() {
 fn every_kind_of_failed_send_comes_back_as_an_error() {
     let expected = [
         "sorry, no fly here",
+        "denied",
         "-[Kiosk fly]: unrecognized selector sent to instance 0x…",
         "+[Kiosk fly]: unrecognized selector sent to class 0x…",
         "-[Kiosk sell:]: argument 0 has the wrong type",

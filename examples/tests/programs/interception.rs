@@ -58,16 +58,16 @@ fn the_bank_is_authorized_timed_and_retried_from_outside() {
 #[test]
 fn the_host_outlives_its_old_plugin_and_prints_the_reports() {
     let expected = [
-        "version: 0",
+        "version: None",
         "configured: false",
-        r#""hello" becomes "Hello!"; shortcuts: []"#,
-        r#""" becomes ""; shortcuts: []"#,
+        r#""hello" becomes Some("Hello!"); shortcuts: []"#,
+        r#""" becomes None; shortcuts: []"#,
         "state saved: false",
         "the host is still running",
-        "guarded +[Shouter version]() -> u32 at *old_plugin.rs*unrecognized*",
+        "guarded +[Shouter version]() -> Option<u32> at *old_plugin.rs*unrecognized*",
         "guarded -[Shouter configure:](f32) -> bool*expected `u8`, found `f32`*",
         "guarded -[Shouter shortcuts]()*unrecognized*",
-        "guarded -[Shouter apply:](&str)*panicked: there is always some text",
+        "guarded -[Shouter apply:](&str)*panicked: there is always some text (at *old_plugin.rs:*)",
         "guarded -[Shouter shortcuts]()*(2 times)*",
         "guarded -[Shouter save_state:](&str)*unrecognized*",
     ];

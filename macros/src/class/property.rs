@@ -11,7 +11,7 @@ use crate::method::parse::check_name;
 use crate::syntax::errors::{Errors, placeholder_type};
 use crate::syntax::options::{Known, Options};
 use crate::syntax::text;
-use crate::syntax::tokens::{Runtime, generated_at, replace_self};
+use crate::syntax::tokens::{generated_at, replace_self};
 use crate::syntax::types::generic_argument;
 
 const READONLY: Known = Known("readonly");
@@ -99,9 +99,9 @@ impl Property {
     }
 
     pub fn descriptor(&self, field: &Field, class: &Type) -> TokenStream {
-        let Self { is_readonly, is_weak, .. } = self;
-        let ty = self.value_type(Runtime);
-        let ty = replace_self(quote!(#ty), class);
+        let Self { inner, is_readonly, is_weak, .. } = self;
+        let ty = replace_self(quote!(#inner), class);
+        let make = if *is_weak { quote!(weak) } else { quote!(new) };
         let (name, cfg, doc) =
             (field.ident.unraw().to_string(), &field.attrs.cfg, field.attrs.doc());
         let setter = match is_readonly {
@@ -111,6 +111,6 @@ impl Property {
                 quote!(Some(#selector))
             }
         };
-        quote!(#cfg __rt::Property::new::<#ty>(#name, __rt::Option::#setter, #is_weak, #doc))
+        quote!(#cfg __rt::Property::#make::<#ty>(#name, __rt::Option::#setter, #doc))
     }
 }

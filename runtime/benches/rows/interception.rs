@@ -24,7 +24,7 @@ pub fn rows(table: &mut Table) {
     table.row("twenty hooks", &*counter, |this, x| this.step(x));
     drop(twenty);
 
-    let guard = CrashGuard::new().on_report(|_| {}).install();
+    let guard = CrashGuard::new().with_defaults().on_report(|_| {}).install();
     table.row("guarded unknown selector", &*counter, |this, x| {
         x + msg_send![this, unknown: x => u64]
     });

@@ -26,7 +26,7 @@ pub fn rows(table: &mut Table) {
     row::<Counter>(table, "one hook", |this, x| this.step(x));
     drop(token);
 
-    let _guard = CrashGuard::new().on_report(|_| {}).install();
+    let _guard = CrashGuard::new().with_defaults().on_report(|_| {}).install();
     row::<Counter>(table, "guarded", |this, x| x + msg_send![this, unknown: x => u64]);
 }
 

@@ -2,7 +2,9 @@
 
 use super::block::doc_text;
 use crate::encoding::Encoding;
-use crate::{Sel, Type};
+use crate::object::exchange::Stored;
+use crate::object::value_cell::Held;
+use crate::{Id, Sel, Type, Weak};
 
 /// A field of a compiled class. Objective-C's `Ivar`.
 #[derive(Debug)]
@@ -47,7 +49,8 @@ pub struct Property {
     name: &'static str,
     setter: Option<&'static str>,
     ty: fn() -> Type,
-    is_weak: bool,
+    /// Present if the property is weak.
+    upgrade: Option<fn(Stored) -> Stored>,
     doc: &'static str,
 }
 
@@ -56,11 +59,30 @@ impl Property {
     pub const fn new<T: 'static>(
         name: &'static str,
         setter: Option<&'static str>,
-        is_weak: bool,
         doc: &'static str,
     ) -> Self {
         let ty = Type::of::<T>;
-        Self { name, setter, ty, is_weak, doc }
+        Self { name, setter, ty, upgrade: None, doc }
+    }
+
+    #[doc(hidden)]
+    pub const fn weak<T: ?Sized + 'static>(
+        name: &'static str,
+        setter: Option<&'static str>,
+        doc: &'static str,
+    ) -> Self {
+        let upgrade =
+            |weak: Stored| Stored::new(Held::Alone(weak.get::<Weak<T>>().and_then(Weak::upgrade)));
+        Self { upgrade: Some(upgrade), ..Self::new::<Option<Id<T>>>(name, setter, doc) }
+    }
+
+    /// What the getter gives while the property's `Prop` holds `stored`.
+    #[inline]
+    pub(crate) fn as_read(&self, stored: Stored) -> Stored {
+        match self.upgrade {
+            Some(upgrade) => upgrade(stored),
+            None => stored,
+        }
     }
 
     /// Its name.
@@ -87,7 +109,7 @@ impl Property {
     /// read-only, `W` if it is weak or `&` if it retains an object, and `S` with its setter.
     pub fn attributes(&self) -> String {
         let encoding = self.ty().encoding();
-        let ownership = match self.is_weak {
+        let ownership = match self.is_weak() {
             true => Some("W"),
             false => (encoding == Encoding::Object).then_some("&"),
         };
@@ -102,7 +124,7 @@ impl Property {
 
     /// Whether it refers to its object without keeping that alive.
     pub fn is_weak(&self) -> bool {
-        self.is_weak
+        self.upgrade.is_some()
     }
 
     /// Its doc comment, which may be empty.

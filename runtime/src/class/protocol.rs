@@ -201,6 +201,11 @@ impl ProtocolMethod {
         Self { method, is_optional }
     }
 
+    /// The name of its Rust fn.
+    pub fn name(&self) -> &'static str {
+        self.method.name()
+    }
+
     /// Its selector.
     pub fn selector(&self) -> Sel {
         Sel::from_static(self.method.selector)

@@ -84,8 +84,7 @@ impl Invocation {
 
     #[inline]
     fn enter_chain(&mut self, chain: &Chain) -> Result<(), SendError> {
-        self.count_hooks(chain.hooks.len());
-        self.run_chain(chain, 0)
+        self.expecting(chain.result, |this| this.run_chain(chain, 0))
     }
 
     #[inline]
@@ -166,7 +165,7 @@ impl Invocation {
             return Err(SendError::Unplaced { selector: self.selector() });
         }
         let mut scope = self.scope();
-        scope.count_nested_hop()?;
+        scope.count_depth()?;
         scope.run_imp(imp)?;
         scope.expect_result()
     }
@@ -199,7 +198,7 @@ impl Invocation {
     fn send_again(&mut self, target: &Object) -> Result<(), SendError> {
         self.with_target(target, |this| {
             this.0.is_super_send = false;
-            this.count_nested_hop()?;
+            this.count_depth()?;
             this.deliver(this.target().isa(), None)?;
             this.expect_result()
         })

@@ -2,8 +2,34 @@
 
 use std::{fmt, ptr};
 
-use crate::sync::Frames;
+use crate::sync::{Entering, ThreadStack};
 use crate::{Object, try_msg_send};
+
+thread_local! {
+    /// The objects that are being asked for their descriptions.
+    static DESCRIBING: ThreadStack<*const Object> = const { ThreadStack::new() };
+    static UNDESCRIBED: ThreadStack<()> = const { ThreadStack::new() };
+}
+
+/// Formats a value as its `Debug` does, but shows each object in it by its class and address, and
+/// sends none of them `description`.
+///
+/// ```
+/// use objrt::Undescribed;
+/// use objrt::prelude::*;
+///
+/// let objects = vec![Id::new(Object::new())];
+/// let (text, sends) = MessageLog::record(|| format!("{:?}", Undescribed(&objects)));
+/// assert!(text.starts_with("[<Object: 0x") && sends.is_empty());
+/// ```
+#[derive(Clone, Copy)]
+pub struct Undescribed<T>(pub T);
+
+impl<T: fmt::Debug> fmt::Debug for Undescribed<T> {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        UNDESCRIBED.enter((), || self.0.fmt(f))
+    }
+}
 
 /// An object's default description.
 pub(crate) struct Anonymous<'a>(pub &'a Object);
@@ -18,17 +44,21 @@ impl fmt::Display for Anonymous<'_> {
     }
 }
 
+/// Whether this thread is formatting an object.
+#[cfg(feature = "tracing")]
+pub(super) fn is_describing() -> bool {
+    DESCRIBING.with(|stack| stack.with_entries(|objects| !objects.is_empty()))
+}
+
 /// Falls back to the default text if the object has no `description`, or is in the middle of
 /// describing itself, as one that derives `Debug` or is part of a cycle can be.
 impl fmt::Display for Object {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        thread_local! {
-            static DESCRIBING: Frames<*const Object> = const { Frames::new() };
-        }
         let this = ptr::from_ref(self);
+        let may_send =
+            self.is_placed() && !UNDESCRIBED.contains(&()) && !DESCRIBING.contains(&this);
         let describe = || try_msg_send![self, description => String].ok();
-        let text = DESCRIBING
-            .with(|frames| (!frames.contains(&this)).then(|| frames.push(this, describe))?);
+        let text = may_send.then(|| DESCRIBING.enter(this, describe)).flatten();
         f.pad(&text.unwrap_or_else(|| Anonymous(self).to_string()))
     }
 }

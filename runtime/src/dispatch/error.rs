@@ -3,7 +3,7 @@
 use std::error::Error;
 use std::ops::Range;
 use std::sync::Arc;
-use std::{fmt, mem, ptr};
+use std::{fmt, io, mem, ptr};
 
 use super::suggest;
 use crate::class::handle::MessageName;
@@ -50,6 +50,9 @@ pub enum SendError {
     /// A resolver sent the very message that it was resolving.
     #[non_exhaustive]
     ResolverCycle { hops: Vec<Hop> },
+    /// The message was sent to `None` or to a proxy with no target, so nothing gave a result.
+    #[non_exhaustive]
+    NoReceiver { selector: Sel, expected: Option<Type> },
     /// The receiver has not been placed by `Id::new`, or is being dropped.
     #[non_exhaustive]
     Unplaced { selector: Sel },
@@ -99,6 +102,12 @@ impl SendError {
         }
     }
 
+    /// The error of a proxy that has nobody to pass `selector` to, where the sender expects a
+    /// result of this type.
+    pub fn no_receiver(selector: Sel, expected: Option<Type>) -> Self {
+        Self::NoReceiver { selector, expected }
+    }
+
     /// The class and selector of the message that failed, where the error names both.
     pub fn message(&self) -> Option<(Class, Sel)> {
         match *self {
@@ -128,13 +137,6 @@ impl SendError {
             None | Some([] | [""]) => Ok(()),
             Some(names) => write!(f, " ({label} `{}`)", names.join("`, `")),
         }
-    }
-
-    #[cold]
-    #[inline(never)]
-    #[track_caller]
-    pub(crate) fn raise(self) -> ! {
-        panic!("{self}");
     }
 }
 
@@ -200,6 +202,10 @@ impl fmt::Display for SendError {
                 "resolver cycle: a resolver sent the message that it was resolving: {}",
                 Path(hops)
             ),
+            Self::NoReceiver { selector, expected } => {
+                write!(f, "`{selector}` was sent to `None`, or to a proxy with no target left")?;
+                expected.map_or(Ok(()), |ty| write!(f, ", so nothing computed its `{ty}`"))
+            }
             Self::Unplaced { selector } => write!(f, "`{selector}` was sent to {UNPLACED}"),
             Self::WrongThread { .. } => f.write_str(
                 "the class is unsendable, and this is not the thread that made the object",
@@ -259,6 +265,20 @@ impl From<ClassError> for SendError {
 impl From<crate::encoding::ParseError> for SendError {
     fn from(error: crate::encoding::ParseError) -> Self {
         Self::other(error)
+    }
+}
+
+/// So that a guard or a dead proxy can answer an `io::Result` with `Err`.
+impl From<SendError> for io::Error {
+    fn from(error: SendError) -> Self {
+        Self::other(error)
+    }
+}
+
+/// So that a guard or a dead proxy can answer a `Result<T, String>` with `Err`.
+impl From<SendError> for String {
+    fn from(error: SendError) -> Self {
+        error.to_string()
     }
 }
 

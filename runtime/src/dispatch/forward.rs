@@ -8,7 +8,7 @@ use super::key::Key;
 use super::resolve;
 use super::site::TypedSite;
 use crate::class::cache::forwarders::{Forwarder, Forwarders};
-use crate::sync::{Frames, outlive};
+use crate::sync::{Entering, ThreadStack, outlive};
 use crate::types::mode::{Mut, Own};
 use crate::{Id, Invocation, Object, Sel, SendError, Signature, try_msg_send};
 
@@ -34,7 +34,8 @@ impl Invocation {
         let mut detour = self.detour(first);
         detour.scope.0.is_super_send = false;
         // A hook on the target comes back here, further down the stack.
-        detour.scope.count_nested_hop()?;
+        detour.scope.count_depth()?;
+        detour.scope.count_target()?;
         let outcome = loop {
             let this = &mut detour.scope;
             let class = this.target().isa();
@@ -47,7 +48,7 @@ impl Invocation {
                 break this.forward_whole();
             };
             detour.move_to(next);
-            detour.scope.count_hop()?;
+            detour.scope.count_target()?;
         };
         outlive(outcome, detour)
     }
@@ -135,7 +136,7 @@ fn has_signature(receiver: &Object, selector: Sel) -> Result<bool, SendError> {
 
 thread_local! {
     /// The objects that the runtime is telling of a miss, which it will report itself.
-    static GIVING_UP: Frames<*const Object> = const { Frames::new() };
+    static GIVING_UP: ThreadStack<*const Object> = const { ThreadStack::new() };
 }
 
 /// Sends `doesNotRecognizeSelector:`, and makes the error that follows whatever that does.
@@ -153,7 +154,7 @@ pub(crate) fn unrecognized(receiver: &Object, selector: Sel) -> SendError {
 #[inline(never)]
 fn tell_of_miss(receiver: &Object, selector: Sel) -> SendError {
     let tell = || try_msg_send![receiver, doesNotRecognizeSelector: selector];
-    let told = GIVING_UP.with(|frames| frames.push(ptr::from_ref(receiver), tell));
+    let told = GIVING_UP.enter(ptr::from_ref(receiver), tell);
     told.err().unwrap_or_else(|| SendError::unrecognized(receiver, selector))
 }
 
@@ -161,7 +162,7 @@ fn tell_of_miss(receiver: &Object, selector: Sel) -> SendError {
 /// runtime must be able to fail a send without unwinding.
 #[track_caller]
 pub(crate) fn give_up(receiver: &Object, selector: Sel) {
-    if !GIVING_UP.with(|frames| frames.contains(&ptr::from_ref(receiver))) {
+    if !GIVING_UP.contains(&ptr::from_ref(receiver)) {
         SendError::unrecognized(receiver, selector).raise();
     }
 }

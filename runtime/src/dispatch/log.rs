@@ -2,7 +2,6 @@
 
 use std::cell::RefCell;
 use std::fmt;
-use std::ops::ControlFlow;
 use std::rc::Rc;
 use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, Ordering};
@@ -10,7 +9,7 @@ use std::sync::atomic::{AtomicBool, Ordering};
 use crate::class::cache::forwarders::{Forwarder, Forwarders};
 use crate::class::data::ClassData;
 use crate::class::state;
-use crate::sync::{Frames, Listeners, Token};
+use crate::sync::{Entering, Listeners, ThreadStack, Token};
 use crate::{Class, Sel};
 
 /// Reports each message that reaches a method, those that the runtime sends included.
@@ -78,18 +77,27 @@ const STEPS: [(Step, Forwarder); 6] = [
 static IS_ON: AtomicBool = AtomicBool::new(false);
 static HANDLERS: Listeners<dyn Fn(&MessageEvent) + Send + Sync> = Listeners::new();
 
+/// Where one call of [`MessageLog::record`] collects its events. Clones are the same recording.
+#[derive(Clone, Default)]
+struct Recording(Rc<RefCell<Vec<MessageEvent>>>);
+
+impl PartialEq for Recording {
+    fn eq(&self, other: &Self) -> bool {
+        Rc::ptr_eq(&self.0, &other.0)
+    }
+}
+
 thread_local! {
-    static RECORDINGS: Frames<Rc<RefCell<Vec<MessageEvent>>>> = const { Frames::new() };
-    static IN_HANDLER: Frames<()> = const { Frames::new() };
+    static RECORDINGS: ThreadStack<Recording> = const { ThreadStack::new() };
+    static IN_HANDLER: ThreadStack<()> = const { ThreadStack::new() };
 }
 
 impl MessageLog {
     /// Runs `body`, and returns its result with the messages that this thread sent meanwhile.
     pub fn record<R>(body: impl FnOnce() -> R) -> (R, Vec<MessageEvent>) {
         let _on = switch_on();
-        let events = Rc::<RefCell<_>>::default();
-        let result = RECORDINGS.with(|recordings| recordings.push(events.clone(), body));
-        (result, events.take())
+        let recording = Recording::default();
+        (RECORDINGS.enter(recording.clone(), body), recording.0.take())
     }
 
     /// Calls `handler` for each message on any thread, until the token drops. The messages that
@@ -100,11 +108,20 @@ impl MessageLog {
 
     /// Logs each message as a `tracing` event, with the level `TRACE` and the target `objrt`,
     /// until the token drops. Needs the feature `tracing`.
+    ///
+    /// A subscriber may hold a lock while it formats a value, and that may send messages. So the
+    /// messages that format an object are left out, and an event names the current span in the
+    /// field `span` and is not its child, which would have the subscriber lock that span.
     #[cfg(feature = "tracing")]
     pub fn trace() -> Token {
         Self::start(|event| {
+            if super::describe::is_describing() {
+                return;
+            }
             tracing::trace!(
                 target: "objrt",
+                parent: None,
+                span = tracing::Span::current().metadata().map(tracing::Metadata::name),
                 start_class = event.start_class.name(),
                 implementing_class = event.implementing_class.name(),
                 selector = event.selector.name(),
@@ -141,7 +158,7 @@ impl Forwarders {
 
 #[cold]
 pub(super) fn record(start: &'static ClassData, selector: Sel, is_super_send: bool) {
-    if !start.is_initialized() || IN_HANDLER.with(|frames| frames.contains(&())) {
+    if !start.is_initialized() || IN_HANDLER.contains(&()) {
         return;
     }
     let Some(implementer) = state::lock().find(start, selector).map(|found| found.class) else {
@@ -159,13 +176,10 @@ pub(super) fn record(start: &'static ClassData, selector: Sel, is_super_send: bo
         },
     };
     RECORDINGS.with(|recordings| {
-        recordings.walk(|events| {
-            events.borrow_mut().push(event);
-            ControlFlow::Continue(())
-        })
+        recordings.with_entries(|all| all.iter().for_each(|own| own.0.borrow_mut().push(event)));
     });
     let call_handlers = || HANDLERS.snapshot().iter().for_each(|handler| handler(&event));
-    IN_HANDLER.with(|frames| frames.push((), call_handlers));
+    IN_HANDLER.enter((), call_handlers);
 }
 
 impl fmt::Display for MessageEvent {

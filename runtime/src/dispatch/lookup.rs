@@ -10,7 +10,7 @@ use crate::class::data::{BLANK, ClassData};
 use crate::class::hooks::chain::{Chain, Interceptor};
 use crate::class::imp::ImpKind;
 use crate::class::state::{self, Locked, State};
-use crate::sync::{Frames, leak};
+use crate::sync::{Entering, ThreadStack, leak};
 use crate::{Imp, Sel, SendError};
 
 /// How many missing selectors a class remembers. Past this, each send of a further one is looked
@@ -43,7 +43,10 @@ pub(crate) fn answer(
     let answer = match &imp.0 {
         ImpKind::Permanent(function) if hooks.is_empty() => Answer::Function(function),
         ImpKind::Forward if hooks.is_empty() => Answer::Forward,
-        _ => Answer::Chain(Arc::new(Chain { hooks, imp })),
+        _ => {
+            let result = state.expected_shape(class, selector).map(|shape| shape.result);
+            Answer::Chain(Arc::new(Chain { hooks, imp, result }))
+        }
     };
     if may_cache {
         state.remember(class, selector, key, is_present, &answer);
@@ -53,11 +56,11 @@ pub(crate) fn answer(
 
 thread_local! {
     /// The hooks whose predicates this thread is inside.
-    static ASKING: Frames<u64> = const { Frames::new() };
+    static ASKING: ThreadStack<u64> = const { ThreadStack::new() };
 }
 
 fn is_being_asked(hook: &Interceptor) -> bool {
-    ASKING.with(|asking| asking.contains(&hook.id))
+    ASKING.contains(&hook.id)
 }
 
 /// A predicate is not asked about a message that it sends itself, which would never end.
@@ -68,7 +71,7 @@ pub(crate) fn passes_predicates(
 ) -> bool {
     hook.pointcut.as_ref().is_none_or(|pointcut| {
         let ask = || pointcut.passes(class.visible(), selector);
-        !is_being_asked(hook) && ASKING.with(|asking| asking.push(hook.id, ask))
+        !is_being_asked(hook) && ASKING.enter(hook.id, ask)
     })
 }
 

@@ -12,7 +12,7 @@ use crate::class::cache::route::Cached;
 use crate::class::hooks::chain::Chain;
 use crate::sync::outlive;
 use crate::types::abi::Args;
-use crate::{Id, Invocation, Object, SendError};
+use crate::{Id, Invocation, Object, SendError, StandIn};
 
 /// Where a send picks up once it has an invocation.
 enum Resume<'a> {
@@ -42,7 +42,8 @@ impl Site {
             None => {
                 drop(values);
                 let key = self.key::<A, R>(learn);
-                F::conclude(key.shape().default_result().ok_or_else(|| no_default(key.get())))
+                let result = key.shape().stand_in(StandIn::Default, || no_receiver(key.get()));
+                F::conclude(result.ok_or_else(|| no_stand_in(key.get())))
             }
         }
     }
@@ -122,9 +123,19 @@ impl Site {
 }
 
 #[cold]
-fn no_default(key: &Key) -> SendError {
+fn no_receiver(key: &Key) -> SendError {
+    SendError::no_receiver(key.selector, Some(key.shape.result))
+}
+
+#[cold]
+fn no_stand_in(key: &Key) -> SendError {
     let (selector, ty) = (key.selector, key.shape.result);
-    SendError::MissingTrait { selector, ty, name: "Default", purpose: "a send to `None`" }
+    match ty.known(|facts| &facts.default) {
+        Some(_) => no_receiver(key),
+        None => {
+            SendError::MissingTrait { selector, ty, name: "Default", purpose: "a send to `None`" }
+        }
+    }
 }
 
 // These are compiled once, with all that they call inlined.

@@ -18,6 +18,7 @@ mod miss;
 pub(crate) mod passage;
 mod probe;
 pub(crate) mod query;
+mod raise;
 pub(crate) mod receiver;
 pub(crate) mod rescue;
 mod resolve;

@@ -1,16 +1,14 @@
 //! Dynamic method resolution: a class's chance to add a method before it is missed.
 
-use std::ops::ControlFlow;
-
 use super::error::Hop;
 use crate::class::cache::forwarders::Forwarder;
 use crate::class::data::ClassData;
 use crate::class::state;
-use crate::sync::Frames;
+use crate::sync::{Entering, ThreadStack};
 use crate::{Class, Sel, SendError, try_msg_send};
 
 thread_local! {
-    static RESOLVING: Frames<(Class, Sel)> = const { Frames::new() };
+    static RESOLVING: ThreadStack<(Class, Sel)> = const { ThreadStack::new() };
 }
 
 /// Sends the resolvers that a miss in `class` calls for. What they return is ignored.
@@ -21,23 +19,21 @@ pub(super) fn resolve(class: &'static ClassData, selector: Sel) -> Result<(), Se
     if !asks_class_resolver && !asks_instance_resolver {
         return Ok(());
     }
-    RESOLVING.with(|resolving| {
-        if resolving.contains(&(class, selector)) {
-            return Err(cycle(resolving, class, selector));
+    if RESOLVING.contains(&(class, selector)) {
+        return Err(cycle((class, selector)));
+    }
+    RESOLVING.enter((class, selector), || {
+        if asks_class_resolver {
+            try_msg_send![owner, resolveClassMethod: selector => bool]?;
+            if state::lock().find(class.data(), selector).is_some() {
+                return Ok(());
+            }
         }
-        resolving.push((class, selector), || {
-            if asks_class_resolver {
-                try_msg_send![owner, resolveClassMethod: selector => bool]?;
-                if state::lock().find(class.data(), selector).is_some() {
-                    return Ok(());
-                }
-            }
-            // For a class method this goes to the metaclass, so only the root's resolver hears.
-            if asks_instance_resolver {
-                try_msg_send![class, resolveInstanceMethod: selector => bool]?;
-            }
-            Ok(())
-        })
+        // For a class method this goes to the metaclass, so only the root's resolver hears.
+        if asks_instance_resolver {
+            try_msg_send![class, resolveInstanceMethod: selector => bool]?;
+        }
+        Ok(())
     })
 }
 
@@ -61,15 +57,10 @@ fn is_asked(receiver: Class, resolver: Forwarder) -> bool {
 }
 
 #[cold]
-fn cycle(resolving: &Frames<(Class, Sel)>, class: Class, selector: Sel) -> SendError {
-    let mut hops = vec![Hop { class, selector }];
-    resolving.walk(|&entry| {
-        hops.push(Hop { class: entry.0, selector: entry.1 });
-        match entry == (class, selector) {
-            true => ControlFlow::Break(()),
-            false => ControlFlow::Continue(()),
-        }
-    });
-    hops.reverse();
-    SendError::ResolverCycle { hops }
+fn cycle(repeated: (Class, Sel)) -> SendError {
+    let resolving = RESOLVING.with(|stack| stack.with_entries(|entries| entries.to_vec()));
+    let turn = resolving.into_iter().skip_while(|&entry| entry != repeated).chain([repeated]);
+    SendError::ResolverCycle {
+        hops: turn.map(|(class, selector)| Hop { class, selector }).collect(),
+    }
 }

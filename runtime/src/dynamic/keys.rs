@@ -6,7 +6,7 @@ use foldhash::HashMap;
 
 use super::error::CallError;
 use super::limits::{self, MAX_PATH_KEYS, MAX_PATH_LEN};
-use crate::class::linked;
+use crate::class::{linked, state};
 use crate::sync::Interner;
 use crate::{Class, ClassType, Id, Object, Property, Sel, SendError, Value};
 
@@ -21,8 +21,10 @@ struct Accessors {
 static KEYS: Interner<(Class, Accessors)> = Interner::new();
 
 impl Accessors {
-    fn of(property: &Property) -> Self {
-        Self { getter: property.getter(), setter: property.setter() }
+    /// A `readonly` property can be set after all if `has_method` finds a setter written by hand.
+    fn of(property: &Property, has_method: impl Fn(&Sel) -> bool) -> Self {
+        let by_hand = || Sel::lookup(&format!("set_{}:", property.name())).filter(has_method);
+        Self { getter: property.getter(), setter: property.setter().or_else(by_hand) }
     }
 
     #[inline(always)]
@@ -42,7 +44,11 @@ impl Accessors {
         key: &str,
         is_match: impl Fn(&(Class, Self)) -> bool,
     ) -> Result<Self, SendError> {
-        match class.property(key).map(Self::of) {
+        let is_declared = |setter: &Sel| {
+            let state = state::lock();
+            state.entries(class.data(), *setter).any(|(_, entry)| !entry.declarations.is_empty())
+        };
+        match class.property(key).map(|property| Self::of(property, is_declared)) {
             Some(found) => Ok(KEYS.intern((class, key), is_match, || (class, found)).1),
             None => Self::to_forward(class, key).ok_or_else(|| unknown_key(class, key)),
         }
@@ -58,7 +64,7 @@ impl Accessors {
             all.sort_by_key(|property| property.setter().is_some());
             all.into_iter().map(|property| (property.name(), property)).collect()
         });
-        let accessors = Self::of(PROPERTIES.get(key)?);
+        let accessors = Self::of(PROPERTIES.get(key)?, |_| true);
         let mut selectors = accessors.setter.into_iter().chain([accessors.getter]);
         selectors.all(|selector| !class.instances_respond_to(selector)).then_some(accessors)
     }
@@ -69,14 +75,18 @@ fn unknown_key(class: Class, key: &str) -> SendError {
     CallError::UnknownKey { class, key: key.to_owned() }.into()
 }
 
-/// An accessor that nothing answered was no property after all.
+/// An accessor that nothing answered was no property after all, or one that cannot be set.
 #[cold]
 fn as_key_error(error: SendError, accessor: Sel, key: &str) -> SendError {
     match error {
-        SendError::Unrecognized { class, selector, .. }
-            if selector == accessor && class.property(key).is_none() =>
-        {
-            unknown_key(class, key)
+        SendError::Unrecognized { class, selector, .. } if selector == accessor => {
+            match class.property(key) {
+                None => unknown_key(class, key),
+                Some(own) if own.setter().is_none() && accessor != own.getter() => {
+                    CallError::ReadOnlyKey { class, key: key.to_owned() }.into()
+                }
+                Some(_) => error,
+            }
         }
         error => error,
     }
@@ -94,7 +104,8 @@ impl Object {
         self.perform(getter, []).map_err(|error| as_key_error(error, getter, key))
     }
 
-    /// Sets the `#[property]` named `key` by sending its setter, so observers and hooks fire.
+    /// Sets the `#[property]` named `key` by sending its setter, so observers and hooks fire. The
+    /// setter of a `readonly` property is a method `set_<key>` that the class declares, if any.
     ///
     /// # Errors
     ///

@@ -34,7 +34,8 @@ impl Object {
     /// # Errors
     ///
     /// If the send fails, whatever crash guard is installed, or the result's type is not
-    /// `Send + Sync`. If that or an argument is at fault, nothing has run.
+    /// `Send + Sync`. If that or an argument is at fault, nothing has run. An untyped method or
+    /// hook that gives another type than the class declares fails the send.
     #[inline]
     #[track_caller]
     pub fn perform(
@@ -100,7 +101,8 @@ impl Object {
         );
         let reply = arguments.send(self, selector, Sender::here(true), |invocation| {
             shape.map_or(Ok(()), |shape| invocation.check(shape))?;
-            invocation.send(Start::OwnClass, None)
+            let declared = shape.map(|shape| shape.result);
+            invocation.expecting(declared, |this| this.send(Start::OwnClass, None))
         });
         reply.map(Value::from_reply)
     }

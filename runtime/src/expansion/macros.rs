@@ -29,7 +29,8 @@
 ///
 /// Types are checked at run time and must match exactly, so a literal needs its suffix. Objects
 /// widen to their superclasses, and `&String`, `&Vec<T>` and `&Id<T>` go as `&str`, `&[T]` and
-/// `&T`. A `None` receiver runs nothing and gives the result's `Default`.
+/// `&T`. A `None` receiver runs nothing and gives a [stand-in](crate::StandIn::Default): the
+/// result's `Default` or an `Err`, but never a new object.
 ///
 /// # Panics
 ///

@@ -8,7 +8,7 @@ use std::marker::PhantomData;
 
 use super::declared::Declares;
 use super::overrides::{Found, Instance, Meta};
-use crate::dispatch::failure::Raise;
+use crate::dispatch::failure::{Raise, Return};
 use crate::dispatch::receiver::Destination;
 use crate::dispatch::site::{Site, learn_nothing};
 use crate::object::cast::Kind;
@@ -16,7 +16,7 @@ use crate::sync::Interner;
 use crate::types::abi::Args;
 use crate::types::mode::Own;
 use crate::types::shape::Shape;
-use crate::{Class, Object, Protocol, Referent, Sel, Signature};
+use crate::{Class, Object, Protocol, Referent, Sel, SendError, Signature};
 
 /// A method of the class or protocol `T`, with its side `S`, parameters `A` and result `R`.
 /// [`method!`](crate::method) makes one; [`modes`](crate::modes) explains the types.
@@ -109,6 +109,17 @@ impl<T: ?Sized + Referent, S: Subject<T>, A: Args, R: 'static> MethodRef<T, S, A
     #[track_caller]
     pub fn send(self, receiver: &Object, args: A::Values<'_>) -> R {
         self.site.send::<A, R, Raise>(Destination::object(receiver), args, learn_nothing)
+    }
+
+    /// Like [`send`](Self::send), but returns a failure.
+    ///
+    /// # Errors
+    ///
+    /// As for [`try_msg_send!`](crate::try_msg_send).
+    #[inline]
+    #[track_caller]
+    pub fn try_send(self, receiver: &Object, args: A::Values<'_>) -> Result<R, SendError> {
+        self.site.send::<A, R, Return>(Destination::object(receiver), args, learn_nothing)
     }
 }
 

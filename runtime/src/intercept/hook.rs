@@ -87,7 +87,7 @@ impl Hook {
             (None, protocol) => {
                 let conforming =
                     Pointcut::protocol(protocol.expect("a method is a class's or a protocol's"));
-                Owner::Protocol(conforming.named(selector.name()), S::IS_META)
+                Owner::Protocol(conforming.only(selector), S::IS_META)
             }
         };
         let shape = Some(Shape::of::<A, R>());

@@ -4,7 +4,7 @@ use std::future::poll_fn;
 use std::pin::pin;
 use std::sync::atomic::{AtomicU64, Ordering};
 
-use crate::sync::Frames;
+use crate::sync::{Entering, ThreadStack};
 
 /// A context that hooks can be confined to with [`Hook::within`](crate::Hook::within), so that
 /// parallel tests can stub the same method. Clones are the same scope, and scopes nest.
@@ -25,7 +25,7 @@ use crate::sync::Frames;
 pub struct Scope(u64);
 
 thread_local! {
-    static ENTERED: Frames<u64> = const { Frames::new() };
+    static ENTERED: ThreadStack<u64> = const { ThreadStack::new() };
 }
 
 impl Scope {
@@ -37,7 +37,7 @@ impl Scope {
 
     /// Runs `body` inside the scope. Threads that it spawns are outside, unless they enter too.
     pub fn run<R>(&self, body: impl FnOnce() -> R) -> R {
-        ENTERED.with(|entered| entered.push(self.0, body))
+        ENTERED.enter(self.0, body)
     }
 
     /// Makes each poll of `future` run inside the scope, on whichever thread it happens.
@@ -51,7 +51,7 @@ impl Scope {
 
     /// Whether the current thread is inside the scope.
     pub fn is_active(&self) -> bool {
-        ENTERED.with(|entered| entered.contains(&self.0))
+        ENTERED.contains(&self.0)
     }
 }
 

@@ -28,7 +28,8 @@ impl<A: Args, R: 'static> Next<'_, A, R> {
     /// # Panics
     ///
     /// If the rest of the send fails, as one to a method that is only declared can. If the sender
-    /// takes errors, this unwinds only out of the hook, and the sender gets the error.
+    /// takes errors, this unwinds only out of the hook, and the sender gets the error. Under
+    /// `panic = "abort"` it aborts, so use [`try_call`](Self::try_call) there.
     #[inline]
     #[track_caller]
     pub fn call(&self, args: A::Values<'_>) -> R {

@@ -10,6 +10,7 @@ use crate::types::any_ref::AnyRef;
 use crate::types::any_value::AnyValue;
 use crate::types::facts::Probe;
 use crate::types::slot::Raw;
+use crate::types::stand_in::Absence;
 use crate::types::ty::Identity;
 use crate::{ClassType, Encode, Id, Object, Protocol, Type};
 
@@ -189,6 +190,8 @@ unsafe fn learn_twins(strong: Identity, nullable: Identity, kind: Kind) {
         option.payload = strong;
         _ = nullable.facts().option.set(option);
     }
+    _ = strong.facts().absence.set(Absence::Impossible);
+    _ = nullable_model.facts().absence.get().map(|&none| nullable.facts().absence.set(none));
     learn(strong, kind, Form::Strong);
     learn(nullable, kind, Form::Nullable);
 }

@@ -1,7 +1,8 @@
 //! The storage behind a property.
 
-use std::fmt;
+use std::{fmt, ptr};
 
+use super::exchange::{self, Exchange, Stored};
 use super::value_cell::ValueCell;
 use crate::{Id, Weak};
 
@@ -54,7 +55,16 @@ impl<T: 'static> Prop<T> {
     /// Replaces the value.
     #[inline]
     pub fn set(&self, value: T) {
-        self.0.set(Some(value));
+        match exchange::is_watched(ptr::from_ref(self).addr()) {
+            true => self.set_watched(value),
+            false => self.0.set(Some(value)),
+        }
+    }
+
+    #[cold]
+    fn set_watched(&self, value: T) {
+        let [old, new] = self.0.exchange(value).expect(FULL).map(Stored::new);
+        exchange::record(ptr::from_ref(self).addr(), Exchange { old, new });
     }
 
     /// Lends the value to `read` without cloning it. `read` may set the property.

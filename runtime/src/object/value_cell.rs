@@ -9,7 +9,7 @@
 //! it, a **reader** copies a `Copy` value or retains an object. For other types `Clone` is the
 //! user's code, so the reader moves the value into an `Arc`, if it is not in one yet, takes a
 //! reference, and clones after unlocking. A **writer** swaps the slot, and drops the old value
-//! after unlocking.
+//! after unlocking. A writer that must also keep the new value puts that in an `Arc` first.
 
 #![allow(unsafe_code)]
 
@@ -36,6 +36,12 @@ enum Slot<T> {
     Shared(Arc<T>),
 }
 
+/// A value that is or was in a cell.
+pub(crate) enum Held<T> {
+    Alone(T),
+    Shared(Arc<T>),
+}
+
 // SAFETY: the lock guards the slot; threads share the value, and any of them may drop it.
 unsafe impl<T: Send + Sync> Sync for ValueCell<T> {}
 
@@ -48,6 +54,24 @@ fn is_scalar<T: 'static>() -> bool {
         ($($ty:ty),*) => { $(TypeId::of::<T>() == TypeId::of::<$ty>())||* };
     }
     any_of!(bool, char, f32, f64, i8, i16, i32, i64, isize, u8, u16, u32, u64, usize)
+}
+
+#[inline]
+fn to_word<T: 'static>(value: T) -> u64 {
+    assert!(is_scalar::<T>());
+    let mut word = 0_u64;
+    // SAFETY: a scalar fits in the word.
+    unsafe { (&raw mut word).cast::<T>().write_unaligned(value) };
+    word
+}
+
+/// # Safety
+///
+/// `word` came from [`to_word`], for this `T`.
+#[inline]
+unsafe fn from_word<T>(word: u64) -> T {
+    // SAFETY: the caller's promise.
+    unsafe { (&raw const word).cast::<T>().read_unaligned() }
 }
 
 impl<T: 'static> ValueCell<T> {
@@ -80,11 +104,9 @@ impl<T: 'static> ValueCell<T> {
 
     #[inline]
     fn load_scalar(&self) -> Option<T> {
-        self.has_scalar.load(Ordering::Acquire).then(|| {
-            let word = self.scalar.load(Ordering::Acquire);
-            // SAFETY: `has_scalar` is set only after a scalar `T` has been put in these bytes.
-            unsafe { (&raw const word).cast::<T>().read_unaligned() }
-        })
+        // SAFETY: `has_scalar` is set only after a scalar `T` has been put in the word.
+        let load = || unsafe { from_word(self.scalar.load(Ordering::Acquire)) };
+        self.has_scalar.load(Ordering::Acquire).then(load)
     }
 
     #[inline]
@@ -113,11 +135,25 @@ impl<T: 'static> ValueCell<T> {
 
     #[inline]
     fn store_scalar(&self, value: T) {
-        assert!(is_scalar::<T>());
-        let mut word = 0_u64;
-        // SAFETY: a scalar fits in the word.
-        unsafe { (&raw mut word).cast::<T>().write_unaligned(value) };
-        self.scalar.store(word, Ordering::Release);
+        self.scalar.store(to_word(value), Ordering::Release);
+    }
+
+    /// Replaces the value of a cell that is never empty, and gives the old value and the new one.
+    pub fn exchange(&self, value: T) -> Option<[Held<T>; 2]> {
+        if is_scalar::<T>() {
+            self.has_scalar.load(Ordering::Acquire).then_some(())?;
+            let new = to_word(value);
+            let words = [self.scalar.swap(new, Ordering::AcqRel), new];
+            // SAFETY: both words were made from a scalar `T`.
+            return Some(words.map(|word| Held::Alone(unsafe { from_word(word) })));
+        }
+        let new = Arc::new(value);
+        let old = match self.locked(|slot| mem::replace(slot, Slot::Shared(new.clone()))) {
+            Slot::Empty => return None,
+            Slot::Inline(old) => Held::Alone(old),
+            Slot::Shared(old) => Held::Shared(old),
+        };
+        Some([old, Held::Shared(new)])
     }
 
     /// Stores `value` unless there is one.

@@ -16,6 +16,7 @@ use super::shape::{Param, Shape};
 use super::slot::Slot;
 use super::slots::Slots;
 use crate::sync::Word;
+use crate::{SendError, StandIn};
 
 /// The address of a method's code.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -119,14 +120,13 @@ impl<A: Args, R: 'static> ShapeOf<A, R> {
         self.0
     }
 
-    /// The result's `Default`, if it is known to have one.
-    pub fn default_result(self) -> Option<R> {
-        let default = self.0.result.known(|facts| &facts.default)?;
+    /// A result for a message that no code answered, if there can be one.
+    pub fn stand_in(self, allowed: StandIn, cause: impl FnOnce() -> SendError) -> Option<R> {
         let mut result = MaybeUninit::<R>::uninit();
-        // SAFETY: `default` writes an `R`.
+        // SAFETY: the shape's result is `R`, which is read only if it was written.
         unsafe {
-            default(result.as_mut_ptr().cast());
-            Some(result.assume_init())
+            (self.0.result.write_stand_in(allowed, cause, result.as_mut_ptr().cast()))
+                .then(|| result.assume_init())
         }
     }
 }

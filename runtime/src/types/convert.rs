@@ -24,6 +24,7 @@ pub(crate) struct OptionType {
 #[doc(hidden)]
 impl<T: 'static> Probe<Option<T>> {
     pub fn learn_structure() {
+        super::stand_in::learn_none::<T>();
         _ = Type::sized::<Option<T>>().facts().option.set(OptionType {
             payload: Type::sized::<T>(),
             // SAFETY: the caller passes a pointer to an option.

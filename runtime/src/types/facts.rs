@@ -16,8 +16,8 @@ use std::sync::{Once, OnceLock};
 use super::convert::OptionType;
 use super::encoding::{self, Encode};
 use super::slot::Raw;
+use super::stand_in::Absence;
 use super::ty::Type;
-use crate::SendError;
 use crate::object::cast::ObjectType;
 
 /// In each function, a `Raw` points to a value of the type, and a `*mut ()` to room for one.
@@ -31,8 +31,7 @@ pub(crate) struct Facts {
     pub default: OnceLock<unsafe fn(*mut ())>,
     pub clone: OnceLock<unsafe fn(Raw, *mut ())>,
     pub debug: OnceLock<unsafe fn(Raw, &mut fmt::Formatter<'_>) -> fmt::Result>,
-    /// For a `Result` whose error type can be made from a `SendError`.
-    pub from_error: OnceLock<unsafe fn(SendError, *mut ())>,
+    pub absence: OnceLock<Absence>,
     pub encoding: OnceLock<fn() -> encoding::Shape>,
     pub object: OnceLock<ObjectType>,
     pub option: OnceLock<OptionType>,
@@ -90,8 +89,10 @@ pub trait Unimplemented {
     fn learn_copy() {}
     fn learn_debug() {}
     fn learn_default() {}
+    fn learn_default_output() {}
     fn learn_encoding() {}
     fn learn_object() {}
+    fn learn_output() {}
     fn learn_owner() {}
     fn learn_structure() {}
     fn learn_thread_safe() {}
@@ -115,8 +116,10 @@ macro_rules! __learn {
             $crate::__private::Probe::<$ty>::learn_copy();
             $crate::__private::Probe::<$ty>::learn_debug();
             $crate::__private::Probe::<$ty>::learn_default();
+            $crate::__private::Probe::<$ty>::learn_default_output();
             $crate::__private::Probe::<$ty>::learn_encoding();
             $crate::__private::Probe::<$ty>::learn_object();
+            $crate::__private::Probe::<$ty>::learn_output();
             $crate::__private::Probe::<$ty>::learn_owner();
             $crate::__private::Probe::<$ty>::learn_structure();
             $crate::__private::Probe::<$ty>::learn_thread_safe();
@@ -194,16 +197,6 @@ impl<T: Clone + 'static> Probe<Vec<T>> {
     pub fn learn_structure() {
         learn_borrow::<[T], Vec<T>>();
         learn_to_owned::<[T]>();
-    }
-}
-
-impl<T: 'static, E: From<SendError> + 'static> Probe<Result<T, E>> {
-    pub fn learn_structure() {
-        let facts = Type::sized::<Result<T, E>>().facts();
-        _ = facts.from_error.set(|error, out| {
-            // SAFETY: the pointer is as `Facts` describes.
-            unsafe { out.cast::<Result<T, E>>().write(Err(error.into())) }
-        });
     }
 }
 

@@ -15,5 +15,6 @@ pub(crate) mod shape;
 pub(crate) mod signature;
 pub(crate) mod slot;
 pub(crate) mod slots;
+pub(crate) mod stand_in;
 mod std_facts;
 pub(crate) mod ty;

@@ -7,6 +7,7 @@
 
 mod memory;
 mod scale;
+mod stack;
 
 use objrt::prelude::*;
 use objrt_tests::support::subclass;

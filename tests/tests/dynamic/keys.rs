@@ -176,3 +176,36 @@ fn a_path_is_followed_up_to_the_limit_and_refused_past_it() {
     assert!(refusal(book.value_for_key_path(&path(1_000_000))).contains("too many bytes"));
     assert!(refusal(book.value_for_key(&"k".repeat(MAX_NAME_LEN + 1))).contains("too many bytes"));
 }
+
+#[test]
+fn a_readonly_property_with_a_setter_written_by_hand_is_set_by_key() -> Result<(), SendError> {
+    #[objc_class]
+    #[derive(Default)]
+    struct Tag {
+        #[property(readonly)]
+        caption: Prop<String>,
+        #[property(readonly)]
+        edition: Prop<u32>,
+    }
+    #[objc_class]
+    impl Tag {
+        fn set_caption(&self, caption: &str) {
+            self.caption.set(caption.trim().into());
+        }
+
+        fn set_edition(&self, _edition: u32) {}
+    }
+
+    let tag = Id::new(Tag::default());
+    tag.set_value_for_key("caption", " a ".into())?;
+    assert_eq!(tag.caption(), "a");
+    Id::new(WeakProxy::new(&tag)).set_value_for_key("caption", " b ".into())?;
+    assert_eq!(tag.caption(), "b");
+
+    let book = Id::new(Book::default());
+    for object in [book.as_ref(), Id::new(WeakProxy::new(&book)).as_ref()] {
+        let error = object.set_value_for_key("edition", Value::from(2)).unwrap_err();
+        assert!(error.to_string().contains("read-only"), "{error}");
+    }
+    Ok(())
+}

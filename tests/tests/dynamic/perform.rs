@@ -257,3 +257,35 @@ fn instantiate_converts_arguments_too() {
         "+[Desk new]: argument 0 is out of range: -4 does not fit in `u8` (parameter `drawers`)"
     );
 }
+
+#[test]
+fn untyped_code_is_held_to_the_declared_result() -> Result<(), SendError> {
+    #[objc_class]
+    #[derive(Default)]
+    struct Scale;
+    #[objc_class]
+    impl Scale {
+        fn weigh(&self, _case: i32) -> u64 {
+            0
+        }
+    }
+
+    let echo = |invocation: &mut Invocation| match *invocation.arg::<i32>(0)? {
+        0 => Ok(()),
+        1 => invocation.set_result_value("one".into()),
+        number => invocation.set_result_value(number.into()),
+    };
+    let builder = ClassBuilder::new("ScriptedScale", Scale::class());
+    let scripted = builder.method(sel!(weigh:), Imp::from_invocation(echo)).register()?;
+    let (scripted, hooked) = (scripted.instantiate([])?, Id::new(Scale::default()));
+    let _token = Hook::selector(Scale::class(), sel!(weigh:), echo).on(&hooked).install()?;
+    let proxy = Id::new(WeakProxy::new(&scripted));
+    for object in [&*scripted, hooked.as_ref(), proxy.as_ref()] {
+        let weigh = |case: i32| object.perform(sel!(weigh:), [case.into()]);
+        assert!(weigh(3)?.ty().is::<u64>());
+        assert!(matches!(weigh(1), Err(SendError::ResultType { .. })));
+        assert!(matches!(weigh(-1), Err(SendError::ResultType { .. })));
+        assert!(matches!(weigh(0), Err(SendError::NoResult { .. })));
+    }
+    Ok(())
+}

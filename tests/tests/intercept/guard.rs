@@ -9,7 +9,7 @@ use objrt_tests::support::{Drops, note, notes, panic_message};
 use crate::{Agent, Greeter, agent_for, assert_mentions, forwarding_to, greeter};
 
 /// Runs `body` under `guard`, and returns the reports.
-fn under(guard: CrashGuard, body: impl FnOnce()) -> Vec<CrashReport> {
+pub fn under(guard: CrashGuard, body: impl FnOnce()) -> Vec<CrashReport> {
     let (scope, reports) = (Scope::new(), Arc::new(Mutex::new(Vec::new())));
     let shared = reports.clone();
     let keep = move |report: &CrashReport| shared.lock().unwrap().push(report.clone());
@@ -19,10 +19,10 @@ fn under(guard: CrashGuard, body: impl FnOnce()) -> Vec<CrashReport> {
 }
 
 fn guarded(body: impl FnOnce()) -> Vec<CrashReport> {
-    under(CrashGuard::new(), body)
+    under(CrashGuard::new().with_defaults(), body)
 }
 
-fn only(reports: Vec<CrashReport>) -> CrashReport {
+pub fn only(reports: Vec<CrashReport>) -> CrashReport {
     let [report] = reports.try_into().expect("there should be one report");
     report
 }
@@ -94,17 +94,6 @@ fn a_result_that_can_hold_the_error_gets_it() {
 }
 
 #[test]
-fn with_no_default_the_send_is_reported_and_fails_saying_why() {
-    let reports = guarded(|| {
-        let text = panic_message(|| msg_send![greeter(), load => NoDefault]);
-        assert_mentions(&text, &["-[Greeter load]: unrecognized", "`NoDefault` has no `Default`"]);
-        let text = panic_message(|| msg_send![greeter(), load => Result<u8, String>]);
-        assert_mentions(&text, &["`Result<u8, String>`", "From<SendError>"]);
-    });
-    assert_eq!(reports.iter().map(CrashReport::is_rescued).collect::<Vec<_>>(), [false; 2]);
-}
-
-#[test]
 fn real_forwarding_comes_first_whichever_was_set_up_first() {
     let person = greeter();
     let earlier = agent_for(&person);
@@ -127,7 +116,7 @@ fn a_send_through_a_proxy_is_guarded_once_as_either_class() {
     let proxy = Id::new(WeakProxy::new(&agent));
     for class in [Proxy::class(), Greeter::class()] {
         let report = only(under(CrashGuard::new().matching(Pointcut::tree(class)), || {
-            assert_eq!(msg_send![proxy, bogus => i64], 0);
+            assert_eq!(msg_send![proxy, bogus => Option<i64>], None);
         }));
         assert_eq!(report.class(), WeakProxy::class());
     }
@@ -263,7 +252,7 @@ fn a_handler_that_sends_an_unknown_message_does_not_recurse() {
     let handler = |report: &CrashReport| {
         note(format!("{} {}", report.selector(), msg_send![greeter(), upload => u8]));
     };
-    let _guard = CrashGuard::new().on_report(handler).within(&scope).install();
+    let _guard = CrashGuard::new().with_defaults().on_report(handler).within(&scope).install();
     scope.run(|| [msg_send![greeter(), fly], msg_send![greeter(), swim]]);
     assert_eq!(notes(), ["fly 0", "swim 0"]);
 }
@@ -281,48 +270,4 @@ fn a_panic_in_a_handler_unwinds_and_leaves_the_guard_working() {
         msg_send![greeter(), swim];
     });
     assert_eq!((drops.count(), notes().len()), (1, 1));
-}
-
-#[test]
-fn panics_are_contained_on_request() {
-    #[objc_class]
-    #[derive(Default)]
-    struct Fragile;
-    #[objc_class]
-    impl Fragile {
-        fn parse(&self, text: String) -> u8 {
-            text.parse().unwrap_or_else(|_| panic!("not a number"))
-        }
-
-        fn check(&self) -> Result<(), SendError> {
-            panic!("no check")
-        }
-
-        fn build(&self) -> NoDefault {
-            panic!("no build")
-        }
-
-        fn unmatched(&self) {
-            panic!("unmatched")
-        }
-    }
-
-    let fragile = Id::new(Fragile::default());
-    let methods = Pointcut::tree(Fragile::class()).except("unmatched");
-    let reports = under(CrashGuard::new().catching_panics(methods).with_arg_values(), || {
-        assert_eq!([fragile.parse("7".into()), fragile.parse("x".into())], [7, 0]);
-        assert_mentions(&fragile.check().unwrap_err().to_string(), &["panicked: no check"]);
-        assert_eq!(panic_message(|| fragile.build()), "no build");
-        assert_eq!(panic_message(|| fragile.unmatched()), "unmatched");
-        assert_eq!(panic_message(|| try_msg_send![fragile, check]), "no check");
-    });
-    assert_eq!(
-        reports.iter().map(CrashReport::is_rescued).collect::<Vec<_>>(),
-        [true, true, false]
-    );
-    assert_mentions(
-        &reports[0].to_string(),
-        &["-[Fragile parse:](String = \"x\")", "not a number"],
-    );
-    assert_eq!(panic_message(|| fragile.check()), "no check");
 }

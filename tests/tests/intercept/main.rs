@@ -8,10 +8,13 @@ mod hierarchy;
 mod hooks;
 mod mocks;
 mod observers;
+mod panics;
 mod pointcuts;
 mod proxies;
 mod removal;
+mod results;
 mod scopes;
+mod stand_ins;
 mod stored;
 mod threads;
 

@@ -238,7 +238,7 @@ fn a_mock_may_be_passed_to_itself_and_called_from_its_own_answer() {
     let survivor = store.clone();
     drop(store);
     assert_eq!(Id::strong_count(&survivor), 1);
-    assert_mentions(&panic_message(|| survivor.close()), &["unrecognized"]);
+    assert_mentions(&panic_message(|| survivor.close()), &["`close`", "has ended"]);
 }
 
 #[test]
@@ -326,4 +326,77 @@ fn borrowed_arguments_match_owned_values_and_a_result_need_not_be_clone() {
         &till.verify().unwrap_err().to_string(),
         &["(Order(1), Order(0))", "exactly 1"],
     );
+}
+
+#[test]
+fn an_ended_mock_never_runs_a_real_method() {
+    let (strict, lenient) = (Mock::of(Greeter::default()), Mock::of(Greeter::default()).lenient());
+    for mock in [&strict, &lenient] {
+        mock.stub(method!(Greeter::double)).returns(7);
+    }
+    let survivors = [strict.clone(), lenient.clone()];
+    drop((strict, lenient));
+    assert_mentions(&panic_message(|| survivors[0].double(1)), &["`double:`", "has ended"]);
+    assert!(try_msg_send![survivors[0], greet: "Ann"].is_err());
+    assert_eq!((survivors[1].double(1), survivors[1].greet("Ann")), (0, String::new()));
+    assert_eq!(notes(), [""; 0]);
+}
+
+#[test]
+fn a_lenient_mock_gives_an_async_method_its_outputs_default() {
+    assert_eq!(ready(store().lenient().fetch(1)), "");
+}
+
+#[test]
+fn a_mocked_objects_dealloc_reaches_no_real_method_and_is_not_refused() {
+    #[objc_class(extends = Greeter)]
+    #[derive(Default)]
+    struct Polite;
+    #[objc_class]
+    impl Polite {
+        #[dealloc]
+        fn leave(&self) {
+            note(format!("{:?}", self.greet("all")));
+        }
+    }
+
+    drop(Mock::of(Polite::default()));
+    assert_eq!(notes(), [r#""""#]);
+}
+
+#[test]
+fn showing_an_argument_or_a_matcher_is_no_call() {
+    #[objc_class(extends = Greeter)]
+    #[derive(Default)]
+    struct Talker;
+    #[objc_class]
+    impl Talker {
+        fn description(&self) -> String {
+            self.greet("log")
+        }
+    }
+    #[derive(Clone, PartialEq)]
+    struct Badge(Id<Talker>);
+    impl std::fmt::Debug for Badge {
+        fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+            f.write_str(&self.0.shout("badge".into()))
+        }
+    }
+    #[objc_protocol]
+    trait Table {
+        fn seat(&self, guest: &Talker, others: Vec<Id<Talker>>, badge: Badge);
+    }
+
+    let talker = Id::new(Talker::default());
+    let (guest, table) = (Mock::partial(&talker).strict(), Mock::<dyn Table>::new());
+    guest.expect(method!(Talker::shout)).returns("FAKE".into());
+    let (others, badge) = (vec![talker.clone()], Badge(talker.clone()));
+    table
+        .expect(method!(<dyn Table>::seat))
+        .with((Anything, others.clone(), badge.clone()))
+        .times(2);
+    table.seat(&talker, others, badge);
+    assert_eq!(notes(), [""; 0]);
+    assert_mentions(&failure(guest), &["too few calls of shout:", "actual calls: none"]);
+    assert_mentions(&failure(table), &["(<Talker: 0x", "[<Talker: 0x", "BADGE"]);
 }

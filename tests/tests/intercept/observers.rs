@@ -2,7 +2,7 @@
 
 use std::cell::Cell;
 use std::rc::Rc;
-use std::sync::{Arc, Mutex};
+use std::sync::{Arc, Barrier, Mutex};
 use std::thread;
 
 use objrt::prelude::*;
@@ -47,7 +47,7 @@ fn observers_hear_old_and_new_oldest_first_until_their_tokens_drop() {
 }
 
 #[test]
-fn an_observer_reads_the_new_value_through_the_getter() {
+fn an_observer_runs_once_the_value_is_set() {
     let observed = dial();
     let _token = property!(Dial::label).observe(&observed, |dial, old, new| {
         note(format!("{old:?} {new:?} {:?}", dial.label()));
@@ -68,24 +68,37 @@ fn a_weak_property_is_observed_without_keeping_its_value() {
 }
 
 #[test]
-fn observing_and_hooking_work_in_every_order() {
-    // Steps 0 and 1 start and end the observer, and 2 and 3 the hook.
-    for order in orders(4) {
-        let (observed, mut observer, mut hook) = (dial(), None, None);
-        for (level, step) in (1..).zip(order) {
-            match step {
-                0 => observer = Some(watch(&observed, "told")),
-                1 => observer = None,
-                2 => hook = noting(method!(Dial::set_level), "hook").on(&observed).install().ok(),
-                _ => hook = None,
-            }
-            observed.set_level(level);
-            let hooked = hook.as_ref().map(|_| "hook".to_owned());
-            let told = observer.as_ref().map(|_| format!("told {}>{level}", level - 1));
-            assert_eq!(notes(), Vec::from_iter(hooked.into_iter().chain(told)));
-            assert_eq!((observed.level(), observed.class()), (level, Dial::class()));
+fn observing_and_hooking_work_in_every_order() -> Result<(), ClassError> {
+    #[objc_class(extends = Dial)]
+    #[derive(Default)]
+    struct Counted;
+    #[objc_class]
+    impl Counted {
+        fn set_level(&self, level: i32) {
+            note("store");
+            super.set_level(level);
         }
     }
+
+    // Steps 0 and 1 start and end the observer, and 2 and 3 the hook.
+    for order in orders(4) {
+        let (observed, mut tokens) = (Id::new(Counted::default()), [None, None]);
+        let mut is_on = [false; 2];
+        for (level, step) in (1..).zip(order) {
+            is_on[step / 2] = step % 2 == 0;
+            tokens[step / 2] = match step {
+                0 => Some(watch(&observed, "told")),
+                2 => Some(noting(method!(Dial::set_level), "hook").on(&observed).install()?),
+                _ => None,
+            };
+            observed.set_level(level);
+            let told = format!("told {}>{level}", level - 1);
+            let expected = [is_on[1].then_some("hook"), Some("store"), is_on[0].then_some(&told)];
+            assert_eq!(notes(), Vec::from_iter(expected.into_iter().flatten()));
+            assert_eq!((observed.level(), observed.class()), (level, Counted::class()));
+        }
+    }
+    Ok(())
 }
 
 #[test]
@@ -202,24 +215,107 @@ fn changes_from_many_threads_join_up_end_to_end() {
 }
 
 #[test]
-fn a_setter_that_waits_for_another_thread_does_not_deadlock() {
+fn threads_are_in_an_observed_setter_together_and_their_changes_still_join_up() {
     #[objc_class(extends = Dial)]
-    #[derive(Default)]
-    struct Delegating;
+    struct Meeting {
+        both: Barrier,
+    }
     #[objc_class]
-    impl Delegating {
-        fn set_level(&self, level: i32) {
-            match level {
-                1 => thread::scope(|threads| drop(threads.spawn(|| self.set_level(2)))),
-                _ => super.set_level(level),
-            }
+    impl Meeting {
+        fn set_label(&self, label: String) {
+            self.both.wait();
+            super.set_label(label);
+            self.both.wait();
         }
     }
 
-    let observed = Id::new(Delegating::default());
+    let observed = Id::new(Meeting { base: Dial::default(), both: Barrier::new(2) });
+    let _token =
+        property!(Dial::label).observe(&observed, |_, old, new| note(format!("{old}>{new}")));
+    let set = |label: &str| {
+        observed.set_label(label.into());
+        notes().concat()
+    };
+    let heard = thread::scope(|threads| {
+        ["a", "b"].map(|label| threads.spawn(move || set(label))).map(|own| own.join().unwrap())
+    });
+    assert!(heard == [">a", "a>b"] || heard == ["b>a", ">b"], "{heard:?}");
+}
+
+#[test]
+fn a_setter_written_by_hand_is_one_change_however_often_it_writes() {
+    #[objc_class]
+    #[derive(Default)]
+    struct Stepper {
+        #[property(readonly)]
+        steps: Prop<u8>,
+        #[property]
+        other: Prop<u8>,
+    }
+    #[objc_class]
+    impl Stepper {
+        fn set_steps(&self, steps: u8) {
+            self.other.set(99);
+            (0..steps).for_each(|_| self.steps.set(self.steps.get() + 1));
+        }
+    }
+
+    let stepper = Id::new(Stepper::default());
+    let _token =
+        property!(Stepper::steps).observe(&stepper, |_, old, new| note(format!("{old}>{new}")));
+    [3, 0, 1].into_iter().for_each(|steps| stepper.set_steps(steps));
+    stepper.steps.set(9);
+    stepper.set_value_for_key("steps", Value::from(1)).unwrap();
+    assert_eq!(notes(), ["0>3", "3>3", "3>4", "9>10"]);
+}
+
+#[test]
+fn a_value_that_is_kept_elsewhere_comes_from_the_getter() {
+    #[objc_class(extends = Dial)]
+    #[derive(Default)]
+    struct Remote {
+        far: Mutex<i32>,
+    }
+    #[objc_class]
+    impl Remote {
+        fn level(&self) -> i32 {
+            *self.far.lock().unwrap()
+        }
+
+        fn set_level(&self, level: i32) {
+            *self.far.lock().unwrap() = level;
+        }
+
+        fn double(&self) -> i32 {
+            self.level() * 2
+        }
+
+        fn set_double(&self, double: i32) {
+            self.set_level(double / 2);
+        }
+    }
+
+    let remote = Id::new(Remote::default());
+    let _level = watch(&remote, "level");
+    let _double =
+        property!(Remote::double).observe(&remote, |_, old, new| note(format!("{old}>{new}")));
+    remote.set_double(7);
+    assert_eq!(notes(), ["level 0>3", "0>6"]);
+
+    let refuse = Hook::try_new(method!(Remote::level), |_, _, _| Err(SendError::other("denied")));
+    let _refuse = refuse.on(&remote).install().unwrap();
+    assert_eq!(try_msg_send![remote, set_level: 5], Ok(()));
+    assert_eq!((*remote.far.lock().unwrap(), notes().len()), (5, 0));
+}
+
+#[test]
+fn observing_a_stored_property_sends_no_getter() -> Result<(), ClassError> {
+    let observed = dial();
+    let _getter = noting(method!(Dial::level), "get").on(&observed).install()?;
     let _token = watch(&observed, "told");
     observed.set_level(1);
-    assert_eq!(notes(), ["told 0>2"]);
+    assert_eq!(notes(), ["told 0>1"]);
+    Ok(())
 }
 
 #[test]

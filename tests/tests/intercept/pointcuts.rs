@@ -163,3 +163,65 @@ fn a_predicate_is_not_asked_about_a_message_that_it_sends() -> Result<(), ClassE
     assert_eq!(notes(), ["isAudited"]);
     Ok(())
 }
+
+#[test]
+fn a_pattern_with_no_colon_also_matches_by_the_methods_name() -> Result<(), ClassError> {
+    #[objc_class]
+    #[derive(Default)]
+    struct Orders;
+    #[objc_class]
+    impl Orders {
+        fn place(&self, _who: u8, _cents: u32) {}
+        fn placeholder(&self) {}
+        #[selector("cancelOrder:")]
+        fn cancel(&self, _order: u8) {}
+    }
+
+    let (orders, tree) = (Id::new(Orders::default()), || Pointcut::tree(Orders::class()));
+    let seen = |pointcut: Pointcut| {
+        let _token = Hook::matching(pointcut.clone(), note_and_proceed).install()?;
+        orders.place(1, 2);
+        orders.placeholder();
+        orders.cancel(1);
+        orders.is_kind_of(Object::class());
+        let seen = notes().join(" ").replace("-[Orders ", "").replace(']', "");
+        assert_eq!(pointcut.matches(Orders::class(), sel!(cancelOrder:)), seen.contains("cancel"));
+        Ok::<_, ClassError>(seen)
+    };
+    assert_eq!(seen(tree().named("place"))?, "place:cents:");
+    assert_eq!(seen(tree().named("*ace"))?, "place:cents:");
+    assert_eq!(seen(tree().named("place:"))?, "");
+    assert_eq!(seen(tree().named("cancel"))?, "cancelOrder:");
+    assert_eq!(seen(tree().named("cancelOrder"))?, "cancelOrder:");
+    assert_eq!(seen(tree().except("place").except("cancel"))?, "placeholder");
+    assert_eq!(seen(tree().named("is_kind_of"))?, "isKindOfClass:");
+    Ok(())
+}
+
+#[test]
+fn a_hook_on_a_protocols_method_takes_no_other_of_the_same_first_word() -> Result<(), ClassError> {
+    #[objc_protocol]
+    trait Saving {
+        fn save(&self) -> u8;
+        #[selector("save:")]
+        fn save_to(&self, path: &str) -> u8;
+    }
+    #[objc_class]
+    #[derive(Default)]
+    struct Draft;
+    #[objc_class]
+    impl Saving for Draft {
+        fn save(&self) -> u8 {
+            1
+        }
+
+        fn save_to(&self, _path: &str) -> u8 {
+            2
+        }
+    }
+
+    let _token = Hook::instead(method!(<dyn Saving>::save), |_, ()| 0).install()?;
+    let draft = Id::new(Draft::default());
+    assert_eq!((draft.save(), draft.save_to("here")), (0, 2));
+    Ok(())
+}

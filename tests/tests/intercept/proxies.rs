@@ -55,18 +55,13 @@ fn the_proxy_root_starts_its_own_tree() {
 }
 
 #[test]
-fn a_weak_proxy_with_no_target_answers_like_nil() {
-    struct NoDefault;
-
+fn a_proxy_with_no_target_still_answers_the_root_classs_questions() {
     let proxy = Id::new(WeakProxy::new(&greeter()));
     assert!(proxy.target().is_none() && !proxy.responds_to(sel!(greet:)));
+    assert!(!proxy.is_kind_of(Greeter::class()) && !proxy.is_member_of(Greeter::class()));
+    assert!(!proxy.conforms_to(Protocol::of::<dyn Listener>()));
     assert!(proxy.method_signature_for_selector(sel!(greet:)).is_none());
-    assert_eq!(msg_send![proxy, greet: "Ann" => String], "");
-    let error = msg_send![proxy, load => Result<u8, SendError>].unwrap_err();
-    assert_mentions(&error.to_string(), &["`load`", "no target"]);
-    let text = panic_message(|| msg_send![proxy, load => NoDefault]);
-    assert_mentions(&text, &["no target", "`NoDefault` has no `Default`"]);
-    assert_eq!(notes(), [""; 0]);
+    assert!(proxy.description().starts_with("<WeakProxy: "));
 }
 
 #[test]
@@ -138,7 +133,7 @@ fn a_lazy_proxy_refuses_a_message_from_its_own_maker() {
 
 #[test]
 fn a_multicast_reaches_each_live_target_that_understands() {
-    let (all, drops) = (Id::new(MulticastProxy::new()), Drops::default());
+    let (all, drops) = (Id::new(MulticastProxy::new().with_defaults()), Drops::default());
     let (left, right, far, deaf) = (ear("left"), ear("right"), ear("far"), greeter());
     let agent = agent_for(&far);
     for target in [left.as_ref(), right.as_ref(), left.as_ref(), agent.as_ref(), deaf.as_ref()] {

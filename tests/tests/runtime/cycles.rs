@@ -109,6 +109,16 @@ fn long_lines_of_forwarders_work() {
 }
 
 #[test]
+fn a_message_passes_exactly_the_stated_number_of_targets() {
+    let car: Id<Object> = Id::<Car>::default().upcast();
+    let longest = (0..65_536).fold(car, |next, _| redirect(&next).upcast());
+    for _ in 0..2 {
+        assert_eq!(try_msg_send![longest, numberOfWheels => u32], Ok(4));
+        assert!(!hops(try_msg_send![redirect(&longest), numberOfWheels]).is_empty());
+    }
+}
+
+#[test]
 fn a_forwarder_may_invoke_any_number_of_times_in_a_row() {
     let car = Id::<Car>::default();
     let repeater = relay(move |inv| (0..1000).try_for_each(|_| inv.invoke_with_target(&car)));

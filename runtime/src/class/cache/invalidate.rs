@@ -168,7 +168,7 @@ impl State {
         let entries = || class.ancestry().flat_map(|class| self[class].methods.iter());
         self.woven_into(class)
             .flat_map(|(_, pointcut)| {
-                entries().filter(|entry| pointcut.may_intercept(entry.selector))
+                entries().filter(|entry| pointcut.may_intercept(self, class, entry.selector))
             })
             .flat_map(|entry| &entry.declarations)
             .map(|declaration| declaration.method.bit)

@@ -10,7 +10,7 @@ use crate::class::data::ClassData;
 use crate::class::imp::InvocationFn;
 use crate::class::state::State;
 use crate::dispatch::passage::TypedHook;
-use crate::{Imp, Sel};
+use crate::{Imp, Sel, Type};
 
 /// One installed hook.
 pub(crate) struct Interceptor {
@@ -42,6 +42,8 @@ pub(crate) struct Chain {
     pub hooks: Vec<Arc<Interceptor>>,
     /// [`Imp::forward`] if there is no method.
     pub imp: Imp,
+    /// The result type that the class has on record for the selector.
+    pub result: Option<Type>,
 }
 
 impl Chain {
@@ -90,7 +92,9 @@ impl State {
                 break;
             }
         }
-        let woven = self.woven_into(class).filter(|(_, pointcut)| pointcut.may_intercept(selector));
+        let woven = self
+            .woven_into(class)
+            .filter(|(_, pointcut)| pointcut.may_intercept(self, class, selector));
         hooks.extend(woven.map(|(hook, _)| (usize::from(class.is_hidden), hook)));
         hooks.sort_by_key(|&(level, hook)| (Reverse(hook.priority), level, hook.id));
         hooks.into_iter().map(|(_, hook)| hook.clone()).collect()

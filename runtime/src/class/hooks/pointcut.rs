@@ -1,11 +1,12 @@
 //! Choosing many methods at once.
 
+use std::cell::LazyCell;
 use std::fmt;
 use std::sync::Arc;
 
 use super::pattern;
 use crate::class::data::ClassData;
-use crate::class::state::State;
+use crate::class::state::{self, State};
 use crate::root::OBJECT;
 use crate::{Class, Protocol, Sel};
 
@@ -29,6 +30,8 @@ pub struct Pointcut {
     classes: Classes,
     /// Whether only metaclasses match, or only plain classes.
     is_meta: Option<bool>,
+    /// The one selector of a hook on a protocol's method.
+    only: Option<Sel>,
     named: Vec<String>,
     excepted: Vec<String>,
     predicates: Vec<Arc<dyn Fn(Class, Sel) -> bool + Send + Sync>>,
@@ -46,6 +49,7 @@ impl Pointcut {
         Self {
             classes,
             is_meta: None,
+            only: None,
             named: Vec::new(),
             excepted: Vec::new(),
             predicates: Vec::new(),
@@ -68,14 +72,22 @@ impl Pointcut {
         Self::new(Classes::Conforming(protocol))
     }
 
+    pub(crate) fn only(mut self, selector: Sel) -> Self {
+        self.only = Some(selector);
+        self
+    }
+
     /// Keeps only the selectors that match `pattern`, in which `*` is any run of characters,
     /// colons included. Each further call adds an alternative.
+    ///
+    /// A pattern with no colon also matches by the method's name: the selector's first word, or
+    /// the name of its Rust fn. So `place` takes in `place:card:`.
     pub fn named(mut self, pattern: &str) -> Self {
         self.named.push(pattern.trim().to_owned());
         self
     }
 
-    /// Leaves out the selectors that match `pattern`.
+    /// Leaves out the selectors that match `pattern`, as [`named`](Self::named) reads it.
     pub fn except(mut self, pattern: &str) -> Self {
         self.excepted.push(pattern.trim().to_owned());
         self
@@ -106,7 +118,8 @@ impl Pointcut {
     /// Whether the set has the message `selector` to an instance of `class`.
     pub fn matches(&self, class: Class, selector: Sel) -> bool {
         self.has_class(class.data(), |protocol| class.conforms_to(protocol))
-            && self.has_selector(selector)
+            && self
+                .has_selector(selector, || Self::fn_names(&state::lock(), class.data(), selector))
             && self.passes(class, selector)
     }
 
@@ -119,15 +132,29 @@ impl Pointcut {
             }
     }
 
-    fn has_selector(&self, selector: Sel) -> bool {
-        let any_matches =
-            |patterns: &[String]| patterns.iter().any(|own| pattern::matches(own, selector.name()));
+    fn has_selector(&self, selector: Sel, fn_names: impl FnOnce() -> Vec<&'static str>) -> bool {
+        let fn_names = LazyCell::new(fn_names);
+        let is_match = |pattern: &String| {
+            let fits = |name| pattern::matches(pattern, name);
+            fits(selector.name())
+                || (!pattern.contains(':')
+                    && (fits(first_word(selector)) || fn_names.iter().any(|name| fits(name))))
+        };
         let in_protocol = |protocol: Protocol| {
             protocol.instance_method(selector).or(protocol.class_method(selector)).is_some()
         };
-        (self.named.is_empty() || any_matches(&self.named))
-            && !any_matches(&self.excepted)
+        self.only.is_none_or(|only| only == selector)
+            && (self.named.is_empty() || self.named.iter().any(is_match))
+            && !self.excepted.iter().any(is_match)
             && !matches!(self.classes, Classes::Conforming(protocol) if !in_protocol(protocol))
+    }
+
+    /// The names that the Rust fns for `selector` have in `class`, its ancestors and its protocols.
+    fn fn_names(state: &State, class: &'static ClassData, selector: Sel) -> Vec<&'static str> {
+        let declarations = state.entries(class, selector).flat_map(|(_, own)| &own.declarations);
+        let adopted = class.plain().ancestry().flat_map(|class| &state[class].protocols);
+        let required = adopted.filter_map(|protocol| protocol.method(selector, class.is_meta));
+        declarations.map(|own| own.method.name()).chain(required.map(|own| own.name())).collect()
     }
 
     // The runtime asks in two steps, because it holds its lock for these and not for `passes`.
@@ -136,13 +163,21 @@ impl Pointcut {
         self.has_class(class, |protocol| state.conforms(class, protocol))
     }
 
-    pub(crate) fn may_intercept(&self, selector: Sel) -> bool {
-        let name = selector.name();
+    pub(crate) fn may_intercept(
+        &self,
+        state: &State,
+        class: &'static ClassData,
+        selector: Sel,
+    ) -> bool {
         let mut root_methods = OBJECT.blocks.iter().flatten().flat_map(|block| (block.methods)());
-        self.has_selector(selector)
+        let is_spelt_out = |fn_name| {
+            let names = [selector.name(), first_word(selector), fn_name];
+            self.named.iter().any(|pattern| names.contains(&pattern.as_str()))
+        };
+        self.has_selector(selector, || Self::fn_names(state, class, selector))
             && (matches!(self.classes, Classes::Conforming(_))
-                || self.named.iter().any(|own| own == name)
-                || !root_methods.any(|method| method.selector == name))
+                || (root_methods.find(|method| method.selector == selector.name()))
+                    .is_none_or(|method| is_spelt_out(method.name())))
     }
 
     pub(crate) fn passes(&self, class: Class, selector: Sel) -> bool {
@@ -163,6 +198,10 @@ impl Pointcut {
     }
 }
 
+fn first_word(selector: Sel) -> &'static str {
+    selector.name().split(':').next().unwrap_or_default()
+}
+
 impl fmt::Display for Pointcut {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         f.write_str(match self.is_meta {
@@ -174,6 +213,9 @@ impl fmt::Display for Pointcut {
             Classes::All => f.write_str(" of every class")?,
             Classes::Tree(root) => write!(f, " of {root} and its descendants")?,
             Classes::Conforming(protocol) => write!(f, " of the protocol {protocol}")?,
+        }
+        if let Some(selector) = self.only {
+            write!(f, ", named [{:?}]", selector.name())?;
         }
         for (word, patterns) in [("named", &self.named), ("except", &self.excepted)] {
             if !patterns.is_empty() {

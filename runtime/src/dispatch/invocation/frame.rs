@@ -7,6 +7,7 @@ use std::mem::ManuallyDrop;
 use std::ptr::{self, NonNull};
 
 use super::Sender;
+use super::hops::Hops;
 use super::reply::Reply;
 use super::scope::Undo;
 use crate::class::hooks::chain::Chain;
@@ -36,10 +37,9 @@ pub(crate) struct Parts {
     pub(super) exact: Option<&'static Shape>,
     /// Arguments pushed past the most that any method takes.
     pub(super) surplus: usize,
-    /// What forwarding has used of its budget.
-    pub(super) spent: u32,
-    /// The hops that spent all of it.
-    pub(super) cycle: Option<&'static Vec<Hop>>,
+    pub(super) hops: Hops,
+    /// The last turn of the cycle, once the message has gone too far.
+    pub(super) cycle: Option<Box<[Hop]>>,
     pub cursor: Option<Cursor>,
     pub is_super_send: bool,
     pub sender: Sender,
@@ -81,7 +81,7 @@ impl<'a> Frame<'a> {
             slots: slots.into(),
             exact: None,
             surplus: 0,
-            spent: 0,
+            hops: Hops::default(),
             cycle: None,
             cursor: None,
             is_super_send: false,

@@ -7,7 +7,8 @@ use std::mem::MaybeUninit;
 use crate::types::any_ref::AnyRef;
 use crate::types::any_value::{AnyValue, Room, move_value};
 use crate::types::slot::Raw;
-use crate::{SendError, Type};
+use crate::types::stand_in::Absence;
+use crate::{SendError, StandIn, Type};
 
 /// Stack room for a result whose type the sender leaves open. A larger one goes to the heap.
 #[repr(align(16))]
@@ -127,6 +128,25 @@ impl Reply {
         self.spill = (!fits).then(|| Box::new(Room::new(ty)));
     }
 
+    /// Whether the result is for a `Value`, and nothing has said what type it must be.
+    #[inline]
+    pub(super) fn is_untyped_value(&self) -> bool {
+        self.is_for_value && self.wanted.is_none()
+    }
+
+    /// Makes an open reply take only a `ty`, until [`Self::reopen`].
+    pub(super) fn narrow(&mut self, ty: Type) {
+        assert!(self.wanted.is_none(), "only an open reply has room for any type");
+        self.clear();
+        self.make_room(ty);
+        self.wanted = Some(ty);
+    }
+
+    pub(super) fn reopen(&mut self) {
+        assert!(self.is_for_value, "the place of any other reply may have room for one type only");
+        self.wanted = None;
+    }
+
     #[inline]
     pub(super) fn is_missing(&self) -> bool {
         self.held.is_none() && self.wanted.is_some_and(|wanted| !wanted.is::<()>())
@@ -192,10 +212,20 @@ impl Reply {
         Ok(())
     }
 
+    /// Returns whether there is a stand-in. Any earlier result goes either way.
+    #[inline]
+    pub fn set_stand_in(&mut self, allowed: StandIn, cause: impl FnOnce() -> SendError) -> bool {
+        self.clear();
+        let Some(ty) = self.wanted.filter(|wanted| !wanted.is::<()>()) else { return true };
+        // SAFETY: the place is room for the wanted type.
+        self.held = unsafe { ty.write_stand_in(allowed, cause, self.location()) }.then_some(ty);
+        self.is_held()
+    }
+
     /// Gives `error` back unless the wanted type can be made from one.
     pub fn set_error(&mut self, error: SendError) -> Result<(), SendError> {
-        let wrap = self.wanted.and_then(|ty| ty.known(|facts| &facts.from_error));
-        let Some((ty, wrap)) = self.wanted.zip(wrap) else { return Err(error) };
+        let absence = self.wanted.and_then(|ty| ty.known(|facts| &facts.absence));
+        let Some((ty, Absence::Error(wrap))) = self.wanted.zip(absence) else { return Err(error) };
         // SAFETY: `wrap` was made for the wanted type.
         unsafe { self.fill(ty, |out| wrap(error, out)) };
         Ok(())

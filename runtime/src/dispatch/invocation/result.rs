@@ -5,7 +5,7 @@ use std::fmt;
 use super::{DebugOr, Invocation};
 use crate::types::any_ref::AnyRef;
 use crate::types::any_value::AnyValue;
-use crate::{SendError, Type};
+use crate::{SendError, StandIn, Type};
 
 impl Invocation {
     /// The type that the sender expects, or `None` if it takes any result.
@@ -75,7 +75,8 @@ impl Invocation {
         self.0.reply.take()
     }
 
-    /// Sets the result to the `Default` of the type that the sender expects.
+    /// Sets the result to the `Default` of the type that the sender expects. For a future, that is
+    /// one that is ready with the `Default` of its output.
     ///
     /// # Errors
     ///
@@ -86,7 +87,20 @@ impl Invocation {
         outcome.map_err(|ty| self.missing_trait(ty, "Default", "a default result"))
     }
 
-    /// Sets the result to `Err(error.into())`.
+    /// Answers a message that no code will, with a result that `allowed` permits, as crash guards
+    /// and proxies with no target do. An `Err` is made from `cause`. Returns whether the sender's
+    /// type has such a result; if not, the result is left unset.
+    #[inline]
+    #[must_use = "if there is no stand-in, the send should fail"]
+    pub fn set_stand_in_result(
+        &mut self,
+        allowed: StandIn,
+        cause: impl FnOnce() -> SendError,
+    ) -> bool {
+        self.0.reply.set_stand_in(allowed, cause)
+    }
+
+    /// Sets the result to `Err(error.into())`, or to a future of that.
     ///
     /// # Errors
     ///
@@ -99,6 +113,26 @@ impl Invocation {
     /// Shows the result, or only its type if that is not known to be `Debug`.
     pub fn debug_result(&self) -> impl fmt::Debug + '_ {
         DebugOr(self.0.reply.get(), "<unset>")
+    }
+
+    /// Runs `body`, whose result must be of the `declared` type even if the sender is a call by
+    /// name, which takes any. Untyped code then sees the send as it would see a typed one.
+    #[inline]
+    pub(crate) fn expecting(
+        &mut self,
+        declared: Option<Type>,
+        body: impl FnOnce(&mut Self) -> Result<(), SendError>,
+    ) -> Result<(), SendError> {
+        let Some(declared) = declared.filter(|_| self.0.reply.is_untyped_value()) else {
+            return body(self);
+        };
+        if !self.0.reply.accepts(declared) {
+            return Err(self.refused_result(declared));
+        }
+        self.0.reply.narrow(declared);
+        let outcome = body(self).and_then(|()| self.expect_result());
+        self.0.reply.reopen();
+        outcome
     }
 
     #[inline]

@@ -7,6 +7,7 @@ use std::ops::{Deref, DerefMut};
 use std::ptr::NonNull;
 use std::rc::Rc;
 
+use super::hops::Hops;
 use super::{Cursor, Invocation};
 use crate::dispatch::error::Hop;
 use crate::dispatch::rescue;
@@ -33,7 +34,7 @@ struct Mark {
     selector: Sel,
     cursor: Option<Cursor>,
     journal_len: usize,
-    spent: u32,
+    hops: Hops,
     is_super_send: bool,
 }
 
@@ -143,8 +144,8 @@ impl Invocation {
         target: NonNull<Object>,
         selector: Sel,
     ) -> Result<(), SendError> {
-        let (cursor, journal_len, spent) = (None, 0, 0);
-        self.rewind(Mark { target, selector, cursor, journal_len, spent, ..self.mark() });
+        let (cursor, journal_len, hops) = (None, 0, Hops::default());
+        self.rewind(Mark { target, selector, cursor, journal_len, hops, ..self.mark() });
         if outcome.is_ok() {
             outcome = self.expect_result();
         }
@@ -244,7 +245,7 @@ impl Invocation {
             selector: self.0.selector,
             cursor: self.0.cursor,
             journal_len: self.0.journal.len(),
-            spent: self.0.spent,
+            hops: self.0.hops,
             is_super_send: self.0.is_super_send,
         }
     }
@@ -256,7 +257,7 @@ impl Invocation {
         parts.selector = mark.selector;
         parts.cursor = mark.cursor;
         parts.is_super_send = mark.is_super_send;
-        parts.refund(mark.spent);
+        parts.hops = mark.hops;
         self.roll_back(mark.journal_len);
     }
 

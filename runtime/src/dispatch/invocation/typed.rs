@@ -87,6 +87,7 @@ impl Envelope<'_> {
             invocation.exact_slots_mut().truncate(0);
         }
         if !discards {
+            invocation.0.cycle = None;
             mem::forget(frame);
         }
         // SAFETY: `R` is `()`, or the reply held one there and has been forgotten.

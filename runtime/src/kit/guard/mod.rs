@@ -1,34 +1,38 @@
 //! Keeping a program running when a send fails.
 
+mod panics;
 mod repeats;
 pub(crate) mod report;
 
-use std::any::Any;
 use std::backtrace::Backtrace;
 use std::cell::Cell;
-use std::fmt;
-use std::panic::{self, AssertUnwindSafe};
 use std::sync::Arc;
+use std::{fmt, panic};
 
+use self::panics::{Caught, Origin};
 use self::repeats::Repeats;
 use self::report::CrashReport;
-use super::{priority, stand_in};
-use crate::{HasClass, Hook, Invocation, Pointcut, Scope, SendError, Token, on_failed_send};
+use super::priority;
+use crate::modes::{Args, Subject};
+use crate::{
+    HasClass, Hook, Invocation, MethodRef, Pointcut, Referent, Scope, SendError, StandIn, Token,
+    on_failed_send,
+};
 
 /// Turns a send that would panic into a report and a stand-in result. It guards against unknown
 /// selectors and type mismatches, in instance and class methods.
 ///
 /// It acts last, once the resolver and every forwarder have declined, and changes nothing that
-/// `responds_to` or [`try_msg_send!`](crate::try_msg_send) says. The sender gets the result type's
-/// `Default`, or `Err(error.into())`. If the type allows neither, the send is reported and still
-/// panics. Guards stack: each one that covers a send reports it.
+/// `responds_to` says. The sender gets a result that [says that nothing
+/// happened](StandIn::Absence): `()`, `None` or an `Err`. If it expects any other type, the send is
+/// reported and still panics. Guards stack: each one that covers a send reports it.
 ///
 /// ```
 /// use objrt::prelude::*;
 ///
 /// let _guard = CrashGuard::new().on_report(|report| eprintln!("{report}")).install();
 /// let object = Id::new(Object::new());
-/// assert_eq!(msg_send![object, altitude => u32], 0);
+/// assert_eq!(msg_send![object, altitude => Option<u32>], None);
 /// assert!(msg_send![object, fly => Result<u32, SendError>].is_err());
 /// ```
 #[must_use = "a guard does nothing until `install` is called"]
@@ -37,23 +41,31 @@ pub struct CrashGuard {
     sends: Option<Pointcut>,
     panics: Option<Pointcut>,
     scope: Option<Scope>,
+    stand_in: StandIn,
+    fallbacks: Vec<Box<Fallback>>,
     wants_backtrace: bool,
     wants_arg_values: bool,
     repeats: Repeats,
 }
 
+/// Sets the result and returns true, if the message is for the fallback's method.
+type Fallback = dyn Fn(&mut Invocation, &SendError) -> bool + Send + Sync;
+
 impl CrashGuard {
-    /// A guard for every class, which prints the first report of each kind to standard error.
+    /// A guard for every class. It prints each kind of report to standard error the first time, and
+    /// again at 10 times, 100 times and so on.
     pub fn new() -> Self {
         Self {
             handler: Box::new(|report| {
-                if report.count() == 1 {
+                if report.count() == 10_u64.pow(report.count().ilog10()) {
                     eprintln!("{report}");
                 }
             }),
             sends: None,
             panics: None,
             scope: None,
+            stand_in: StandIn::Absence,
+            fallbacks: Vec::new(),
             wants_backtrace: false,
             wants_arg_values: false,
             repeats: Repeats::default(),
@@ -76,10 +88,55 @@ impl CrashGuard {
         self
     }
 
-    /// Also contains panics in the methods that `pointcut` matches, and in their hooks. Of several
-    /// such guards, the newest gets the panic.
+    /// Also contains panics in the methods that `pointcut` matches, and in their hooks.
+    ///
+    /// A panic becomes `Err` at the nearest such method that returns a `Result` which can hold it,
+    /// or whose sender takes errors, as `try_msg_send!` and `perform` do. Any other lets it pass
+    /// while one further up the stack is waiting, so that none goes on as if the step had worked.
+    /// A hook's refusal always passes. Of several guards on one method, the newest gets the panic.
+    ///
+    /// To learn where a panic began, this adds a [panic hook](std::panic::set_hook) around the one
+    /// that is in place. A program that sets its own should do so first.
     pub fn catching_panics(mut self, pointcut: Pointcut) -> Self {
         self.panics = Some(pointcut);
+        self
+    }
+
+    /// Also answers with [a type's `Default`](StandIn::Default), such as 0 or `false`, which the
+    /// sender cannot tell from a real result.
+    pub fn with_defaults(mut self) -> Self {
+        self.stand_in = StandIn::Default;
+        self
+    }
+
+    /// Answers a failed send of `method`, or a contained panic in it, with what `answer` makes of
+    /// the cause. That comes before any other stand-in.
+    ///
+    /// ```
+    /// use objrt::prelude::*;
+    ///
+    /// #[objc_protocol]
+    /// trait Gate {
+    ///     #[optional]
+    ///     fn is_locked(&self) -> bool;
+    /// }
+    ///
+    /// let _guard = CrashGuard::new().with_fallback(method!(<dyn Gate>::is_locked), |_| true).install();
+    /// assert!(Id::new(Object::new()).assume_protocol::<dyn Gate>().is_locked());
+    /// ```
+    pub fn with_fallback<T: ?Sized + Referent, S: Subject<T>, A: Args, R: 'static>(
+        mut self,
+        method: MethodRef<T, S, A, R>,
+        answer: impl Fn(&SendError) -> R + Send + Sync + 'static,
+    ) -> Self {
+        let (selector, owner) = (method.selector(), method.class());
+        self.fallbacks.push(Box::new(move |invocation, cause| {
+            let class = invocation.target().class();
+            invocation.selector() == selector
+                && owner.map_or(class.is_metaclass() == S::IS_META, |own| class.is_subclass_of(own))
+                && invocation.result_type().is_none_or(|ty| ty.is::<R>())
+                && invocation.set_result(answer(cause)).is_ok()
+        }));
         self
     }
 
@@ -89,7 +146,7 @@ impl CrashGuard {
         self
     }
 
-    /// Puts the sender's backtrace in each report.
+    /// Puts a backtrace in each report and in its text: the sender's, or a panic's own.
     pub fn with_backtrace(mut self) -> Self {
         self.wants_backtrace = true;
         self
@@ -109,6 +166,7 @@ impl CrashGuard {
         let guard = Arc::new(self);
         let mut tokens = Vec::new();
         if let Some(pointcut) = panics {
+            panics::note_origins();
             let guard = guard.clone();
             let hook = Hook::matching(pointcut, move |invocation| guard.contain(invocation));
             let hook = hook.priority(priority::PANIC_GUARD).label("crash guard");
@@ -133,20 +191,52 @@ impl CrashGuard {
             return Ok(false);
         }
         let arg_values = self.arg_values(invocation);
-        self.recover(invocation, error, arg_values)?;
-        Ok(true)
+        let is_rescued = self.fall_back(invocation, error)
+            || invocation.set_stand_in_result(self.stand_in, || error.clone());
+        self.report(invocation, error, is_rescued, arg_values, None);
+        Ok(is_rescued)
     }
 
     fn contain(&self, invocation: &mut Invocation) -> Result<(), SendError> {
-        if invocation.sender_takes_errors() || !self.is_in_scope() {
+        if !self.is_in_scope() {
             return invocation.proceed();
         }
         // Afterwards, those that are passed by value are gone.
         let arg_values = self.arg_values(invocation);
-        panic::catch_unwind(AssertUnwindSafe(|| invocation.proceed())).unwrap_or_else(|payload| {
-            let cause = SendError::other(format!("{invocation} panicked: {}", text(&*payload)));
-            self.recover(invocation, &cause, arg_values).map_err(|_| panic::resume_unwind(payload))
-        })
+        panics::proceed(self, invocation)
+            .unwrap_or_else(|caught| self.answer_panic(invocation, caught, arg_values))
+    }
+
+    #[cold]
+    fn answer_panic(
+        &self,
+        invocation: &mut Invocation,
+        caught: Caught,
+        arg_values: Option<Vec<String>>,
+    ) -> Result<(), SendError> {
+        if SendError::is_refusal(&*caught.payload) {
+            panic::resume_unwind(caught.payload);
+        }
+        let cause = SendError::other(format!("{invocation} panicked: {}", caught.text()));
+        let outcome = if invocation.sender_takes_errors() {
+            Some(Err(cause.clone()))
+        } else if self.fall_back(invocation, &cause)
+            || invocation.set_error_result(cause.clone()).is_ok()
+        {
+            Some(Ok(()))
+        } else if caught.has_covered_caller {
+            panic::resume_unwind(caught.payload);
+        } else {
+            invocation.set_stand_in_result(self.stand_in, || cause.clone()).then_some(Ok(()))
+        };
+        self.report(invocation, &cause, outcome.is_some(), arg_values, caught.take_origin());
+        outcome.unwrap_or_else(|| panic::resume_unwind(caught.payload))
+    }
+
+    /// The newest fallback for a method wins.
+    #[inline]
+    fn fall_back(&self, invocation: &mut Invocation, cause: &SendError) -> bool {
+        self.fallbacks.iter().rev().any(|fallback| fallback(invocation, cause))
     }
 
     #[inline]
@@ -157,25 +247,26 @@ impl CrashGuard {
         self.wants_arg_values.then(show_all)?
     }
 
-    /// Sets a stand-in result if there can be one, and reports either way.
     #[inline(always)]
-    fn recover(
+    fn report(
         &self,
-        invocation: &mut Invocation,
+        invocation: &Invocation,
         cause: &SendError,
+        is_rescued: bool,
         arg_values: Option<Vec<String>>,
-    ) -> Result<(), SendError> {
-        let outcome = stand_in(invocation, || cause.clone());
-        let mut report = CrashReport::new(invocation, cause, outcome.is_ok(), arg_values);
+        origin: Option<Origin>,
+    ) {
+        let mut report = CrashReport::new(invocation, cause, is_rescued, arg_values);
         invocation.arg_types().for_each(|ty| report.arg_types.push(ty));
         report.count = self.repeats.count(report.class(), report.selector(), report.location());
+        report.panic_origin = origin.map(Arc::new);
         unless_reporting(|| {
             if self.wants_backtrace {
-                report.backtrace = Some(Arc::new(Backtrace::force_capture()));
+                let of_panic = report.panic_origin.as_ref().map(|own| own.backtrace.clone());
+                report.backtrace = of_panic.or_else(|| Some(Arc::new(Backtrace::force_capture())));
             }
             (self.handler)(&report);
         });
-        outcome
     }
 }
 
@@ -184,6 +275,7 @@ fn is_guarded(error: &SendError) -> bool {
     matches!(
         error,
         SendError::Unrecognized { .. }
+            | SendError::NoReceiver { .. }
             | SendError::ForwardingCycle { .. }
             | SendError::ArgumentCount { .. }
             | SendError::ArgumentType { .. }
@@ -210,11 +302,6 @@ fn unless_reporting<R>(report: impl FnOnce() -> R) -> Option<R> {
         let _finish = Finish;
         report()
     })
-}
-
-fn text(panic: &(dyn Any + Send)) -> &str {
-    let owned = || panic.downcast_ref::<String>().map(String::as_str);
-    panic.downcast_ref::<&str>().copied().or_else(owned).unwrap_or("(not text)")
 }
 
 impl Default for CrashGuard {

@@ -7,6 +7,7 @@ use std::sync::Arc;
 
 use arrayvec::ArrayVec;
 
+use super::panics::Origin;
 use crate::modes::MAX_ARGS;
 use crate::{Class, HasClass, Invocation, Param, Sel, SendError, Type};
 
@@ -24,7 +25,9 @@ pub struct CrashReport {
     pub(super) arg_types: ArrayVec<Param, MAX_ARGS>,
     pub(super) count: u64,
     arg_values: Option<Vec<String>>,
+    /// Present if the guard was asked for one, and then part of the text.
     pub(super) backtrace: Option<Arc<Backtrace>>,
+    pub(super) panic_origin: Option<Arc<Origin>>,
 }
 
 impl CrashReport {
@@ -47,6 +50,7 @@ impl CrashReport {
             count: 1,
             arg_values,
             backtrace: None,
+            panic_origin: None,
         }
     }
 
@@ -82,12 +86,17 @@ impl CrashReport {
         self.location
     }
 
+    /// Where a contained panic began, as `src/shop.rs:12:9`.
+    pub fn panic_location(&self) -> Option<&str> {
+        Some(&self.panic_origin.as_ref()?.location)
+    }
+
     /// Why the send failed. A panic is a [`SendError::Other`] with the panic's text.
     pub fn cause(&self) -> &SendError {
         &self.cause
     }
 
-    /// Whether the sender got a stand-in result. If not, it is about to panic.
+    /// Whether the sender got a stand-in result or an error. If not, it is about to panic.
     pub fn is_rescued(&self) -> bool {
         self.is_rescued
     }
@@ -99,9 +108,10 @@ impl CrashReport {
         self.count
     }
 
-    /// The sender's stack, if the guard was [asked for it](crate::CrashGuard::with_backtrace).
+    /// The stack where a contained panic began. For a failed send it is the sender's, if the guard
+    /// was [asked for it](crate::CrashGuard::with_backtrace).
     pub fn backtrace(&self) -> Option<&Backtrace> {
-        self.backtrace.as_deref()
+        self.backtrace.as_deref().or_else(|| Some(&self.panic_origin.as_ref()?.backtrace))
     }
 }
 
@@ -125,6 +135,9 @@ impl fmt::Display for CrashReport {
             write!(f, " ({} times)", self.count)?;
         }
         write!(f, ": {}", self.cause)?;
-        self.backtrace().map_or(Ok(()), |backtrace| write!(f, "\n{backtrace}"))
+        if let Some(location) = self.panic_location() {
+            write!(f, " (at {location})")?;
+        }
+        self.backtrace.as_ref().map_or(Ok(()), |backtrace| write!(f, "\n{backtrace}"))
     }
 }

@@ -3,11 +3,12 @@
 use std::any::Any;
 use std::collections::VecDeque;
 use std::error::Error;
-use std::fmt;
 use std::sync::{Arc, Mutex};
+use std::{fmt, mem};
 
 use super::expectation::Expected;
 use super::quota::Quota;
+use super::showing::show_arg;
 use crate::kit::lock;
 use crate::modes::Args;
 use crate::{Invocation, Sel, SendError};
@@ -23,6 +24,7 @@ pub(super) struct Ledger {
 #[derive(Default)]
 struct State {
     is_lenient: bool,
+    has_ended: bool,
     /// Each quota, with the `Expected` that it is part of.
     expectations: Vec<(Arc<Quota>, Arc<dyn Any + Send + Sync>)>,
     calls: VecDeque<String>,
@@ -50,14 +52,17 @@ impl Ledger {
         own.filter_map(|(_, expected)| expected.clone().downcast().ok()).collect()
     }
 
-    /// Notes a call, and refuses it if the mock is strict and expects nothing of that method.
+    /// Notes a call. A strict mock refuses it if it has ended, or expects nothing of that method.
     pub fn record(&self, invocation: &Invocation) -> Result<(), SendError> {
         let selector = invocation.selector();
-        let show = |index| format!("{:?}", invocation.debug_arg(index));
+        let show = |index| show_arg(invocation, index);
         let args: Vec<_> = (0..invocation.arg_count()).map(show).collect();
         let call = format!("{selector}({}) at {}", args.join(", "), invocation.location());
 
         let mut state = lock(&self.state);
+        if state.has_ended && !state.is_lenient {
+            return Err(self.refuse_after_end(selector));
+        }
         if state.calls.len() == SHOWN_CALLS {
             state.calls.pop_front();
             state.forgotten_calls += 1;
@@ -94,16 +99,31 @@ impl Ledger {
         lock(&self.state).refuse(self.name, selector, why)
     }
 
-    pub fn verify(&self) -> Result<(), MockError> {
-        let state = lock(&self.state);
+    fn refuse_after_end(&self, selector: Sel) -> SendError {
+        SendError::other(format!(
+            "the mock of {} refused a call of `{selector}`: the mock has ended; keep the `Mock` \
+             for as long as its object is in use",
+            self.name
+        ))
+    }
+
+    /// Gives the verdict, the first time, and lets go of the expectations.
+    pub fn end(&self) -> Result<(), MockError> {
+        let mut state = lock(&self.state);
+        if mem::replace(&mut state.has_ended, true) {
+            return Ok(());
+        }
         let missing = || {
             let (quota, _) = state.expectations.iter().find(|(quota, _)| quota.needs_calls())?;
             Some(format!("had too few calls of {}", quota.call()))
         };
-        match state.first_refusal.clone().or_else(missing) {
-            Some(problem) => Err(state.error(self.name, problem)),
-            None => Ok(()),
-        }
+        let problem = state.first_refusal.clone().or_else(missing);
+        let verdict = problem.map_or(Ok(()), |problem| Err(state.error(self.name, problem)));
+        // They own users' closures, so they drop outside the lock.
+        let expectations = mem::take(&mut state.expectations);
+        drop(state);
+        drop(expectations);
+        verdict
     }
 }
 

@@ -2,6 +2,7 @@
 
 use std::fmt::{self, Debug};
 
+use super::showing::show;
 use crate::modes::{Args, Mode};
 
 /// Equal to every value: the wildcard of [`Expectation::with`](super::Expectation::with).
@@ -74,7 +75,7 @@ macro_rules! matchers {
             }
 
             fn describe(&self) -> String {
-                [$(format!("{:?}", self.$index)),*].join(", ")
+                [$(show(&self.$index)),*].join(", ")
             }
         }
     };

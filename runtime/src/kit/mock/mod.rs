@@ -5,6 +5,7 @@ mod ledger;
 mod matchers;
 mod protocol_class;
 mod quota;
+mod showing;
 
 use std::ops::Deref;
 use std::panic::Location;
@@ -18,6 +19,7 @@ pub use self::quota::{Sequence, Times};
 
 use self::expectation::Expected;
 use self::ledger::Ledger;
+use self::showing::is_showing;
 use super::{lock, priority};
 use crate::__private::Destination;
 use crate::modes::{Args, Instance};
@@ -30,7 +32,8 @@ use crate::{
 ///
 /// It derefs to an `Id<T>`, so the code under test gets `mock.clone()`, or `&**mock` for a `&dyn P`.
 /// Dropping the mock removes its stubs, and panics if a call was missing or refused, unless the
-/// thread is already panicking. Arguments are recorded as text, so a mock keeps none alive.
+/// thread is already panicking. An object that was made as a mock then refuses every call, or if
+/// lenient goes on giving defaults. Arguments are recorded as text, so a mock keeps none alive.
 ///
 /// ```
 /// use objrt::prelude::*;
@@ -49,7 +52,7 @@ use crate::{
 pub struct Mock<T: ?Sized> {
     object: Id<T>,
     ledger: Arc<Ledger>,
-    /// Empty once the mock has ended.
+    /// Those that end with the mock.
     hooks: Mutex<Vec<Token>>,
 }
 
@@ -66,8 +69,8 @@ impl<P: ?Sized + ProtocolType> Mock<P> {
 }
 
 impl<T: ClassType> Mock<T> {
-    /// A strict mock of a class. `instance` supplies the fields, but none of its methods run while
-    /// the mock lives, except those that `Object` has too.
+    /// A strict mock of a class. `instance` supplies the fields, but none of its methods ever run,
+    /// except those that `Object` has too.
     #[track_caller]
     pub fn of(instance: T) -> Self {
         Self::around(Id::new(instance), T::class().name()).without_methods()
@@ -144,17 +147,22 @@ impl<T: ?Sized> Mock<T> {
 
     #[track_caller]
     fn around(object: Id<T>, name: &'static str) -> Self {
+        let alive = Id::downgrade(&object.as_ref().retain());
         let mock = Self { object, ledger: Arc::new(Ledger::new(name)), hooks: Mutex::default() };
         let ledger = mock.ledger.clone();
         let record = move |invocation: &mut Invocation| {
-            ledger.record(invocation)?;
+            // What the object's `#[dealloc]` sends is no more the test's doing than what `show` does.
+            if !is_showing() && alive.upgrade().is_some() {
+                ledger.record(invocation)?;
+            }
             invocation.proceed()
         };
         mock.install(Hook::matching(Pointcut::all(), record).priority(priority::MOCK_RECORDER));
         mock
     }
 
-    /// Ends every call that gets no answer with a default, short of the real method.
+    /// Ends every call that gets no answer with a default, short of the real method, for as long as
+    /// the object lives.
     #[track_caller]
     fn without_methods(self) -> Self {
         let ledger = self.ledger.clone();
@@ -165,6 +173,7 @@ impl<T: ?Sized> Mock<T> {
             })
         };
         self.install(Hook::matching(Pointcut::all(), default).priority(priority::MOCK_DEFAULTS));
+        lock(&self.hooks).drain(..).for_each(Token::keep);
         self
     }
 
@@ -175,6 +184,9 @@ impl<T: ?Sized> Mock<T> {
     ) {
         let (selector, ledger) = (method.selector(), self.ledger.clone());
         let hook = Hook::try_new(method, move |_, args, next| {
+            if is_showing() {
+                return next.try_call(args);
+            }
             let mut matching = ledger.expectations::<A, R>(selector);
             matching.retain(|expected| expected.matches(&args));
             let quotas: Vec<_> = matching.iter().map(|expected| &*expected.quota).collect();
@@ -213,12 +225,8 @@ impl<T: ?Sized> Mock<T> {
     }
 
     fn end(&self) -> Result<(), MockError> {
-        let hooks = mem::take(&mut *lock(&self.hooks));
-        if hooks.is_empty() {
-            return Ok(());
-        }
-        drop(hooks);
-        self.ledger.verify()
+        let _stubs = mem::take(&mut *lock(&self.hooks));
+        self.ledger.end()
     }
 }
 

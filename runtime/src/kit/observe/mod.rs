@@ -1,28 +1,28 @@
 //! Being told when a property is set.
 //!
-//! All the observers of one property of one object share one hook on its setter, so the value is
-//! read once before and once after, and they all hear the same thing.
+//! All the observers of one property of one object share one hook on its setter, so they all hear
+//! the same thing.
 
+mod change;
 mod in_order;
-mod turn;
 
 use std::any::Any;
 use std::sync::atomic::{AtomicBool, Ordering};
 use std::sync::{Arc, Mutex, Weak};
 
-use arc_swap::ArcSwap;
-
-use self::turn::Turns;
+use self::change::Source;
 use super::{lock, priority};
-use crate::{AssociatedKey, ClassType, Hook, Object, PropertyRef, Sel, SendError, Token};
+use crate::object::exchange::Exchange;
+use crate::sync::Listeners;
+use crate::{AssociatedKey, ClassType, Hook, Object, PropertyRef, Sel, Token};
 
 impl<T: ClassType, V: 'static> PropertyRef<T, V> {
     /// Calls `observer` with the object, the old value and the new one, each time this property of
     /// `object` is set. That ends when the token or the object drops.
     ///
-    /// Observers run on the setter's thread, oldest first. The values are the getter's, from just
-    /// before and just after the setter: inside any hooks on it, and with no other thread's set in
-    /// between. If an observer sets the property again, every observer hears of the first change
+    /// Observers run on the setter's thread, oldest first. The values are those that the
+    /// setter's write to the `Prop` exchanged, so the changes that several threads make join up end
+    /// to end, and no set waits for another. If an observer sets the property again, every observer hears of the first change
     /// before any hears of the second.
     ///
     /// ```
@@ -68,7 +68,7 @@ impl<T: ClassType, V: 'static> PropertyRef<T, V> {
     #[track_caller]
     fn observation(self, object: &Object) -> (Arc<Observation<V>>, Arc<Token>) {
         static OBSERVED: AssociatedKey<Arc<Mutex<Vec<Observed>>>> = AssociatedKey::new();
-        let (getter, setter) = (self.getter(), self.setter().selector());
+        let (source, setter) = (Source::new(object, self.getter()), self.setter().selector());
         let all = object.associated_or_insert_with(&OBSERVED, Arc::default);
         let mut all = lock(&all);
         all.retain(|observed| observed.hook.strong_count() > 0);
@@ -77,12 +77,15 @@ impl<T: ClassType, V: 'static> PropertyRef<T, V> {
             return found;
         }
 
-        let observation = Arc::new(Observation::<V>::new());
+        let observation = Arc::new(Observation::<V>(Listeners::new()));
         let weak = Arc::downgrade(&observation);
         let shared = observation.clone();
         let hook = Hook::try_new(self.setter(), move |_, args, next| {
-            let object = next.target();
-            shared.around_setter(object, || getter.send(object, ()), || next.try_call(args))
+            let (outcome, change) = source.around(next.target(), || next.try_call(args));
+            if let Some(change) = change {
+                shared.notify(next.target(), change);
+            }
+            outcome
         });
         let hook = hook.on(object).priority(priority::OBSERVERS).label("observers").install();
         let hook = Arc::new(hook.expect("the object has its own class's setter"));
@@ -105,10 +108,7 @@ impl Observed {
 }
 
 /// The hook owns this, and the object owns the hook.
-struct Observation<V> {
-    observers: ArcSwap<Vec<Arc<Observer<V>>>>,
-    turns: Turns,
-}
+struct Observation<V>(Listeners<Observer<V>>);
 
 type Notify<V> = dyn Fn(&Object, &V, &V) + Send + Sync;
 
@@ -121,43 +121,24 @@ struct Observer<V> {
 }
 
 impl<V: 'static> Observation<V> {
-    fn new() -> Self {
-        Self { observers: ArcSwap::default(), turns: Turns::default() }
-    }
-
     fn add(self: Arc<Self>, observer: Observer<V>) -> Token {
-        let observer = Arc::new(observer);
-        self.observers.rcu(|all| all.iter().chain([&observer]).cloned().collect::<Vec<_>>());
-        let (this, observer) = (Arc::downgrade(&self), Arc::downgrade(&observer));
+        let (id, this) = (self.0.insert(Arc::new(observer)), Arc::downgrade(&self));
         Token::new(move || {
-            if let Some((this, observer)) = this.upgrade().zip(observer.upgrade()) {
+            if let Some(observer) = this.upgrade().and_then(|this| this.0.remove(id)) {
                 observer.is_removed.store(true, Ordering::Release);
-                let stays = |other: &&Arc<Observer<V>>| !Arc::ptr_eq(other, &observer);
-                this.observers.rcu(|all| all.iter().filter(stays).cloned().collect::<Vec<_>>());
             }
         })
     }
 
-    fn around_setter(
-        &self,
-        object: &Object,
-        get: impl Fn() -> V,
-        set: impl FnOnce() -> Result<(), SendError>,
-    ) -> Result<(), SendError> {
-        // A set from inside the setter is part of the change that this thread is making.
-        let Some(turn) = self.turns.take() else { return set() };
-        let old = get();
-        set()?;
-        let new = get();
-        drop(turn);
-
-        in_order::deliver(self, (old, new), |(old, new)| {
-            for observer in self.observers.load().iter() {
+    #[inline]
+    fn notify(&self, object: &Object, change: Exchange) {
+        in_order::deliver(self, change, |Exchange { old, new }| {
+            let (old, new) = old.get().zip(new.get()).expect("a property has one type of value");
+            for observer in self.0.snapshot().iter() {
                 if !observer.is_removed.load(Ordering::Acquire) {
                     (observer.notify)(object, old, new);
                 }
             }
         });
-        Ok(())
     }
 }

@@ -7,7 +7,7 @@ pub(crate) mod weak;
 use std::ptr;
 
 use crate::class::linked::built_in;
-use crate::{Class, Object, Sel, objc_class};
+use crate::{Class, Invocation, Object, Sel, SendError, StandIn, Undescribed, objc_class, sel};
 
 /// A root class with next to no methods, so that a subclass's forwarder gets every message, even
 /// `description`, `respondsToSelector:` and `isKindOfClass:`. Objective-C's `NSProxy`.
@@ -56,4 +56,24 @@ impl Proxy {
     fn proxy_class_responds_to(#[receiver] class: Class, selector: Sel) -> bool {
         class.metaclass().instances_respond_to(selector)
     }
+}
+
+/// With no target, `Object`'s questions still have true answers: the proxy is of no class, and can
+/// do nothing. Any other message gets a stand-in, or fails.
+fn answer_without_target(invocation: &mut Invocation, allowed: StandIn) -> Result<(), SendError> {
+    let (selector, expected) = (invocation.selector(), invocation.result_type());
+    let questions = [
+        sel!(respondsToSelector:),
+        sel!(conformsToProtocol:),
+        sel!(isKindOfClass:),
+        sel!(isMemberOfClass:),
+    ];
+    if questions.contains(&selector) {
+        return invocation.set_result(false);
+    }
+    if selector == sel!(description) {
+        return invocation.set_result(format!("{:?}", Undescribed(invocation.target())));
+    }
+    let cause = || SendError::no_receiver(selector, expected);
+    invocation.set_stand_in_result(allowed, cause).then_some(()).ok_or_else(cause)
 }

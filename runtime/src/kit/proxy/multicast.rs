@@ -2,10 +2,9 @@
 
 use std::sync::Mutex;
 
-use super::weak::answer_without_target;
-use super::{Proxy, built_in};
+use super::{Proxy, answer_without_target, built_in};
 use crate::kit::lock;
-use crate::{ClassType, Id, Invocation, Object, SendError, Weak, objc_class, sel};
+use crate::{ClassType, Id, Invocation, Object, SendError, StandIn, Weak, objc_class, sel};
 
 /// Sends each message to all of its targets, oldest first, and keeps none of them alive: many
 /// delegates in the place of one.
@@ -28,12 +27,20 @@ use crate::{ClassType, Id, Invocation, Object, SendError, Weak, objc_class, sel}
 #[derive(Debug, Default)]
 pub struct MulticastProxy {
     targets: Mutex<Vec<Weak<Object>>>,
+    stand_in: StandIn,
 }
 
 impl MulticastProxy {
     /// A proxy with no targets.
     pub fn new() -> Self {
         Self::default()
+    }
+
+    /// While there is no target, also answers with [a type's `Default`](StandIn::Default).
+    #[must_use]
+    pub fn with_defaults(mut self) -> Self {
+        self.stand_in = StandIn::Default;
+        self
     }
 
     /// Adds `target`, unless it is one already. A message that is under way does not reach it.
@@ -74,7 +81,7 @@ impl MulticastProxy {
     fn forward(&self, invocation: &mut Invocation) -> Result<(), SendError> {
         let targets = self.targets();
         if targets.is_empty() {
-            return answer_without_target(invocation);
+            return answer_without_target(invocation, self.stand_in);
         }
         let mut is_recognized = false;
         for (index, target) in targets.iter().enumerate() {

@@ -1,15 +1,14 @@
 //! A proxy that does not keep its target alive.
 
-use super::{Proxy, built_in};
-use crate::kit::stand_in;
-use crate::{ClassType, Id, Invocation, Object, SendError, Weak, objc_class};
+use super::{Proxy, answer_without_target, built_in};
+use crate::{ClassType, Id, Invocation, Object, SendError, StandIn, Weak, objc_class};
 
 /// Forwards to a target that it does not keep alive, which breaks a cycle through anything that
 /// retains its delegate.
 ///
 /// A call that is under way keeps the target alive. Once the target has gone, nothing runs, and
-/// the sender gets the result type's `Default`, or an `Err` if the type can hold a [`SendError`].
-/// With neither, the send fails.
+/// the sender gets a result that [says so](StandIn::Absence): `()`, `None` or an `Err`. If it
+/// expects any other type, the send fails.
 ///
 /// ```
 /// use objrt::prelude::*;
@@ -24,6 +23,7 @@ use crate::{ClassType, Id, Invocation, Object, SendError, Weak, objc_class};
 #[derive(Debug)]
 pub struct WeakProxy {
     target: Weak<Object>,
+    stand_in: StandIn,
 }
 
 impl WeakProxy {
@@ -34,7 +34,15 @@ impl WeakProxy {
     /// If `target` [is not placed](Object::is_placed).
     #[track_caller]
     pub fn new(target: &Object) -> Self {
-        Self { base: Proxy::default(), target: Id::downgrade(&target.retain()) }
+        let target = Id::downgrade(&target.retain());
+        Self { base: Proxy::default(), target, stand_in: StandIn::Absence }
+    }
+
+    /// Once the target has gone, also answers with [a type's `Default`](StandIn::Default).
+    #[must_use]
+    pub fn with_defaults(mut self) -> Self {
+        self.stand_in = StandIn::Default;
+        self
     }
 
     /// The target, unless it has gone.
@@ -49,14 +57,7 @@ impl WeakProxy {
     fn forward(&self, invocation: &mut Invocation) -> Result<(), SendError> {
         match self.target() {
             Some(target) => invocation.invoke_with_target(&target),
-            None => answer_without_target(invocation),
+            None => answer_without_target(invocation, self.stand_in),
         }
     }
-}
-
-pub(super) fn answer_without_target(invocation: &mut Invocation) -> Result<(), SendError> {
-    let selector = invocation.selector();
-    let cause =
-        || SendError::other(format!("`{selector}` was sent to a proxy with no target left"));
-    stand_in(invocation, cause)
 }

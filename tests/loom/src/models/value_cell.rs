@@ -1,7 +1,7 @@
 //! The storage of properties and associated values.
 
 use super::{Payload, race};
-use crate::runtime::value_cell::ValueCell;
+use crate::runtime::value_cell::{Held, ValueCell};
 use crate::shim::check;
 
 fn read(cell: &ValueCell<Payload>) -> Option<u32> {
@@ -74,5 +74,22 @@ fn filling_never_overwrites_a_scalar_that_another_thread_sets() {
         };
         let (cell, filled, set) = race(ValueCell::new(None), fill, set);
         assert!(matches!((filled, set, cell.get()), (Some(1 | 2), Some(2), Some(2))));
+    });
+}
+
+#[test]
+fn exchanges_join_up_and_publish_what_was_written_before_them() {
+    fn exchange<const VALUE: u32>((cell, data): &(ValueCell<u32>, [Payload; 2])) -> u32 {
+        data[VALUE as usize - 1].write(7);
+        let Some([Held::Alone(old), _]) = cell.exchange(VALUE) else {
+            panic!("a scalar is copied")
+        };
+        assert!(old == 0 || data[old as usize - 1].read() == 7);
+        old
+    }
+    check(|| {
+        let shared = (ValueCell::new(Some(0)), [Payload::new(0), Payload::new(0)]);
+        let ((cell, _), first, second) = race(shared, exchange::<1>, exchange::<2>);
+        assert!(matches!((first, second, cell.get()), (0, 1, Some(2)) | (2, 0, Some(1))));
     });
 }

@@ -124,6 +124,11 @@ impl Atomic<bool> {
 
 impl Atomic<u64> {
     #[track_caller]
+    pub fn swap(&self, value: u64, order: Ordering) -> u64 {
+        self.decode(self.cell().value.swap(self.encode(value), in_effect(order)))
+    }
+
+    #[track_caller]
     pub fn fetch_add(&self, value: u64, order: Ordering) -> u64 {
         self.decode(self.cell().value.fetch_add(value, in_effect(order)))
     }

@@ -318,7 +318,7 @@ fn an_observer() {
 fn a_guard_and_a_log() {
     survives_every_fault(|object| {
         let (reporter, logger) = (live(), live());
-        keep(CrashGuard::new().on_report(move |_| reporter.touch()).install());
+        keep(CrashGuard::new().with_defaults().on_report(move |_| reporter.touch()).install());
         keep(MessageLog::start(move |_| logger.touch()));
         absent(object);
     });

@@ -36,7 +36,7 @@ fn use_everything() -> Result<Vec<u32>, SendError> {
         Hook::before(method!(Diary::set_pages), |_, (pages,)| *pages += 1)
             .within(&scope)
             .install()?,
-        CrashGuard::new().on_report(move |_| report.send(0).unwrap()).install(),
+        CrashGuard::new().with_defaults().on_report(move |_| report.send(0).unwrap()).install(),
     ];
     let own = diary.clone();
     let proxy = Id::new(LazyProxy::new(move || own.clone()));

@@ -1,0 +1,40 @@
+//! Turning a failed send into a panic, and recognizing that panic as it unwinds.
+
+use std::any::Any;
+use std::cell::Cell;
+use std::hash::BuildHasher;
+
+use foldhash::fast::FixedState;
+
+use crate::SendError;
+
+thread_local! {
+    /// The hash of the latest refusal's text. The payload cannot be marked, because `should_panic`
+    /// and the panic hook read only a `String`.
+    static LATEST_REFUSAL: Cell<Option<u64>> = const { Cell::new(None) };
+}
+
+fn hash(text: &str) -> u64 {
+    FixedState::default().hash_one(text)
+}
+
+impl SendError {
+    #[cold]
+    #[inline(never)]
+    #[track_caller]
+    pub(crate) fn raise(self) -> ! {
+        let text = self.to_string();
+        if matches!(self, Self::Other(_)) {
+            LATEST_REFUSAL.set(Some(hash(&text)));
+        }
+        panic!("{text}");
+    }
+
+    /// Whether `payload`, which this thread has just caught, is the panic of a send that a hook or
+    /// forwarder failed with [`SendError::other`]. That is somebody's decision, and code that
+    /// contains crashes should let it pass.
+    pub fn is_refusal(payload: &(dyn Any + Send)) -> bool {
+        let text = payload.downcast_ref::<String>();
+        text.is_some_and(|text| LATEST_REFUSAL.get() == Some(hash(text)))
+    }
+}

@@ -1,0 +1,67 @@
+//! What a thread is in the middle of: the scopes that it has entered, the resolvers that it is in.
+//!
+//! The entries are values, and never point into a caller's frame. Stackful coroutines share a
+//! thread, end their work in any order, and free their stacks when they please.
+
+use std::cell::RefCell;
+use std::mem::ManuallyDrop;
+use std::thread::LocalKey;
+
+use smallvec::SmallVec;
+
+use super::Defer;
+
+/// The value of a thread-local. It has no destructor, so it keeps working while a thread exits,
+/// and it owns no memory while it is empty.
+pub(crate) struct ThreadStack<T>(RefCell<ManuallyDrop<SmallVec<[T; 8]>>>);
+
+impl<T> ThreadStack<T> {
+    pub const fn new() -> Self {
+        Self(RefCell::new(ManuallyDrop::new(SmallVec::new_const())))
+    }
+
+    #[inline]
+    pub fn push(&self, entry: T) {
+        self.0.borrow_mut().push(entry);
+    }
+
+    /// Takes out the newest entry that `is_match` accepts.
+    #[inline]
+    pub fn remove(&self, is_match: impl Fn(&T) -> bool) -> Option<T> {
+        let mut entries = self.0.borrow_mut();
+        let index = entries.iter().rposition(is_match)?;
+        let entry = entries.remove(index);
+        if entries.is_empty() && entries.spilled() {
+            entries.shrink_to_fit();
+        }
+        Some(entry)
+    }
+
+    /// Lends the entries, oldest first. `access` must run no user code, which could come back here.
+    #[inline]
+    pub fn with_entries<R>(&self, access: impl FnOnce(&mut [T]) -> R) -> R {
+        access(&mut self.0.borrow_mut())
+    }
+}
+
+/// The uses of a [`ThreadStack`] whose entries are plain values.
+pub(crate) trait Entering<T> {
+    /// Runs `body` with `entry` on the stack.
+    fn enter<R>(&'static self, entry: T, body: impl FnOnce() -> R) -> R;
+
+    fn contains(&'static self, entry: &T) -> bool;
+}
+
+impl<T: Clone + PartialEq> Entering<T> for LocalKey<ThreadStack<T>> {
+    #[inline]
+    fn enter<R>(&'static self, entry: T, body: impl FnOnce() -> R) -> R {
+        self.with(|stack| stack.push(entry.clone()));
+        let _leave = Defer(|| drop(self.with(|stack| stack.remove(|other| *other == entry))));
+        body()
+    }
+
+    #[inline]
+    fn contains(&'static self, entry: &T) -> bool {
+        self.with(|stack| stack.with_entries(|entries| entries.contains(entry)))
+    }
+}
