@@ -14,6 +14,10 @@ pub const MAX_PATH_KEYS: usize = 256;
 /// The deepest nesting of arrays and objects in one JSON argument.
 pub const MAX_JSON_DEPTH: usize = 128;
 
+/// How many times over a JSON argument may be read, to learn the types of the numbers that serde
+/// buffers. An argument of under 4,096 values has the allowance of one that size.
+pub const MAX_JSON_REREADS: usize = 512;
+
 #[inline]
 pub(super) fn check_name(name: &str) -> Result<(), CallError> {
     match name.len() <= MAX_NAME_LEN {

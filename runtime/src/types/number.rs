@@ -39,6 +39,13 @@ impl Number {
     }
 }
 
+/// The `f64` that prints as `narrow` does: 19.99, where `as` gives 19.989999771118164.
+pub(crate) fn widen(narrow: f32) -> f64 {
+    // Rounding twice takes 7.038531e-26 to its neighbour, so that number keeps its long form.
+    let short = format!("{narrow:e}").parse().ok();
+    short.filter(|&wide: &f64| wide as f32 == narrow).unwrap_or(narrow.into())
+}
+
 /// By value, whatever the types.
 impl PartialEq for Number {
     fn eq(&self, other: &Self) -> bool {
@@ -108,7 +115,11 @@ macro_rules! numbers {
                         Number::Negative(integer) => integer as Self,
                         Number::Float(float) => float as Self,
                     };
-                    (nearest.is_nan() || Number::from(nearest) == number).then_some(nearest)
+                    // An `f32` that went out as JSON comes back as the `f64` with its digits.
+                    let is_same = nearest.is_nan()
+                        || Number::from(nearest) == number
+                        || matches!(number, Number::Float(wide) if wide == widen(wide as f32));
+                    is_same.then_some(nearest)
                 }
             }
         )*

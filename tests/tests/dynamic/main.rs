@@ -7,6 +7,7 @@ mod boxed_values;
 mod guards;
 mod invocation_values;
 mod json;
+mod json_numbers;
 mod json_privacy;
 mod keys;
 mod perform;

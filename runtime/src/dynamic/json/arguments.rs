@@ -5,7 +5,7 @@ use std::{fmt, iter, mem};
 use serde::de::{self, DeserializeOwned, Deserializer, Visitor};
 use serde_json::{Map, Value as Json};
 
-use super::exact::Exact;
+use super::buffered;
 use super::export::Export;
 use crate::dynamic::limits::{self, MAX_JSON_DEPTH};
 use crate::types::name::printable;
@@ -120,7 +120,7 @@ pub(super) fn decode<T: DeserializeOwned>(
         let reason = format_args!("nested more than {MAX_JSON_DEPTH} deep");
         return Err(bad_argument(export, index, &reason));
     }
-    T::deserialize(Exact(argument.take())).map_err(|error| bad_argument(export, index, &error))
+    buffered::read(argument.take()).map_err(|error| bad_argument(export, index, &error))
 }
 
 #[cold]

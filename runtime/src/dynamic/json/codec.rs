@@ -10,6 +10,7 @@ use serde_json::Value as Json;
 
 use super::arguments::{Untrusted, bind, decode};
 use super::export::Export;
+use super::shortest::Shortest;
 use crate::class::block::MethodDescriptor;
 use crate::dispatch::site::learn_nothing;
 use crate::dynamic::error::Withheld;
@@ -87,7 +88,7 @@ pub trait JsonResult: 'static {
 impl<T: Serialize + 'static> JsonResult for T {
     #[inline]
     fn into_json(self) -> serde_json::Result<Json> {
-        serde_json::to_value(self)
+        serde_json::to_value(Shortest(&self))
     }
 }
 

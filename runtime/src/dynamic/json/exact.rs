@@ -1,9 +1,10 @@
-//! A deserializer that refuses the numbers which serde would change to fit a float.
+//! A deserializer that holds each number to the [rules](super::numbers) for its type.
 //!
-//! serde checks the range of integers, but makes floats with `as`: `1e300` becomes an infinite
+//! serde refuses `500.0` as an integer, and makes floats with `as`: `1e300` becomes an infinite
 //! `f32`, and a large integer loses its last digits. [`Exact`] wraps each part of a deserializer,
-//! so that the check applies at any depth.
+//! so that the rules apply at any depth.
 
+use std::cell::Cell;
 use std::fmt;
 
 use serde::de::{
@@ -11,53 +12,54 @@ use serde::de::{
     VariantAccess, Visitor,
 };
 
-use crate::types::number::{Number, Numeric};
+use super::numbers::{to_f32, to_f64};
+use crate::types::number::Numeric;
 
-pub(super) struct Exact<T>(pub T);
+/// The flag is raised when a number is read with no type named, so that no rule could be applied.
+pub(super) struct Exact<'a, T>(pub T, pub &'a Cell<bool>);
 
-/// Reads a float. An integer must be exact; a decimal fraction, which seldom is, goes to `round`.
-fn float<'de, D: Deserializer<'de>, T: Numeric>(
-    deserializer: D,
-    round: impl FnOnce(f64) -> Option<T>,
-) -> Result<T, D::Error> {
-    let number = serde_json::Number::deserialize(deserializer)?;
-    let integer = (number.as_i64().map(Number::from)).or(number.as_u64().map(Number::from));
-    let float = integer.map_or_else(|| number.as_f64().and_then(round), T::from_number);
-    let ty = std::any::type_name::<T>();
-    float.ok_or_else(|| Error::custom(format_args!("{number} does not fit in {ty}")))
-}
+/// The visitor of an integer, which is given a whole float as the integer that it equals.
+pub(super) struct Whole<V>(pub V);
 
 /// Methods that pass their arguments on, and wrap their visitor.
 macro_rules! wrap_visitors {
     ($($method:ident($($arg:ident: $ty:ty),*))*) => {$(
         #[inline]
         fn $method<V: Visitor<'de>>(self, $($arg: $ty,)* visitor: V) -> Result<V::Value, Self::Error> {
-            self.0.$method($($arg,)* Exact(visitor))
+            self.0.$method($($arg,)* Exact(visitor, self.1))
+        }
+    )*};
+}
+
+macro_rules! read_integers {
+    ($($method:ident)*) => {$(
+        #[inline]
+        fn $method<V: Visitor<'de>>(self, visitor: V) -> Result<V::Value, Self::Error> {
+            self.0.$method(Whole(visitor))
         }
     )*};
 }
 
 type Names = &'static [&'static str];
 
-impl<'de, D: Deserializer<'de>> Deserializer<'de> for Exact<D> {
+impl<'de, D: Deserializer<'de>> Deserializer<'de> for Exact<'_, D> {
     type Error = D::Error;
 
     fn deserialize_f32<V: Visitor<'de>>(self, visitor: V) -> Result<V::Value, D::Error> {
-        let round = |wide: f64| {
-            Some(wide as f32)
-                .filter(|narrow| narrow.is_finite() && (*narrow == 0.0) == (wide == 0.0))
-        };
-        visitor.visit_f32(float(self.0, round)?)
+        visitor.visit_f32(to_f32(&Deserialize::deserialize(self.0)?).map_err(Error::custom)?)
     }
 
     fn deserialize_f64<V: Visitor<'de>>(self, visitor: V) -> Result<V::Value, D::Error> {
-        visitor.visit_f64(float(self.0, Some)?)
+        visitor.visit_f64(to_f64(&Deserialize::deserialize(self.0)?).map_err(Error::custom)?)
+    }
+
+    read_integers! {
+        deserialize_i8 deserialize_i16 deserialize_i32 deserialize_i64 deserialize_i128
+        deserialize_u8 deserialize_u16 deserialize_u32 deserialize_u64 deserialize_u128
     }
 
     wrap_visitors! {
         deserialize_any() deserialize_bool() deserialize_char() deserialize_unit()
-        deserialize_i8() deserialize_i16() deserialize_i32() deserialize_i64() deserialize_i128()
-        deserialize_u8() deserialize_u16() deserialize_u32() deserialize_u64() deserialize_u128()
         deserialize_str() deserialize_string() deserialize_bytes() deserialize_byte_buf()
         deserialize_option() deserialize_seq() deserialize_map()
         deserialize_identifier() deserialize_ignored_any()
@@ -79,16 +81,26 @@ macro_rules! pass_scalars {
     )*};
 }
 
-macro_rules! wrap_containers {
-    ($($method:ident($access:ident))*) => {$(
+macro_rules! flag_numbers {
+    ($($method:ident($ty:ty))*) => {$(
         #[inline]
-        fn $method<A: $access<'de>>(self, access: A) -> Result<Self::Value, A::Error> {
-            self.0.$method(Exact(access))
+        fn $method<E: Error>(self, number: $ty) -> Result<Self::Value, E> {
+            self.1.set(true);
+            self.0.$method(number)
         }
     )*};
 }
 
-impl<'de, V: Visitor<'de>> Visitor<'de> for Exact<V> {
+macro_rules! wrap_containers {
+    ($($method:ident($access:ident))*) => {$(
+        #[inline]
+        fn $method<A: $access<'de>>(self, access: A) -> Result<Self::Value, A::Error> {
+            self.0.$method(Exact(access, self.1))
+        }
+    )*};
+}
+
+impl<'de, V: Visitor<'de>> Visitor<'de> for Exact<'_, V> {
     type Value = V::Value;
 
     fn expecting(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
@@ -97,10 +109,11 @@ impl<'de, V: Visitor<'de>> Visitor<'de> for Exact<V> {
 
     // These are all that a `serde_json::Value` visits with.
     pass_scalars! {
-        visit_unit() visit_none() visit_bool(value: bool) visit_f64(value: f64)
-        visit_i64(value: i64) visit_i128(value: i128) visit_u64(value: u64) visit_u128(value: u128)
+        visit_unit() visit_none() visit_bool(value: bool)
         visit_str(value: &str) visit_string(value: String)
     }
+
+    flag_numbers!(visit_f64(f64) visit_i64(i64) visit_i128(i128) visit_u64(u64) visit_u128(u128));
 
     wrap_containers! {
         visit_some(Deserializer) visit_newtype_struct(Deserializer)
@@ -108,22 +121,49 @@ impl<'de, V: Visitor<'de>> Visitor<'de> for Exact<V> {
     }
 }
 
-impl<'de, S: DeserializeSeed<'de>> DeserializeSeed<'de> for Exact<S> {
-    type Value = S::Value;
+impl<'de, V: Visitor<'de>> Visitor<'de> for Whole<V> {
+    type Value = V::Value;
 
-    fn deserialize<D: Deserializer<'de>>(self, deserializer: D) -> Result<S::Value, D::Error> {
-        self.0.deserialize(Exact(deserializer))
+    fn expecting(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        self.0.expecting(f)
+    }
+
+    pass_scalars! {
+        visit_i64(value: i64) visit_i128(value: i128) visit_u64(value: u64) visit_u128(value: u128)
+    }
+
+    fn visit_f64<E: Error>(self, float: f64) -> Result<V::Value, E> {
+        let number = float.into();
+        if let Some(integer) = u64::from_number(number) {
+            self.0.visit_u64(integer)
+        } else if let Some(integer) = i64::from_number(number) {
+            self.0.visit_i64(integer)
+        } else if let Some(integer) = u128::from_number(number) {
+            self.0.visit_u128(integer)
+        } else if let Some(integer) = i128::from_number(number) {
+            self.0.visit_i128(integer)
+        } else {
+            self.0.visit_f64(float)
+        }
     }
 }
 
-impl<'de, A: SeqAccess<'de>> SeqAccess<'de> for Exact<A> {
+impl<'de, S: DeserializeSeed<'de>> DeserializeSeed<'de> for Exact<'_, S> {
+    type Value = S::Value;
+
+    fn deserialize<D: Deserializer<'de>>(self, deserializer: D) -> Result<S::Value, D::Error> {
+        self.0.deserialize(Exact(deserializer, self.1))
+    }
+}
+
+impl<'de, A: SeqAccess<'de>> SeqAccess<'de> for Exact<'_, A> {
     type Error = A::Error;
 
     fn next_element_seed<S: DeserializeSeed<'de>>(
         &mut self,
         seed: S,
     ) -> Result<Option<S::Value>, A::Error> {
-        self.0.next_element_seed(Exact(seed))
+        self.0.next_element_seed(Exact(seed, self.1))
     }
 
     fn size_hint(&self) -> Option<usize> {
@@ -131,7 +171,7 @@ impl<'de, A: SeqAccess<'de>> SeqAccess<'de> for Exact<A> {
     }
 }
 
-impl<'de, A: MapAccess<'de>> MapAccess<'de> for Exact<A> {
+impl<'de, A: MapAccess<'de>> MapAccess<'de> for Exact<'_, A> {
     type Error = A::Error;
 
     fn next_key_seed<S: DeserializeSeed<'de>>(
@@ -142,7 +182,7 @@ impl<'de, A: MapAccess<'de>> MapAccess<'de> for Exact<A> {
     }
 
     fn next_value_seed<S: DeserializeSeed<'de>>(&mut self, seed: S) -> Result<S::Value, A::Error> {
-        self.0.next_value_seed(Exact(seed))
+        self.0.next_value_seed(Exact(seed, self.1))
     }
 
     fn size_hint(&self) -> Option<usize> {
@@ -150,19 +190,19 @@ impl<'de, A: MapAccess<'de>> MapAccess<'de> for Exact<A> {
     }
 }
 
-impl<'de, A: EnumAccess<'de>> EnumAccess<'de> for Exact<A> {
+impl<'a, 'de, A: EnumAccess<'de>> EnumAccess<'de> for Exact<'a, A> {
     type Error = A::Error;
-    type Variant = Exact<A::Variant>;
+    type Variant = Exact<'a, A::Variant>;
 
     fn variant_seed<S: DeserializeSeed<'de>>(
         self,
         seed: S,
     ) -> Result<(S::Value, Self::Variant), A::Error> {
-        self.0.variant_seed(seed).map(|(name, variant)| (name, Exact(variant)))
+        self.0.variant_seed(seed).map(|(name, variant)| (name, Exact(variant, self.1)))
     }
 }
 
-impl<'de, A: VariantAccess<'de>> VariantAccess<'de> for Exact<A> {
+impl<'de, A: VariantAccess<'de>> VariantAccess<'de> for Exact<'_, A> {
     type Error = A::Error;
 
     fn unit_variant(self) -> Result<(), A::Error> {
@@ -170,7 +210,7 @@ impl<'de, A: VariantAccess<'de>> VariantAccess<'de> for Exact<A> {
     }
 
     fn newtype_variant_seed<S: DeserializeSeed<'de>>(self, seed: S) -> Result<S::Value, A::Error> {
-        self.0.newtype_variant_seed(Exact(seed))
+        self.0.newtype_variant_seed(Exact(seed, self.1))
     }
 
     fn struct_variant<V: Visitor<'de>>(
@@ -178,7 +218,7 @@ impl<'de, A: VariantAccess<'de>> VariantAccess<'de> for Exact<A> {
         fields: Names,
         visitor: V,
     ) -> Result<V::Value, A::Error> {
-        self.0.struct_variant(fields, Exact(visitor))
+        self.0.struct_variant(fields, Exact(visitor, self.1))
     }
 
     wrap_visitors!(tuple_variant(len: usize));

@@ -1,9 +1,14 @@
 //! Calls whose name and arguments arrive as JSON, and which reach only `#[export]` methods.
 
 mod arguments;
+mod buffered;
 pub(crate) mod codec;
 mod exact;
 pub(crate) mod export;
+mod numbers;
+mod probe;
+mod sample;
+mod shortest;
 mod value;
 
 use serde_json::Value as Json;

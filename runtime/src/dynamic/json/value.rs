@@ -3,7 +3,7 @@
 use serde_json::Value as Json;
 
 use crate::Value;
-use crate::types::number::{Number, Numeric};
+use crate::types::number::{Number, Numeric, widen};
 
 impl Value {
     /// The value as JSON, if it is nil, a bool, text, a number that JSON has, or JSON already.
@@ -11,7 +11,10 @@ impl Value {
         match self.as_number() {
             Some(Number::Natural(natural)) => u64::try_from(natural).ok().map(Json::from),
             Some(negative @ Number::Negative(_)) => i64::from_number(negative).map(Json::from),
-            Some(Number::Float(float)) => serde_json::Number::from_f64(float).map(Json::from),
+            Some(Number::Float(float)) => {
+                let float = self.downcast_ref().copied().map_or(float, widen);
+                serde_json::Number::from_f64(float).map(Json::from)
+            }
             None if self.is_nil() => Some(Json::Null),
             None => (self.as_bool().map(Json::from))
                 .or_else(|| self.as_str().map(Json::from))

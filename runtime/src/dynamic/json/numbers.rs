@@ -1,0 +1,37 @@
+//! The rules by which a JSON number becomes a Rust number.
+
+use serde_json::Number as JsonNumber;
+
+use crate::types::number::{Number, Numeric};
+
+/// An integer must be exact. A decimal fraction, which seldom is, goes to `round`.
+fn to_float<T: Numeric>(number: &JsonNumber, round: fn(f64) -> Option<T>) -> Result<T, String> {
+    let integer = (number.as_i64().map(Number::from)).or(number.as_u64().map(Number::from));
+    let float = integer.map_or_else(|| number.as_f64().and_then(round), T::from_number);
+    float.ok_or_else(|| format!("{number} does not fit in {}", std::any::type_name::<T>()))
+}
+
+pub(super) fn to_f32(number: &JsonNumber) -> Result<f32, String> {
+    to_float(number, |wide| {
+        Some(wide as f32).filter(|narrow| narrow.is_finite() && (*narrow == 0.0) == (wide == 0.0))
+    })
+}
+
+pub(super) fn to_f64(number: &JsonNumber) -> Result<f64, String> {
+    to_float(number, Some)
+}
+
+/// Whether an `f32` would change `number` by more than the rounding of a fraction.
+pub(super) fn is_wide(number: &JsonNumber) -> bool {
+    // `to_f32` would write an error for each of these common numbers.
+    match number.as_u64() {
+        Some(natural) => f32::from_number(natural.into()).is_none(),
+        None => to_f32(number).is_err(),
+    }
+}
+
+/// The integer that `number` equals, if it is written as a float and JSON has that integer.
+pub(super) fn whole(number: &JsonNumber) -> Option<JsonNumber> {
+    let float = number.as_f64().filter(|_| number.is_f64())?.into();
+    (u64::from_number(float).map(Into::into)).or_else(|| i64::from_number(float).map(Into::into))
+}
