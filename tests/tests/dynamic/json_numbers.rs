@@ -4,6 +4,7 @@ use std::cell::Cell;
 use std::collections::BTreeMap;
 use std::num::NonZeroU32;
 
+use objrt::limits::MAX_JSON_DEPTH;
 use objrt::prelude::*;
 use serde::{Deserialize, Serialize};
 use serde_json::{Value as Json, json};
@@ -218,6 +219,7 @@ fn an_untagged_enum_is_checked_by_the_variant_that_it_takes() {
         echo!(Either<Both<f64, bool>, Both<f32, String>>, json!({"a": 1e300, "b": "narrow"})),
         echo!(Either<(f64, bool), (f32, String)>, json!([1e300, "narrow"])),
         echo!(Columns, json!([16_777_217, 0.5])),
+        echo!(Either<Both<f64, Vec<u8>>, Both<f32, Vec<u16>>>, json!({"a": 1e300, "b": [1, 300]})),
     ];
     for answer in answers {
         assert!(refusal(answer).ends_with("does not fit in f32"));
@@ -305,10 +307,55 @@ fn a_large_argument_is_read_a_few_times_over() {
 }
 
 #[test]
+fn a_large_field_is_not_read_again_for_each_number_beside_it() {
+    type Table = BTreeMap<u8, BTreeMap<u8, Counted<u8>>>;
+    let row: BTreeMap<_, _> = (0..30).map(|key| (key, 0)).collect();
+    let table: BTreeMap<_, _> = (0..30).map(|key| (key, &row)).collect();
+    assert_echoed(everywhere! {
+        Both<Table, Vec<Internal<u64>>> => json!({"a": table, "b": vec![internal(u64::MAX); 5000]})
+    });
+    assert!(READS.get() < 10 * 900, "{}", READS.get());
+    assert_echoed(everywhere!(Tree => pair_tree(10)));
+}
+
+#[derive(Deserialize, Serialize)]
+#[serde(untagged)]
+enum Knot {
+    Leaf(u64),
+    Pair(Box<Knot>, Box<Knot>),
+}
+
+#[test]
 fn an_argument_that_has_no_small_samples_is_refused_past_the_limit() {
-    let send = |depth| echo!(Tree, pair_tree(depth));
-    assert_eq!(send(6).unwrap(), pair_tree(6));
-    assert!(refusal(send(9)).ends_with("would read it more than 512 times"));
+    let knot = |depth| (0..depth).fold(json!(u64::MAX), |inner, _| json!([inner, inner]));
+    let send = |depth| echo!(Knot, knot(depth));
+    assert_eq!(send(6).unwrap(), knot(6));
+    assert!(refusal(send(10)).ends_with("would read it more than 512 times"));
+}
+
+#[derive(Deserialize, Serialize)]
+#[serde(untagged)]
+enum Chain {
+    End(u64),
+    Link { next: Box<Chain> },
+    Named { next: Box<Chain>, name: Option<String> },
+}
+
+#[test]
+fn variants_that_multiply_at_each_level_are_stopped_by_the_limit() {
+    let chain = |depth| (0..depth).fold(json!(u64::MAX), |next, _| json!({"next": next}));
+    let send = |depth| echo!(Chain, chain(depth));
+    assert_eq!(send(8).unwrap(), chain(8));
+    assert!(refusal(send(60)).ends_with("would read it more than 512 times"));
+}
+
+#[test]
+fn a_number_at_the_deepest_level_is_checked() {
+    let leaf = json!({"kind": "List", "id": 1.0, "children": []});
+    let wrap = |left| json!({"kind": "Pair", "id": u64::MAX, "left": left, "right": list_tree(0)});
+    let deep = |leaf| (2..MAX_JSON_DEPTH).fold(leaf, |inner, _| wrap(inner));
+    let expected = deep(json!({"kind": "List", "id": 1, "children": []}));
+    assert_eq!(echo!(Tree, deep(leaf)).unwrap(), expected);
 }
 
 #[objc_class]

@@ -15,7 +15,7 @@ use serde_json::{Error, Number, Value as Json};
 use super::exact::Exact;
 use super::numbers::{is_wide, to_f32, to_f64, whole};
 use super::probe::{Heard, Probe, Trial};
-use super::sample::{Sampler, Step};
+use super::sample::{Context, Sampler, Step};
 
 /// Reads an argument, whose depth has been checked.
 #[inline(always)]
@@ -40,6 +40,7 @@ fn read_with_care<T: DeserializeOwned>(mut json: Json) -> Result<T, Error> {
     Ok(value)
 }
 
+#[inline]
 fn is_whole(number: &Number) -> bool {
     whole(number).is_some()
 }
@@ -81,14 +82,18 @@ fn search<'a>(
 /// rest stay as they were sent, for a `serde_json::Value` or a variant that takes a float.
 fn make_integers(json: &mut Json, run: fn(Probe<'_>) -> Trial) -> Result<bool, Error> {
     let mut sampler = Sampler::new(json, run);
-    if !holds(json, is_whole) || sampler.try_all().count(&Heard::WholeFloat) == 0 {
+    let Some(as_sent) = holds(json, is_whole).then(|| sampler.try_all()) else { return Ok(false) };
+    if as_sent.count(&Heard::WholeFloat) == 0 {
         return Ok(false);
     }
     sampler.lenient = true;
-    sampler.try_all().outcome.map_err(Error::custom)?;
+    if let Err(error) = sampler.try_all().outcome {
+        // The error as sent would blame a whole float for another value's fault.
+        return as_sent.outcome.map(|()| false).map_err(|_| Error::custom(error));
+    }
     let mut integers = HashSet::new();
     search(&mut sampler, json, is_whole, &mut |sampler, float| {
-        let (real, marked) = sampler.compare(float)?;
+        let [real, marked] = sampler.compare(float, Context::Cut)?;
         // A flattened `Option` hides the error of the only type that reads the number.
         let refusals = real.count(&Heard::WholeFloat);
         if refusals > 0 && (real.outcome.is_err() || refusals >= marked.readers().count()) {
@@ -120,24 +125,20 @@ fn check_floats(json: &Json, run: fn(Probe<'_>) -> Trial) -> Result<(), Error> {
             "f64" => to_f64(number).map(drop),
             _ => Ok(()),
         };
-        let (mut real, mut marked) = sampler.compare(number)?;
-        if marked.readers().try_for_each(check).is_ok() {
+        // The numbers in one list go to one type, or to one variant for each size and sign.
+        let size = number.as_i64().map(|integer| (integer < 0, integer.unsigned_abs().ilog2()));
+        let kind = (size, number.is_f64(), to_f64(number).is_ok());
+        let like = |list: &Step| (ptr::from_ref(list.container), kind);
+        if sampler.path.last().is_some_and(|step| step.alone && !settled.insert(like(step))) {
             return Ok(());
         }
-        if sampler.path.iter().any(|step| step.contested) {
-            // This takes the whole list, so it is done once for the numbers in it that are alike.
-            let list = sampler.path.last().filter(|step| step.alone);
-            let bits = number.as_i128().map(|integer| (integer < 0, integer.abs().ilog2()));
-            let like = |step: &Step| (ptr::from_ref(step.container), bits, check("f64").is_ok());
-            if list.is_some_and(|step| !settled.insert(like(step))) {
-                return Ok(());
-            }
-            let path = sampler.path.clone();
-            sampler.path.iter_mut().for_each(|step| step.alone &= !step.contested);
-            (real, marked) = sampler.compare(number)?;
-            sampler.path = path;
+        let mut trials = sampler.compare(number, Context::Cut)?;
+        if trials[1].readers().try_for_each(check).is_ok() {
+            return Ok(());
+        } else if sampler.path.iter().any(|step| step.contested) {
+            trials = sampler.compare(number, Context::Full)?;
         }
-        takers(&real, &marked).into_iter().try_for_each(check).map_err(Error::custom)
+        takers(&trials).into_iter().try_for_each(check).map_err(Error::custom)
     })
 }
 
@@ -146,7 +147,7 @@ fn check_floats(json: &Json, run: fn(Probe<'_>) -> Trial) -> Result<(), Error> {
 /// Each variant of an untagged enum that fails makes one error, with the number or with the
 /// marker. So the two trials keep in step, and the variant that took the number is the first with
 /// an error in `marked` alone. If that is in any doubt, every reader counts.
-fn takers<'a>(real: &Trial, marked: &'a Trial) -> Vec<&'a str> {
+fn takers([real, marked]: &[Trial; 2]) -> Vec<&str> {
     let is_flat = marked.count(&Heard::Custom) <= real.count(&Heard::Custom) + 1;
     let in_step = iter::zip(&real.heard, &marked.heard).all(|pair| match pair {
         (Heard::Missing(_) | Heard::Length, Heard::Reader(_)) => is_flat,

@@ -67,9 +67,9 @@ impl Trial {
         self.heard.iter().filter_map(Heard::reader)
     }
 
-    /// The reader of the marker, if its error was the only one.
+    /// The reader of the marker, if its error was the only one and was not dropped.
     pub fn only_reader(&self) -> Option<&str> {
-        self.readers().next().filter(|_| self.heard.len() == 1)
+        self.readers().next().filter(|_| self.heard.len() == 1 && self.outcome.is_err())
     }
 
     pub fn count(&self, kind: &Heard) -> usize {

@@ -4,7 +4,6 @@
 //! out what is long, and gets back what the type turns out to need.
 
 use std::collections::BTreeSet;
-use std::mem;
 
 use serde::de::Error as _;
 use serde_json::{Error, Number, Value as Json};
@@ -29,6 +28,17 @@ pub(super) struct Step<'a> {
     pub alone: bool,
     /// Several variants read the container, and any of its values may decide between them.
     pub contested: bool,
+}
+
+/// What a sample keeps of the containers on its path.
+#[derive(Clone, Copy, PartialEq)]
+pub(super) enum Context {
+    /// Only the required fields, which is enough where there are no variants to choose between.
+    Bare,
+    /// Something of every field.
+    Cut,
+    /// All of each contested container.
+    Full,
 }
 
 pub(super) struct Sampler<'a> {
@@ -65,41 +75,55 @@ impl<'a> Sampler<'a> {
 
     /// Tries the whole argument.
     pub fn try_all(&mut self) -> Trial {
-        let width = mem::replace(&mut self.width, usize::MAX);
-        let all = self.copy(self.root);
-        self.width = width;
-        (self.run)(all)
+        (self.run)(self.copy(self.root, usize::MAX))
     }
 
-    /// Tries the same sample with `number` at the end of the path, and with the marker.
-    pub fn compare(&mut self, number: &Number) -> Result<(Trial, Trial), Error> {
-        let mut marked = self.try_with(Probe::Marker)?;
-        if marked.only_reader().is_none() {
-            self.grow(&self.spell(number))?;
-            marked = self.try_with(Probe::Marker)?;
+    /// Tries the same sample with `number` at the end of the path, and with the marker. The sample
+    /// is bare if that leaves no doubt, and otherwise has this `context`.
+    pub fn compare(&mut self, number: &Number, context: Context) -> Result<[Trial; 2], Error> {
+        let real = Probe::Number(number.clone());
+        if let Some(marked) = self.try_bare()? {
+            return Ok([self.try_with(real, Context::Bare)?, marked]);
         }
-        Ok((self.try_with(Probe::Number(number.clone()))?, marked))
+        self.grow(&self.spell(number), context)?;
+        Ok([self.try_with(real, context)?, self.try_with(Probe::Marker, context)?])
     }
 
     /// The first step into the array or object at the end of the path. There is none into a
     /// `serde_json::Value`, which keeps any number.
     pub fn enter(&mut self, container: &'a Json) -> Result<Option<Step<'a>>, Error> {
-        let trial = self.try_with(Probe::Marker)?;
+        let trial = match self.try_bare()? {
+            Some(trial) => trial,
+            None => self.try_with(Probe::Marker, Context::Cut)?,
+        };
         if trial.only_reader() == Some("any valid JSON value") {
             return Ok(None);
         }
-        let count = |words: &[&str]| {
-            trial.readers().filter(|reader| words.iter().any(|word| reader.contains(word))).count()
-        };
         // These are the words of serde's own visitors.
-        let collections = count(&["a sequence", "a map"]);
-        let records = count(&["tuple", "array", "struct", "enum", "variant"]);
+        let is_collection = |reader: &&str| matches!(*reader, "a sequence" | "a map");
+        let is_record = |reader: &&str| {
+            ["tuple", "array", "struct", "enum", "variant"].iter().any(|word| reader.contains(word))
+        };
+        let collections = trial.readers().filter(is_collection).count();
+        let records = trial.readers().filter(is_record).count();
         let is_long = container.as_array().is_some_and(|items| items.len() > FEW);
         let alone = is_long || collections > 0 && records == 0;
-        Ok(Some(Step { container, index: 0, key: "", alone, contested: alone && collections > 1 }))
+        let contested = collections + records > 1;
+        Ok(Some(Step { container, index: 0, key: "", alone, contested }))
     }
 
-    fn try_with(&mut self, value: Probe<'a>) -> Result<Trial, Error> {
+    /// The trial of a bare sample with the marker, if just one type reads it.
+    fn try_bare(&mut self) -> Result<Option<Trial>, Error> {
+        loop {
+            let trial = self.try_with(Probe::Marker, Context::Bare)?;
+            match trial.heard[..] {
+                [Heard::Missing(field)] if self.required.insert(field) => {}
+                _ => return Ok(trial.only_reader().is_some().then_some(trial)),
+            }
+        }
+    }
+
+    fn try_with(&mut self, value: Probe<'a>, context: Context) -> Result<Trial, Error> {
         if self.spent > self.allowance {
             return Err(Error::custom(format_args!(
                 "checking the numbers in its tagged, untagged or flattened data would read it \
@@ -107,13 +131,16 @@ impl<'a> Sampler<'a> {
             )));
         }
         self.is_cut = false;
-        Ok((self.run)(self.along(0, value)))
+        let trial = (self.run)(self.along(0, value, context));
+        // Nested untagged enums may try every combination of their variants on a marker.
+        self.spent += trial.heard.len();
+        Ok(trial)
     }
 
     /// Grows the samples until the type accepts one with `number`, or nothing is left out.
-    fn grow(&mut self, number: &Number) -> Result<(), Error> {
+    fn grow(&mut self, number: &Number, context: Context) -> Result<(), Error> {
         loop {
-            let trial = self.try_with(Probe::Number(number.clone()))?;
+            let trial = self.try_with(Probe::Number(number.clone()), context)?;
             let known = self.required.len();
             // An untagged enum hides the error of a tuple that was cut, by taking another variant.
             let mut is_short = trial.outcome.is_err();
@@ -134,51 +161,61 @@ impl<'a> Sampler<'a> {
 
     /// A field on the path comes last, so that a variant which another field rules out has failed
     /// before it meets `value`.
-    fn along(&mut self, depth: usize, value: Probe<'a>) -> Probe<'a> {
-        let Some(&Step { container, index, key, alone, .. }) = self.path.get(depth) else {
+    fn along(&mut self, depth: usize, value: Probe<'a>, context: Context) -> Probe<'a> {
+        let Some(&Step { container, index, key, alone, contested }) = self.path.get(depth) else {
             return value;
         };
-        let value = self.along(depth + 1, value);
-        self.spent += text_size(key);
+        let value = self.along(depth + 1, value, context);
+        let width = if contested && context == Context::Full { usize::MAX } else { self.width };
         // A list gets neighbours only if a width that fits any tuple was not enough.
-        let room = if alone { self.width / (2 * FEW) } else { usize::MAX };
+        let room = if alone { width / (2 * FEW) } else { width.saturating_mul(FEW) };
+        self.spent += text_size(key);
         if let Json::Array(items) = container {
             let before = &items[index.saturating_sub(room)..index];
-            let after = items[index + 1..].iter().take(room);
-            let mut kept: Vec<_> = before.iter().chain(after).map(|item| self.copy(item)).collect();
+            let others = before.iter().chain(items[index + 1..].iter().take(room));
+            let mut kept: Vec<_> = others.map(|item| self.copy(item, width)).collect();
             kept.insert(before.len(), value);
             self.is_cut |= kept.len() < items.len();
             Probe::Array(kept)
         } else {
-            let mut kept = self.fields(container, Some(key), room.min(self.scaled(FEW)));
+            let room = if context == Context::Bare { 0 } else { room };
+            let mut kept = self.fields(container, Some(key), room, width);
             kept.push((Probe::Key(key), value));
             Probe::Object(kept)
         }
     }
 
-    fn copy(&mut self, json: &'a Json) -> Probe<'a> {
+    fn copy(&mut self, json: &'a Json, width: usize) -> Probe<'a> {
         self.spent += 1;
         match json {
             Json::Null => Probe::Null,
             Json::Bool(flag) => Probe::Bool(*flag),
             Json::Number(number) => Probe::Number(self.spell(number)),
             Json::String(text) => {
-                let end = (self.scaled(SHORT_TEXT)..text.len()).find(|&i| text.is_char_boundary(i));
-                let kept = &text[..end.unwrap_or(text.len())];
-                self.is_cut |= end.is_some();
-                self.spent += kept.len() / SHORT_TEXT;
-                Probe::Text(kept)
+                let mut ends = width.saturating_mul(SHORT_TEXT)..text.len();
+                let end = ends.find(|&end| text.is_char_boundary(end)).unwrap_or(text.len());
+                self.is_cut |= end < text.len();
+                self.spent += end / SHORT_TEXT;
+                Probe::Text(&text[..end])
             }
             Json::Array(items) => {
-                self.is_cut |= self.width < items.len();
-                Probe::Array(items.iter().take(self.width).map(|item| self.copy(item)).collect())
+                self.is_cut |= width < items.len();
+                Probe::Array(items.iter().take(width).map(|item| self.copy(item, width)).collect())
             }
-            Json::Object(_) => Probe::Object(self.fields(json, None, self.scaled(FEW))),
+            Json::Object(_) => {
+                Probe::Object(self.fields(json, None, width.saturating_mul(FEW), width))
+            }
         }
     }
 
     /// All the fields of `object` if there is `room`, and otherwise the required ones.
-    fn fields(&mut self, object: &'a Json, except: Option<&str>, room: usize) -> Vec<Field<'a>> {
+    fn fields(
+        &mut self,
+        object: &'a Json,
+        except: Option<&str>,
+        room: usize,
+        width: usize,
+    ) -> Vec<Field<'a>> {
         let Json::Object(fields) = object else { return Vec::new() };
         let kept: Vec<_> = match fields.len() <= room {
             true => fields.iter().collect(),
@@ -188,13 +225,9 @@ impl<'a> Sampler<'a> {
         let others = kept.into_iter().filter(|(key, _)| Some(key.as_str()) != except);
         let copy = |(key, field): (&'a String, _)| {
             self.spent += key.len() / SHORT_TEXT;
-            (Probe::Key(key), self.copy(field))
+            (Probe::Key(key), self.copy(field, width))
         };
         others.map(copy).collect()
-    }
-
-    fn scaled(&self, least: usize) -> usize {
-        self.width.saturating_mul(least)
     }
 
     fn spell(&self, number: &Number) -> Number {
