@@ -198,6 +198,21 @@ fn a_flattened_option_is_not_lost_to_a_whole_float() {
     assert_eq!(answer.unwrap(), json!({"name": "a", "n": 2}));
 }
 
+#[derive(Deserialize, Serialize)]
+struct Logged<T> {
+    #[serde(flatten, skip_serializing)]
+    _all: BTreeMap<String, Json>,
+    #[serde(flatten)]
+    data: T,
+}
+
+#[test]
+fn a_field_that_a_flattened_map_has_seen_is_still_checked() {
+    let send = |a: f64| echo!(Logged<Both<Vec<f32>, u8>>, json!({"a": [a], "b": 2.0}));
+    assert_eq!(send(0.1).unwrap(), json!({"a": [0.1], "b": 2}));
+    assert!(refusal(send(1e300)).ends_with("does not fit in f32"));
+}
+
 #[test]
 fn an_untagged_enum_is_checked_by_the_variant_that_it_takes() {
     type Shapes = Either<Both<f32, bool>, Both<f64, String>>;
@@ -296,6 +311,7 @@ fn a_large_argument_is_read_a_few_times_over() {
         Either<Vec<Counted<u64>>, Vec<f64>> => json!(ids),
         Internal<Both<String, Vec<Counted<u64>>>> =>
             internal(json!({"a": "é".repeat(500_000), "b": ids})),
+        Json => json!({"floats": floats, "ids": ids, "whole": 1.0}),
         Tree => list_tree(4)
     });
     let answer = echo!(Internal<Vec<Counted<u8>>>, internal(vec![1.0; LEN]));

@@ -20,6 +20,8 @@ use super::exact::Whole;
 pub(super) enum Probe<'a> {
     /// Bytes, which JSON never has. Each type that meets them says what it expected.
     Marker,
+    /// A marker that a `serde_json::Value` lets pass: null in this many `Some`s.
+    Veiled(u8),
     Null,
     Bool(bool),
     Number(Number),
@@ -89,7 +91,7 @@ impl Heard {
 
     fn of(found: Unexpected<'_>, expected: &dyn Expected) -> Self {
         match found {
-            Unexpected::Bytes(_) => Self::Reader(expected.to_string()),
+            Unexpected::Bytes(_) | Unexpected::Option => Self::Reader(expected.to_string()),
             Unexpected::Float(float) if float.fract() == 0.0 => Self::WholeFloat,
             _ => Self::Mismatch,
         }
@@ -149,7 +151,8 @@ impl<'de> Deserializer<'de> for Probe<'de> {
         match self {
             // These bytes are neither a `String` nor a `CString`.
             Self::Marker => visitor.visit_borrowed_bytes(b"\0\xff"),
-            Self::Null => visitor.visit_unit(),
+            Self::Null | Self::Veiled(0) => visitor.visit_unit(),
+            Self::Veiled(depth) => visitor.visit_some(Self::Veiled(depth - 1)),
             Self::Bool(flag) => visitor.visit_bool(flag),
             Self::Number(number) => match (number.as_u64(), number.as_i64()) {
                 (Some(natural), _) => visitor.visit_u64(natural),

@@ -18,6 +18,9 @@ const FEW: usize = 32;
 /// The length of text that counts as one value, and the least that a sample keeps.
 const SHORT_TEXT: usize = 256;
 
+/// What a `serde_json::Value` says that it expects.
+const ANY_JSON: &str = "any valid JSON value";
+
 /// The way from an array or object to one of its values.
 #[derive(Clone, Copy)]
 pub(super) struct Step<'a> {
@@ -96,7 +99,7 @@ impl<'a> Sampler<'a> {
             Some(trial) => trial,
             None => self.try_with(Probe::Marker, Context::Cut)?,
         };
-        if trial.only_reader() == Some("any valid JSON value") {
+        if trial.only_reader() == Some(ANY_JSON) {
             return Ok(None);
         }
         // These are the words of serde's own visitors.
@@ -114,11 +117,24 @@ impl<'a> Sampler<'a> {
 
     /// The trial of a bare sample with the marker, if just one type reads it.
     fn try_bare(&mut self) -> Result<Option<Trial>, Error> {
+        let trial = self.reach(|| Probe::Marker)?;
+        if trial.only_reader() == Some(ANY_JSON) {
+            // A flattened map leaves its entries for the next flattened field to read again.
+            let behind = self.reach(|| Probe::Veiled(4))?;
+            if behind.readers().next().is_some() {
+                return Ok(Some(behind));
+            }
+        }
+        Ok(trial.only_reader().is_some().then_some(trial))
+    }
+
+    /// Adds to a bare sample the fields that the type asks for before it meets the marker.
+    fn reach(&mut self, marker: fn() -> Probe<'a>) -> Result<Trial, Error> {
         loop {
-            let trial = self.try_with(Probe::Marker, Context::Bare)?;
+            let trial = self.try_with(marker(), Context::Bare)?;
             match trial.heard[..] {
                 [Heard::Missing(field)] if self.required.insert(field) => {}
-                _ => return Ok(trial.only_reader().is_some().then_some(trial)),
+                _ => return Ok(trial),
             }
         }
     }
