@@ -125,6 +125,10 @@ impl Object {
         forward::give_up(self, selector);
     }
 
+    /// What a `dealloc` that is added at run time overrides, and finds as `super`'s.
+    #[selector("dealloc")]
+    fn root_dealloc(&self) {}
+
     #[initialize]
     fn class_initialize(_class: Class) {}
 

@@ -47,9 +47,11 @@ pub struct ClassData {
     pub(crate) is_hidden: bool,
     /// Whether the tree's root is not `Object`, whose typed calls must then never run directly.
     pub(crate) in_second_tree: bool,
+    /// Whether the lineage has a `#[dealloc]` hook.
     pub(crate) has_dealloc: bool,
-    /// Whether an instance can be freed without running any code.
-    pub(crate) drops_silently: bool,
+    // These two change under the state's lock. They publish nothing, so they are relaxed.
+    pub(super) sends_dealloc: AtomicBool,
+    pub(super) drops_silently: AtomicBool,
 }
 
 /// The class of every value that is not placed. Its caches stay empty and its bits set, so a
@@ -79,7 +81,8 @@ impl ClassData {
             is_hidden: false,
             in_second_tree: false,
             has_dealloc: false,
-            drops_silently: false,
+            sends_dealloc: AtomicBool::new(false),
+            drops_silently: AtomicBool::new(false),
         }
     }
 
@@ -88,9 +91,25 @@ impl ClassData {
         self.descriptor = self.lineage[self.lineage.len() - 1];
         self.key = KIND_KEYS.next();
         self.has_dealloc = self.lineage.iter().any(|class| class.dealloc.is_some());
-        self.drops_silently =
-            self.descriptor.drop.is_none() && !self.has_dealloc && !self.is_hidden;
         allocation::place_class(self)
+    }
+
+    /// Whether a dying instance gets the `dealloc` message.
+    #[inline]
+    pub(crate) fn sends_dealloc(&self) -> bool {
+        self.sends_dealloc.load(Ordering::Relaxed)
+    }
+
+    /// Whether an instance can be freed without running any code.
+    #[inline]
+    pub(crate) fn drops_silently(&self) -> bool {
+        self.drops_silently.load(Ordering::Relaxed)
+    }
+
+    pub(super) fn set_sends_dealloc(&self, sends: bool) {
+        let runs_code = self.descriptor.drop.is_some() || self.has_dealloc || self.is_hidden;
+        self.sends_dealloc.store(sends, Ordering::Relaxed);
+        self.drops_silently.store(!sends && !runs_code, Ordering::Relaxed);
     }
 
     pub(super) fn set_metaclass(&'static self, metaclass: &'static Self) {

@@ -6,6 +6,7 @@ pub(crate) mod hooks;
 pub(crate) mod block;
 pub(crate) mod builder;
 pub(crate) mod data;
+pub(crate) mod dealloc;
 pub(crate) mod descriptor;
 pub(crate) mod error;
 pub(crate) mod handle;

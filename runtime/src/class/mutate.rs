@@ -25,6 +25,8 @@ impl Class {
     /// Adds an instance method, which may override an inherited one. Objective-C's
     /// `class_addMethod`. For a class method, call this on the [metaclass](Self::metaclass).
     ///
+    /// A method for `dealloc` is sent once to each instance, at its last release.
+    ///
     /// ```
     /// use objrt::prelude::*;
     ///

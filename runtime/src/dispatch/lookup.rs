@@ -7,6 +7,7 @@ use super::resolve;
 use crate::class::cache::forwarders::Forwarder;
 use crate::class::cache::route::{Answer, Route};
 use crate::class::data::{BLANK, ClassData};
+use crate::class::dealloc;
 use crate::class::hooks::chain::{Chain, Interceptor};
 use crate::class::imp::ImpKind;
 use crate::class::state::{self, Locked, State};
@@ -38,6 +39,10 @@ pub(crate) fn answer(
         hooks.retain(|hook| passes_predicates(hook, class, selector));
         state = state::lock();
         may_cache &= state.version == version;
+    }
+
+    if selector == dealloc::selector() {
+        hooks.extend(implementer.map(dealloc::hooks_below));
     }
 
     let answer = match &imp.0 {
@@ -186,6 +191,11 @@ pub(crate) fn responds(class: &'static ClassData, selector: Sel) -> bool {
 fn look_up_presence(class: &'static ClassData, selector: Sel) -> bool {
     if let Some(is_present) = known_presence(class, selector) {
         return is_present;
+    }
+    // Only the resolver needs the class to be initialized.
+    if !class.is_initialized() && !class.is(&BLANK) && state::lock().find(class, selector).is_some()
+    {
+        return true;
     }
     // A resolver that asks about the selector that it is resolving is told no.
     settle(class, selector).is_ok_and(|(mut state, found)| {

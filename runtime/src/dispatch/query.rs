@@ -26,7 +26,7 @@ impl Class {
     }
 
     /// Whether instances have a method for `selector`, once the resolver has had its turn.
-    /// Forwarding plays no part.
+    /// Forwarding plays no part, and only a missing method makes this run `#[initialize]`.
     #[inline]
     pub fn instances_respond_to(self, selector: Sel) -> bool {
         lookup::responds(self.data(), selector)

@@ -12,6 +12,7 @@ use super::header::{Header, Object, Side};
 use super::leak::{self, LeakCause};
 use super::traits::ClassType;
 use crate::class::data::{BLANK, ClassData};
+use crate::class::dealloc;
 use crate::class::descriptor::ClassDescriptor;
 use crate::sync::{Defer, ThreadId};
 
@@ -129,7 +130,7 @@ unsafe fn destroy(object: NonNull<Object>) {
     unsafe {
         let class = object.as_ref().isa();
         let has_side = !Header::of(object).side.load(Ordering::Relaxed).is_null();
-        if class.drops_silently && !has_side {
+        if class.drops_silently() && !has_side {
             retire(object, class.descriptor);
         } else {
             destroy_or_queue(object);
@@ -181,7 +182,8 @@ unsafe fn tear_down(pointer: NonNull<Object>) {
         header.counts.begin_dying();
         return leak::report(object, LeakCause::WrongThread);
     }
-    if !class.has_dealloc {
+    let sends_dealloc = class.sends_dealloc();
+    if !class.has_dealloc && !sends_dealloc {
         // SAFETY: the caller's promise.
         return unsafe { drop_value(pointer) };
     }
@@ -191,8 +193,26 @@ unsafe fn tear_down(pointer: NonNull<Object>) {
         // SAFETY: the hooks have given back every count that they took.
         false => unsafe { drop_value(pointer) },
     });
-    // SAFETY: the lineage is the object's own, and this is its thread.
-    unsafe { run_dealloc(pointer, class.lineage) }
+    if !sends_dealloc {
+        // SAFETY: the lineage is the object's own, and this is its thread.
+        return unsafe { run_dealloc(pointer, class.lineage) };
+    }
+    if let Some(side) = class.has_dealloc.then(|| object.make_side()).flatten() {
+        side.due_hooks.store(class.lineage.len(), Ordering::Relaxed);
+    }
+    // The method may panic, or never call `super`.
+    let _rest = Defer(|| run_due_hooks(object, 0));
+    dealloc::send(object);
+}
+
+/// Runs the hooks that a dying object still owes, but for the first `kept` classes of its lineage.
+pub(crate) fn run_due_hooks(object: &Object, kept: usize) {
+    let side = object.side().filter(|_| object.is_on_own_thread());
+    let due = side.map_or(0, |side| side.due_hooks.fetch_min(kept, Ordering::Relaxed));
+    if let Some(classes) = object.isa().lineage.get(kept..due) {
+        // SAFETY: the classes are the object's own, and this is its thread.
+        unsafe { run_dealloc(object.as_ptr(), classes) }
+    }
 }
 
 /// Runs each class's hook, subclass first, even if one panics.

@@ -11,7 +11,7 @@
 #![allow(unsafe_code)]
 
 use std::ptr::{self, NonNull};
-use std::sync::atomic::{AtomicPtr, Ordering};
+use std::sync::atomic::{AtomicPtr, AtomicUsize, Ordering};
 
 use super::associated::Associations;
 use super::counts::Counts;
@@ -43,6 +43,8 @@ pub(crate) struct Side {
     /// The thread that an object of an unsendable class belongs to.
     pub owner: Option<ThreadId>,
     pub associations: Associations,
+    /// During the `dealloc` message, how many classes of the lineage are yet to run their hooks.
+    pub due_hooks: AtomicUsize,
 }
 
 impl Header {

@@ -138,6 +138,122 @@ fn a_base_that_drop_moves_out_is_unplaced() {
     assert!(notes()[0].ends_with("or that is being dropped"));
 }
 
+fn noting_dealloc(text: &'static str) -> Imp {
+    imp!(|_: &Object| note(text))
+}
+
+#[test]
+fn a_dealloc_that_is_added_at_run_time_is_sent_until_it_is_removed() -> Result<(), ClassError> {
+    #[objc_class]
+    #[derive(Default)]
+    struct Plain;
+
+    let [first, second] = [(); 2].map(|()| Id::<Plain>::default());
+    let child = ClassBuilder::new("PlainChild", Plain::class()).register()?;
+    Plain::class().add_method(sel!(dealloc), noting_dealloc("added"))?;
+    drop((first.clone(), first, child.instantiate([]).unwrap()));
+    assert_eq!(notes(), ["added", "added"]);
+    Plain::class().remove_method(sel!(dealloc))?;
+    drop(second);
+    assert!(notes().is_empty());
+    Ok(())
+}
+
+#[test]
+fn the_dealloc_that_is_sent_follows_a_change_of_class_or_superclass() -> Result<(), ClassError> {
+    let build = |name| ClassBuilder::new(name, Object::class());
+    let mortal = build("BuiltMortal").method(sel!(dealloc), noting_dealloc("built")).register()?;
+    Id::new(Object::new()).set_class(mortal)?;
+    assert_eq!(notes(), ["built"]);
+    mortal.instantiate([]).unwrap().set_class(Object::class())?;
+    assert!(notes().is_empty());
+
+    let moved = build("Moved").register()?.instantiate([]).unwrap();
+    moved.class().set_superclass(mortal)?;
+    drop(moved);
+    assert_eq!(notes(), ["built"]);
+    Ok(())
+}
+
+#[test]
+fn a_hook_on_dealloc_surrounds_the_last_release_of_its_object_alone() -> Result<(), ClassError> {
+    let drops = Drops::default();
+    let [watched, other] = [(); 2].map(|()| Id::new(mortal(&drops, |_| note("last words"))));
+    let hook = Hook::selector(Mortal::class(), sel!(dealloc), |invocation| {
+        note("before");
+        invocation.proceed().inspect(|()| note("after"))
+    });
+    let _hook = hook.on(&watched).install()?;
+    drop((watched, other));
+    assert_eq!(notes(), ["before", "last words", "after", "last words"]);
+    assert_eq!(drops.count(), 2);
+    Ok(())
+}
+
+#[test]
+fn a_pointcut_sees_dealloc_only_if_it_names_it() -> Result<(), ClassError> {
+    let class = ClassBuilder::new("Woven", Object::class()).register()?;
+    for (pattern, expected) in [("*", &[][..]), ("dealloc", &["dealloc"])] {
+        let hook = Hook::matching(Pointcut::tree(class).named(pattern), |invocation| {
+            note(invocation.selector().name());
+            invocation.proceed()
+        });
+        let _hook = hook.install()?;
+        drop(class.instantiate([]).unwrap());
+        assert_eq!(notes(), expected);
+    }
+    Ok(())
+}
+
+#[test]
+fn an_added_dealloc_that_panics_leaves_the_rest_to_run() -> Result<(), ClassError> {
+    let dealloc = imp!(|_: &Mortal| -> () { panic!("no") });
+    let class = ClassBuilder::new("Doomed", Mortal::class()).method(sel!(dealloc), dealloc);
+    let drops = Drops::default();
+    let object = Id::new(mortal(&drops, |_| note("last words")));
+    object.set_class(class.register()?)?;
+    assert_eq!(panic_message(|| drop(object)), "no");
+    assert_eq!(notes(), ["last words"]);
+    assert_eq!(drops.count(), 1);
+    Ok(())
+}
+
+#[test]
+fn a_dealloc_with_a_result_is_refused() {
+    let outcome = Mortal::class().add_method(sel!(dealloc), imp!(|_: &Mortal| -> i32 { 1 }));
+    assert!(matches!(outcome, Err(ClassError::WrongSignature { .. })));
+}
+
+#[test]
+fn sending_dealloc_to_a_live_object_runs_no_hook() {
+    let drops = Drops::default();
+    let object = Id::new(mortal(&drops, |_| note("last words")));
+    msg_send![object, dealloc];
+    assert_eq!((notes().len(), drops.count()), (0, 0));
+}
+
+#[test]
+fn a_declared_fn_that_is_only_named_dealloc_is_an_ordinary_method() {
+    #[objc_class]
+    #[derive(Default)]
+    struct Pool;
+
+    #[objc_class]
+    impl Pool {
+        fn dealloc(&self) -> bool {
+            note("asked");
+            true
+        }
+    }
+
+    let pool = Id::<Pool>::default();
+    assert!(pool.dealloc());
+    let _hook = Hook::before(method!(Pool::dealloc), |_, _| note("hook")).install().unwrap();
+    assert!(msg_send![pool, dealloc => bool]);
+    drop(pool);
+    assert_eq!(notes(), ["asked", "hook", "asked"]);
+}
+
 #[objc_class]
 struct Link {
     _next: Vec<Id<Object>>,

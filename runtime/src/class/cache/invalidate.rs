@@ -10,6 +10,7 @@ use super::guard_bits::{Bits, GuardBit};
 use super::route::Route;
 use crate::Sel;
 use crate::class::data::ClassData;
+use crate::class::dealloc;
 use crate::class::state::State;
 use crate::sync::{TableKey, leak};
 
@@ -61,6 +62,9 @@ impl State {
             // Every cached miss was the old resolver's answer.
             self.flush(changed.plain(), Change::Methods);
             return self.flush(changed.plain().metaclass(), Change::Methods);
+        }
+        if selector == dealloc::selector() {
+            return self.flush(changed, change);
         }
         self.version += 1;
         let usage = self.usage(selector);
@@ -127,6 +131,7 @@ impl State {
         }
         self.sum_shadows(class);
         self[class].woven_bits = self.woven_bits(class);
+        self.update_dealloc(class);
         self.publish_bits(class);
     }
 

@@ -12,7 +12,8 @@ use crate::{Class, Object, Sel, objc_class};
 /// A root class with next to no methods, so that a subclass's forwarder gets every message, even
 /// `description`, `respondsToSelector:` and `isKindOfClass:`. Objective-C's `NSProxy`.
 ///
-/// Only `isEqual:` and `hash` are its own. They go by identity, so a proxy can be a map's key.
+/// Only `isEqual:`, `hash` and `dealloc` are its own. The first two go by identity, so a proxy can
+/// be a map's key.
 ///
 /// ```
 /// use objrt::prelude::*;
@@ -50,6 +51,10 @@ impl Proxy {
     fn proxy_hash(&self) -> u64 {
         ptr::from_ref(self).addr() as u64
     }
+
+    // The target outlives the proxy, so it must not get this.
+    #[selector("dealloc")]
+    fn proxy_dealloc(&self) {}
 
     // A class has no target, and code that walks all classes asks each of them this.
     #[selector("respondsToSelector:")]

@@ -1,0 +1,62 @@
+//! The `dealloc` message, which a dying object gets if its class was given a method or a hook for
+//! it at run time.
+//!
+//! Such methods call `super` themselves, whereas `#[dealloc]` hooks are no methods. To keep the two
+//! in one order, each send of `dealloc` first runs the hooks of the classes that it has passed over.
+
+use std::panic::Location;
+use std::sync::Arc;
+
+use super::data::ClassData;
+use super::hooks::chain::Interceptor;
+use super::state::State;
+use crate::object::allocation;
+use crate::{Invocation, Object, Sel, sel};
+
+pub(crate) fn selector() -> Sel {
+    sel!(dealloc)
+}
+
+#[cold]
+pub(crate) fn send(object: &Object) {
+    crate::msg_send![object, dealloc];
+}
+
+/// The last step of a send of `dealloc` before the method that `implementer` has.
+pub(crate) fn hooks_below(implementer: &'static ClassData) -> Arc<Interceptor> {
+    let body = move |invocation: &mut Invocation| {
+        allocation::run_due_hooks(invocation.target(), implementer.lineage.len());
+        invocation.proceed()
+    };
+    Arc::new(Interceptor {
+        id: u64::MAX,
+        priority: i32::MIN,
+        pointcut: None,
+        is_removed: false.into(),
+        label: None,
+        location: Location::caller(),
+        body: Box::new(body),
+        typed: None,
+    })
+}
+
+impl State {
+    /// Works out whether instances of `class` get the message, once that is known of its superclass.
+    pub(super) fn update_dealloc(&self, class: &'static ClassData) {
+        let (own, selector) = (&self[class], selector());
+        let method = own.methods.get(selector).filter(|method| method.imp.is_some());
+        let is_wanted = class.superclass().is_some_and(ClassData::sends_dealloc)
+            || method.is_some_and(|method| !method.is_as_declared())
+            || own.hooks.contains_key(&selector)
+            || self.woven_into(class).any(|(_, pointcut)| pointcut.may_intercept(selector));
+        class.set_sends_dealloc(is_wanted && !self.has_ordinary_dealloc(class));
+    }
+
+    /// Whether the nearest method is a fn that a class below the root happens to call `dealloc`.
+    /// Its author has not asked for it to run at the last release.
+    fn has_ordinary_dealloc(&self, class: &'static ClassData) -> bool {
+        self.find(class, selector()).is_some_and(|found| {
+            found.class.superclass().is_some() && !found.entry.declarations.is_empty()
+        })
+    }
+}
