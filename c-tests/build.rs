@@ -5,8 +5,10 @@ fn main() {
     {
         println!("cargo::rerun-if-changed=c");
         println!("cargo::rerun-if-changed=../runtime/include");
+        let topics = ["conventions", "dealloc", "entries", "methods", "nulls", "runtime", "sends"];
         cc::Build::new()
-            .files(["c/conventions.c", "c/methods.c", "c/runtime.c", "c/sends.c", "c/support.c"])
+            .files(topics.map(|topic| format!("c/{topic}.c")))
+            .file("c/support.c")
             .include("../runtime/include")
             .std("c11")
             .opt_level(2)

@@ -155,6 +155,41 @@ void a_rust_implementation_checks_how_c_calls_it(void) {
     objc_release(object);
 }
 
+static int initializations;
+static void count_initialize(id self, SEL cmd) { initializations++; }
+
+void only_a_missing_method_makes_a_question_initialize_the_class(void) {
+    Class cls = new_class("Dial", "Asked"), meta = object_getClass((id)cls);
+    CHECK(class_addMethod(meta, SELECTOR(initialize), (IMP)count_initialize, "v@:"));
+    CHECK(class_addMethod(cls, SELECTOR(ten), (IMP)ten, "q@:"));
+    CHECK(class_respondsToSelector(cls, SELECTOR(ten)));
+    CHECK(class_respondsToSelector(cls, SELECTOR(one)));
+    CHECK(class_respondsToSelector(meta, SELECTOR(make)));
+    CHECK(class_getInstanceMethod(cls, SELECTOR(ten)) && class_getClassMethod(cls, SELECTOR(make)));
+    CHECK(initializations == 0);
+    CHECK(!class_respondsToSelector(cls, SELECTOR(eleven)) && initializations == 1);
+}
+
+void the_root_differs_from_nsobject_as_the_manual_says(void) {
+    Class cls = new_class("Object", "Differing");
+    const char *absent[] = {"alloc", "new", "init", "retain", "release", "autorelease", "class"};
+    for (size_t index = 0; index < sizeof absent / sizeof *absent; index++) {
+        CHECK_FAILS(send_number((id)cls, sel_registerName(absent[index])), "unrecognized selector");
+    }
+    const char *rust_only[][2] = {
+        {"description", "@@:"},
+        {"conformsToProtocol:", "B@:@"},
+        {"methodSignatureForSelector:", "@@::"},
+        {"forwardInvocation:", "v@:@"},
+    };
+    for (size_t index = 0; index < sizeof rust_only / sizeof *rust_only; index++) {
+        SEL selector = sel_registerName(rust_only[index][0]);
+        CHECK_REFUSED(class_addMethod(cls, selector, (IMP)ten, rust_only[index][1]), "signature");
+        CHECK_FAILS(send_number((id)cls, selector), "C cannot send this message");
+    }
+    CHECK_REFUSED(class_addMethod(cls, SELECTOR(isEqual:), (IMP)ten, "c@:@"), "-> bool");
+}
+
 void releasing_a_class_does_nothing(void) {
     Class cls = new_class("Object", "Immortal");
     CHECK(objc_retain((id)cls) == (id)cls);

@@ -66,7 +66,7 @@ void object_arguments_are_checked_for_nil_and_class(void) {
         CHECK_FAILS(send(shelf, SELECTOR(maybe:), shelf), "`Option<&Book>`");
         CHECK(SEND(BOOL, SEL, Class)(book, SELECTOR(isKindOfClass:), objc_getClass("Book")));
         CHECK_FAILS(SEND(BOOL, SEL, id)(book, SELECTOR(isKindOfClass:), book), "`Class`");
-        CHECK_FAILS(SEND(BOOL, SEL, SEL)(book, SELECTOR(respondsToSelector:), NULL), "`Sel`");
+        CHECK_FAILS(SEND(void, SEL, SEL)(book, SELECTOR(doesNotRecognizeSelector:), NULL), "`Sel`");
     }
     objc_release(book);
     objc_release(shelf);

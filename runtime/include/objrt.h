@@ -55,7 +55,8 @@ struct objrt_super {
  *     typedef double (*Scale)(objrt_id, objrt_SEL, double);
  *     Scale scale = (Scale)objrt_msgSend;
  *
- * A send to nil gives zero, and leaves a struct that is returned in memory unwritten. */
+ * A send to nil gives zero, and leaves a struct that is returned in memory unwritten:
+ * nothing says how large that is. */
 void objrt_msgSend(void);
 
 /* The same, with a `struct objrt_super *` in place of the receiver. */
@@ -72,8 +73,8 @@ void objrt_msgSendSuper_stret(void);
 #endif
 
 /* The portable way to send: returns a function, never NULL, to call once with
- * this receiver and selector. For nil it gives zero; on targets with no
- * objrt_msgSend, only as an integer or a pointer. */
+ * this receiver and selector. For nil it does as objrt_msgSend does; on targets
+ * without that, it gives zero only as an integer or a pointer. */
 objrt_IMP objrt_msg_lookup(objrt_id receiver, objrt_SEL selector);
 objrt_IMP objrt_msg_lookup_super(const struct objrt_super *to, objrt_SEL selector);
 
@@ -81,8 +82,12 @@ objrt_IMP objrt_msg_lookup_super(const struct objrt_super *to, objrt_SEL selecto
 
 typedef void (*objrt_ErrorHandler)(const char *message);
 
-/* Sets what a failed send calls, and returns the handler before. If it returns,
- * the send gives zero. NULL, the default, prints the message and aborts. */
+/* Sets what a failed send calls, and returns the handler before. NULL, the
+ * default, prints the message and aborts.
+ *
+ * If the handler returns, the send gives zero. A struct that is returned in
+ * memory is cleared only if a method, a declaration or methodSignatureForSelector:
+ * has given its type. Otherwise, as for an unrecognized selector, it is unwritten. */
 objrt_ErrorHandler objrt_setErrorHandler(objrt_ErrorHandler handler);
 
 /* Why a function last refused on this thread, or NULL if none has. The text
@@ -95,6 +100,8 @@ const char *objrt_lastError(void);
  * nearest Rust class. Nil if that needs arguments, or `extraBytes` is not 0. */
 objrt_id objrt_class_createInstance(objrt_Class cls, size_t extraBytes);
 objrt_id objrt_retain(objrt_id object);
+
+/* The last release sends `dealloc`, if one has been added, and then frees the object. */
 void objrt_release(objrt_id object);
 
 /* For a class, its metaclass. */
@@ -117,7 +124,8 @@ const char *objrt_class_getName(objrt_Class cls);
 objrt_Class objrt_class_getSuperclass(objrt_Class cls);
 objrt_BOOL objrt_class_isMetaClass(objrt_Class cls);
 
-/* Whether instances have a method, once the resolver has had its turn. */
+/* Whether instances have a method, once the resolver has had its turn. Only a
+ * missing method makes this run +initialize. */
 objrt_BOOL objrt_class_respondsToSelector(objrt_Class cls, objrt_SEL selector);
 
 /* A new class and its metaclass; with no superclass, a root. Nil if the name is
@@ -138,7 +146,9 @@ objrt_Method objrt_class_getClassMethod(objrt_Class cls, objrt_SEL selector);
  * malformed or differs from what is declared or inherited.
  *
  * Safe Rust may call `imp` with any values of those types, for as long as the
- * process lives. Supplying it vouches for that. */
+ * process lives. Supplying it vouches for that.
+ *
+ * A `dealloc` has the types "v@:", and ends by sending `dealloc` to super. */
 objrt_BOOL objrt_class_addMethod(objrt_Class cls, objrt_SEL selector, objrt_IMP imp,
                                  const char *types);
 

@@ -18,6 +18,8 @@ c_tests! {
     an_encoding_that_cannot_be_right_is_refused,
     replacing_a_method_returns_the_class_own,
     a_rust_implementation_checks_how_c_calls_it,
+    only_a_missing_method_makes_a_question_initialize_the_class,
+    the_root_differs_from_nsobject_as_the_manual_says,
     releasing_a_class_does_nothing,
 }
 

@@ -22,12 +22,18 @@ impl Invocation {
     /// Runs a new invocation to its end.
     #[cfg_attr(not(debug_assertions), inline(always))]
     pub(crate) fn send(&mut self, start: Start<'_>, key: Option<&Key>) -> Result<(), SendError> {
+        self.conclude(|this| this.set_out(start, key))
+    }
+
+    /// What [`Self::send`] does before rescuers have their turn.
+    #[cfg_attr(not(debug_assertions), inline(always))]
+    pub(crate) fn set_out(&mut self, start: Start<'_>, key: Option<&Key>) -> Result<(), SendError> {
         self.0.is_super_send = matches!(start, Start::Super(_));
-        self.conclude(|this| match start {
-            Start::OwnClass => this.deliver(this.target().isa(), key),
-            Start::Super(class) => this.deliver(class, key),
-            Start::Imp(imp) => this.invoke_imp(imp),
-        })
+        match start {
+            Start::OwnClass => self.deliver(self.target().isa(), key),
+            Start::Super(class) => self.deliver(class, key),
+            Start::Imp(imp) => self.invoke_imp(imp),
+        }
     }
 
     #[inline]

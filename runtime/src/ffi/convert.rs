@@ -85,6 +85,8 @@ impl<T: Derived + 'static> FromC for Own<T> {
 }
 
 from_c!([] Own<Sel>, |value: Option<Sel>| value);
+from_c!([] Own<Option<Sel>>, |value: Option<Sel>| Some(value));
+from_c!([] Own<Option<Class>>, |value: RawId| or_nil(value, |own| Own::<Class>::from_c(&own)));
 from_c!([] Own<Class>, |value: RawId| ownership::borrow(value)?.as_class());
 from_c!([T: ClassType] Ref<T>, |value: RawId| ownership::borrow(value)?.downcast_ref());
 from_c!([T: ClassType] Opt<T>, |value: RawId| or_nil(value, |own| Ref::<T>::from_c(&own)));
@@ -99,6 +101,8 @@ into_c!([](), |value| -> () { value });
 into_c!([T: Derived + 'static] T, |value| -> MaybeUninit<T> { MaybeUninit::new(value) });
 into_c!([] Sel, |value| -> Option<Sel> { Some(value) });
 into_c!([] Class, |value| -> Option<Class> { Some(value) });
+into_c!([] Option<Sel>, |value| -> Option<Sel> { value });
+into_c!([] Option<Class>, |value| -> Option<Class> { value });
 into_c!([T: ?Sized + 'static] Id<T>, |value| -> RawId { Some(ownership::give(value)) });
 into_c!([T: ?Sized + 'static] Option<Id<T>>, |value| -> RawId { value.map(ownership::give) });
 

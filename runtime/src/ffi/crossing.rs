@@ -1,5 +1,6 @@
 //! Which Rust types can stand for which C types.
 
+use std::ffi::c_void;
 use std::fmt;
 use std::mem::MaybeUninit;
 
@@ -94,6 +95,27 @@ impl Crossing {
         matches!(self.carrier, Carrier::AnyObject)
     }
 
+    /// The Rust type that carries a null of this C type to a function that takes one.
+    pub fn null_type(&self) -> Type {
+        match self.c_type {
+            CType::Object => Type::sized::<Option<Id<Object>>>(),
+            CType::Class => Type::sized::<Option<Class>>(),
+            CType::Sel => Type::sized::<Option<Sel>>(),
+            _ => Type::sized::<*mut c_void>(),
+        }
+    }
+
+    /// Whether C has a null of this type, for which the Rust type has no value of its own.
+    pub fn lacks_null(&self) -> bool {
+        match self.carrier {
+            Carrier::Plain | Carrier::Opaque => false,
+            _ if self.param.passing() == Passing::Optional => false,
+            Carrier::Reference | Carrier::AnyObject => true,
+            Carrier::Object(object) => object.form != Form::Nullable,
+            Carrier::Class | Carrier::Sel => self.param.ty() != self.null_type(),
+        }
+    }
+
     /// Whether C may take or give this Rust type as `other`.
     pub fn fits(&self, other: &CType) -> bool {
         match (&self.c_type, other) {
@@ -117,8 +139,8 @@ impl Carrier {
         match (param.passing(), object) {
             (Passing::Owned, Some(object)) if !is_bare => Some(Self::Object(object)),
             (Passing::Shared | Passing::Optional, Some(own)) if is_bare => Some(Self::Object(own)),
-            (Passing::Owned, None) if ty.is::<Class>() => Some(Self::Class),
-            (Passing::Owned, None) if ty.is::<Sel>() => Some(Self::Sel),
+            (Passing::Owned, None) if ty.payload().is::<Class>() => Some(Self::Class),
+            (Passing::Owned, None) if ty.payload().is::<Sel>() => Some(Self::Sel),
             (passing, _) => match (passing, plain::encoding_of(ty)?) {
                 // C passes no array by value.
                 (Passing::Owned, Encoding::Array(..)) => None,

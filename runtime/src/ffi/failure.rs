@@ -8,8 +8,9 @@ use std::io::{self, Write};
 use std::{mem, process};
 
 use super::crossing::Refusal;
+use super::prototype::Prototype;
 use crate::sync::{Mutex, lock};
-use crate::{Invocation, SendError};
+use crate::{Invocation, SendError, Signature};
 
 pub(super) const NULL_SELECTOR: &str = "C sent a message with a null selector";
 
@@ -23,6 +24,26 @@ static HANDLER: Mutex<Option<Handler>> = Mutex::new(None);
 
 thread_local! {
     static LAST_ERROR: RefCell<Option<CString>> = const { RefCell::new(None) };
+}
+
+/// Why a message failed before its arguments could be read.
+pub(super) struct Unread {
+    pub error: SendError,
+    /// How the sender takes its result, if that is known.
+    pub result: Option<&'static Prototype>,
+}
+
+impl Unread {
+    #[cold]
+    pub fn new(error: SendError, signature: &Signature) -> Self {
+        Self { error, result: Prototype::of_result(signature) }
+    }
+}
+
+impl From<SendError> for Unread {
+    fn from(error: SendError) -> Self {
+        Self { error, result: None }
+    }
 }
 
 /// Which of a message's values is meant.

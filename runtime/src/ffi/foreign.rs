@@ -86,7 +86,12 @@ impl Foreign {
         // which takes that type.
         unsafe {
             let value = interface.call(self.code, args.as_mut_ptr().cast(), room);
-            let received = result.receive(value, &mut spill);
+            let received = result.receive(value, &mut spill).or_else(|why| match why {
+                Refusal::Null(_) if invocation.0.reply.accepts(result.null_type()) => {
+                    Ok(result.null_slot(value))
+                }
+                why => Err(why),
+            });
             ownership::release(c_result.counted(value));
             let slot = received.map_err(|why| failure::refused(invocation, Place::Result, &why))?;
             let write = |out| any_value::move_value(slot.ty, slot.pointee.get(), out);

@@ -8,6 +8,7 @@ use std::cell::Cell;
 use std::mem::{self, ManuallyDrop};
 use std::ptr;
 
+use super::failure::Unread;
 use super::lookup::Found;
 use super::prototype::Prototype;
 use super::stub::{self, Errand};
@@ -25,6 +26,8 @@ pub(super) struct Stop {
     /// Absent if it is the receiver.
     target: Option<Id<Object>>,
     pub step: Step,
+    /// Whether the search found a method in C, here or further on.
+    pub leads_to_c: bool,
 }
 
 #[derive(Clone, Copy)]
@@ -35,6 +38,10 @@ pub(super) enum Step {
 }
 
 impl Stop {
+    fn look_up(target: Option<Id<Object>>, superclass: Option<Class>) -> Self {
+        Self { target, step: Step::LookUp(superclass), leads_to_c: false }
+    }
+
     #[inline]
     pub fn target<'a>(&'a self, receiver: &'a Object) -> &'a Object {
         self.target.as_deref().unwrap_or(receiver)
@@ -62,8 +69,8 @@ pub(super) fn search(
     selector: Sel,
     superclass: Option<Class>,
     mut found: &Found,
-) -> Result<Code, SendError> {
-    let mut here = Stop { target: None, step: Step::LookUp(superclass) };
+) -> Result<Code, Unread> {
+    let mut here = Stop::look_up(None, superclass);
     // Hooks must see the message, so it goes on from the first of them.
     let mut hooked = None;
     let mut last_hops = Vec::new();
@@ -74,8 +81,7 @@ pub(super) fn search(
             && let Some(next) = forwarding_target(target, selector)?
         {
             let class = next.isa();
-            let left =
-                mem::replace(&mut here, Stop { target: Some(next), step: Step::LookUp(None) });
+            let left = mem::replace(&mut here, Stop::look_up(Some(next), None));
             if found.is_claimed {
                 hooked.get_or_insert(left);
             }
@@ -89,7 +95,7 @@ pub(super) fn search(
         let prototype = found.prototype.map_or_else(|| ask_signature(target, selector), Ok)?;
         if hooked.is_none() && !found.is_claimed {
             if !target.isa().forwarders().has(Forwarder::ForwardInvocation) {
-                return Err(unrecognized(target, selector));
+                return Err(Unread::new(unrecognized(target, selector), &prototype.signature));
             }
             here.step = Step::ForwardInvocation;
         }
@@ -98,20 +104,20 @@ pub(super) fn search(
             _ => stub::code(prototype, &Errand::Resume(superclass))?,
         };
         // The stop that is not needed goes first, since dropping it may send messages.
-        let stop = hooked.unwrap_or(here);
+        let stop = Stop { leads_to_c: found.is_foreign, ..hooked.unwrap_or(here) };
         replace_pending(Some(Pending { message: (ptr::from_ref(receiver), selector), stop }));
         return Ok(code);
     }
-    Err(SendError::ForwardingCycle { hops: last_hops })
+    Err(SendError::ForwardingCycle { hops: last_hops }.into())
 }
 
-fn ask_signature(target: &Object, selector: Sel) -> Result<&'static Prototype, SendError> {
+fn ask_signature(target: &Object, selector: Sel) -> Result<&'static Prototype, Unread> {
     let signature = match target.isa().forwarders().has(Forwarder::MethodSignature) {
         true => try_msg_send![target, methodSignatureForSelector: selector => Option<Signature>]?,
         false => None,
     };
     let signature = signature.ok_or_else(|| unrecognized(target, selector))?;
-    Prototype::of(&signature).map_err(|unfit| unfit.refuse(target.isa().visible(), selector))
+    Prototype::of_message(&signature, target.isa().visible(), selector)
 }
 
 /// Where the [`search`] that this thread made for the message ended.
@@ -120,5 +126,5 @@ fn ask_signature(target: &Object, selector: Sel) -> Result<&'static Prototype, S
 pub(super) fn resume(receiver: &Object, selector: Sel, superclass: Option<Class>) -> Stop {
     let message = (ptr::from_ref(receiver), selector);
     let pending = replace_pending(None).filter(|pending| pending.message == message);
-    pending.map_or(Stop { target: None, step: Step::LookUp(superclass) }, |pending| pending.stop)
+    pending.map_or(Stop::look_up(None, superclass), |pending| pending.stop)
 }

@@ -4,7 +4,9 @@
 
 use std::iter;
 
+use super::crossing::Refusal;
 use super::failure::{self, Place};
+use super::lookup::Found;
 use super::prototype::Prototype;
 use super::transfer::Spill;
 use crate::dispatch::invocation::reply::{Reply, Scratch};
@@ -16,11 +18,33 @@ use crate::types::slot::{MAX_ARGS, Slot};
 use crate::types::slots::Slots;
 use crate::{Invocation, Object, Sel, SendError};
 
+/// The root's methods that answer `NO` or nil for a null argument, as `NSObject`'s do.
+const ANSWER_NULL: [&str; 7] = [
+    "isEqual:",
+    "isKindOfClass:",
+    "isMemberOfClass:",
+    "respondsToSelector:",
+    "forwardingTargetForSelector:",
+    "resolveInstanceMethod:",
+    "resolveClassMethod:",
+];
+
+/// Where a call goes.
+#[derive(Clone, Copy)]
+enum Way<'a> {
+    Send(Start<'a>),
+    Forwarder,
+    /// The method has been found, and cannot take the arguments.
+    Nowhere,
+}
+
 /// A call from C, whose types are known. If it fails, it goes to the error handler and leaves the
 /// result untouched.
 pub(super) struct Call<'a> {
     pub receiver: &'a Object,
     pub selector: Sel,
+    /// Whether forwarding is known to take it to a method in C.
+    pub leads_to_c: bool,
     prototype: &'static Prototype,
     args: &'a [*mut ()],
     out: *mut (),
@@ -38,7 +62,7 @@ impl<'a> Call<'a> {
         args: &'a [*mut ()],
         out: *mut (),
     ) -> Self {
-        Self { receiver, selector, prototype, args, out }
+        Self { receiver, selector, leads_to_c: false, prototype, args, out }
     }
 
     /// A C function that hands `body` each call that is not to nil.
@@ -57,25 +81,37 @@ impl<'a> Call<'a> {
     }
 
     pub fn send(self, start: Start<'_>) {
-        self.run(Some(start)).unwrap_or_else(failure::report);
+        self.run(Way::Send(start)).unwrap_or_else(failure::report);
     }
 
     /// Sends `forwardInvocation:`, which the receiver has.
     pub fn hand_to_forwarder(self) {
-        self.run(None).unwrap_or_else(failure::report);
+        self.run(Way::Forwarder).unwrap_or_else(failure::report);
     }
 
-    fn run(&self, start: Option<Start<'_>>) -> Result<(), SendError> {
+    /// Ends a call that has reached a Rust method with an argument that is not valid there.
+    pub fn refuse(self) {
+        self.run(Way::Nowhere).unwrap_or_else(failure::report);
+    }
+
+    fn run(&self, way: Way<'_>) -> Result<(), SendError> {
         let Prototype { params, result, signature, .. } = self.prototype;
         // An encoding cannot tell `u64` from `usize`, or nil from `None`, so the method decides.
         let converts = signature.params().is_none();
         let mut spills = [Spill::EMPTY; MAX_ARGS];
-        let mut slots = Slots::new();
+        let (mut slots, mut is_null) = (Slots::new(), [false; MAX_ARGS]);
         let mut args = iter::zip(params, self.args).zip(&mut spills).enumerate();
         let received = args.try_for_each(|(index, ((param, &value), spill))| {
             // SAFETY: see `new`; the spills outlive the slots.
             unsafe {
-                let slot = param.receive(value, spill).map_err(|why| (index, why))?;
+                let slot = match param.receive(value, spill) {
+                    // The message may yet end in a C function, which takes any null.
+                    Err(Refusal::Null(_)) if !matches!(way, Way::Nowhere) => {
+                        is_null[index] = true;
+                        param.null_slot(value)
+                    }
+                    received => received.map_err(|why| (index, why))?,
+                };
                 slots.push(Slot { converts, ..slot });
             }
             Ok(())
@@ -83,9 +119,11 @@ impl<'a> Call<'a> {
 
         let (ty, mut scratch) = (result.param.ty(), Scratch::new());
         let room = Room::new(ty);
+        // A reply that is held to the Rust type could not pass on a null from C, so it stays open.
+        let may_be_null = result.lacks_null() && (converts || self.ends_in_c(way));
         // SAFETY: both outlive the frame.
         let reply = unsafe {
-            match result.is_any_object() {
+            match may_be_null {
                 true => Reply::open(&mut scratch, false),
                 false => Reply::exact(ty, room.as_ptr()),
             }
@@ -93,12 +131,24 @@ impl<'a> Call<'a> {
         let sender = Sender::here(false);
         let mut frame = Frame::new(self.receiver, self.selector, &mut slots, reply, sender);
         let invocation = frame.invocation();
-        match (received, start) {
-            (Ok(()), Some(start)) => invocation.send(start, None)?,
-            (Ok(()), None) => invocation.conclude(Invocation::hand_to_forwarder)?,
-            (Err((index, why)), _) => invocation
-                .conclude(|own| Err(failure::refused(own, Place::Argument(index), &why)))?,
-        }
+        invocation.conclude(|own| {
+            let outcome = match (received, way) {
+                (Err((index, why)), _) => return self.refuse_argument(own, index, why),
+                (Ok(()), Way::Send(start)) => own.set_out(start, None),
+                (Ok(()), Way::Forwarder) => own.hand_to_forwarder(),
+                // An argument's class has adopted the protocol since the thunk looked.
+                (Ok(()), Way::Nowhere) => own.set_out(Start::OwnClass, None),
+            };
+            match outcome {
+                Err(SendError::ArgumentType { index, expected, found, .. })
+                    if is_null.get(index) == Some(&true)
+                        && found.ty() == params[index].null_type() =>
+                {
+                    self.refuse_argument(own, index, Refusal::Null(expected))
+                }
+                outcome => outcome,
+            }
+        })?;
 
         let Some(value) = &invocation.finish() else { return Ok(()) };
         // SAFETY: the value outlives the slot, which is only read.
@@ -108,6 +158,31 @@ impl<'a> Call<'a> {
             invocation.set_selector(self.selector);
             failure::refused(invocation, Place::Result, &why)
         })
+    }
+
+    fn ends_in_c(&self, way: Way<'_>) -> bool {
+        let class = match way {
+            Way::Send(Start::OwnClass) => self.receiver.isa(),
+            Way::Send(Start::Super(class)) => class,
+            _ => return false,
+        };
+        self.leads_to_c || Found::of(class, self.selector).is_ok_and(|found| found.is_foreign)
+    }
+
+    #[cold]
+    fn refuse_argument(
+        &self,
+        invocation: &mut Invocation,
+        index: usize,
+        why: Refusal,
+    ) -> Result<(), SendError> {
+        invocation.set_selector(self.selector);
+        match why {
+            Refusal::Null(_) if ANSWER_NULL.contains(&self.selector.name()) => {
+                invocation.set_default_result()
+            }
+            why => Err(failure::refused(invocation, Place::Argument(index), &why)),
+        }
     }
 }
 

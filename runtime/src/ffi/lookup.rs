@@ -2,6 +2,7 @@
 
 use std::ptr;
 
+use super::failure::Unread;
 use super::forward;
 use super::prototype::Prototype;
 use super::stub::{self, Errand};
@@ -41,6 +42,8 @@ pub(crate) struct Found {
     pub(super) relay: Option<Relay>,
     /// The method, if C may jump straight to it.
     method: Option<Code>,
+    /// Whether the method is written in C, hooked or not.
+    pub(super) is_foreign: bool,
     /// Whether there is a declaration, a method or a hook.
     pub(super) is_claimed: bool,
     /// Whether the message is forwarded, after any hooks.
@@ -53,12 +56,12 @@ impl Found {
     }
 
     #[inline]
-    pub(super) fn of(class: &'static ClassData, selector: Sel) -> Result<&'static Self, SendError> {
+    pub(super) fn of(class: &'static ClassData, selector: Sel) -> Result<&'static Self, Unread> {
         Self::kept(class, selector).map_or_else(|| Self::look_up(class, selector), Ok)
     }
 
     #[cold]
-    fn look_up(class: &'static ClassData, selector: Sel) -> Result<&'static Self, SendError> {
+    fn look_up(class: &'static ClassData, selector: Sel) -> Result<&'static Self, Unread> {
         static KNOWN: Interner<Found> = Interner::new();
         let version = state::lock().version;
         let route = || class.routes.get(selector.key());
@@ -75,7 +78,7 @@ impl Found {
         Ok(found)
     }
 
-    fn new(class: &'static ClassData, selector: Sel, answer: &Answer) -> Result<Self, SendError> {
+    fn new(class: &'static ClassData, selector: Sel, answer: &Answer) -> Result<Self, Unread> {
         let (imp, is_hooked) = match answer {
             Answer::Function(function) => (Imp::permanent(function), false),
             Answer::Chain(chain) => (chain.imp.clone(), !chain.hooks.is_empty()),
@@ -89,14 +92,20 @@ impl Found {
         thunks.extend(imp.function().and_then(|function| function.c_thunk.get()));
 
         let signature = shape.map(Signature::of).or_else(|| imp.signature());
-        let prototype = signature.as_ref().map(Prototype::of).transpose();
-        let prototype = prototype.map_err(|unfit| unfit.refuse(class.visible(), selector))?;
+        let prototype = signature.map(|own| Prototype::of_message(&own, class.visible(), selector));
+        let prototype = prototype.transpose()?;
+        let is_foreign = imp.foreign().is_some();
+        // A relay takes the result as its Rust type, which would refuse a null that C gives to C.
+        if is_foreign && prototype.is_some_and(|own| own.result.lacks_null()) {
+            thunks.clear();
+        }
         let method = imp.foreign().map(|own| own.code).or_else(|| imp.function()?.c_code());
         let forwards = imp == Imp::forward();
         Ok(Self {
             prototype,
             relay: thunks.iter().find_map(|find| find()?.relay_for(shape?)),
             method: method.filter(|_| !is_hooked),
+            is_foreign,
             is_claimed: prototype.is_some() || is_hooked || !forwards,
             forwards,
         })
@@ -109,9 +118,9 @@ pub(super) fn find(
     selector: Sel,
     class: &'static ClassData,
     via: Via,
-) -> Result<Code, SendError> {
+) -> Result<Code, Unread> {
     if !receiver.is_placed() {
-        return Err(SendError::Unplaced { selector });
+        return Err(SendError::Unplaced { selector }.into());
     }
     let found = Found::of(class, selector)?;
     let superclass = (via == Via::Super).then(|| Class::new(class));

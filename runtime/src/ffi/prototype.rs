@@ -5,6 +5,7 @@ use std::{fmt, iter, ptr};
 
 use super::c_type::CType;
 use super::crossing::Crossing;
+use super::failure::Unread;
 use super::interface::Interface;
 use crate::class::handle::MessageName;
 use crate::encoding::Encoding;
@@ -41,6 +42,29 @@ impl Prototype {
         let interface = Interface::new(params.iter().map(|own| &own.c_type), &result.c_type);
         let make = || Self { signature: signature.clone(), params, result, interface };
         Ok(KNOWN.intern(&name, is_match, make))
+    }
+
+    /// The prototype for a message from C to an instance of `class`.
+    pub fn of_message(
+        signature: &Signature,
+        class: Class,
+        selector: Sel,
+    ) -> Result<&'static Self, Unread> {
+        Self::of(signature).map_err(|unfit| {
+            let message = MessageName(class, selector);
+            let text = format!("{message}: C cannot send this message: {unfit}");
+            Unread::new(SendError::other(text), signature)
+        })
+    }
+
+    /// The prototype with no arguments and the result of `signature`, if that can cross. A C
+    /// function may ignore its arguments, so this one serves to give that result to any caller.
+    pub fn of_result(signature: &Signature) -> Option<&'static Self> {
+        let bare = match signature.result() {
+            Some(result) => Signature::new(Vec::new(), result),
+            None => Signature::parse(&format!("{}@:", signature.encoding().result())).ok()?,
+        };
+        Self::of(&bare).ok()
     }
 
     /// Whether messages with this prototype can go to a C function with the prototype `function`.
@@ -84,14 +108,6 @@ fn crossings(signature: &Signature) -> Result<(Vec<&'static Crossing>, &'static 
         .filter(|result| !matches!(result.unqualified(), Encoding::Array(..)))
         .and_then(Crossing::encoded);
     Ok((params, result.ok_or_else(|| unsupported(encoding.result()))?))
-}
-
-impl Unfit {
-    /// The error for a message from C.
-    pub fn refuse(&self, class: Class, selector: Sel) -> SendError {
-        let message = MessageName(class, selector);
-        SendError::other(format!("{message}: C cannot send this message: {self}"))
-    }
 }
 
 impl fmt::Display for Unfit {

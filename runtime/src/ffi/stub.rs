@@ -6,7 +6,7 @@
 use std::hash::{Hash, Hasher};
 use std::ptr;
 
-use super::failure;
+use super::failure::{self, Unread};
 use super::forward::{self, Step};
 use super::inbound::Call;
 use super::prototype::Prototype;
@@ -25,6 +25,8 @@ pub(super) enum Errand {
     Run(Imp),
     /// Fails with this text, and reads no argument. C can still install the `Imp` elsewhere.
     Refuse(Imp, String),
+    /// Gives zero, for a message that has already failed.
+    Zero,
 }
 
 struct Stub {
@@ -53,6 +55,7 @@ fn compile(prototype: &'static Prototype, errand: Errand) -> Result<Code, SendEr
         Errand::Resume(superclass) => Call::stub(prototype, move |call| resume(call, superclass)),
         Errand::Run(imp) => Call::stub(prototype, move |call| call.send(Start::Imp(&imp))),
         Errand::Refuse(_, text) => prototype.interface.closure(move |_, _| failure::report(&text)),
+        Errand::Zero => prototype.interface.closure(|_, _| {}),
     }
 }
 
@@ -64,6 +67,7 @@ fn resume(call: Call<'_>, superclass: Option<Class>) {
     let stop = forward::resume(call.receiver, call.selector, superclass);
     let mut call = call;
     call.receiver = stop.target(call.receiver);
+    call.leads_to_c = stop.leads_to_c;
     match stop.step {
         Step::LookUp(superclass) => call.send(start(superclass)),
         Step::ForwardInvocation => call.hand_to_forwarder(),
@@ -80,12 +84,12 @@ pub(super) fn export(
     if let Some(foreign) = imp.foreign() {
         return Ok(foreign.code);
     }
-    let code = match Prototype::of(signature) {
+    let code = match Prototype::of_message(signature, class, selector) {
         Ok(prototype) => code(prototype, &Errand::Run(imp.clone()))?,
-        Err(unfit) => {
-            let any = Prototype::of(&Signature::parse("@@:")?);
-            let any = any.map_err(|unfit| unfit.refuse(class, selector))?;
-            code(any, &Errand::Refuse(imp.clone(), unfit.refuse(class, selector).to_string()))?
+        Err(Unread { error, result }) => {
+            let word = || Prototype::of_result(&Signature::parse("@@:").ok()?);
+            let errand = Errand::Refuse(imp.clone(), error.to_string());
+            code(result.or_else(word).ok_or(error)?, &errand)?
         }
     };
     Ok(EXPORTED.intern(code, |own| own.0 == code, || (code, imp.clone())).0)
@@ -100,6 +104,7 @@ impl Hash for Errand {
     fn hash<H: Hasher>(&self, state: &mut H) {
         match self {
             Self::Send(superclass) | Self::Resume(superclass) => superclass.hash(state),
+            Self::Zero => {}
             Self::Run(imp) | Self::Refuse(imp, _) => match &imp.0 {
                 ImpKind::Untyped(body) => ptr::hash(&**body, state),
                 _ => imp.function().map(ptr::from_ref).hash(state),

@@ -164,7 +164,7 @@ macro_rules! thunks {
                     if let ($(Some($value),)*) = ($($mode::from_c(&$value),)*) {
                         return mem::zeroed::<F>()(this, $($value,)* selector).into_c();
                     }
-                    Self::decline(this.object(), selector, $($value),*)
+                    Self::decline(this.object(), selector, $($value,)* |call| call.refuse())
                 }
             }
 
@@ -177,7 +177,8 @@ macro_rules! thunks {
                 // SAFETY: see above; zero is a valid result.
                 unsafe {
                     let ($(Some($value),)*) = ($($mode::from_c(&$value),)*) else {
-                        return Self::decline(to, selector, $($value),*);
+                        let send = |call: Call<'_>| call.send(Start::OwnClass);
+                        return Self::decline(to, selector, $($value,)* send);
                     };
                     let site = site(selector, Self::SHAPE);
                     let (to, values) = (Destination::object(to), ($($value,)*));
@@ -199,13 +200,15 @@ macro_rules! thunks {
                 unsafe { Self::send(stop.target(receiver), selector, $($value),*) }
             }
 
-            /// Makes an invocation of a call with a bad argument, for guards and the handler to see.
+            /// Leaves a call with an argument that Rust cannot take to `finish`.
             #[cold]
             #[inline(never)]
+            #[allow(improper_ctypes_definitions, reason = "the ABI only keeps a tail call possible")]
             unsafe extern "C-unwind" fn decline(
                 to: &Object,
                 selector: Sel,
                 $(mut $value: $mode::C,)*
+                finish: fn(Call<'_>),
             ) -> R::C {
                 let mut result = MaybeUninit::<R::C>::zeroed();
                 let args = [$((&raw mut $value).cast()),*];
@@ -213,7 +216,7 @@ macro_rules! thunks {
                 unsafe {
                     if let Ok(prototype) = Prototype::of(&Signature::of(Self::SHAPE())) {
                         let out = result.as_mut_ptr().cast();
-                        Call::new(prototype, to, selector, &args, out).send(Start::OwnClass);
+                        finish(Call::new(prototype, to, selector, &args, out));
                     }
                     result.assume_init()
                 }

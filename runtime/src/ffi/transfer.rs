@@ -8,7 +8,7 @@ use std::ptr;
 use super::c_type::CType;
 use super::crossing::{CStruct, Carrier, Crossing, Refusal};
 use super::ownership::{self, RawId};
-use crate::object::cast::{Form, ObjectType};
+use crate::object::cast::Form;
 use crate::types::any_ref::AnyRef;
 use crate::types::any_value::Room;
 use crate::types::slot::{Raw, Slot, SlotState};
@@ -57,7 +57,11 @@ impl Crossing {
                 _ => value.cast::<*mut ()>().read(),
             };
             if pointer.is_null() {
-                return self.receive_null(value);
+                return match param.passing() {
+                    _ if self.lacks_null() => Err(Refusal::Null(param)),
+                    Passing::Optional => Ok(Slot::new(param, None)),
+                    _ => in_place(param),
+                };
             }
             let borrowed = Ok(Slot::new(param, Some(Raw::new(pointer))));
             let object = || &*pointer.cast::<Object>();
@@ -85,15 +89,10 @@ impl Crossing {
         }
     }
 
-    fn receive_null(&self, value: *mut ()) -> Result<Slot, Refusal> {
-        match self.carrier {
-            _ if self.param.passing() == Passing::Optional => Ok(Slot::new(self.param, None)),
-            Carrier::AnyObject => Ok(Slot::lendable(self.param.ty(), Raw::new(value))),
-            Carrier::Object(ObjectType { form: Form::Nullable, .. }) => {
-                Ok(Slot::new(self.param, Some(Raw::new(value))))
-            }
-            _ => Err(Refusal::Null(self.param)),
-        }
+    /// A slot for a `value` that [`receive`](Self::receive) has refused as null. Its type is not
+    /// the declared one, so only what takes a null can be given it.
+    pub fn null_slot(&self, value: *mut ()) -> Slot {
+        Slot::lendable(self.null_type(), Raw::new(value))
     }
 
     /// # Safety

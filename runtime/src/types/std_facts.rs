@@ -16,4 +16,5 @@ pub(super) fn learn() {
     learn_with_containers!(String, &'static str, Id<Object>);
     crate::__learn!((), char, i8, i16, u16, isize, i128, u128, str);
     crate::__learn!(Path, PathBuf, Duration, Class, Sel, Object, Value);
+    crate::__learn!(Option<Class>, Option<Sel>);
 }

@@ -7,6 +7,7 @@ use std::arch::naked_asm;
 use std::mem::offset_of;
 
 use super::{Super, Via, miss};
+use crate::Sel;
 use crate::class::data::ClassData;
 use crate::sync::Table;
 use crate::types::abi::Code;
@@ -22,7 +23,6 @@ macro_rules! entry {
         #[unsafe(no_mangle)]
         unsafe extern "C-unwind" fn $name() {
             naked_asm!(
-                ".p2align 6",
                 ".cfi_startproc",
                 // `bti c`, which is a no-op where branch targets are not enforced.
                 "hint #34",
@@ -90,6 +90,7 @@ macro_rules! entry {
                 "5:",
                 "b {return_zero}",
                 ".cfi_endproc",
+                ".p2align 6",
                 mask = const offset_of!(ClassData, code) + Table::<Code>::LAYOUT.mask,
                 buckets = const offset_of!(ClassData, code) + Table::<Code>::LAYOUT.buckets,
                 value = const Table::<Code>::LAYOUT.value,
@@ -118,6 +119,11 @@ entry!(
     class = const offset_of!(Super, class),
     receiver = const offset_of!(Super, receiver)
 );
+
+/// What a lookup gives once its message has failed.
+pub(super) fn after_failure(_: Option<Sel>) -> *const () {
+    return_zero as _
+}
 
 #[unsafe(naked)]
 pub(super) extern "C" fn return_zero() {

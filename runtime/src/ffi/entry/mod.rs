@@ -3,6 +3,10 @@
 //! The assembly is a reader of `sync::Table`, and follows that module's protocol: the mask, then
 //! the buckets, then a key, then its value, each with acquire. It leaves every argument register
 //! and the stack as they were, so whatever it jumps to sees the caller's own call.
+//!
+//! Nothing may come between an entry point's symbol and its `.cfi_startproc`, because a Mach-O
+//! linker pairs the two by address. So `.p2align` comes last, where it still aligns the section
+//! that ELF gives each function.
 
 #![allow(unsafe_code)]
 
@@ -22,11 +26,17 @@ mod native {
     pub(super) extern "C" fn return_zero() -> usize {
         0
     }
+
+    pub(super) fn after_failure(_: Option<crate::Sel>) -> *const () {
+        return_zero as _
+    }
 }
 
 use std::ptr::NonNull;
 
+use super::failure::Unread;
 use super::lookup::{self, Via};
+use super::stub::{self, Errand};
 use super::{failure, inbound};
 use crate::class::data::ClassData;
 use crate::sync::Word;
@@ -39,7 +49,8 @@ struct Super<'a> {
     class: Option<&'static ClassData>,
 }
 
-/// The entry points' way out. Null means that the message is over, and its result is zero.
+/// The entry points' way out. Null means that the message is over, and that the type of its result
+/// is unknown.
 extern "C-unwind" fn miss(
     receiver: Option<&Object>,
     selector: Option<Sel>,
@@ -50,7 +61,10 @@ extern "C-unwind" fn miss(
     match (selector, class) {
         (Some(selector), Some(class)) => match lookup::find(receiver, selector, class, via) {
             Ok(code) => return Some(code.into_raw()),
-            Err(error) => inbound::fail_unread(receiver, selector, error),
+            Err(Unread { error, result }) => {
+                inbound::fail_unread(receiver, selector, error);
+                return stub::code(result?, &Errand::Zero).ok().map(Word::into_raw);
+            }
         },
         (None, _) => failure::report(failure::NULL_SELECTOR),
         (_, None) => failure::report("C sent a message to a null `super`"),
@@ -67,7 +81,11 @@ fn look_up(
 ) -> *const () {
     let cached = || receiver.and(class)?.code.get(via.key(selector?));
     let code = cached().map(Word::into_raw).or_else(|| miss(receiver, selector, class, via));
-    code.map_or(native::return_zero as *const (), |code| code.as_ptr())
+    match (code, receiver) {
+        (Some(code), _) => code.as_ptr(),
+        (None, Some(_)) => native::after_failure(selector),
+        (None, None) => native::return_zero as _,
+    }
 }
 
 #[unsafe(no_mangle)]
@@ -83,6 +101,9 @@ extern "C-unwind" fn objrt_msg_lookup_super(
     to: Option<&Super>,
     selector: Option<Sel>,
 ) -> *const () {
-    let (receiver, class) = to.map_or((None, None), |to| (to.receiver, to.class));
-    look_up(receiver, selector, class, Via::Super)
+    match to {
+        Some(to) => look_up(to.receiver, selector, to.class, Via::Super),
+        // The call that follows may have any receiver.
+        None => native::after_failure(selector),
+    }
 }

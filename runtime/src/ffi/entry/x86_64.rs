@@ -4,10 +4,12 @@
 
 use std::arch::naked_asm;
 use std::mem::offset_of;
+use std::ptr;
 
 use super::{Super, Via, miss};
+use crate::Sel;
 use crate::class::data::ClassData;
-use crate::sync::Table;
+use crate::sync::{Interner, Table};
 use crate::types::abi::Code;
 
 /// `$start` leaves the receiver in `$this` and the class in `r10`, or jumps to `5f` for nil or to
@@ -21,9 +23,9 @@ macro_rules! entry {
         #[unsafe(no_mangle)]
         unsafe extern "C-unwind" fn $name() {
             naked_asm!(
-                // A hit then stays in one cache line.
-                ".p2align 6",
                 ".cfi_startproc",
+                // C calls this through a pointer, which indirect branch tracking allows only here.
+                "endbr64",
                 $($start,)*
                 // The selector is the key until the probe is over.
                 concat!("add ", $sel, ", {via}"),
@@ -92,6 +94,8 @@ macro_rules! entry {
                 $zero,
                 "ret",
                 ".cfi_endproc",
+                // A hit then stays in one cache line.
+                ".p2align 6",
                 mask = const offset_of!(ClassData, code) + Table::<Code>::LAYOUT.mask,
                 buckets = const offset_of!(ClassData, code) + Table::<Code>::LAYOUT.buckets,
                 key = const Table::<Code>::LAYOUT.key,
@@ -128,17 +132,55 @@ macro_rules! entries {
     };
 }
 
+/// Sets `rax`, and clears the other registers that can hold a result.
 macro_rules! zero_registers {
-    () => {
-        "xor eax, eax\n xor edx, edx\n xorps xmm0, xmm0\n xorps xmm1, xmm1"
+    ($rax:literal) => {
+        concat!($rax, "\n xor edx, edx\n xorps xmm0, xmm0\n xorps xmm1, xmm1")
     };
 }
 
-entries!(objrt_msgSend, objrt_msgSendSuper, ("rdi", "rsi"), zero_registers!());
+entries!(objrt_msgSend, objrt_msgSendSuper, ("rdi", "rsi"), zero_registers!("xor eax, eax"));
 // The result's address comes first, and is returned. Its size is unknown, so it is not written.
 entries!(objrt_msgSend_stret, objrt_msgSendSuper_stret, ("rsi", "rdx"), "mov rax, rdi");
 
+/// What a lookup gives for nil. The first argument is nil or a result's address, and `rax` must be
+/// the same either way.
 #[unsafe(naked)]
 pub(super) extern "C" fn return_zero() {
-    naked_asm!(".cfi_startproc", zero_registers!(), "ret", ".cfi_endproc")
+    naked_asm!(".cfi_startproc", "endbr64", zero_registers!("mov rax, rdi"), "ret", ".cfi_endproc")
+}
+
+/// The addresses of the selectors for which a lookup has failed.
+static FAILED: Interner<usize> = Interner::new();
+
+/// What a lookup gives once its message has failed.
+///
+/// The first argument of the call is then a receiver or a result's address. Only the second tells
+/// which: it is the selector, unless that address has moved the receiver into its place.
+#[cold]
+pub(super) fn after_failure(selector: Option<Sel>) -> *const () {
+    extern "C" fn result_address(first: *mut (), second: usize) -> *mut () {
+        FAILED.get(second, |&own| own == second).map_or(first, |_| ptr::null_mut())
+    }
+
+    #[unsafe(naked)]
+    extern "C" fn failed() {
+        naked_asm!(
+            ".cfi_startproc",
+            "endbr64",
+            "sub rsp, 8",
+            ".cfi_adjust_cfa_offset 8",
+            "call {result_address}",
+            "add rsp, 8",
+            ".cfi_adjust_cfa_offset -8",
+            zero_registers!(""),
+            "ret",
+            ".cfi_endproc",
+            result_address = sym result_address,
+        )
+    }
+
+    let address = selector.map_or(0, Sel::address);
+    FAILED.intern(address, |&own| own == address, || address);
+    failed as _
 }
