@@ -76,4 +76,14 @@ void add_contrary_is_equal(Class cls) {
     CHECK(class_addMethod(cls, SELECTOR(isEqual:), (IMP)unlike_super, "B@:@"));
 }
 
+static BOOL unlike_original(id self, SEL cmd, id other) {
+    return !SEND(BOOL, SEL, id)(self, SELECTOR(original:), other);
+}
+
+void swizzle_contrary_is_equal(Class cls) {
+    Method method = class_getInstanceMethod(cls, SELECTOR(isEqual:));
+    CHECK(class_addMethod(cls, SELECTOR(original:), method_getImplementation(method), "B@:@"));
+    CHECK(class_addMethod(cls, SELECTOR(isEqual:), (IMP)unlike_original, "B@:@"));
+}
+
 bool is_equal_to_nil(id receiver) { return ask_about_null(receiver, SELECTOR(isEqual:)); }

@@ -14,6 +14,7 @@ use crate::support::{c_functions, c_tests, fresh};
 c_functions! {
     fn add_echoes(class: Class);
     fn add_contrary_is_equal(class: Class);
+    fn swizzle_contrary_is_equal(class: Class);
     fn check_echoes(receiver: &Object);
     fn check_answers_no(receiver: &Object);
     fn check_null_is_refused(receiver: &Object, selector: Sel);
@@ -209,8 +210,11 @@ fn the_root_answers_no_about_null() {
 }
 
 #[test]
-fn an_override_in_c_is_asked_about_nil_and_can_ask_super() {
-    let object = fresh("Contrary", Object::class());
-    add_contrary_is_equal(object.class());
-    however_watched(&object, &["isEqual:"], || assert!(is_equal_to_nil(&object)));
+fn an_override_in_c_is_asked_about_nil_and_can_ask_the_original() {
+    let [overridden, swizzled] = ["Contrary", "Swizzled"].map(|name| fresh(name, Object::class()));
+    add_contrary_is_equal(overridden.class());
+    swizzle_contrary_is_equal(swizzled.class());
+    for object in [overridden, swizzled] {
+        however_watched(&object, &["isEqual:"], || assert!(is_equal_to_nil(&object)));
+    }
 }

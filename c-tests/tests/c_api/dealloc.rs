@@ -11,6 +11,7 @@ c_functions! {
     fn add_dealloc(class: Class);
     fn add_dealloc_without_super(class: Class);
     fn wrap_dealloc(class: Class);
+    fn check_send_fails(receiver: &Object, selector: Sel, why: *const c_char);
     fn release_in_c(class_name: *const c_char);
 }
 
@@ -129,6 +130,16 @@ fn hooks_and_fields_do_not_depend_on_a_send_to_super() {
     assert_eq!(events_of_a_death(forgetful), ["no super", "hook", "field"]);
     let wrapped = subclass("Wrapped", Tidy::class(), wrap_dealloc);
     assert_eq!(events_of_a_death(wrapped), ["wrapper", "hook", "field"]);
+}
+
+#[test]
+fn it_cannot_be_sent_to_a_live_object() {
+    let class = subclass("Hasty", Tidy::class(), add_dealloc_without_super);
+    let object = class.instantiate([]).unwrap();
+    check_send_fails(&object, sel!(dealloc), c"only the last release".as_ptr());
+    assert!(try_msg_send![object, dealloc].is_err() && object.perform(sel!(dealloc), []).is_err());
+    drop(object);
+    assert_eq!(EVENTS.take(), ["no super", "hook", "field"]);
 }
 
 #[test]

@@ -13,6 +13,7 @@ use super::state::State;
 use crate::object::allocation;
 use crate::{Invocation, Object, Sel, sel};
 
+#[inline]
 pub(crate) fn selector() -> Sel {
     sel!(dealloc)
 }
@@ -56,7 +57,7 @@ impl State {
     /// Its author has not asked for it to run at the last release.
     fn has_ordinary_dealloc(&self, class: &'static ClassData) -> bool {
         self.find(class, selector()).is_some_and(|found| {
-            found.class.superclass().is_some() && !found.entry.declarations.is_empty()
+            found.class.superclass().is_some() && found.entry.winner().is_some()
         })
     }
 }

@@ -11,7 +11,9 @@ use super::failure::{self, Place};
 use super::ownership;
 use super::prototype::Prototype;
 use super::transfer::Spill;
+use crate::class::dealloc;
 use crate::class::imp::ImpKind;
+use crate::object::allocation;
 use crate::sync::Interner;
 use crate::types::abi::Code;
 use crate::types::any_value;
@@ -55,6 +57,14 @@ impl Foreign {
             let error =
                 |class, selector| SendError::ArgumentCount { class, selector, expected, found };
             return Err(invocation.error(error));
+        }
+        // The last release would call the function again, and it would free its memory twice.
+        if invocation.selector() == dealloc::selector()
+            && !allocation::is_dying(invocation.target())
+        {
+            return Err(SendError::other(format!(
+                "{invocation}: only the last release may send this"
+            )));
         }
         let result = self.result_for(invocation)?;
 

@@ -9,6 +9,7 @@ use super::failure::{self, Place};
 use super::lookup::Found;
 use super::prototype::Prototype;
 use super::transfer::Spill;
+use crate::class::state;
 use crate::dispatch::invocation::reply::{Reply, Scratch};
 use crate::dispatch::invocation::{Frame, Sender};
 use crate::dispatch::receiver::Start;
@@ -16,7 +17,7 @@ use crate::types::abi::Code;
 use crate::types::any_value::Room;
 use crate::types::slot::{MAX_ARGS, Slot};
 use crate::types::slots::Slots;
-use crate::{Invocation, Object, Sel, SendError};
+use crate::{Invocation, Method, Object, Sel, SendError};
 
 /// The root's methods that answer `NO` or nil for a null argument, as `NSObject`'s do.
 const ANSWER_NULL: [&str; 7] = [
@@ -169,6 +170,15 @@ impl<'a> Call<'a> {
         self.leads_to_c || Found::of(class, self.selector).is_ok_and(|found| found.is_foreign)
     }
 
+    /// Whether the message is one of [`ANSWER_NULL`], or swizzling has moved the body of one to it.
+    fn answers_null(&self) -> bool {
+        let (class, state) = (self.receiver.isa(), state::lock());
+        let found = self.receiver.is_placed().then(|| state.find(class, self.selector)).flatten();
+        let body = found.and_then(|found| Method::with_body(&state, class, found.imp));
+        let mut names = iter::once(self.selector).chain(body.map(|body| body.selector()));
+        names.any(|selector| ANSWER_NULL.contains(&selector.name()))
+    }
+
     #[cold]
     fn refuse_argument(
         &self,
@@ -178,9 +188,7 @@ impl<'a> Call<'a> {
     ) -> Result<(), SendError> {
         invocation.set_selector(self.selector);
         match why {
-            Refusal::Null(_) if ANSWER_NULL.contains(&self.selector.name()) => {
-                invocation.set_default_result()
-            }
+            Refusal::Null(_) if self.answers_null() => invocation.set_default_result(),
             why => Err(failure::refused(invocation, Place::Argument(index), &why)),
         }
     }

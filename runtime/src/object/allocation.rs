@@ -205,6 +205,12 @@ unsafe fn tear_down(pointer: NonNull<Object>) {
     dealloc::send(object);
 }
 
+/// Whether the last release of `object` has begun.
+#[cfg_attr(not(feature = "c-api"), allow(dead_code, reason = "only methods in C need it"))]
+pub(crate) fn is_dying(object: &Object) -> bool {
+    object.header().is_some_and(|header| header.counts.is_dying())
+}
+
 /// Runs the hooks that a dying object still owes, but for the first `kept` classes of its lineage.
 pub(crate) fn run_due_hooks(object: &Object, kept: usize) {
     let side = object.side().filter(|_| object.is_on_own_thread());

@@ -85,6 +85,10 @@ impl Counts {
         self.0.fetch_or(DYING | STRONG, Ordering::Relaxed);
     }
 
+    pub fn is_dying(&self) -> bool {
+        self.0.load(Ordering::Relaxed) & DYING != 0
+    }
+
     pub fn has_escaped(&self) -> bool {
         self.0.load(Ordering::Acquire) & STRONG_BITS != STRONG
     }
