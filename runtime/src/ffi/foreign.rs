@@ -11,7 +11,9 @@ use super::failure::{self, Place};
 use super::ownership;
 use super::prototype::Prototype;
 use super::transfer::Spill;
+use crate::class::dealloc;
 use crate::class::imp::ImpKind;
+use crate::object::allocation;
 use crate::sync::Interner;
 use crate::types::abi::Code;
 use crate::types::any_value;
@@ -56,6 +58,14 @@ impl Foreign {
                 |class, selector| SendError::ArgumentCount { class, selector, expected, found };
             return Err(invocation.error(error));
         }
+        // The last release would call the function again, and it would free its memory twice.
+        if invocation.selector() == dealloc::selector()
+            && !allocation::is_dying(invocation.target())
+        {
+            return Err(SendError::other(format!(
+                "{invocation}: only the last release may send this"
+            )));
+        }
         let result = self.result_for(invocation)?;
 
         let (receiver, selector) = (invocation.target().as_ptr(), invocation.selector());
@@ -86,7 +96,12 @@ impl Foreign {
         // which takes that type.
         unsafe {
             let value = interface.call(self.code, args.as_mut_ptr().cast(), room);
-            let received = result.receive(value, &mut spill);
+            let received = result.receive(value, &mut spill).or_else(|why| match why {
+                Refusal::Null(_) if invocation.0.reply.accepts(result.null_type()) => {
+                    Ok(result.null_slot(value))
+                }
+                why => Err(why),
+            });
             ownership::release(c_result.counted(value));
             let slot = received.map_err(|why| failure::refused(invocation, Place::Result, &why))?;
             let write = |out| any_value::move_value(slot.ty, slot.pointee.get(), out);
