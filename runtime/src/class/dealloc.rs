@@ -49,7 +49,9 @@ impl State {
         let is_wanted = class.superclass().is_some_and(ClassData::sends_dealloc)
             || method.is_some_and(|method| !method.is_as_declared())
             || own.hooks.contains_key(&selector)
-            || self.woven_into(class).any(|(_, pointcut)| pointcut.may_intercept(selector));
+            || self
+                .woven_into(class)
+                .any(|(_, pointcut)| pointcut.may_intercept(self, class, selector));
         class.set_sends_dealloc(is_wanted && !self.has_ordinary_dealloc(class));
     }
 

@@ -150,7 +150,8 @@ unsafe fn destroy_or_queue(object: NonNull<Object>) {
         return QUEUED.with_borrow_mut(|queued| queued.push(object));
     }
     DROP_DEPTH.set(depth + 1);
-    let _restore = Defer(|| DROP_DEPTH.set(depth));
+    // Not back to `depth`, because stackful coroutines can end their drops in any order.
+    let _restore = Defer(|| DROP_DEPTH.set(DROP_DEPTH.get().saturating_sub(1)));
     let _drain = Defer(|| {
         if depth + 1 == MAX_DROP_DEPTH {
             drain_queue();
