@@ -33,6 +33,18 @@ pub fn objc_protocol(options: TokenStream, item: TokenStream) -> TokenStream {
     attribute::objc_protocol(options.into(), item.into()).into()
 }
 
+#[doc(hidden)]
+#[proc_macro_attribute]
+pub fn rename(options: TokenStream, item: TokenStream) -> TokenStream {
+    method::hidden::rename(options.into(), item.into()).into()
+}
+
+#[doc(hidden)]
+#[proc_macro_attribute]
+pub fn without_allows(_: TokenStream, item: TokenStream) -> TokenStream {
+    syntax::tokens::without_attrs(item.into(), &["allow"]).into()
+}
+
 macro_rules! stray_attributes {
     ($($name:ident)*) => {$(
         #[doc(hidden)]

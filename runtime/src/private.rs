@@ -10,7 +10,9 @@ pub use std::option::Option;
 pub use std::panic::Location;
 pub use std::primitive::{bool as Bool, str as Str, u64 as U64};
 
-pub use objrt_macros::{imp, method, msg_send, property, sel, try_msg_send};
+pub use objrt_macros::{
+    imp, method, msg_send, property, rename, sel, try_msg_send, without_allows,
+};
 
 pub use crate::class::block::{Block, BlockKind, MethodDescriptor, This};
 pub use crate::class::cache::guard_bits::GuardBit;
@@ -30,7 +32,7 @@ pub use crate::dispatch::site::{
 pub use crate::expansion::checks::{
     Adopts, Checked, Compared, Differs, HasMethods, IsClass, IsClassParameter, IsCmdParameter,
     IsJsonParam, IsJsonResult, IsProtocol, IsSendable, IsSubclass, IsSuperclass, IsThreadSafe,
-    hook_types, require,
+    Marked, hook_types, require,
 };
 pub use crate::expansion::classify::Classify;
 pub use crate::expansion::declared::{Declares, Describer, Sites, Table};
@@ -47,7 +49,7 @@ pub use crate::expansion::verdict::{
 pub use crate::ffi::thunk::{NoThunk, ThunkProbe};
 pub use crate::object::cast::Kind;
 pub use crate::object::prop::downgrade;
-pub use crate::object::traits::as_object;
+pub use crate::object::traits::{Shares, as_object};
 pub use crate::types::abi::Args;
 pub use crate::types::facts::{Probe, Unimplemented};
 pub use crate::types::mode::{Mut, Opt, Own, Ref};

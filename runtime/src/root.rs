@@ -120,7 +120,7 @@ impl Object {
     ///
     /// By default, if it is user code that sends this, with the usual "unrecognized selector".
     #[does_not_recognize_selector]
-    #[track_caller]
+    #[__track_direct_caller]
     pub fn does_not_recognize_selector(&self, selector: Sel) {
         forward::give_up(self, selector);
     }

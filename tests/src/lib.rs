@@ -4,5 +4,7 @@
 
 #[cfg(doctest)]
 mod manual;
+pub mod desks;
 pub mod support;
+pub mod tables;
 pub mod vehicles;

@@ -5,46 +5,22 @@ use quote::{ToTokens, format_ident, quote, quote_spanned};
 use syn::PatType;
 
 use super::checks::Search;
+use crate::method::hidden::HiddenFn;
 use crate::method::supers::{self, Use};
-use crate::method::{Method, Receiver};
-use crate::syntax::tokens::{Push, Runtime, local, regroup, split_inner_attrs};
-
-/// A body this short is offered for inlining into other crates, as a `#[inline]` fn would be.
-const INLINE_TOKENS: usize = 64;
-
-/// A fn, in parts, so that a trait can declare it too.
-pub struct HiddenFn {
-    attrs: TokenStream,
-    name: Ident,
-    /// Patterns and types, after any `&self`.
-    params: Vec<(TokenStream, TokenStream)>,
-    this: Option<TokenStream>,
-    output: Option<TokenStream>,
-    asyncness: Option<syn::Token![async]>,
-    body: TokenStream,
-}
-
-impl HiddenFn {
-    pub fn definition(&self) -> TokenStream {
-        let Self { attrs, name, this, output, asyncness, body, .. } = self;
-        let (patterns, types) = (self.params.iter().map(|own| &own.0), self.types());
-        quote!(#attrs #asyncness fn #name(#this #(#patterns: #types),*) #output #body)
-    }
-
-    pub fn declaration(&self, cfg: &TokenStream) -> TokenStream {
-        let Self { name, this, output, asyncness, .. } = self;
-        let types = self.types();
-        quote!(#cfg #asyncness fn #name(#this #(_: #types),*) #output;)
-    }
-
-    fn types(&self) -> impl Iterator<Item = &TokenStream> {
-        self.params.iter().map(|(_, ty)| ty)
-    }
-}
+use crate::method::{Arg, Method, Receiver, Source};
+use crate::syntax::text;
+use crate::syntax::tokens::{Push, Runtime, local, regroup};
 
 impl Method {
     pub fn body_name(&self) -> Ident {
         self.hidden("objrt")
+    }
+
+    /// A protocol's or a category's class may be another crate's, so even its hidden fns need a
+    /// trait. A trait also tells Clippy that a fn cannot choose its result, such as a hook's `Ok(())`.
+    pub fn hides_in_trait(&self) -> bool {
+        let output = text::of_type(&self.output);
+        self.is_in_trait || output.contains("Option") || output.contains("Result")
     }
 
     fn hidden(&self, prefix: &str) -> Ident {
@@ -61,83 +37,70 @@ impl Method {
         }
     }
 
-    fn hidden_fn(
-        &self,
-        name: Ident,
-        params: impl Iterator<Item = (TokenStream, TokenStream)>,
-        body: TokenStream,
-    ) -> HiddenFn {
-        let class = self
-            .is_class_method()
-            .then(|| (self.this().into_token_stream(), quote!(&__rt::ClassData)));
-        let cfg = &self.attrs.cfg;
-        HiddenFn {
-            attrs: quote!(#cfg #[inline]),
-            name,
-            params: class.into_iter().chain(params).collect(),
-            this: self.self_param(),
-            output: self.return_type(Runtime),
-            asyncness: None,
-            body,
-        }
+    /// The parameter through which a class method's hidden fns get the class.
+    fn class_data(&self) -> Option<TokenStream> {
+        let this = self.this();
+        self.is_class_method().then(|| quote!(#this: &__rt::ClassData,))
     }
 
-    fn named_params(&self) -> impl Iterator<Item = (TokenStream, TokenStream)> {
-        let types = self.args.iter().map(|arg| arg.param.ty.to_token_stream());
-        self.bindings().into_iter().map(ToTokens::into_token_stream).zip(types)
+    /// A fn that takes the message's receiver and arguments, and gives its result.
+    fn generated_fn(&self, name: Ident, body: TokenStream) -> HiddenFn {
+        let param = |arg: &Arg| (arg.binding.to_token_stream(), arg.param.ty.to_token_stream());
+        let scope = self.attrs.scope();
+        HiddenFn {
+            attrs: quote!(#scope #[inline]),
+            asyncness: None,
+            name,
+            written_name: None,
+            this: self.self_param(),
+            class: self.class_data(),
+            params: self.args.iter().map(param).collect(),
+            output: self.return_type(Runtime),
+            body,
+        }
     }
 
     /// The user's body, as the code that the runtime calls, and whether it calls `super.name(..)`.
     pub fn bodies(&self) -> (Vec<HiddenFn>, bool) {
         let Some(body) = &self.body else { return (Vec::new(), false) };
         let (body, calls_super) = self.rewrite_super(body);
-        let is_short = fits(body.stream(), &mut { INLINE_TOKENS });
-        let written = |param: &PatType| {
-            let (attrs, pattern) = (&param.attrs, &param.pat);
-            (quote!(#(#attrs)* #pattern), param.ty.to_token_stream())
+        let written = |name| HiddenFn { class: self.class_data(), ..self.written_fn(name, &body) };
+        // Most fns lack only the selector, and every further fn costs compile time.
+        let takes_the_message = self.params.len() == self.args.len()
+            && self.asyncness.is_none()
+            && !self.attrs.has_macro;
+        let (mut code, written) = match takes_the_message {
+            true => (written(self.body_name()), None),
+            false => {
+                let written = written(self.hidden("written"));
+                (self.generated_fn(self.body_name(), self.call(&written.name)), Some(written))
+            }
         };
-        let cmd = self.cmd.as_ref().map_or(quote!(_), |_| selector_name().into_token_stream());
-        let params =
-            self.args.iter().map(|arg| written(&arg.param)).chain([(cmd, quote!(__rt::Sel))]);
-        let mut own = self.hidden_fn(self.body_name(), params, self.bind_implicit(body));
-        let (cfg, lints, attrs) = (&self.attrs.cfg, &self.attrs.lints, &self.attrs.body);
-        let inline = (is_short && !self.attrs.sets_inlining).then(|| quote!(#[inline]));
-        own.attrs = quote!(#cfg #lints #attrs #inline);
-        let fns = match self.asyncness {
-            Some(_) => self.split_async(own).into(),
-            None => vec![own],
-        };
-        (fns, calls_super)
+        code.params.push((selector_name().into_token_stream(), quote!(__rt::Sel)));
+        (written.into_iter().chain([code]).collect(), calls_super)
     }
 
-    /// Starts the body by binding the parameters that are not arguments.
-    fn bind_implicit(&self, body: Group) -> TokenStream {
-        let bind = |param: &PatType, bound: &str, value: Ident| {
-            let (PatType { attrs, pat, ty, .. }, bound) = (param, format_ident!("{bound}"));
-            quote!(#(#attrs)* let #pat = <#ty as __rt::#bound>::of(#value);)
+    /// A block that passes a message on to the user's fn, and boxes the future of an `async` one.
+    fn call(&self, written: &Ident) -> TokenStream {
+        let call = |this: TokenStream| {
+            let cmd = selector_name();
+            let values = self.params.iter().map(|(source, PatType { ty, .. })| match source {
+                Source::Arg(binding) => binding.to_token_stream(),
+                Source::Cmd => quote!(<#ty as __rt::IsCmdParameter>::of(#cmd)),
+                Source::Class => quote!(<#ty as __rt::IsClassParameter>::of(#this)),
+            });
+            quote_spanned!(self.span()=> Self::#written(#this, #(#values),*))
         };
-        let class = self.class_param().map(|param| bind(param, "IsClassParameter", self.this()));
-        let cmd = self.cmd.as_ref().map(|param| bind(param, "IsCmdParameter", selector_name()));
-        if class.is_none() && cmd.is_none() {
-            return body.into_token_stream();
+        let (this, kept) = (self.this(), local("__kept"));
+        if self.asyncness.is_none() {
+            let call = call(this.into_token_stream());
+            return quote!({ #call });
         }
-        let (inner_attrs, statements) = split_inner_attrs(&body);
-        regroup(&body, quote!(#inner_attrs #class #cmd #(#statements)*)).into_token_stream()
-    }
-
-    /// The `async fn` itself, and the fn that boxes its future.
-    fn split_async(&self, own: HiddenFn) -> [HiddenFn; 2] {
-        let (name, output, bindings) = (self.hidden("async"), &self.output, self.bindings());
-        let (this, cmd) = (self.this(), selector_name());
-        let start = quote_spanned! {self.span()=> {
-            let __this = __rt::This::keep(#this);
-            __rt::Box::pin(async move { Self::#name(&__this, #(#bindings,)* #cmd).await })
-        }};
-        let params = self.named_params().chain([(cmd.to_token_stream(), quote!(__rt::Sel))]);
-        let start = self.hidden_fn(self.body_name(), params, start);
-        let own =
-            HiddenFn { name, asyncness: self.asyncness, output: Some(quote!(-> #output)), ..own };
-        [own, start]
+        let call = call(quote!(&#kept));
+        quote_spanned! {self.span()=> {
+            let #kept = __rt::This::keep(#this);
+            __rt::Box::pin(async move { #call.await })
+        }}
     }
 
     fn rewrite_super(&self, body: &Group) -> (Group, bool) {
@@ -181,7 +144,7 @@ impl Method {
         };
         let site = self.site(selector);
         let body = quote!({ #site __SITE.#call });
-        let mut helper = self.hidden_fn(self.hidden("super"), self.named_params(), body);
+        let mut helper = self.generated_fn(self.hidden("super"), body);
         helper.attrs.push(quote!(#[track_caller]));
         helper
     }
@@ -196,16 +159,4 @@ fn super_of(this: &Ident, side: &Ident, span: Span) -> TokenStream {
     quote_spanned! {span=>
         (<__Class as __rt::IsSubclass>::OK, __rt::super_of::<__Class, __rt::#side>(#this)).1
     }
-}
-
-/// Whether there are at most `budget` tokens, which this counts down.
-fn fits(tokens: TokenStream, budget: &mut usize) -> bool {
-    tokens.into_iter().all(|token| {
-        let Some(left) = budget.checked_sub(1) else { return false };
-        *budget = left;
-        match token {
-            TokenTree::Group(group) => fits(group.stream(), budget),
-            _ => true,
-        }
-    })
 }

@@ -69,8 +69,8 @@ impl Checks {
     }
 
     fn add(&mut self, method: &Method, check: TokenStream) {
-        let cfg = &method.attrs.cfg;
-        self.constants.push(quote!(#cfg const _: () = #check;));
+        let scope = method.attrs.scope();
+        self.constants.push(quote!(#scope const _: () = #check;));
     }
 }
 
@@ -78,10 +78,7 @@ impl ToTokens for Checks {
     fn to_tokens(&self, tokens: &mut TokenStream) {
         if !self.searches.is_empty() {
             let verdict = verdict(Tree(self.searches.iter().collect()));
-            tokens.push(quote! {
-                #[allow(unreachable_code)]
-                const __VERDICT: __rt::Verdict = #verdict;
-            });
+            tokens.push(quote!(const __VERDICT: __rt::Verdict = #verdict;));
         }
         self.constants.to_tokens(tokens);
     }

@@ -1,19 +1,21 @@
 //! What an `impl` block expands to, around its methods.
 
 use proc_macro2::{Literal, Span, TokenStream};
-use quote::{ToTokens, quote, quote_spanned};
-use syn::AttrStyle;
+use quote::{ToTokens, format_ident, quote, quote_spanned};
 
 use super::checks::Checks;
 use super::methods::describer;
 use super::special::Special;
 use super::{Block, Kind};
+use crate::method::Method;
+use crate::method::broken::Broken;
+use crate::method::hidden::HiddenFn;
 use crate::method::stand_in::StandIn;
 use crate::method::table::Table;
 use crate::syntax::attrs::Attrs;
-use crate::syntax::compiler::{checked, dyn_of};
+use crate::syntax::compiler::{assert, checked, dyn_of};
 use crate::syntax::text;
-use crate::syntax::tokens::{Push, generated_at};
+use crate::syntax::tokens::{Push, generated, generated_at};
 
 /// The expansion so far, by where each part goes.
 #[derive(Default)]
@@ -22,15 +24,28 @@ pub struct Parts {
     pub declarations: TokenStream,
     /// The fns that callers see.
     pub interface: TokenStream,
-    /// Hidden fns, and their declarations for where they need a trait.
+    /// Hidden items of the class's own.
     pub hidden: TokenStream,
+    /// Hidden fns that need a trait, as it declares them and as the class defines them.
     pub hidden_declarations: TokenStream,
+    pub hidden_definitions: TokenStream,
     /// Items beside the `impl`s.
     pub items: TokenStream,
     pub table: Table,
     /// Those of the table's methods, for their sites.
     pub selectors: TokenStream,
     pub checks: Checks,
+}
+
+impl Parts {
+    pub fn add_hidden(&mut self, function: &HiddenFn, method: &Method) {
+        if method.hides_in_trait() {
+            self.hidden_declarations.push(function.declaration(&method.attrs.scope()));
+            self.hidden_definitions.push(function.definition());
+        } else {
+            self.hidden.push(function.definition());
+        }
+    }
 }
 
 impl Block {
@@ -47,10 +62,11 @@ impl Block {
         let category_trait = self.category_trait(&parts.declarations);
         let (shorthands, impls, table) =
             (self.shorthands(), self.impls(&parts), self.table(&parts));
-        let Parts { items, checks, .. } = parts;
+        let (Parts { items, checks, .. }, scope) = (parts, self.attrs.for_mentions());
         quote! {
             #category_trait
             #handle
+            #scope
             const _: () = {
                 use #runtime::{self as __rt, Differs as _, Find as _, Otherwise as _};
                 #shorthands
@@ -71,13 +87,22 @@ impl Block {
         }
     }
 
-    /// The type that tells this block's impls of the runtime's traits from another's.
-    pub(super) fn via(&self) -> TokenStream {
+    /// The type that tells this block's impl of `Extends` from another's, outside the block too.
+    pub(super) fn identity(&self) -> TokenStream {
         match (&self.protocol, &self.kind, &self.handle) {
             (Some(protocol), ..) => dyn_of(protocol),
             (None, Kind::Category { name, .. }, _) => quote!(dyn #name),
             (None, _, Some((_, handle))) => quote!([#handle]),
             (None, _, None) => quote!([__Block]),
+        }
+    }
+
+    /// The type that tells this block's methods from another's.
+    pub(super) fn via(&self) -> TokenStream {
+        match self.protocol.is_some() && !self.is_category() {
+            // An override's search finds this type, so it cannot be a protocol that may be private.
+            true => quote!(__Block),
+            false => self.identity(),
         }
     }
 
@@ -94,11 +119,6 @@ impl Block {
     fn shorthands(&self) -> TokenStream {
         let (class, checked_class, via) =
             (&self.class, checked(&self.class, "IsClass"), self.via());
-        let block = (self.protocol.is_none() && self.handle.is_none()).then(|| {
-            quote!(
-                pub enum __Block {}
-            )
-        });
         let protocol = self.protocol.iter().map(|path| checked(dyn_of(path), "IsProtocol"));
         // A category replaces the class's own method too.
         let start = match self.is_category() {
@@ -106,7 +126,7 @@ impl Block {
             false => quote!(<__Class as __rt::ClassType>::Super),
         };
         quote! {
-            #block
+            pub enum __Block {}
             type __Class = #checked_class;
             #(type __Protocol = #protocol;)*
             type __Searcher = __rt::ForBlock<#class, #via>;
@@ -134,40 +154,39 @@ impl Block {
 
     /// The user's `impl`, placed so that the compiler's errors about it point there.
     fn impls(&self, parts: &Parts) -> TokenStream {
-        let Self { class, header, stand_ins, verbatim, .. } = self;
-        let Parts { interface, hidden, hidden_declarations, .. } = parts;
-        let (inner_attrs, outer_attrs): (Vec<_>, Vec<_>) =
-            header.attrs.iter().partition(|attr| matches!(attr.style, AttrStyle::Inner(_)));
+        let Self { class, stand_ins, broken, verbatim, .. } = self;
+        let rest = quote!(#(#stand_ins)* #(#broken)* #(#verbatim)*);
+        let Parts { interface, hidden, hidden_declarations, hidden_definitions, .. } = parts;
         let (keyword, span) = (syn::Token![impl](self.span()), self.span());
-        // A hidden fn has extra parameters, and a result that it cannot choose.
-        let allowed = quote! {
-            #[cfg_attr(clippy, allow(clippy::too_many_arguments, clippy::unnecessary_wraps))]
-        };
-        let Some(interface_trait) = self.interface_trait() else {
-            let items = quote_spanned! {span=>
-                { #(#inner_attrs)* #interface #hidden #(#stand_ins)* #(#verbatim)* }
-            };
-            // A private method may be reached only by its selector.
-            return quote!(#(#outer_attrs)* #[allow(dead_code)] #allowed #keyword #class #items);
-        };
-        let rest = self.protocol.as_ref().map(|_| quote!(#(#stand_ins)* #(#verbatim)*));
-        let adoption = self.protocol.as_ref().map(|_| {
-            quote! {
-                impl __rt::Adopts<<__Protocol as __rt::IsProtocol>::Marker> for #class {}
+        let own = match self.interface_trait() {
+            Some(interface_trait) => {
+                let rest = self.protocol.as_ref().map(|_| rest);
+                let items = quote_spanned!(span=> { #interface #rest });
+                let adoption = self.adoption();
+                quote!(#keyword #interface_trait for #class #items #adoption)
             }
-        });
-        let (items, lints) =
-            (quote_spanned!(span=> { #interface #rest }), Attrs::of(&header.attrs).lints);
-        // The class may be another crate's, so even the hidden fns need a trait.
-        quote! {
-            #lints
-            #keyword #interface_trait for #class #items
-            #adoption
-            #allowed
-            trait __Hidden { #hidden_declarations }
-            #lints
-            impl __Hidden for #class { #hidden }
+            None => {
+                let Attrs { interface: docs, body: attrs, .. } = &self.attrs;
+                let items = quote_spanned!(span=> { #interface #hidden #rest });
+                quote!(#docs #attrs #keyword #class #items)
+            }
+        };
+        if hidden_declarations.is_empty() {
+            return own;
         }
+        quote! {
+            #own
+            trait __Hidden { #hidden_declarations }
+            impl __Hidden for #class { #hidden_definitions }
+        }
+    }
+
+    /// The impl of the supertrait that shows a protocol's `impl` to be under the attribute.
+    fn adoption(&self) -> Option<TokenStream> {
+        let (class, protocol) = (&self.class, dyn_of(self.protocol.as_ref()?));
+        let is_protocol = assert(&protocol, "IsProtocol");
+        let marker = quote!(<#protocol as __rt::Marked<__Block, { #is_protocol }>>::Marker);
+        Some(quote!(impl __rt::Adopts<#marker> for #class {}))
     }
 
     fn table(&self, Parts { table, selectors, .. }: &Parts) -> TokenStream {
@@ -188,28 +207,28 @@ impl Block {
         else {
             return None;
         };
-        let attrs = Attrs::of(&self.header.attrs);
+        let (attrs, name) = (&self.attrs, generated(name));
         let default_doc =
             format!("The methods that the category `{name}` gives `{}`.", text::of(&self.class));
         let default_doc = (!attrs.has_doc()).then(|| quote!(#[doc = #default_doc]));
         let Attrs { interface, lints, .. } = attrs;
         let stand_ins = self.stand_ins.iter().map(StandIn::provided);
+        let stand_ins = stand_ins.chain(self.broken.iter().map(Broken::provided));
         Some(quote! {
             #default_doc #interface #lints
-            #[allow(dead_code)]
             #vis trait #name { #declarations #(#stand_ins)* }
         })
     }
 
     fn expand_special(&self, special: &Special, parts: &mut Parts) {
-        let function = &special.function;
+        let Special { function, method, .. } = special;
         parts.items.push(special.registration(&self.class));
-        if self.interface_trait().is_none() {
-            return function.to_tokens(&mut parts.interface);
+        match &function.body {
+            // Only a category's `#[load]` is in a trait.
+            Some(body) if method.is_in_trait => {
+                parts.add_hidden(&method.written_fn(format_ident!("__load"), body), method);
+            }
+            _ => function.to_tokens(&mut parts.interface),
         }
-        // Only a category's `#[load]` gets here.
-        let (cfg, attrs, body) = (&function.attrs.cfg, function.attrs.plain(), &function.body);
-        parts.hidden_declarations.push(quote!(#cfg fn __load();));
-        parts.hidden.push(quote!(#attrs fn __load() #body));
     }
 }

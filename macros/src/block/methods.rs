@@ -7,14 +7,14 @@
 use proc_macro2::{Ident, Literal, Span, TokenStream, TokenTree};
 use quote::{format_ident, quote, quote_spanned};
 
-use super::Block;
 use super::checks::Search;
 use super::expand::Parts;
+use super::{Block, Kind};
 use crate::method::Method;
 use crate::syntax::attrs::Attrs;
 use crate::syntax::compiler::{assert, checked, find, verdict};
 use crate::syntax::selector::{Namespace, guard_bit, interned};
-use crate::syntax::tokens::{Push, local};
+use crate::syntax::tokens::{Push, generated, local};
 use crate::syntax::types::with_c_thunk;
 
 /// A method, with what the parts of its expansion share.
@@ -53,12 +53,7 @@ impl Block {
         if calls_super {
             hidden.push(method.super_fn(selector, is_inherited.then_some(&search)));
         }
-        for function in hidden {
-            parts.hidden.push(function.definition());
-            if method.is_in_trait {
-                parts.hidden_declarations.push(function.declaration(cfg));
-            }
-        }
+        hidden.iter().for_each(|function| parts.add_hidden(function, method));
         self.expand_interface(&entry, parts);
         parts.table.add(method, &entry.hash, &entry.types, entry.descriptor());
         parts.selectors.push(quote!(#cfg #selector,));
@@ -92,18 +87,19 @@ impl Block {
         let hash = method.hash(Namespace::Inherited);
         let search = quote!(__rt::Search::<__Protocol, #hash>::NEW);
         let found = verdict(find(search, quote!(()), Span::call_site()));
-        parts.items.push(quote! {
-            #cfg
-            #[allow(unreachable_code)]
-            const #constant: &__rt::Str = #found.selector_or(#own);
-        });
+        parts.items.push(quote!(#cfg const #constant: &__rt::Str = #found.selector_or(#own);));
         constant.into()
     }
 
     fn expand_interface(&self, entry: &Entry, parts: &mut Parts) {
         let method = entry.method;
-        let Method { attrs: Attrs { cfg, interface, lints, .. }, vis, .. } = method;
-        let (signature, body) = (method.public_signature(&self.runtime), entry.typed_call());
+        let Method { attrs: Attrs { interface, .. }, vis, .. } = method;
+        let signature = match self.kind {
+            // The user named a field, so what lints think of the name for a fn is beside the point.
+            Kind::Properties => method.signature_named(&generated(&method.name), &self.runtime),
+            _ => method.public_signature(&self.runtime),
+        };
+        let (scope, body) = (method.attrs.scope(), entry.typed_call());
         // The guard belongs at the call site, even where it makes a short body too long to inline.
         // Cargo builds this crate with the debug assertions of the user's profile.
         let inline = match cfg!(debug_assertions) {
@@ -113,13 +109,11 @@ impl Block {
         if !method.is_in_trait {
             parts
                 .interface
-                .push(quote!(#cfg #interface #lints #inline #[track_caller] #vis #signature #body));
+                .push(quote!(#scope #interface #inline #[track_caller] #vis #signature #body));
         } else if method.hook.is_none() {
             let bound = method.sized_bound();
-            parts
-                .declarations
-                .push(quote!(#cfg #interface #lints #[track_caller] #signature #bound;));
-            parts.interface.push(quote!(#cfg #lints #inline #[track_caller] #signature #body));
+            parts.declarations.push(quote!(#scope #interface #[track_caller] #signature #bound;));
+            parts.interface.push(quote!(#scope #inline #[track_caller] #signature #body));
         }
     }
 }

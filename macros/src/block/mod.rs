@@ -13,13 +13,16 @@ use syn::{ItemImpl, Path, Type, Visibility};
 
 use self::special::Special;
 use crate::method::Method;
+use crate::method::broken::Broken;
 use crate::method::stand_in::{self, StandIn};
+use crate::syntax::attrs::Attrs;
 use crate::syntax::errors::Errors;
 
 pub struct Block {
     pub runtime: TokenStream,
     /// The `impl` as it was written, less its items.
     pub header: ItemImpl,
+    pub attrs: Attrs,
     pub class: Type,
     pub kind: Kind,
     pub protocol: Option<Path>,
@@ -28,7 +31,8 @@ pub struct Block {
     pub methods: Vec<Method>,
     pub specials: Vec<Special>,
     pub stand_ins: Vec<StandIn>,
-    /// Constants, and whatever does not parse.
+    pub broken: Vec<Broken>,
+    /// Constants, and other items that are no fns.
     pub verbatim: Vec<TokenStream>,
 }
 

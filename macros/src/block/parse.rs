@@ -10,6 +10,7 @@ use crate::method::items::{self, Function, Item};
 use crate::method::seen::Seen;
 use crate::method::stand_in::StandIn;
 use crate::method::{Method, supers};
+use crate::syntax::attrs::Attrs;
 use crate::syntax::errors::Errors;
 use crate::syntax::options::{CRATE, Known, Options};
 use crate::syntax::types;
@@ -27,6 +28,7 @@ impl Block {
     pub fn new(header: ItemImpl) -> Self {
         Self {
             runtime: TokenStream::new(),
+            attrs: Attrs::of(&header.attrs),
             class: types::bare(&header.self_ty).clone(),
             kind: Kind::Plain,
             protocol: header.trait_.clone().map(|(path, _)| path),
@@ -35,6 +37,7 @@ impl Block {
             methods: Vec::new(),
             specials: Vec::new(),
             stand_ins: Vec::new(),
+            broken: Vec::new(),
             verbatim: Vec::new(),
         }
     }
@@ -111,14 +114,16 @@ impl Block {
                     self.verbatim.push(tokens)
                 }
                 Item::Other(_) => {}
-                Item::Broken(tokens) => self.verbatim.push(tokens),
+                Item::Broken(broken) => self.broken.push(broken),
             }
         }
     }
 
     fn read_fn(&mut self, function: &Function, seen: &mut Seen, errors: &mut Errors) -> Option<()> {
+        let is_in_trait = self.interface_trait().is_some();
         if Role::of(function).is_some() {
-            let special = Special::parse(function, &self.class, errors)?;
+            let mut special = Special::parse(function, &self.class, errors)?;
+            special.method.is_in_trait = is_in_trait;
             errors.clean(|errors| self.check_special(&special, errors))?;
             let attribute = special.role.attribute();
             if seen.claim(format!("#{attribute}"), &function.attrs, &function.sig.ident).is_some() {
@@ -131,7 +136,6 @@ impl Block {
             self.specials.push(special);
             return Some(());
         }
-        let is_in_trait = self.interface_trait().is_some();
         let method = Method { is_in_trait, ..Method::parse(function, Some(&self.class), errors)? };
         errors.clean(|errors| {
             self.check_method(&method, errors);
@@ -156,6 +160,9 @@ impl Block {
         }
         if let (Some(literal), Some(_)) = (&method.selector_literal, &self.protocol) {
             errors.add(literal, "the protocol gives the selector; remove `#[selector]`");
+        }
+        if self.protocol.is_none() {
+            method.check_selector_words(errors);
         }
         if let Some(body) = &method.body {
             supers::check(body, method, errors);

@@ -8,7 +8,7 @@ use super::expand::Parts;
 use super::special::Role;
 use super::{Block, Kind};
 use crate::method::table::learn_types;
-use crate::syntax::tokens::Push;
+use crate::syntax::tokens::{Push, generated};
 
 impl Block {
     /// Returns the items, if any, that must be in the user's scope.
@@ -30,17 +30,19 @@ impl Block {
     }
 
     fn link(&self, descriptor: &TokenStream, parts: &mut Parts) -> Option<TokenStream> {
-        let (Self { runtime, class, .. }, via) = (self, self.via());
+        let (Self { runtime, class, .. }, identity) = (self, self.identity());
         let anonymous = (syn::Visibility::Inherited, format_ident!("__EXTENSION"));
         let (vis, name) = self.handle.as_ref().unwrap_or(&anonymous);
+        // A category's static has the name of a trait, and a handle's type that of a static.
+        let (name, scope) = (generated(name), self.attrs.for_mentions());
         let handle = quote! {
             /// Registers the block by hand, where the linker may have dropped it.
-            #[allow(non_upper_case_globals)]
+            #scope
             #vis static #name: #runtime::Extension =
-                #runtime::Extension::new(<#class as #runtime::Extends<#via>>::BLOCK);
+                #runtime::Extension::new(<#class as #runtime::Extends<#identity>>::BLOCK);
         };
         parts.items.push(quote! {
-            impl __rt::Extends<#via> for #class {
+            impl __rt::Extends<#identity> for #class {
                 const BLOCK: __rt::Block = #descriptor;
             }
             __rt::link!(LinkedExtension(&#name));
@@ -49,10 +51,8 @@ impl Block {
             parts.items.push(handle);
             return None;
         }
-        let marker = self
-            .interface_trait()
-            .is_none()
-            .then(|| quote!(#[doc(hidden)] #[allow(non_camel_case_types)] pub enum #name {}));
+        let marker =
+            self.interface_trait().is_none().then(|| quote!(#[doc(hidden)] pub enum #name {}));
         Some(quote!(#handle #marker))
     }
 
@@ -68,10 +68,10 @@ impl Block {
         };
         let protocol = self.protocol.as_ref().map(|_| quote!(__rt::Protocol::of::<__Protocol>));
         let loads = self.specials.iter().filter(|own| own.role == Role::Load).map(|load| {
-            let (cfg, name) = (&load.function.attrs.cfg, &load.function.sig.ident);
+            let (scope, name) = (load.function.attrs.for_mentions(), &load.function.sig.ident);
             match self.interface_trait() {
-                Some(_) => quote!(#cfg <#class as __Hidden>::__load),
-                None => quote!(#cfg <#class>::#name),
+                Some(_) => quote!(#scope <#class as __Hidden>::__load),
+                None => quote!(#scope <#class>::#name),
             }
         });
         let specials = self.specials.iter().map(|special| &special.method);

@@ -84,7 +84,8 @@ impl Special {
         let class = respan(class, span);
         let item = match self.role {
             Role::Load => {
-                quote!(__rt::link!(LinkedLoad(<__Class as __rt::ClassType>::descriptor));)
+                let (cfg, class) = (&attrs.cfg, quote!(<__Class as __rt::ClassType>::descriptor));
+                return quote!(#cfg __rt::link!(LinkedLoad(#class)););
             }
             Role::Dealloc => quote_spanned! {span=>
                 impl __rt::OneDeallocFnPerClass for #class {
@@ -100,8 +101,8 @@ impl Special {
                 }
             }
         };
-        let cfg = &attrs.cfg;
-        quote!(#cfg #item)
+        let scope = attrs.for_mentions();
+        quote!(#scope #item)
     }
 
     fn constructor_descriptor(&self) -> TokenStream {

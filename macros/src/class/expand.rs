@@ -7,7 +7,6 @@ use syn::{Type, parse_quote};
 
 use super::{Class, Field};
 use crate::block::{Block, Kind};
-use crate::syntax::attrs::Attrs;
 use crate::syntax::compiler::assert;
 use crate::syntax::errors::Errors;
 use crate::syntax::tokens::{generated_at, replace_self};
@@ -24,8 +23,9 @@ impl Class {
         let class = self.implement(accessors.is_some());
         // An error about this field points at the struct's name.
         let base_field = format_ident!("base", span = generated_at(ident.span()));
+        let (scope, attrs) = (attrs.for_mentions(), attrs.plain());
         quote! {
-            #(#attrs)*
+            #attrs
             #[repr(C)]
             #vis struct #ident {
                 /// The superclass's part of the object.
@@ -35,6 +35,7 @@ impl Class {
 
             #accessors
 
+            #scope
             const _: () = {
                 use #runtime::{self as __rt, Unimplemented as _, Unsupplied as _};
                 #class
@@ -69,21 +70,23 @@ impl Class {
             return None;
         }
         let (ident, runtime) = (&self.ident, self.runtime.clone());
-        let mut block =
-            Block { runtime, kind: Kind::Properties, ..Block::new(parse_quote!(impl #ident {})) };
+        let scope = self.attrs.for_mentions();
+        let header = parse_quote!(#scope impl #ident {});
+        let mut block = Block { runtime, kind: Kind::Properties, ..Block::new(header) };
         block.read_items(methods.into_iter().collect(), errors);
         Some(block.expand())
     }
 
     fn spec(&self, has_properties: bool) -> TokenStream {
         let Self { ident, name, .. } = self;
-        let (class, doc) = (self.ty(), Attrs::of(&self.attrs).doc());
+        let (class, doc) = (self.ty(), self.attrs.doc());
         let fields = self.fields.iter().map(|field| {
-            let (cfg, doc, member) = (&field.attrs.cfg, field.attrs.doc(), &field.ident);
+            let (scope, doc, member) =
+                (field.attrs.for_mentions(), field.attrs.doc(), &field.ident);
             let (name, ty) = (member.unraw().to_string(), &field.ty);
             let ty = replace_self(quote!(#ty), &class);
             let offset = quote!(__rt::offset_of!(#ident, #member));
-            quote!(#cfg __rt::Field::new::<#ty>(#name, #offset, #doc))
+            quote!(#scope __rt::Field::new::<#ty>(#name, #offset, #doc))
         });
         let properties = self
             .fields
@@ -136,9 +139,10 @@ impl Class {
     fn thread_safety(&self) -> TokenStream {
         let class = self.ty();
         let base = self.superclass.iter().map(|base| assert(base, "IsSendable"));
-        let fields = self.fields.iter().map(|Field { attrs: Attrs { cfg, .. }, ty, .. }| {
+        let fields = self.fields.iter().map(|Field { attrs, ty, .. }| {
+            let scope = attrs.scope();
             let is_thread_safe = assert(replace_self(quote!(#ty), &class), "IsThreadSafe");
-            quote!(#cfg let _ = #is_thread_safe;)
+            quote!(#scope let _ = #is_thread_safe;)
         });
         quote!(#(let _ = #base;)* #(#fields)*)
     }

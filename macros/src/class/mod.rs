@@ -7,7 +7,7 @@ mod stand_in;
 
 use proc_macro2::{Ident, TokenStream};
 use quote::quote;
-use syn::{Attribute, DeriveInput, Type, Visibility};
+use syn::{DeriveInput, Type, Visibility};
 
 use self::property::Property;
 use crate::method::helpers::without_helpers;
@@ -16,7 +16,7 @@ use crate::syntax::errors::Errors;
 
 pub struct Class {
     runtime: TokenStream,
-    attrs: Vec<Attribute>,
+    attrs: Attrs,
     vis: Visibility,
     ident: Ident,
     /// The name that the runtime knows it by.

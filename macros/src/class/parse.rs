@@ -47,7 +47,7 @@ impl Class {
         };
         Self {
             runtime: options.runtime(errors),
-            attrs: item.attrs.iter().filter(|attr| check_repr(attr, errors)).cloned().collect(),
+            attrs: Attrs::of(item.attrs.iter().filter(|attr| check_repr(attr, errors))),
             vis: item.vis.clone(),
             name: name.unwrap_or_else(|| item.ident.unraw().to_string()),
             ident: item.ident.clone(),

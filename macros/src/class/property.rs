@@ -8,6 +8,7 @@ use syn::{Attribute, Meta, Type, Visibility, parse_quote};
 
 use super::Field;
 use crate::method::parse::check_name;
+use crate::syntax::attrs::Attrs;
 use crate::syntax::errors::{Errors, placeholder_type};
 use crate::syntax::options::{Known, Options};
 use crate::syntax::text;
@@ -73,7 +74,8 @@ impl Property {
     }
 
     pub fn accessors(&self, field: &Field, vis: &Visibility, runtime: &TokenStream) -> TokenStream {
-        let (name, cfg, ty) = (&field.ident, &field.attrs.cfg, self.value_type(runtime));
+        let (name, scope, ty) =
+            (&field.ident, field.attrs.for_mentions(), self.value_type(runtime));
         let span = generated_at(field.ty.span());
         let field_of_self = quote_spanned!(span=> &self.#name);
         let (get, set) = match (&self.unknown, self.is_weak) {
@@ -87,23 +89,23 @@ impl Property {
                 quote!(__rt::Prop::set(#field_of_self, value);),
             ),
         };
-        let interface = &field.attrs.interface;
+        let Attrs { interface, status, .. } = &field.attrs;
         let default_doc = format!("The property `{}`.", name.unraw());
         let default_doc = (!field.attrs.has_doc()).then(|| quote!(#[doc = #default_doc]));
         let setter = (!self.is_readonly).then(|| {
             let setter = format_ident!("set_{}", name.unraw(), span = name.span());
             let doc = format!("Sets the property `{}`.", name.unraw());
-            quote!(#cfg #[doc = #doc] #vis fn #setter(&self, value: #ty) { #set })
+            quote!(#scope #[doc = #doc] #status #vis fn #setter(&self, value: #ty) { #set })
         });
-        quote!(#cfg #default_doc #interface #vis fn #name(&self) -> #ty { #get } #setter)
+        quote!(#scope #default_doc #interface #vis fn #name(&self) -> #ty { #get } #setter)
     }
 
     pub fn descriptor(&self, field: &Field, class: &Type) -> TokenStream {
         let Self { is_readonly, is_weak, .. } = self;
         let ty = self.value_type(Runtime);
         let ty = replace_self(quote!(#ty), class);
-        let (name, cfg, doc) =
-            (field.ident.unraw().to_string(), &field.attrs.cfg, field.attrs.doc());
+        let (name, scope, doc) =
+            (field.ident.unraw().to_string(), field.attrs.scope(), field.attrs.doc());
         let setter = match is_readonly {
             true => quote!(None),
             false => {
@@ -111,6 +113,6 @@ impl Property {
                 quote!(Some(#selector))
             }
         };
-        quote!(#cfg __rt::Property::new::<#ty>(#name, __rt::Option::#setter, #is_weak, #doc))
+        quote!(#scope __rt::Property::new::<#ty>(#name, __rt::Option::#setter, #is_weak, #doc))
     }
 }

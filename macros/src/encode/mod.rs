@@ -7,11 +7,15 @@ mod options;
 use proc_macro2::TokenStream;
 use quote::quote;
 use syn::ext::IdentExt;
-use syn::{Data, DataStruct, DeriveInput, Field};
+use syn::{Attribute, Data, DataStruct, DeriveInput, Field};
 
 use self::form::Form;
 use self::options::Choices;
+use crate::syntax::attrs::Attrs;
 use crate::syntax::errors::Errors;
+
+/// The attributes of a type or a field that quieten a lint in the impls, which name both.
+const LENIENT: [&str; 3] = ["allow", "expect", "deprecated"];
 
 /// Expands the derive.
 ///
@@ -55,11 +59,10 @@ fn expand(input: &DeriveInput, form: &Form, choices: Choices) -> TokenStream {
     generics.make_where_clause().predicates.extend(bounds);
     let (impl_generics, type_generics, where_clause) = generics.split_for_impl();
 
-    // Only where it is needed, because the crate may forbid it.
     let field_attrs = fields(&input.data).into_iter().flat_map(|field| &field.attrs);
-    let mut attrs = input.attrs.iter().chain(field_attrs);
+    let is_lenient = |attr: &&Attribute| LENIENT.iter().any(|name| attr.path().is_ident(name));
     let allowed =
-        attrs.any(|attr| attr.path().is_ident("deprecated")).then(|| quote!(#[allow(deprecated)]));
+        Attrs::of(input.attrs.iter().chain(field_attrs).filter(is_lenient)).for_mentions();
 
     quote! {
         #[automatically_derived]

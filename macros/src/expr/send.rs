@@ -154,6 +154,8 @@ fn classify(arg: &Expr) -> TokenStream {
     let span = Span::mixed_site().located_at(arg.span());
     let is_variable = |name: &Ident| !name.to_string().starts_with(char::is_uppercase);
     match arg {
+        // A `macro_rules!` macro's `$arg:expr`.
+        Expr::Group(group) => classify(&group.expr),
         // Passing a variable directly lets a `&mut` be reborrowed, as it would be in a call.
         Expr::Path(path) if path.path.get_ident().is_some_and(is_variable) => {
             quote_spanned!(span=> __rt::Classify::of(&#arg).pass(#arg))

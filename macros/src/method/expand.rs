@@ -8,8 +8,8 @@ use syn::Type;
 
 use super::{Arg, Method, Receiver};
 use crate::syntax::selector::Namespace;
-use crate::syntax::text;
 use crate::syntax::tokens::{Runtime, generated_at};
+use crate::syntax::{text, types};
 
 impl Method {
     pub fn span(&self) -> Span {
@@ -20,8 +20,8 @@ impl Method {
         namespace.hash(&self.plain_name())
     }
 
-    pub fn bindings(&self) -> Vec<Ident> {
-        self.args.iter().enumerate().map(|(index, arg)| arg.binding(index)).collect()
+    pub fn bindings(&self) -> Vec<&Ident> {
+        self.args.iter().map(|arg| &arg.binding).collect()
     }
 
     pub fn modes(&self) -> TokenStream {
@@ -40,9 +40,7 @@ impl Method {
 
     /// The same, as a signature has it.
     pub fn return_type(&self, runtime: impl ToTokens) -> Option<TokenStream> {
-        let result = self.result(runtime);
-        let is_unit = matches!(&*result, Type::Tuple(tuple) if tuple.elems.is_empty());
-        (!is_unit).then(|| quote!(-> #result))
+        types::arrow(&self.result(runtime))
     }
 
     /// The runtime's name for whether this is an instance or a class method.
@@ -96,7 +94,11 @@ impl Method {
 
     /// The signature that callers see. `runtime` names the runtime where this is emitted.
     pub fn public_signature(&self, runtime: &TokenStream) -> TokenStream {
-        let (name, this, bindings) = (&self.name, self.self_param(), self.bindings());
+        self.signature_named(&self.name, runtime)
+    }
+
+    pub fn signature_named(&self, name: &Ident, runtime: &TokenStream) -> TokenStream {
+        let (this, bindings) = (self.self_param(), self.bindings());
         let types = self.args.iter().map(|arg| &arg.param.ty);
         let output = self.return_type(runtime);
         quote_spanned!(self.span()=> fn #name(#this #(#bindings: #types),*) #output)

@@ -1,12 +1,12 @@
 //! The attributes that mean something only inside the macros' items.
 
-use proc_macro2::{Delimiter, Group, TokenStream, TokenTree};
+use proc_macro2::TokenStream;
 use syn::Attribute;
 use syn::parse::{ParseStream, Parser};
 
 use super::hooks::HOOKS;
 use crate::syntax::errors::{Errors, nearest};
-use crate::syntax::tokens::{is_punct, is_word, regroup};
+use crate::syntax::tokens::without_attrs;
 
 const METHOD_HELPERS: [&str; 7] =
     ["selector", "overrides", "optional", "export", "constructor", "load", "dealloc"];
@@ -62,21 +62,5 @@ pub fn first_helper(item: &TokenStream) -> Option<Attribute> {
 
 /// Removes the macros' own attributes, each of which would otherwise be a further error.
 pub fn without_helpers(tokens: TokenStream) -> TokenStream {
-    let is_helper = |group: &Group| {
-        let first = group.stream().into_iter().next();
-        group.delimiter() == Delimiter::Bracket
-            && first.is_some_and(|first| is_word(&first, helper_names()))
-    };
-    let mut kept = Vec::new();
-    for token in tokens {
-        let follows_pound = kept.last().is_some_and(|last| is_punct(last, "#"));
-        match token {
-            TokenTree::Group(group) if follows_pound && is_helper(&group) => drop(kept.pop()),
-            TokenTree::Group(group) => {
-                kept.push(regroup(&group, without_helpers(group.stream())).into())
-            }
-            token => kept.push(token),
-        }
-    }
-    kept.into_iter().collect()
+    without_attrs(tokens, &helper_names().collect::<Vec<_>>())
 }

@@ -9,6 +9,7 @@ use quote::{ToTokens, quote};
 use syn::parse::{ParseStream, Parser};
 use syn::{Attribute, FnArg, Signature, Token, Visibility};
 
+use super::broken::Broken;
 use super::helpers::{first_helper, helper_name, without_helpers};
 use crate::syntax::attrs::Attrs;
 use crate::syntax::errors::Errors;
@@ -26,8 +27,7 @@ pub enum Item {
     Fn(Box<Function>),
     /// A constant, type or macro call.
     Other(TokenStream),
-    /// A fn whose signature does not parse. The error has been noted.
-    Broken(TokenStream),
+    Broken(Broken),
 }
 
 /// Splits an item that ends in braces into the item with those emptied, and their contents.
@@ -68,9 +68,15 @@ pub fn parse(contents: Vec<TokenTree>, errors: &mut Errors) -> Vec<Item> {
             items.push(Item::Other(without_helpers(tokens)));
             continue;
         }
-        match errors.note(parse_fn(&tokens)) {
-            Some(variants) => items.extend(variants.into_iter().map(Box::new).map(Item::Fn)),
-            None => items.push(Item::Broken(without_helpers(tokens.into_iter().collect()))),
+        // The parser would copy the whole body, so it gets a semicolon in its place.
+        let mut head = tokens;
+        let body = head.last_mut().and_then(take_body);
+        match parse_fn(&head, body.clone()) {
+            Ok(variants) => items.extend(variants.into_iter().map(Box::new).map(Item::Fn)),
+            Err(error) => {
+                errors.add_unless_reported(error);
+                items.push(Item::Broken(Broken::new(head, body)));
+            }
         }
     }
     items
@@ -120,10 +126,7 @@ fn is_fn(item: &[TokenTree]) -> bool {
 }
 
 /// Gives one fn for each combination of conditional attributes.
-fn parse_fn(tokens: &[TokenTree]) -> syn::Result<Vec<Function>> {
-    // The parser would copy the whole body, so it gets a semicolon in its place.
-    let mut head = tokens.to_vec();
-    let body = head.last_mut().and_then(take_body);
+fn parse_fn(head: &[TokenTree], body: Option<Group>) -> syn::Result<Vec<Function>> {
     let parse = |input: ParseStream| {
         let parts = (Attribute::parse_outer(input)?, input.parse()?, input.parse()?);
         match input.parse::<Option<Token![;]>>()? {
@@ -131,7 +134,8 @@ fn parse_fn(tokens: &[TokenTree]) -> syn::Result<Vec<Function>> {
             None => Err(input.error("expected the method's body, or `;` to only declare it")),
         }
     };
-    let (attrs, vis, sig) = parse.parse2(head.into_iter().collect())?;
+    let (mut attrs, vis, sig) = parse.parse2(head.iter().cloned().collect())?;
+    let body = body.map(|body| hoist_inner_attrs(body, &mut attrs));
     let variants = Attrs::variants(attrs, |attr| helper_name(attr).is_some());
     let rest = iter::repeat_n((vis, sig, body), variants.len());
     let function = |(attrs, (vis, sig, body))| Function { attrs, vis, sig, body };
@@ -144,6 +148,18 @@ fn take_body(last: &mut TokenTree) -> Option<Group> {
     *last = Punct::new(';', Spacing::Alone).into();
     last.set_span(body.span_open());
     Some(body)
+}
+
+/// A body's `#![..]` attributes are the whole fn's.
+fn hoist_inner_attrs(body: Group, attrs: &mut Vec<Attribute>) -> Group {
+    let (inner, statements) = split_inner_attrs(&body);
+    match Attribute::parse_inner.parse2(inner) {
+        Ok(inner) if !inner.is_empty() => {
+            attrs.extend(inner);
+            regroup(&body, statements.into_iter().collect())
+        }
+        _ => body,
+    }
 }
 
 /// The fn as ordinary Rust.

@@ -1,7 +1,9 @@
 //! One method, of a block or of a protocol.
 
+pub mod broken;
 mod expand;
 pub mod helpers;
+pub mod hidden;
 pub mod hooks;
 pub mod items;
 pub mod parse;
@@ -11,8 +13,7 @@ pub mod stand_in;
 pub mod supers;
 pub mod table;
 
-use proc_macro2::{Group, Ident, Span};
-use quote::format_ident;
+use proc_macro2::{Group, Ident};
 use syn::ext::IdentExt;
 use syn::{Attribute, LitStr, Pat, PatIdent, PatType, Token, Type, Visibility};
 
@@ -28,6 +29,8 @@ pub struct Method {
     pub receiver: Receiver,
     pub cmd: Option<PatType>,
     pub args: Vec<Arg>,
+    /// The parameters after `&self`, in the order that they were written.
+    pub params: Vec<(Source, PatType)>,
     /// As written, so without the future around an `async fn`'s.
     pub output: Type,
     pub asyncness: Option<Token![async]>,
@@ -49,8 +52,18 @@ pub enum Receiver {
     Class(Option<Box<PatType>>),
 }
 
+/// Where a parameter's value comes from.
+pub enum Source {
+    /// The argument with this binding.
+    Arg(Ident),
+    Cmd,
+    Class,
+}
+
 pub struct Arg {
     pub param: PatType,
+    /// A name for the argument in generated code, which lints know is not the user's.
+    pub binding: Ident,
     /// The name that the pattern binds, if it is that simple.
     pub name: Option<Ident>,
     pub mode: Mode,
@@ -101,12 +114,5 @@ impl Arg {
             pattern => text::of(pattern),
         };
         format!("{pattern}: {}", text::of_type(&self.param.ty))
-    }
-
-    /// A name for the argument in generated code, which lints know is not the user's.
-    pub fn binding(&self, index: usize) -> Ident {
-        let mut name = self.name.clone().unwrap_or_else(|| format_ident!("__arg{index}"));
-        name.set_span(Span::mixed_site());
-        name
     }
 }

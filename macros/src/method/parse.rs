@@ -57,6 +57,7 @@ impl Method {
             }
             method.read_signature(&function.sig, class, errors);
             method.check_export(errors);
+            method.check_track_caller(errors);
             method
         })?;
         errors.clean(|errors| method.choose_selector(errors))?;
@@ -71,6 +72,7 @@ impl Method {
             receiver: Receiver::Class(None),
             cmd: None,
             args: Vec::new(),
+            params: Vec::new(),
             output: Type::Tuple(TypeTuple {
                 attrs: Vec::new(),
                 paren_token: Default::default(),
@@ -144,6 +146,15 @@ impl Method {
         }
     }
 
+    fn check_track_caller(&self, errors: &mut Errors) {
+        if let Some(attr) = &self.attrs.track_caller {
+            let message = "a method cannot be `#[track_caller]`, because a send reaches it through \
+                           a function pointer, which carries no location; remove this, or take a \
+                           `&'static Location<'static>` as an argument";
+            errors.add(attr, message);
+        }
+    }
+
     fn choose_selector(&mut self, errors: &mut Errors) {
         let name = self.plain_name();
         if !self.is_class_method() || name == "class" {
@@ -166,20 +177,23 @@ impl Method {
             }
             (None, None) if self.args.is_empty() => name,
             (None, None) => {
-                let words = self.args[1..].iter().map(|arg| arg.selector_word(errors) + ":");
+                let words = self.args[1..].iter().map(|arg| arg.plain_name() + ":");
                 words.fold(name + ":", |selector, word| selector + &word)
             }
         };
     }
-}
 
-impl Arg {
-    fn selector_word(&self, errors: &mut Errors) -> String {
-        if self.name.is_none() && !matches!(*self.param.pat, Pat::Wild(_)) {
-            let message = "this parameter's name is part of the selector; give it a plain name, or \
-                           give the method a `#[selector]`";
-            errors.add(&self.param.pat, message);
+    /// Reports each parameter that the selector needs a word from, and that has none to give.
+    pub fn check_selector_words(&self, errors: &mut Errors) {
+        if self.selector_literal.is_some() || self.hook.is_some() {
+            return;
         }
-        self.plain_name()
+        for Arg { name, param, .. } in self.args.iter().skip(1) {
+            if name.is_none() && !matches!(*param.pat, Pat::Wild(_)) {
+                let message = "this parameter's name is part of the selector; give it a plain \
+                               name, or give the method a `#[selector]`";
+                errors.add(&param.pat, message);
+            }
+        }
     }
 }

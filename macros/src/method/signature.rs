@@ -1,10 +1,11 @@
 //! Reading and checking a method's signature.
 
-use quote::ToTokens;
+use proc_macro2::{Ident, Span};
+use quote::{ToTokens, format_ident};
 use syn::{FnArg, Pat, PatType, ReceiverKind, ReturnType, Safety, Signature, Type};
 
 use super::helpers::spell_check;
-use super::{Arg, Method, Receiver};
+use super::{Arg, Method, Receiver, Source};
 use crate::syntax::errors::Errors;
 use crate::syntax::text;
 use crate::syntax::tokens::replace_self;
@@ -64,9 +65,13 @@ impl Method {
         });
         let message = match (role, &self.receiver) {
             (None, _) => return self.read_arg(param, errors),
-            (Some("cmd"), _) if self.cmd.is_none() => return self.cmd = Some(param),
+            (Some("cmd"), _) if self.cmd.is_none() => {
+                self.params.push((Source::Cmd, param.clone()));
+                return self.cmd = Some(param);
+            }
             (Some("cmd"), _) => "a method has at most one `#[cmd]` parameter; remove this one",
             (Some(_), Receiver::Class(None)) => {
+                self.params.push((Source::Class, param.clone()));
                 return self.receiver = Receiver::Class(Some(Box::new(param)));
             }
             (Some(_), Receiver::Class(_)) => {
@@ -92,7 +97,19 @@ impl Method {
             Pat::Ident(binding) => Some(binding.ident.clone()),
             _ => None,
         };
-        self.args.push(Arg { param, name, mode });
+        let binding = self.next_binding(name.as_ref());
+        self.params.push((Source::Arg(binding.clone()), param.clone()));
+        self.args.push(Arg { param, binding, name, mode });
+    }
+
+    /// The argument's own name, for rustdoc, unless an earlier one is spelled the same: a
+    /// `macro_rules!` macro's `x` and its caller's `x` are two variables.
+    fn next_binding(&self, name: Option<&Ident>) -> Ident {
+        let is_free = |name: &&Ident| self.args.iter().all(|arg| arg.binding != **name);
+        let numbered = || format_ident!("__arg{}", self.args.len());
+        let mut binding = name.filter(is_free).map_or_else(numbered, Ident::clone);
+        binding.set_span(Span::mixed_site());
+        binding
     }
 }
 

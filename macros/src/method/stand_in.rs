@@ -83,7 +83,8 @@ pub fn block(item: TokenStream, errors: &Errors) -> TokenStream {
     // Whatever else is wrong may follow from the header, so it goes unreported for now.
     let stand_in = |item| match item {
         Item::Fn(function) => StandIn::new(*function, errors).into_token_stream(),
-        Item::Other(tokens) | Item::Broken(tokens) => tokens,
+        Item::Other(tokens) => tokens,
+        Item::Broken(broken) => broken.into_token_stream(),
     };
     let items = items::parse(contents, &mut Errors::default()).into_iter().map(stand_in);
     items::refill(header, quote!(#(#items)*))

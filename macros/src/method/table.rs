@@ -33,10 +33,11 @@ impl Table {
         descriptor: TokenStream,
     ) {
         let (cfg, side, Self { owner, via, .. }) = (&method.attrs.cfg, method.side(), &*self);
+        let scope = method.attrs.scope();
         let declaration =
-            quote!(#cfg impl __rt::Declares<#hash, (__rt::#side, #types), #via> for #owner {});
+            quote!(#scope impl __rt::Declares<#hash, (__rt::#side, #types), #via> for #owner {});
         self.names.push(quote!(#cfg #hash,));
-        self.descriptors.push(quote!(#cfg #descriptor,));
+        self.descriptors.push(quote!(#scope #descriptor,));
         self.declarations.push(declaration);
     }
 
@@ -58,9 +59,9 @@ pub fn learn_types<'a>(methods: impl Iterator<Item = &'a Method>) -> TokenStream
     let mut seen = HashSet::new();
     let mut statements = TokenStream::new();
     for method in methods {
-        let (cfg, condition) = (&method.attrs.cfg, method.attrs.cfg.to_string());
+        let (scope, condition) = (method.attrs.scope(), method.attrs.cfg.to_string());
         for ty in method.types().filter(|ty| seen.insert((condition.clone(), text::of_type(ty)))) {
-            statements.extend(types::learn(&ty).map(|learn| quote!(#cfg #learn)));
+            statements.extend(types::learn(&ty).map(|learn| quote!(#scope { #learn })));
         }
     }
     match statements.is_empty() {

@@ -1,12 +1,11 @@
 //! What a protocol expands to: the trait, an impl of it that sends messages, and a descriptor.
 
-use proc_macro2::{Span, TokenStream};
+use proc_macro2::{Group, Span, TokenStream};
 use quote::{format_ident, quote, quote_spanned};
 use syn::ItemTrait;
 use syn::ext::IdentExt;
 
 use super::Protocol;
-use crate::method::stand_in::StandIn;
 use crate::method::table::{Table, learn_types};
 use crate::method::{Method, Receiver};
 use crate::syntax::attrs::Attrs;
@@ -18,25 +17,30 @@ impl Protocol {
         let ItemTrait { attrs, vis, ident, supertraits, .. } = &self.header;
         let (runtime, supertraits) = (&self.runtime, supertraits.iter());
         let declarations = self.methods.iter().map(|method| self.declare(method));
-        let stand_ins = self.stand_ins.iter().map(StandIn::provided);
-        let marker = format_ident!("__{}", ident, span = Span::call_site());
+        let stand_ins = &self.stand_ins;
+        let marker = format_ident!("__{}Marker", ident, span = Span::call_site());
         let (traits, table, descriptor) = (self.traits(), self.table(), self.descriptor());
         // With the user's span, so that a note about this bound points at the trait.
         let adopted = quote_spanned!(ident.span()=> #runtime::Adopts<#marker>);
+        let attrs = Attrs::of(attrs);
+        let (scope, attrs) = (attrs.for_mentions(), attrs.plain());
         quote! {
-            #(#attrs)*
+            #attrs
             #vis trait #ident: #runtime::Conformer + #adopted #(+ #supertraits)* {
                 #(#declarations)*
                 #(#stand_ins)*
             }
 
             #[doc(hidden)]
-            pub enum #marker {}
+            #vis enum #marker {}
 
+            #scope
             const _: () = {
                 use #runtime as __rt;
 
-                impl __rt::IsProtocol for dyn #ident {
+                impl __rt::IsProtocol for dyn #ident {}
+
+                impl<__Local> __rt::Marked<__Local, 0> for dyn #ident {
                     type Marker = #marker;
                 }
 
@@ -53,9 +57,9 @@ impl Protocol {
         let are_protocols = parents.iter().map(|parent| assert(dyn_of(parent), "IsProtocol"));
         let required =
             self.methods.iter().filter(|method| method.optional.is_none()).map(|method| {
-                let (cfg, signature, send) =
-                    (&method.attrs.cfg, method.public_signature(&self.runtime), send(method));
-                quote!(#cfg #[inline] #[track_caller] #signature { #send })
+                let (scope, signature, send) =
+                    (method.attrs.scope(), method.public_signature(&self.runtime), send(method));
+                quote!(#scope #[inline] #[track_caller] #signature { #send })
             });
         quote! {
             type __Protocol = __rt::Checked<dyn #ident, { 0 #(+ #are_protocols)* }>;
@@ -130,27 +134,42 @@ impl Protocol {
 
     /// The method as the trait has it. An optional one is provided, and sends the message.
     fn declare(&self, method: &Method) -> TokenStream {
-        let runtime = &self.runtime;
-        let Attrs { cfg, interface, lints, body: body_attrs, .. } = &method.attrs;
+        let (runtime, Attrs { interface, body: attrs, .. }) = (&self.runtime, &method.attrs);
+        let (scope, bound) = (method.attrs.scope(), method.sized_bound());
         let signature = method.public_signature(runtime);
-        let bound = method.sized_bound();
-        let head = quote!(#cfg #interface #lints #body_attrs #[track_caller] #signature #bound);
-        if method.optional.is_none() {
-            return quote!(#head;);
-        }
-        let fallback = method.body.as_ref().map(|body| {
-            let (selector, receiver) = (interned(&method.selector), receiver(method));
-            let (bindings, patterns) =
-                (method.bindings(), method.args.iter().map(|arg| &arg.param.pat));
-            quote! {
-                if !__rt::implements(#receiver, #selector) {
-                    #(let #patterns = #bindings;)*
-                    #body
-                } else
-            }
-        });
+        let head = quote!(#scope #interface #[track_caller] #signature #bound);
         let send = send(method);
-        quote!(#head { use #runtime as __rt; #fallback { #send } })
+        match (&method.optional, &method.body) {
+            (None, _) => quote!(#attrs #head;),
+            (Some(_), None) => quote!(#attrs #head { use #runtime as __rt; #send }),
+            (Some(_), Some(body)) => {
+                let (selector, receiver) = (interned(&method.selector), receiver(method));
+                let fallback = self.fallback(method, body);
+                quote! {
+                    #head {
+                        use #runtime as __rt;
+                        if __rt::implements(#receiver, #selector) { #send } else { #fallback }
+                    }
+                }
+            }
+        }
+    }
+
+    /// Statements that run an optional method's body. As a fn of its own, the body has its
+    /// attributes, its parameters and the location of its panics to itself.
+    fn fallback(&self, method: &Method, body: &Group) -> TokenStream {
+        let (ident, name) = (&self.header.ident, format_ident!("__fallback"));
+        let function = method.written_fn(name.clone(), body).definition();
+        let (this, sized, maybe_sized) = match &method.receiver {
+            Receiver::Instance(this) => (quote!(#this,), None, Some(quote!(+ ?__rt::Sized))),
+            Receiver::Class(_) => (quote!(), Some(quote!(+ __rt::Sized)), None),
+        };
+        let bindings = method.bindings();
+        quote! {
+            trait __Fallback: #ident #sized { #function }
+            impl<__T: #ident #maybe_sized> __Fallback for __T {}
+            <Self as __Fallback>::#name(#this #(#bindings),*)
+        }
     }
 }
 

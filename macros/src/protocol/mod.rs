@@ -9,7 +9,6 @@ use syn::{ItemTrait, Path};
 
 use crate::method::Method;
 use crate::method::helpers::without_helpers;
-use crate::method::stand_in::StandIn;
 use crate::syntax::errors::Errors;
 
 struct Protocol {
@@ -18,7 +17,8 @@ struct Protocol {
     header: ItemTrait,
     parents: Vec<Path>,
     methods: Vec<Method>,
-    stand_ins: Vec<StandIn>,
+    /// In place of the fns with mistakes.
+    stand_ins: Vec<TokenStream>,
 }
 
 pub fn expand(options: TokenStream, item: TokenStream) -> TokenStream {

@@ -27,12 +27,12 @@ impl Protocol {
                 Item::Fn(function) if seen.has_name(&function, errors) => {}
                 Item::Fn(function) => match read_method(&function, &mut seen, errors) {
                     Some(method) => protocol.methods.push(method),
-                    None => protocol.stand_ins.push(StandIn::new(*function, errors)),
+                    None => protocol.stand_ins.push(StandIn::new(*function, errors).provided()),
                 },
                 Item::Other(tokens) => {
                     errors.add(tokens, "a protocol holds only methods; move this out of it")
                 }
-                Item::Broken(_) => {}
+                Item::Broken(broken) => protocol.stand_ins.push(broken.provided()),
             }
         }
         Some(protocol)
@@ -68,6 +68,7 @@ fn read_method(function: &Function, seen: &mut Seen, errors: &mut Errors) -> Opt
 }
 
 fn check_method(method: &Method, errors: &mut Errors) {
+    method.check_selector_words(errors);
     if let Some(hook) = method.hook {
         let message =
             format!("`#[{}]` goes in a class's `impl` block, not in a protocol", hook.attribute);

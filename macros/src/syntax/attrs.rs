@@ -1,10 +1,14 @@
-//! Sorting the attributes of a method or field by where each belongs in the expansion.
+//! Sorting the attributes of an item by where each belongs in the expansion.
+//!
+//! The user's crate may forbid any lint, so an expansion cannot simply allow those that it would
+//! raise. It stays clear of them by giving its tokens the macro's span, and by repeating the user's
+//! lint levels wherever it repeats the user's tokens.
 
 use proc_macro2::TokenStream;
 use quote::{ToTokens, quote};
 use syn::parse::ParseStream;
 use syn::punctuated::Punctuated;
-use syn::{Attribute, Expr, ExprLit, Lit, Meta, Token, parse_quote};
+use syn::{AttrStyle, Attribute, Expr, ExprLit, Lit, Meta, MetaList, Token, parse_quote};
 
 use super::tokens::Push;
 
@@ -31,8 +35,16 @@ impl Conditional {
                     Self::flatten(Attribute { meta, ..attr.clone() }, &conditions, out);
                 }
             }
-            _ => out.push(Self { conditions: conditions.to_vec(), attr }),
+            _ => {
+                let attr = Attribute { style: AttrStyle::Outer, ..attr };
+                out.push(Self { conditions: conditions.to_vec(), attr });
+            }
         }
+    }
+
+    /// Another attribute, under the same conditions.
+    fn with(&self, attr: Attribute) -> Self {
+        Self { conditions: self.conditions.clone(), attr }
     }
 }
 
@@ -54,11 +66,18 @@ pub struct Attrs {
     pub cfg: TokenStream,
     /// For what callers see: docs, `must_use`, `deprecated`.
     pub interface: TokenStream,
-    /// Lint levels, for the interface and the body.
+    /// The part of the interface that a property's setter has too: `deprecated`, `doc(hidden)`.
+    pub status: TokenStream,
+    /// Lint levels, for everything that is made from the item.
     pub lints: TokenStream,
     /// For the body: `inline`, other macros.
     pub body: TokenStream,
     pub sets_inlining: bool,
+    /// Whether any of `body` may be a macro.
+    pub has_macro: bool,
+    pub track_caller: Option<Attribute>,
+    /// `allow(deprecated)`, if the item is deprecated.
+    excuse: TokenStream,
     docs: Vec<Expr>,
 }
 
@@ -102,24 +121,41 @@ impl Attrs {
                 self.docs.push(doc.value.clone());
                 own.to_tokens(&mut self.interface);
             }
-            ("doc" | "must_use" | "deprecated", _) => own.to_tokens(&mut self.interface),
+            ("doc", Meta::List(list)) if list.tokens.to_string() == "hidden" => {
+                own.to_tokens(&mut self.interface);
+                own.to_tokens(&mut self.status);
+            }
+            ("deprecated", _) => {
+                own.to_tokens(&mut self.interface);
+                own.to_tokens(&mut self.status);
+                own.with(parse_quote!(#[allow(deprecated)])).to_tokens(&mut self.excuse);
+            }
+            ("doc" | "must_use", _) => own.to_tokens(&mut self.interface),
             // The lint fires on only one of the items that get this.
-            ("expect", Meta::List(list)) => {
-                let (conditions, lints) = (own.conditions.clone(), &list.tokens);
-                let attr = parse_quote!(#[allow(#lints)]);
-                Conditional { conditions, attr }.to_tokens(&mut self.lints);
+            ("expect", Meta::List(MetaList { tokens, .. })) => {
+                own.with(parse_quote!(#[allow(#tokens)])).to_tokens(&mut self.lints);
             }
             ("allow" | "warn" | "deny" | "forbid", _) => own.to_tokens(&mut self.lints),
-            (name, _) => {
-                self.sets_inlining |= matches!(name, "inline" | "cold");
+            ("inline" | "cold", _) => {
+                self.sets_inlining = true;
+                own.to_tokens(&mut self.body);
+            }
+            ("track_caller", _) => {
+                self.track_caller = Some(own.attr.clone());
+                own.to_tokens(&mut self.body);
+            }
+            // The runtime's own spelling, for a method that can do with the caller of a direct call.
+            ("__track_direct_caller", _) => self.body.push(quote!(#[track_caller])),
+            _ => {
+                self.has_macro = true;
                 own.to_tokens(&mut self.body);
             }
         }
     }
 
     /// The attributes of an item that has no helpers.
-    pub fn of(attrs: &[Attribute]) -> Self {
-        Self::variants(attrs.to_vec(), |_| false).remove(0)
+    pub fn of<'a>(attrs: impl IntoIterator<Item = &'a Attribute>) -> Self {
+        Self::variants(attrs.into_iter().cloned().collect(), |_| false).remove(0)
     }
 
     pub fn has_doc(&self) -> bool {
@@ -137,6 +173,18 @@ impl Attrs {
             Some(lines) => lines.join("\n").into_token_stream(),
             None => quote!(::core::concat!(#(#docs, "\n"),*)),
         }
+    }
+
+    /// For generated code that repeats any of the item's tokens.
+    pub fn scope(&self) -> TokenStream {
+        let Self { cfg, lints, .. } = self;
+        quote!(#cfg #lints)
+    }
+
+    /// For generated code that also names the item, which must not count as using a deprecated one.
+    pub fn for_mentions(&self) -> TokenStream {
+        let (scope, excuse) = (self.scope(), &self.excuse);
+        quote!(#scope #excuse)
     }
 
     /// All but the helpers, for an item that is emitted once.

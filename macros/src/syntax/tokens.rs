@@ -1,6 +1,6 @@
 //! Work on bare tokens, where there is no syntax tree or it would cost too much.
 
-use proc_macro2::{Group, Ident, Span, TokenStream, TokenTree};
+use proc_macro2::{Delimiter, Group, Ident, Span, TokenStream, TokenTree};
 use quote::ToTokens;
 use syn::Type;
 
@@ -45,6 +45,13 @@ pub fn generated_at(span: Span) -> Span {
     Span::call_site().located_at(span)
 }
 
+/// The same name, which lints will know is a macro's.
+pub fn generated(name: &Ident) -> Ident {
+    let mut name = name.clone();
+    name.set_span(generated_at(name.span()));
+    name
+}
+
 pub fn trees(group: &Group) -> Vec<TokenTree> {
     group.stream().into_iter().collect()
 }
@@ -55,6 +62,28 @@ pub fn split_inner_attrs(braces: &Group) -> (TokenStream, Vec<TokenTree>) {
     let is_attr = |attr: &&[TokenTree]| is_punct(&attr[0], "#") && is_punct(&attr[1], "!");
     let len = 3 * tokens.chunks_exact(3).take_while(is_attr).count();
     (tokens.drain(..len).collect(), tokens)
+}
+
+/// Removes the attributes with these names, at any depth.
+pub fn without_attrs(tokens: TokenStream, names: &[&str]) -> TokenStream {
+    let is_named = |group: &Group| {
+        let first = group.stream().into_iter().next();
+        group.delimiter() == Delimiter::Bracket
+            && first.is_some_and(|first| is_word(&first, names.iter().copied()))
+    };
+    let mut kept = Vec::new();
+    for token in tokens {
+        let follows_pound = kept.last().is_some_and(|last| is_punct(last, "#"));
+        match token {
+            TokenTree::Group(group) if follows_pound && is_named(&group) => drop(kept.pop()),
+            // A new group would lose the spans of its two delimiters.
+            TokenTree::Group(group) if group.to_string().contains('#') => {
+                kept.push(regroup(&group, without_attrs(group.stream(), names)).into())
+            }
+            token => kept.push(token),
+        }
+    }
+    kept.into_iter().collect()
 }
 
 /// Writes `class` for each `Self`, so that the tokens mean the same outside the `impl`.

@@ -82,6 +82,12 @@ pub fn bare(mut ty: &Type) -> &Type {
     }
 }
 
+/// `-> result`, unless that is `()`.
+pub fn arrow(result: &Type) -> Option<TokenStream> {
+    let is_unit = matches!(result, Type::Tuple(tuple) if tuple.elems.is_empty());
+    (!is_unit).then(|| quote!(-> #result))
+}
+
 /// A reference that is not `'static`. A `&'static T` is passed as the owned value that it is.
 pub fn borrow(ty: &Type) -> Option<&TypeReference> {
     match bare(ty) {

@@ -62,6 +62,8 @@ macro_rules! __link {
                 $crate::__private::collector::$kind
             )]
             #[linkme(crate = $crate::__private::collector::linkme)]
+            // `linkme` allows two of Clippy's pedantic lints, which the user's crate may forbid.
+            #[cfg_attr(clippy, $crate::__private::without_allows)]
             static LINKED: $crate::__private::$kind = $crate::__private::$kind($value);
         };
     };

@@ -28,7 +28,7 @@ use crate::{Class, ClassError, ClassType, Object, Sel, Signature};
     message = "`{Self}` is not a protocol",
     label = "expected `dyn` and a trait with `#[objc_protocol]` above it"
 )]
-pub unsafe trait ProtocolType: Referent {
+pub unsafe trait ProtocolType: Referent<Fields = Object> {
     #[doc(hidden)]
     fn descriptor() -> &'static ProtocolDescriptor;
 }

@@ -116,8 +116,14 @@ const _: () = {
 )]
 pub trait IsProtocol {
     const OK: usize = 0;
+}
 
-    /// Stands for the protocol among its own supertraits, where `dyn` would be a cycle.
+/// Names the type that stands for a protocol among its own supertraits, where `dyn` would be a cycle.
+///
+/// `Local` is any type of the crate that asks. Without one, the compiler would not look at another
+/// crate's impl when it compares two impls of [`Adopts`], and would say that they overlap. `OK` is
+/// as for [`Checked`].
+pub trait Marked<Local, const OK: usize> {
     type Marker;
 }
 

@@ -18,8 +18,8 @@ use crate::types::abi::Args;
 use crate::types::shape::Shape;
 use crate::{ClassType, Object};
 
-/// The methods that one block gives `Self`. `Via` is the block's protocol or category, or a
-/// slice of a type made for it, which satisfies the orphan rule.
+/// The methods that one block gives `Self`. `Via` is the block's category, or a type made for the
+/// block, which is a slice unless the block adopts a protocol.
 pub trait Table<Via: ?Sized> {
     /// The hashes of the methods' Rust names, in the order of `METHODS`.
     const NAMES: &'static [u64];

@@ -132,9 +132,13 @@ macro_rules! __refused_class {
 #[macro_export]
 macro_rules! __protocol {
     ($protocol:ident, $marker:ty, $descriptor:expr) => {
-        // SAFETY: an `AnyConformer` is an `Object` and nothing more, so any object is one.
-        unsafe impl $crate::Referent for dyn $protocol {
+        // SAFETY: an `AnyConformer` is an `Object` and nothing more.
+        unsafe impl $crate::__private::Shares for dyn $protocol + '_ {
             type Fields = $crate::Object;
+        }
+
+        // SAFETY: for that reason, any object is one.
+        unsafe impl $crate::Referent for dyn $protocol {
             type Parent = $crate::__private::Top;
 
             #[inline]

@@ -2,8 +2,6 @@
 
 #![allow(missing_docs, reason = "public only for the macros")]
 
-use std::marker::PhantomData;
-
 use super::declared::Declares;
 use super::overrides::{Found, NotFound};
 use crate::class::block::MethodDescriptor;
@@ -11,8 +9,6 @@ use crate::class::block::MethodDescriptor;
 /// What a search gave, as a type. A pair is the outcomes of the searches at even and odd indices:
 /// the compiler takes much less time over one such tree than over each search alone.
 pub trait Outcome {
-    /// A constant cannot run a search, so it takes this, with the type that the search would give.
-    const VALUE: Self;
     const VERDICT: Verdict;
 }
 
@@ -21,17 +17,14 @@ where
     T: ?Sized + Declares<NAME, S, Via>,
     Via: ?Sized,
 {
-    const VALUE: Self = Self(PhantomData);
     const VERDICT: Verdict = Verdict::Found { method: &T::METHOD, is_same: SAME };
 }
 
 impl Outcome for NotFound {
-    const VALUE: Self = Self;
     const VERDICT: Verdict = Verdict::NotFound;
 }
 
 impl<Even: Outcome, Odd: Outcome> Outcome for (Even, Odd) {
-    const VALUE: Self = (Even::VALUE, Odd::VALUE);
     const VERDICT: Verdict = match (Even::VERDICT, Odd::VERDICT) {
         (Verdict::NotFound, Verdict::NotFound) => Verdict::NotFound,
         _ => Verdict::Pair(&[Even::VERDICT, Odd::VERDICT]),
@@ -46,8 +39,8 @@ pub enum Verdict {
     Pair(&'static [Self; 2]),
 }
 
-pub const fn verdict<O: Outcome>(outcome: O) -> Verdict {
-    std::mem::forget(outcome);
+/// A constant cannot run a search, so it goes by the type that the search would give.
+pub const fn verdict<O: Outcome>(_search: &impl FnOnce() -> O) -> Verdict {
     O::VERDICT
 }
 

@@ -12,7 +12,7 @@ use std::ptr::NonNull;
 
 use super::allocation;
 use super::header::Header;
-use super::traits::{Referent, Upcast, as_object};
+use super::traits::{Referent, Shares, Upcast, as_object};
 use crate::class::protocol::ProtocolType;
 use crate::{ClassType, Object, Weak};
 
@@ -40,9 +40,9 @@ pub struct Id<T: ?Sized> {
 
 // SAFETY: an `Id` shares the fields of `T`, like an `Arc`. A subclass's fields are `Send + Sync`
 // too, or else the way to them, and the last release, check the thread.
-unsafe impl<T: ?Sized + Referent<Fields: Send + Sync>> Send for Id<T> {}
+unsafe impl<T: ?Sized + Shares<Fields: Send + Sync>> Send for Id<T> {}
 // SAFETY: as above.
-unsafe impl<T: ?Sized + Referent<Fields: Send + Sync>> Sync for Id<T> {}
+unsafe impl<T: ?Sized + Shares<Fields: Send + Sync>> Sync for Id<T> {}
 
 impl<T: ?Sized> UnwindSafe for Id<T> {}
 impl<T: ?Sized> RefUnwindSafe for Id<T> {}

@@ -60,6 +60,29 @@ pub unsafe trait ClassType: Receiver + Sized + 'static {
     }
 }
 
+/// What an [`Id`] of `Self` shares, which decides whether the `Id` may cross threads.
+///
+/// This is no part of [`Referent`], which is `'static`. The compiler forgets the lifetimes of what
+/// a future holds, so it asks whether `Id<dyn P + 'a>` is `Send` for every `'a`.
+///
+/// # Safety
+///
+/// An `Id<Self>` reaches no fields but those of `Fields`.
+#[diagnostic::on_unimplemented(
+    message = "`{Self}` is neither a class nor a protocol",
+    label = "expected a class, or `dyn` and a protocol"
+)]
+pub unsafe trait Shares {
+    #[doc(hidden)]
+    type Fields;
+}
+
+// SAFETY: a subclass's fields are reached only through a cast or a message.
+#[diagnostic::do_not_recommend]
+unsafe impl<T: ClassType> Shares for T {
+    type Fields = T;
+}
+
 /// What an [`Id`] can point to: a class, or `dyn P` for a protocol `P`.
 ///
 /// # Safety
@@ -71,11 +94,7 @@ pub unsafe trait ClassType: Receiver + Sized + 'static {
     label = "expected a class, or `dyn` and a protocol",
     note = "a class is a struct with `#[objc_class]`; a protocol is a trait with `#[objc_protocol]`"
 )]
-pub unsafe trait Referent: 'static {
-    /// The type that decides whether an `Id` may cross threads.
-    #[doc(hidden)]
-    type Fields;
-
+pub unsafe trait Referent: Shares + 'static {
     /// Where the search for a method goes next.
     #[doc(hidden)]
     type Parent: 'static;
@@ -96,7 +115,6 @@ pub unsafe trait Referent: 'static {
 // SAFETY: an object of a class starts with that class's fields.
 #[diagnostic::do_not_recommend]
 unsafe impl<T: ClassType> Referent for T {
-    type Fields = T;
     type Parent = T::Super;
 
     #[inline]

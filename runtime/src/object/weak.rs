@@ -8,7 +8,7 @@ use std::ptr::NonNull;
 
 use super::allocation;
 use super::header::Header;
-use super::traits::Referent;
+use super::traits::Shares;
 use crate::{Id, Object};
 
 /// A reference that does not keep its object alive. [`Id::downgrade`] makes one.
@@ -18,9 +18,9 @@ pub struct Weak<T: ?Sized> {
 }
 
 // SAFETY: it gives access to nothing but an `Id<T>`.
-unsafe impl<T: ?Sized + Referent<Fields: Send + Sync>> Send for Weak<T> {}
+unsafe impl<T: ?Sized + Shares<Fields: Send + Sync>> Send for Weak<T> {}
 // SAFETY: as above.
-unsafe impl<T: ?Sized + Referent<Fields: Send + Sync>> Sync for Weak<T> {}
+unsafe impl<T: ?Sized + Shares<Fields: Send + Sync>> Sync for Weak<T> {}
 
 impl<T: ?Sized> Weak<T> {
     /// A reference to nothing.

@@ -108,7 +108,6 @@ impl<T: ?Sized> Unimplemented for Probe<T> {}
 #[macro_export]
 macro_rules! __learn {
     ($($ty:ty),* $(,)?) => {{
-        #[allow(unused_imports)]
         use $crate::__private::Unimplemented as _;
         $(
             $crate::__private::Probe::<$ty>::learn_clone();

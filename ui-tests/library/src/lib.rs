@@ -3,6 +3,8 @@
 #![forbid(unsafe_code)]
 #![deny(warnings, clippy::pedantic)]
 
+pub mod forbidding;
+
 use runtime::prelude::*;
 
 /// A class to extend.

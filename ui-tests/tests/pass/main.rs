@@ -8,6 +8,7 @@
 
 mod declared_indirectly;
 mod identifiers;
+mod lint_levels;
 mod other_crates;
 mod strict_lints;
 mod without_prelude;

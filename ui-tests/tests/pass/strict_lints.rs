@@ -44,6 +44,10 @@ impl Person {
         format!("{cls} {sel}")
     }
 
+    fn widest(&self, one: u8, two: u8, three: u8, four: u8, five: u8, six: u8) -> Option<u8> {
+        Some(one + two + three + four + five + six)
+    }
+
     fn ignores_self(&self) {}
 
     fn declared(&self, text: &str);

@@ -1,0 +1,10 @@
+//! Declarations among the rest of Rust: other crates, other macros, futures and destructors.
+
+#![forbid(unsafe_code)]
+
+mod drop_order;
+mod foreign_hooks;
+mod foreign_protocols;
+mod futures;
+mod hygiene;
+mod other_attributes;

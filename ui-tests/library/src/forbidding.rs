@@ -1,0 +1,180 @@
+//! Exported declarations under `forbid`, which no `allow` in an expansion could override.
+//!
+//! Several would raise a lint if they were private, as the fns that hold their bodies are.
+
+#![forbid(warnings, unused, nonstandard_style, deprecated, unreachable_pub, unused_qualifications)]
+#![forbid(
+    dead_code,
+    unreachable_code,
+    unused_imports,
+    non_upper_case_globals,
+    non_camel_case_types
+)]
+#![forbid(clippy::all, clippy::pedantic, clippy::nursery)]
+
+use runtime::prelude::*;
+use runtime::MethodFuture;
+
+/// A protocol with each kind of method.
+#[objc_protocol(crate = runtime)]
+pub trait Gauge {
+    /// A required method.
+    fn read(&self, scale: &u8, label: String) -> Option<u8>;
+
+    /// One with a body.
+    #[optional]
+    fn limit(&self, _scale: &u8, label: String, _: bool) -> Option<usize> {
+        Some(label.len())
+    }
+
+    /// A class method with a body.
+    #[optional]
+    #[must_use]
+    fn unit() -> char {
+        'm'
+    }
+
+    /// One with no body.
+    #[optional]
+    fn reset(&self, _hard: bool);
+
+    /// One that is asynchronous.
+    async fn settle(&self, ticks: u8) -> u8;
+
+    /// One that is on its way out, and that nothing uses.
+    #[deprecated]
+    fn peek(&self) -> u8;
+}
+
+/// A class whose properties have names that a lint would question in a fn.
+#[objc_class(crate = runtime)]
+#[derive(Debug, Default)]
+pub struct Meter {
+    #[property]
+    size: Prop<usize>,
+    #[property]
+    from_zero: Prop<bool>,
+    #[property]
+    into_mains: Prop<bool>,
+    #[property(weak)]
+    next: Prop<Weak<Self>>,
+    #[property(readonly)]
+    new: Prop<bool>,
+}
+
+#[objc_class(crate = runtime)]
+impl Meter {
+    /// A meter of this length.
+    #[constructor]
+    #[must_use]
+    pub fn of(len: usize) -> Self {
+        Self { size: Prop::new(len), ..Self::default() }
+    }
+
+    /// Needs neither its receiver nor its `Option`.
+    #[must_use]
+    pub fn wrapped(&self, small: &u8, maybe: &Option<String>) -> Option<u8> {
+        Some(small + u8::from(maybe.is_some()))
+    }
+
+    /// Takes its own class, and a trait object.
+    #[must_use]
+    pub fn compare(&self, other: &Self, shown: &dyn std::fmt::Display) -> Id<Self> {
+        other.set_size(shown.to_string().len());
+        self.retain()
+    }
+
+    /// Only declared.
+    pub fn calibrate(&self, _to: u8);
+
+    /// On its way out.
+    #[deprecated]
+    pub fn tap(&self) {
+        self.set_size(0);
+    }
+
+    pub(crate) fn only_sent(&self) -> usize {
+        self.size()
+    }
+
+    fn named(#[receiver] cls: Class, #[cmd] sel: Sel) -> String {
+        format!("{cls} {sel}")
+    }
+
+    #[initialize]
+    fn initialize(_cls: Class) {}
+
+    #[resolve_instance_method]
+    fn resolve(cls: Class, sel: Sel) -> bool {
+        let imp = imp!(|_: &Self, _to: u8| {});
+        sel == sel!(calibrate:) && cls.add_method(sel, imp).is_ok()
+    }
+
+    #[forward_invocation]
+    fn forward(&self, _inv: &mut Invocation) -> Result<(), SendError> {
+        Ok(())
+    }
+
+    #[dealloc]
+    fn dealloc(&self) {
+        self.set_size(0);
+    }
+}
+
+#[objc_class(handle = pub METER_GAUGES, crate = runtime)]
+impl Gauge for Meter {
+    fn read(&self, scale: &u8, label: String) -> Option<u8> {
+        Some(scale + u8::from(label.is_empty()))
+    }
+
+    async fn settle(&self, ticks: u8) -> u8 {
+        ticks
+    }
+
+    fn peek(&self) -> u8 {
+        0
+    }
+}
+
+#[objc_class(extends = Meter, crate = runtime)]
+#[derive(Default)]
+struct Odometer;
+
+#[objc_class(extension, handle = ODOMETER_MORE, crate = runtime)]
+impl Odometer {
+    fn wrapped(&self, small: &u8, maybe: &Option<String>) -> Option<u8> {
+        super
+            .wrapped(small, maybe)
+            .or_else(|| msg_send![super, read: small, label: String::new() => Option<u8>])
+    }
+
+    fn compare(&self, other: &Meter, shown: &dyn std::fmt::Display) -> Id<Meter> {
+        super.compare(other, shown)
+    }
+}
+
+#[objc_category(Unused, crate = runtime)]
+impl Meter {
+    #[load]
+    fn load() {}
+
+    fn never_called(&self, small: &u8) -> Option<u8> {
+        Some(*small)
+    }
+}
+
+#[objc_protocol(crate = runtime)]
+trait Private {
+    fn never_sent(&self);
+
+    #[optional]
+    fn nor_this(&self) {}
+}
+
+/// Uses each macro that is an expression.
+#[must_use]
+pub fn describe(meter: &Meter) -> String {
+    let (size, wrapped) = (property!(Meter::size), method!(Meter::wrapped));
+    let reading = try_msg_send![meter, settle: 1_u8 => MethodFuture<u8>].is_ok();
+    format!("{} {} {reading}", size.getter().selector(), wrapped.selector())
+}
