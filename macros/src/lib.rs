@@ -45,6 +45,12 @@ pub fn without_allows(_: TokenStream, item: TokenStream) -> TokenStream {
     syntax::tokens::without_attrs(item.into(), &["allow"]).into()
 }
 
+#[doc(hidden)]
+#[proc_macro_attribute]
+pub fn generated(_: TokenStream, item: TokenStream) -> TokenStream {
+    syntax::tokens::all_generated(item.into()).into()
+}
+
 macro_rules! stray_attributes {
     ($($name:ident)*) => {$(
         #[doc(hidden)]

@@ -1,4 +1,5 @@
-//! What the macros' expansions call. None of it is stable, but all of it is sound to use.
+//! What the macros' expansions call. None of it is stable, but all of it is sound to use, apart from
+//! the hidden items of the crate in `collector`, which `docs/safety.md` trusts.
 
 #![allow(missing_docs)]
 
@@ -11,7 +12,7 @@ pub use std::panic::Location;
 pub use std::primitive::{bool as Bool, str as Str, u64 as U64};
 
 pub use objrt_macros::{
-    imp, method, msg_send, property, rename, sel, try_msg_send, without_allows,
+    generated, imp, method, msg_send, property, rename, sel, try_msg_send, without_allows,
 };
 
 pub use crate::class::block::{Block, BlockKind, MethodDescriptor, This};
@@ -32,7 +33,7 @@ pub use crate::dispatch::site::{
 pub use crate::expansion::checks::{
     Adopts, Checked, Compared, Differs, HasMethods, IsClass, IsClassParameter, IsCmdParameter,
     IsJsonParam, IsJsonResult, IsProtocol, IsSendable, IsSubclass, IsSuperclass, IsThreadSafe,
-    Marked, hook_types, require,
+    Same, StandsFor, hook_types, require,
 };
 pub use crate::expansion::classify::Classify;
 pub use crate::expansion::declared::{Declares, Describer, Sites, Table};
@@ -43,7 +44,7 @@ pub use crate::expansion::overrides::{
 };
 pub use crate::expansion::supers::super_of;
 pub use crate::expansion::verdict::{
-    Outcome, Verdict, calls_super, may_override, must_override, verdict,
+    Outcome, Verdict, calls_super, may_override, must_override, stop, unreached, verdict,
 };
 #[cfg(feature = "c-api")]
 pub use crate::ffi::thunk::{NoThunk, ThunkProbe};

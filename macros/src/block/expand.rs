@@ -13,7 +13,7 @@ use crate::method::hidden::HiddenFn;
 use crate::method::stand_in::StandIn;
 use crate::method::table::Table;
 use crate::syntax::attrs::Attrs;
-use crate::syntax::compiler::{assert, checked, dyn_of};
+use crate::syntax::compiler::{checked, dyn_of};
 use crate::syntax::text;
 use crate::syntax::tokens::{Push, generated, generated_at};
 
@@ -162,8 +162,7 @@ impl Block {
             Some(interface_trait) => {
                 let rest = self.protocol.as_ref().map(|_| rest);
                 let items = quote_spanned!(span=> { #interface #rest });
-                let adoption = self.adoption();
-                quote!(#keyword #interface_trait for #class #items #adoption)
+                quote!(#keyword #interface_trait for #class #items)
             }
             None => {
                 let Attrs { interface: docs, body: attrs, .. } = &self.attrs;
@@ -174,19 +173,14 @@ impl Block {
         if hidden_declarations.is_empty() {
             return own;
         }
+        // Clippy questions a trait's signatures, though not those of an `impl` that must follow them.
+        // The compiler needs the user's own spans, to report a mistake in a type once.
         quote! {
             #own
+            #[cfg_attr(clippy, __rt::generated)]
             trait __Hidden { #hidden_declarations }
             impl __Hidden for #class { #hidden_definitions }
         }
-    }
-
-    /// The impl of the supertrait that shows a protocol's `impl` to be under the attribute.
-    fn adoption(&self) -> Option<TokenStream> {
-        let (class, protocol) = (&self.class, dyn_of(self.protocol.as_ref()?));
-        let is_protocol = assert(&protocol, "IsProtocol");
-        let marker = quote!(<#protocol as __rt::Marked<__Block, { #is_protocol }>>::Marker);
-        Some(quote!(impl __rt::Adopts<#marker> for #class {}))
     }
 
     fn table(&self, Parts { table, selectors, .. }: &Parts) -> TokenStream {

@@ -51,7 +51,7 @@ impl HiddenFn {
     pub fn declaration(&self, attrs: &TokenStream) -> TokenStream {
         let Self { asyncness, name, this, class, output, .. } = self;
         let (excuse, types) = (self.excuse(), self.types());
-        quote!(#excuse #attrs #asyncness fn #name(#this #class #(_: #types),*) #output;)
+        quote!(#excuse #attrs #asyncness fn #name(#this #class #(_: __rt::Same<#types>),*) #output;)
     }
 
     /// The one lint that an expansion allows: a hidden fn has more parameters than the user wrote.

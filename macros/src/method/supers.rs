@@ -99,16 +99,6 @@ fn is_class_attribute(attr: &Group) -> bool {
     attr.stream().into_iter().any(|token| is_word(&token, ["objc_class", "objc_category"]))
 }
 
-/// Whether the body has a `super` that only a method could have.
-pub fn is_used(body: &Group) -> bool {
-    let mut is_used = false;
-    rewrite(body, &mut |found| {
-        is_used |= !matches!(found, Use::ThroughBase { .. });
-        TokenStream::new()
-    });
-    is_used
-}
-
 /// Makes the body of a fn with a mistake compile without being a method.
 pub fn neutralize(body: &Group, unknown: &TokenStream) -> Group {
     rewrite(body, &mut |found| match found {

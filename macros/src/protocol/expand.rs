@@ -26,7 +26,7 @@ impl Protocol {
         let (scope, attrs) = (attrs.for_mentions(), attrs.plain());
         quote! {
             #attrs
-            #vis trait #ident: #runtime::Conformer + #adopted #(+ #supertraits)* {
+            #vis trait #ident: #adopted + #runtime::Conformer #(+ #supertraits)* {
                 #(#declarations)*
                 #(#stand_ins)*
             }
@@ -40,8 +40,8 @@ impl Protocol {
 
                 impl __rt::IsProtocol for dyn #ident {}
 
-                impl<__Local> __rt::Marked<__Local, 0> for dyn #ident {
-                    type Marker = #marker;
+                impl __rt::StandsFor for #marker {
+                    type Protocol = dyn #ident;
                 }
 
                 #traits

@@ -26,8 +26,9 @@ pub fn find(search: impl ToTokens, by: impl ToTokens, span: Span) -> TokenStream
     quote_spanned!(span=> #search.find_method().on_behalf_of::<#by>().compare())
 }
 
-/// The outcome of `search`, for a constant, which may not call a trait's method. The closure is only
-/// type-checked.
+/// The outcome of `search`, for a constant, which may not call a trait's method. The search is only
+/// type-checked, which costs much less than a closure would.
 pub fn verdict(search: impl ToTokens) -> TokenStream {
-    quote!(__rt::verdict(&|| #search))
+    let unreached = quote!(__rt::unreached(__rt::stop(), #search));
+    quote!(__rt::verdict(if true { __rt::Outcome::VALUE } else { #unreached }))
 }

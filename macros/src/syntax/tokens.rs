@@ -52,6 +52,21 @@ pub fn generated(name: &Ident) -> Ident {
     name
 }
 
+/// The same tokens, which lints will know are a macro's.
+pub fn all_generated(tokens: TokenStream) -> TokenStream {
+    let mark = |mut token: TokenTree| {
+        if let TokenTree::Group(group) = &mut token {
+            *group = regroup(group, all_generated(group.stream()));
+        }
+        // Its span is what says which crate it is.
+        if !is_word(&token, ["$crate"]) {
+            token.set_span(generated_at(token.span()));
+        }
+        token
+    };
+    tokens.into_iter().map(mark).collect()
+}
+
 pub fn trees(group: &Group) -> Vec<TokenTree> {
     group.stream().into_iter().collect()
 }

@@ -213,5 +213,8 @@ pub fn with_c_thunk(code: TokenStream, types: impl FnOnce() -> TokenStream) -> T
         return code;
     }
     let types = types();
-    quote!(__rt::with_c_thunk!([#types] #code))
+    quote!({
+        use __rt::NoThunk as _;
+        __rt::with_c_thunk!([#types] #code)
+    })
 }

@@ -165,6 +165,8 @@ proptest! {
         }
         prop_assert!(!edits.is_empty() || !has_word(&output, "compile_error"), "{}", output);
         prop_assert!(!has_word(&output, "unsafe"), "{}", output);
+        // The user's crate may forbid any lint.
+        prop_assert!(has_word(&item, "allow") || !has_word(&output, "allow"), "{}", output);
     }
 
     #[test]

@@ -9,11 +9,15 @@ use std::marker::PhantomData;
 
 use crate::class::data::ClassData;
 use crate::class::protocol::AnyConformer;
+use crate::class::supplied::Extends;
 use crate::{Class, ClassType, Referent, Sel};
 
 /// `T`, if the constant compiles. If it does not, the compiler reports that once, and then says
 /// nothing about code that uses this type.
 pub type Checked<T, const OK: usize> = <[(); OK] as Pass<T>>::Type;
+
+/// `T`, in a form that Clippy's lints about a parameter's type do not see through.
+pub type Same<T> = T;
 
 /// No other crate can name this, and so none can make a `Checked<T, _>` that is not `T`.
 pub trait Pass<T: ?Sized> {
@@ -118,21 +122,22 @@ pub trait IsProtocol {
     const OK: usize = 0;
 }
 
-/// Names the type that stands for a protocol among its own supertraits, where `dyn` would be a cycle.
-///
-/// `Local` is any type of the crate that asks. Without one, the compiler would not look at another
-/// crate's impl when it compares two impls of [`Adopts`], and would say that they overlap. `OK` is
-/// as for [`Checked`].
-pub trait Marked<Local, const OK: usize> {
-    type Marker;
+/// A type that stands for a protocol among its own supertraits, where `dyn` would be a cycle.
+pub trait StandsFor {
+    type Protocol: ?Sized;
 }
 
 /// A supertrait of each protocol, which only the attribute on an `impl` block provides.
 #[diagnostic::on_unimplemented(
     message = "`{Self}` must implement this protocol in an `#[objc_class]` block",
-    label = "put `#[objc_class]` above this `impl`"
+    label = "each protocol's `impl` needs `#[objc_class]` above it"
 )]
 pub trait Adopts<Marker> {}
+
+// A block cannot implement `Adopts` itself. It could name the marker only as an associated type,
+// and the compiler takes another crate's associated type to overlap with any other type.
+#[diagnostic::do_not_recommend]
+impl<T: ClassType + Extends<Marker::Protocol>, Marker: StandsFor> Adopts<Marker> for T {}
 
 #[diagnostic::do_not_recommend]
 impl<P: ?Sized, Marker> Adopts<Marker> for AnyConformer<P> {}

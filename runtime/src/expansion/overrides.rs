@@ -153,7 +153,7 @@ impl<T: ?Sized, const NAME: u64, S, Via: ?Sized, By> Otherwise<T, NAME, S, Via>
 /// The method is in `T`, with the signature `S`. `SAME` says whether that is the searcher's too.
 #[derive(Debug)]
 pub struct Found<T: ?Sized, const NAME: u64, S, Via: ?Sized, const SAME: bool>(
-    Marker<T, (S, PhantomData<Via>)>,
+    pub(super) Marker<T, (S, PhantomData<Via>)>,
 );
 
 #[derive(Debug)]

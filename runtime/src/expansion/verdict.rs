@@ -2,6 +2,8 @@
 
 #![allow(missing_docs, reason = "public only for the macros")]
 
+use std::marker::PhantomData;
+
 use super::declared::Declares;
 use super::overrides::{Found, NotFound};
 use crate::class::block::MethodDescriptor;
@@ -9,6 +11,8 @@ use crate::class::block::MethodDescriptor;
 /// What a search gave, as a type. A pair is the outcomes of the searches at even and odd indices:
 /// the compiler takes much less time over one such tree than over each search alone.
 pub trait Outcome {
+    /// A constant cannot run a search, so it takes this, with the type that the search would give.
+    const VALUE: Self;
     const VERDICT: Verdict;
 }
 
@@ -17,14 +21,17 @@ where
     T: ?Sized + Declares<NAME, S, Via>,
     Via: ?Sized,
 {
+    const VALUE: Self = Self(PhantomData);
     const VERDICT: Verdict = Verdict::Found { method: &T::METHOD, is_same: SAME };
 }
 
 impl Outcome for NotFound {
+    const VALUE: Self = Self;
     const VERDICT: Verdict = Verdict::NotFound;
 }
 
 impl<Even: Outcome, Odd: Outcome> Outcome for (Even, Odd) {
+    const VALUE: Self = (Even::VALUE, Odd::VALUE);
     const VERDICT: Verdict = match (Even::VERDICT, Odd::VERDICT) {
         (Verdict::NotFound, Verdict::NotFound) => Verdict::NotFound,
         _ => Verdict::Pair(&[Even::VERDICT, Odd::VERDICT]),
@@ -39,9 +46,30 @@ pub enum Verdict {
     Pair(&'static [Self; 2]),
 }
 
-/// A constant cannot run a search, so it goes by the type that the search would give.
-pub const fn verdict<O: Outcome>(_search: &impl FnOnce() -> O) -> Verdict {
+pub const fn verdict<O: Outcome>(outcome: O) -> Verdict {
+    std::mem::forget(outcome);
     O::VERDICT
+}
+
+/// Never returns, so the compiler discards the search that follows it.
+///
+/// A `break` would do that too, but would raise `unreachable_code`, which the user's crate may
+/// forbid. That lint is over by the time that [`unreached`] makes `T` the type `!`.
+pub const fn stop<T>() -> T {
+    unreachable!()
+}
+
+pub const fn unreached<O>(_: <fn() -> ! as Function>::Output, outcome: O) -> O {
+    outcome
+}
+
+/// Stable Rust can write `!` only as the result of a fn.
+pub trait Function {
+    type Output;
+}
+
+impl<T> Function for fn() -> T {
+    type Output = T;
 }
 
 /// Fails to compile unless a method with this `selector` may stand below what its search found.

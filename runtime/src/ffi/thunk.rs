@@ -32,7 +32,6 @@ use crate::{Imp, Object, Sel, Signature};
 macro_rules! __with_c_thunk {
     ([$modes:ty, $result:ty $(; $this:ty, $body:expr)?] $($method:tt)*) => {
         $($method)*.with_c_thunk(|| {
-            use $crate::__private::NoThunk as _;
             $crate::__private::ThunkProbe::<$modes, $result>::relay()
                 $(.and($crate::__private::ThunkProbe::<$modes, $result>::body::<$this, _>($body)))?
         })

@@ -101,6 +101,23 @@ fn another_crates_class_adopts_several_protocols_of_this_one() {
 }
 
 #[test]
+fn a_class_adopts_two_protocols_of_one_name() {
+    #[objc_protocol]
+    trait Source {
+        fn columns(&self) -> u32;
+    }
+
+    #[objc_class]
+    impl Source for List {
+        fn columns(&self) -> u32 {
+            self.rows() + 1
+        }
+    }
+
+    assert_eq!(Id::new(List::default()).upcast::<dyn Source>().columns(), 4);
+}
+
+#[test]
 fn categories_adopt_several_protocols_of_another_crate() {
     #[objc_class]
     #[derive(Default)]

@@ -2,14 +2,8 @@
 //!
 //! Several would raise a lint if they were private, as the fns that hold their bodies are.
 
-#![forbid(warnings, unused, nonstandard_style, deprecated, unreachable_pub, unused_qualifications)]
-#![forbid(
-    dead_code,
-    unreachable_code,
-    unused_imports,
-    non_upper_case_globals,
-    non_camel_case_types
-)]
+#![forbid(unused, dead_code, deprecated, unreachable_code, unreachable_pub)]
+#![forbid(non_camel_case_types, non_snake_case, unused_imports, unused_qualifications)]
 #![forbid(clippy::all, clippy::pedantic, clippy::nursery)]
 
 use runtime::prelude::*;

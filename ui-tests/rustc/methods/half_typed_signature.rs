@@ -10,7 +10,7 @@ impl Person {
     fn half(&self, x: ) -> u8 { 2 } //~
     fn last(&self) -> u8 { 3 }
     #[overrides]
-    fn hash(&self, x) -> u64 { super.hash() } //~
+    fn hash(&self, x) -> u64 { super.hash(x) + 1 } //~
     fn declared(&self, x: ); //~
 }
 

@@ -13,6 +13,6 @@ trait Cache: Store {}
 struct Person;
 
 #[objc_class]
-impl Cache for Person {} //~
+impl Cache for Person {} //~ //~
 
 fn main() {}

@@ -182,3 +182,45 @@ fn deprecated_items_still_work() {
     assert_eq!((lamp.trim(lamp.spare(0)), lamp.on_a_parameter(0)), (Wick(2), 1));
     assert_eq!(Flame::encoding().to_string(), "{Flame=d}");
 }
+
+/// Rust asks nothing of an `impl` whose signatures the trait has chosen.
+#[objc_protocol]
+#[allow(
+    non_snake_case,
+    clippy::borrowed_box,
+    clippy::box_collection,
+    clippy::fn_params_excessive_bools,
+    clippy::option_option,
+    clippy::ptr_arg,
+    clippy::ref_option,
+    clippy::result_large_err,
+    clippy::trivially_copy_pass_by_ref,
+    clippy::type_complexity,
+    clippy::wrong_self_convention
+)]
+trait Awkward {
+    fn intoFlags(&self, one: bool, two: bool, three: bool, four: bool) -> Option<Option<bool>>;
+    fn from_borrows(&self, list: &Vec<u8>, boxed: &Box<u8>, maybe: &Option<u8>, small: &u8) -> u8;
+    fn nested(
+        &self,
+        boxed: Box<Vec<u8>>,
+    ) -> Result<Vec<Vec<Box<(u8, u8, u8, Vec<Vec<u8>>)>>>, [u8; 512]>;
+}
+
+#[objc_class]
+impl Awkward for Lamp {
+    fn intoFlags(&self, one: bool, two: bool, three: bool, four: bool) -> Option<Option<bool>> {
+        Some(Some(one && two && three && four))
+    }
+
+    fn from_borrows(&self, list: &Vec<u8>, boxed: &Box<u8>, maybe: &Option<u8>, small: &u8) -> u8 {
+        list[0] + **boxed + maybe.unwrap_or(*small)
+    }
+
+    fn nested(
+        &self,
+        boxed: Box<Vec<u8>>,
+    ) -> Result<Vec<Vec<Box<(u8, u8, u8, Vec<Vec<u8>>)>>>, [u8; 512]> {
+        Err([boxed[0]; 512])
+    }
+}
