@@ -164,10 +164,10 @@ impl Protocol {
             Receiver::Instance(this) => (quote!(#this,), None, Some(quote!(+ ?__rt::Sized))),
             Receiver::Class(_) => (quote!(), Some(quote!(+ __rt::Sized)), None),
         };
-        let bindings = method.bindings();
+        let (scope, bindings) = (Attrs::of(&self.header.attrs).for_mentions(), method.bindings());
         quote! {
-            trait __Fallback: #ident #sized { #function }
-            impl<__T: #ident #maybe_sized> __Fallback for __T {}
+            #scope trait __Fallback: #ident #sized { #function }
+            #scope impl<__T: #ident #maybe_sized> __Fallback for __T {}
             <Self as __Fallback>::#name(#this #(#bindings),*)
         }
     }

@@ -1,6 +1,7 @@
 //! Another attribute macro sees a method's name and parameters as they are written.
 
 use std::fmt::Debug;
+use std::panic::Location;
 
 use objrt::MethodFuture;
 use objrt::prelude::*;
@@ -183,4 +184,18 @@ fn on_a_protocols_own_body_which_alone_it_wraps() {
     assert_eq!(Id::new(Kiosk::default()).upcast::<dyn Priced>().price(2), 0);
     assert_eq!((Id::new(Shop::default()).price(2), Shop::tax(5)), (2, 5));
     assert_eq!(notes(), ["price count=2 twice=4", "tax rate=5"]);
+}
+
+#[test]
+fn a_protocols_own_body_does_not_track_its_caller() {
+    #[objc_protocol]
+    trait Located {
+        #[optional]
+        fn lines(&self) -> (u32, u32) {
+            (Location::caller().line(), line!())
+        }
+    }
+
+    let (blamed, own) = Id::new(Object::new()).assume_protocol::<dyn Located>().lines();
+    assert_eq!(blamed, own);
 }

@@ -128,6 +128,7 @@ fn a_panic_blames_the_senders_line() {
     assert_blames_this_line(|| msg_send![silent, count => u8]);
     assert_blames_this_line(|| msg_send![None::<Class>, make => Sel]);
     assert_blames_this_line(|| clerk.retire());
+    assert_blames_this_line(|| clerk.does_not_recognize_selector(sel!(fly)));
     assert_blames_this_line(|| (Clerk::resign(), ()));
     assert_blames_this_line(|| unplaced.stamp());
     assert_blames_this_line(|| unplaced.retain());

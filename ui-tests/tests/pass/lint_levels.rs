@@ -28,6 +28,7 @@ trait Burns {
     fn hours(&self) -> u8;
 
     #[optional]
+    #[deprecated = "for a reason of its own"]
     fn minutes(&self) -> u8 {
         self.hours() * 60
     }
