@@ -1,4 +1,5 @@
-//! What the macros' expansions call. None of it is stable, but all of it is sound to use.
+//! What the macros' expansions call. None of it is stable, but all of it is sound to use, apart from
+//! the hidden items of the crate in `collector`, which `docs/safety.md` trusts.
 
 #![allow(missing_docs)]
 
@@ -10,7 +11,9 @@ pub use std::option::Option;
 pub use std::panic::Location;
 pub use std::primitive::{bool as Bool, str as Str, u64 as U64};
 
-pub use objrt_macros::{imp, method, msg_send, property, sel, try_msg_send};
+pub use objrt_macros::{
+    generated, imp, method, msg_send, property, rename, sel, try_msg_send, without_allows,
+};
 
 pub use crate::class::block::{Block, BlockKind, MethodDescriptor, This};
 pub use crate::class::cache::guard_bits::GuardBit;
@@ -30,7 +33,7 @@ pub use crate::dispatch::site::{
 pub use crate::expansion::checks::{
     Adopts, Checked, Compared, Differs, HasMethods, IsClass, IsClassParameter, IsCmdParameter,
     IsJsonParam, IsJsonResult, IsProtocol, IsSendable, IsSubclass, IsSuperclass, IsThreadSafe,
-    hook_types, require,
+    Same, StandsFor, hook_types, require,
 };
 pub use crate::expansion::classify::Classify;
 pub use crate::expansion::declared::{Declares, Describer, Sites, Table};
@@ -41,13 +44,13 @@ pub use crate::expansion::overrides::{
 };
 pub use crate::expansion::supers::super_of;
 pub use crate::expansion::verdict::{
-    Outcome, Verdict, calls_super, may_override, must_override, verdict,
+    Outcome, Verdict, calls_super, may_override, must_override, stop, unreached, verdict,
 };
 #[cfg(feature = "c-api")]
 pub use crate::ffi::thunk::{NoThunk, ThunkProbe};
 pub use crate::object::cast::Kind;
 pub use crate::object::prop::downgrade;
-pub use crate::object::traits::as_object;
+pub use crate::object::traits::{Shares, as_object};
 pub use crate::types::abi::Args;
 pub use crate::types::facts::{Probe, Unimplemented};
 pub use crate::types::mode::{Mut, Opt, Own, Ref};

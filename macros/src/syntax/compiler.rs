@@ -29,5 +29,6 @@ pub fn find(search: impl ToTokens, by: impl ToTokens, span: Span) -> TokenStream
 /// The outcome of `search`, for a constant, which may not call a trait's method. The search is only
 /// type-checked, which costs much less than a closure would.
 pub fn verdict(search: impl ToTokens) -> TokenStream {
-    quote!(__rt::verdict('search: { break 'search __rt::Outcome::VALUE; #search }))
+    let unreached = quote!(__rt::unreached(__rt::stop(), #search));
+    quote!(__rt::verdict(if true { __rt::Outcome::VALUE } else { #unreached }))
 }

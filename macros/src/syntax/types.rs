@@ -82,6 +82,12 @@ pub fn bare(mut ty: &Type) -> &Type {
     }
 }
 
+/// `-> result`, unless that is `()`.
+pub fn arrow(result: &Type) -> Option<TokenStream> {
+    let is_unit = matches!(result, Type::Tuple(tuple) if tuple.elems.is_empty());
+    (!is_unit).then(|| quote!(-> #result))
+}
+
 /// A reference that is not `'static`. A `&'static T` is passed as the owned value that it is.
 pub fn borrow(ty: &Type) -> Option<&TypeReference> {
     match bare(ty) {
@@ -207,5 +213,8 @@ pub fn with_c_thunk(code: TokenStream, types: impl FnOnce() -> TokenStream) -> T
         return code;
     }
     let types = types();
-    quote!(__rt::with_c_thunk!([#types] #code))
+    quote!({
+        use __rt::NoThunk as _;
+        __rt::with_c_thunk!([#types] #code)
+    })
 }

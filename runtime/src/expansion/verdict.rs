@@ -51,6 +51,27 @@ pub const fn verdict<O: Outcome>(outcome: O) -> Verdict {
     O::VERDICT
 }
 
+/// Never returns, so the compiler discards the search that follows it.
+///
+/// A `break` would do that too, but would raise `unreachable_code`, which the user's crate may
+/// forbid. That lint is over by the time that [`unreached`] makes `T` the type `!`.
+pub const fn stop<T>() -> T {
+    unreachable!()
+}
+
+pub const fn unreached<O>(_: <fn() -> ! as Function>::Output, outcome: O) -> O {
+    outcome
+}
+
+/// Stable Rust can write `!` only as the result of a fn.
+pub trait Function {
+    type Output;
+}
+
+impl<T> Function for fn() -> T {
+    type Output = T;
+}
+
 /// Fails to compile unless a method with this `selector` may stand below what its search found.
 #[track_caller]
 pub const fn may_override(verdict: Verdict, index: usize, selector: &str) {
