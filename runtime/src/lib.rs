@@ -54,16 +54,17 @@
 extern crate self as objrt;
 
 // In the order of the layers, which is also the order of a type's methods in rustdoc.
+mod raw;
 mod sync;
 mod types;
 mod object;
 mod class;
-mod dispatch;
-mod expansion;
+mod send;
+mod support;
 mod root;
-mod intercept;
-mod introspect;
-mod dynamic;
+mod hook;
+mod reflect;
+mod by_name;
 mod kit;
 #[cfg(feature = "c-api")]
 mod ffi;
@@ -80,36 +81,27 @@ pub use objrt_macros::objc_class;
 #[doc = include_str!("attributes/objc_protocol.md")]
 pub use objrt_macros::objc_protocol;
 
+pub use crate::by_name::boxed::{NumberObject, StringObject};
+pub use crate::by_name::error::{CallError, Withheld};
+#[cfg(feature = "serde")]
+pub use crate::by_name::json::export::Export;
+pub use crate::by_name::limits;
+pub use crate::by_name::stored::StoredInvocation;
+pub use crate::by_name::value::{Value, ValueError};
 pub use crate::class::builder::ClassBuilder;
 pub use crate::class::error::ClassError;
 pub use crate::class::handle::Class;
 pub use crate::class::hooks::pointcut::Pointcut;
-pub use crate::class::imp::Imp;
 pub use crate::class::members::{Field, Property};
 pub use crate::class::method::Method;
 pub use crate::class::protocol::{Conformer, Protocol, ProtocolMethod, ProtocolType};
 pub use crate::class::register::Extension;
-pub use crate::dispatch::describe::Undescribed;
-pub use crate::dispatch::error::{Hop, SendError};
-pub use crate::dispatch::invocation::Invocation;
-pub use crate::dispatch::log::{MessageEvent, MessageLog, Step};
-pub use crate::dispatch::receiver::Receiver;
-pub use crate::dispatch::rescue::on_failed_send;
-pub use crate::dynamic::boxed::{NumberObject, StringObject};
-pub use crate::dynamic::error::{CallError, Withheld};
-#[cfg(feature = "serde")]
-pub use crate::dynamic::json::export::Export;
-pub use crate::dynamic::limits;
-pub use crate::dynamic::stored::StoredInvocation;
-pub use crate::dynamic::value::{Value, ValueError};
-pub use crate::expansion::adopts::Adopts;
-pub use crate::expansion::method_ref::{MethodRef, PropertyRef};
-pub use crate::intercept::hook::Hook;
-pub use crate::intercept::installed::InstalledHook;
-pub use crate::intercept::scope::Scope;
-pub use crate::intercept::typed::Next;
-pub use crate::introspect::category::{Category, CategoryConflict};
-pub use crate::introspect::explain::Explanation;
+#[doc(no_inline)]
+pub use crate::encoding::Encode;
+pub use crate::hook::hook::Hook;
+pub use crate::hook::installed::InstalledHook;
+pub use crate::hook::scope::Scope;
+pub use crate::hook::typed::Next;
 pub use crate::kit::guard::CrashGuard;
 pub use crate::kit::guard::report::CrashReport;
 pub use crate::kit::mock;
@@ -117,32 +109,37 @@ pub use crate::kit::proxy::Proxy;
 pub use crate::kit::proxy::lazy::LazyProxy;
 pub use crate::kit::proxy::multicast::MulticastProxy;
 pub use crate::kit::proxy::weak::WeakProxy;
+#[doc(no_inline)]
+pub use crate::mock::Mock;
 pub use crate::object::associated::AssociatedKey;
-pub use crate::object::header::Object;
-pub use crate::object::id::Id;
 pub use crate::object::leak::{Leak, LeakCause};
 pub use crate::object::prop::Prop;
-pub use crate::object::traits::{ClassType, HasClass, Inherits, Referent, Upcast};
-pub use crate::object::weak::Weak;
+pub use crate::raw::{
+    ClassType, HasClass, Id, Imp, Inherits, Object, Referent, StandIn, Type, Upcast, Weak,
+};
+pub use crate::reflect::category::{Category, CategoryConflict};
+pub use crate::reflect::explain::Explanation;
+pub use crate::send::describe::Undescribed;
+pub use crate::send::error::{Hop, SendError};
+pub use crate::send::invocation::Invocation;
+pub use crate::send::log::{MessageEvent, MessageLog, Step};
+pub use crate::send::receiver::Receiver;
+pub use crate::send::rescue::on_failed_send;
+pub use crate::support::adopts::Adopts;
+pub use crate::support::method_ref::{MethodRef, PropertyRef};
 pub use crate::sync::Token;
 pub use crate::types::encoding;
 pub use crate::types::selector::Sel;
 pub use crate::types::shape::{Param, Passing};
 pub use crate::types::signature::Signature;
-pub use crate::types::stand_in::StandIn;
-pub use crate::types::ty::Type;
-#[doc(no_inline)]
-pub use crate::{encoding::Encode, mock::Mock};
 
 /// The types by which a [`MethodRef`] spells a signature, for code that is generic over methods.
 ///
 /// `fn greet(&self, other: &str) -> String` is `Instance`, `(Ref<str>,)` and `String`.
 pub mod modes {
-    pub use crate::expansion::method_ref::Subject;
-    pub use crate::expansion::overrides::{Instance, Meta};
-    pub use crate::types::abi::Args;
-    pub use crate::types::mode::{Mode, Mut, Opt, Own, Ref};
-    pub use crate::types::slot::MAX_ARGS;
+    pub use crate::raw::{Args, MAX_ARGS, Mode, Mut, Opt, Own, Ref};
+    pub use crate::support::method_ref::Subject;
+    pub use crate::support::overrides::{Instance, Meta};
 }
 
 /// What a message to an `async fn` method returns. It retains the receiver.

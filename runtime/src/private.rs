@@ -15,45 +15,40 @@ pub use objrt_macros::{
     generated, imp, method, msg_send, property, rename, sel, try_msg_send, without_allows,
 };
 
-pub use crate::class::block::{Block, BlockKind, MethodDescriptor, This};
 pub use crate::class::cache::guard_bits::GuardBit;
-pub use crate::class::data::ClassData;
-pub use crate::class::descriptor::{ClassDescriptor, ClassSpec, Root, construct};
-pub use crate::class::imp::closure_imp;
 pub use crate::class::linked::{
     LinkedClass, LinkedExtension, LinkedLoad, LinkedProtocol, collector,
 };
 pub use crate::class::protocol::{AnyConformer, ProtocolCache, ProtocolDescriptor, learn_protocol};
 pub use crate::class::supplied::*;
-pub use crate::dispatch::query::implements;
-pub use crate::dispatch::receiver::Destination;
-pub use crate::dispatch::site::{
-    Site, TypedSite, UNREAD, as_declared, class_object, learn_nothing,
+#[cfg(feature = "c-api")]
+pub use crate::ffi::thunk::NoThunk;
+#[cfg(feature = "c-api")]
+pub use crate::ffi::thunk::ThunkProbe;
+pub use crate::object::prop::downgrade;
+pub use crate::raw::{
+    Args, Block, BlockKind, ClassData, ClassDescriptor, ClassSpec, Kind, MethodDescriptor, Mut,
+    Opt, Own, Probe, Ref, Root, Shares, This, Unimplemented, as_object, closure_imp, construct,
+    super_of,
 };
-pub use crate::expansion::checks::{
+pub use crate::send::query::implements;
+pub use crate::send::receiver::Destination;
+pub use crate::send::site::{Site, TypedSite, UNREAD, as_declared, class_object, learn_nothing};
+pub use crate::support::checks::{
     Adopts, Checked, Compared, Differs, HasMethods, IsClass, IsClassParameter, IsCmdParameter,
     IsJsonParam, IsJsonResult, IsProtocol, IsSendable, IsSubclass, IsSuperclass, IsThreadSafe,
     Same, StandsFor, hook_types, require,
 };
-pub use crate::expansion::classify::Classify;
-pub use crate::expansion::declared::{Declares, Describer, Sites, Table};
-pub use crate::expansion::implement::ThreadSafe;
-pub use crate::expansion::method_ref::{Named, property_ref};
-pub use crate::expansion::overrides::{
+pub use crate::support::classify::Classify;
+pub use crate::support::declared::{Declares, Describer, Sites, Table};
+pub use crate::support::implement::ThreadSafe;
+pub use crate::support::method_ref::{Named, property_ref};
+pub use crate::support::overrides::{
     DeclaredAs, Find, ForBlock, Instance, Meta, Otherwise, Search, Top, in_category,
 };
-pub use crate::expansion::supers::super_of;
-pub use crate::expansion::verdict::{
+pub use crate::support::verdict::{
     Outcome, Verdict, calls_super, may_override, must_override, stop, unreached, verdict,
 };
-#[cfg(feature = "c-api")]
-pub use crate::ffi::thunk::{NoThunk, ThunkProbe};
-pub use crate::object::cast::Kind;
-pub use crate::object::prop::downgrade;
-pub use crate::object::traits::{Shares, as_object};
-pub use crate::types::abi::Args;
-pub use crate::types::facts::{Probe, Unimplemented};
-pub use crate::types::mode::{Mut, Opt, Own, Ref};
 pub use crate::types::selector::LazySel;
 pub use crate::{
     __class as class, __learn as learn, __link as link, __protocol as protocol,

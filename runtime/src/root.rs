@@ -5,13 +5,11 @@
 use std::panic::Location;
 use std::ptr;
 
-use crate::class::descriptor::{ClassDescriptor, ClassSpec, Root};
 use crate::class::supplied::Supplied;
-use crate::dispatch::describe::Anonymous;
-use crate::dispatch::{forward, lookup};
-use crate::expansion::overrides::Top;
-use crate::object::traits::Inherits;
-use crate::types::facts::Probe;
+use crate::raw::{ClassDescriptor, ClassSpec, Inherits, Probe, Root};
+use crate::send::describe::Anonymous;
+use crate::send::{forward, lookup};
+use crate::support::overrides::Top;
 use crate::{
     Class, ClassType, Id, Invocation, Object, Protocol, Sel, SendError, Signature, objc_class,
 };

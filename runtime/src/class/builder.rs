@@ -2,10 +2,10 @@
 
 use std::panic::Location;
 
-use super::data::ClassData;
 use super::mutate::{self, Place};
 use super::realize::BARE;
 use super::state;
+use crate::raw::ClassData;
 use crate::{Class, ClassError, Imp, Object, Protocol, Sel};
 
 /// Builds a class at run time. Objective-C's `objc_allocateClassPair` and

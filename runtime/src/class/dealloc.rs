@@ -7,10 +7,9 @@
 use std::panic::Location;
 use std::sync::Arc;
 
-use super::data::ClassData;
 use super::hooks::chain::Interceptor;
 use super::state::State;
-use crate::object::allocation;
+use crate::raw::{ClassData, allocation};
 use crate::{Invocation, Object, Sel, sel};
 
 #[inline]

@@ -134,7 +134,7 @@ impl fmt::Display for ClassError {
                 "the metaclass of {class} follows its class, and cannot be changed or extended \
                  on its own"
             ),
-            Self::Unplaced => write!(f, "the object is {}", crate::object::traits::UNPLACED),
+            Self::Unplaced => write!(f, "the object is {}", crate::raw::UNPLACED),
         }
     }
 }

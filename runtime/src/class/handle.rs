@@ -4,7 +4,7 @@ use std::fmt;
 use std::ops::Deref;
 use std::panic::{RefUnwindSafe, UnwindSafe};
 
-use super::data::ClassData;
+use crate::raw::ClassData;
 use crate::sync::Permanent;
 use crate::types::name::printable;
 use crate::{Object, Protocol, Sel};

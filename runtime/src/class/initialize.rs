@@ -3,9 +3,9 @@
 use std::sync::atomic::Ordering;
 
 use super::cache::forwarders::Forwarder;
-use super::data::{BLANK, ClassData};
 use super::state::{self, PROGRESS, State};
 use super::waiting::Task;
+use crate::raw::{BLANK, ClassData};
 use crate::sync::{Defer, ThreadId};
 
 #[derive(Clone, Copy, PartialEq, Eq)]

@@ -5,10 +5,9 @@
 
 #![allow(missing_docs, reason = "public only for the macros")]
 
-use super::block::ClassRef;
-use super::descriptor::ClassDescriptor;
 use super::register::Extension;
 use crate::Protocol;
+use crate::raw::{ClassDescriptor, ClassRef};
 
 #[derive(Debug)]
 pub struct LinkedClass(pub ClassRef);

@@ -2,9 +2,9 @@
 
 use std::cmp::Reverse;
 
-use super::block::Block;
 use super::state::{self, PROGRESS};
 use super::waiting::Task;
+use crate::raw::Block;
 use crate::sync::{Defer, ThreadId};
 
 #[derive(Default)]

@@ -1,9 +1,8 @@
 //! The descriptions of a class's fields and properties.
 
-use super::block::doc_text;
 use crate::encoding::Encoding;
 use crate::object::exchange::Stored;
-use crate::object::value_cell::Held;
+use crate::raw::{Held, doc_text};
 use crate::{Id, Sel, Type, Weak};
 
 /// A field of a compiled class. Objective-C's `Ivar`.

@@ -2,11 +2,9 @@
 
 use std::panic::Location;
 
-use super::block::{Block, MethodDescriptor};
-use super::data::ClassData;
-use super::imp::{Function, Imp};
 use super::state::State;
 use crate::Sel;
+use crate::raw::{Block, ClassData, Function, Imp, MethodDescriptor};
 use crate::sync::TableKey;
 use crate::types::shape::Shape;
 

@@ -3,14 +3,10 @@
 pub(crate) mod cache;
 pub(crate) mod hooks;
 
-pub(crate) mod block;
 pub(crate) mod builder;
-pub(crate) mod data;
 pub(crate) mod dealloc;
-pub(crate) mod descriptor;
 pub(crate) mod error;
 pub(crate) mod handle;
-pub(crate) mod imp;
 mod initialize;
 pub(crate) mod linked;
 mod load;

@@ -6,8 +6,8 @@
 use std::panic::Location;
 
 use super::cache::invalidate::Change;
-use super::data::ClassData;
 use super::state::{self, State};
+use crate::raw::ClassData;
 use crate::types::shape::Shape;
 use crate::{Class, ClassError, Imp, Method, Sel, Signature};
 

@@ -2,10 +2,9 @@
 
 use foldhash::HashMap;
 
-use super::data::ClassData;
-use super::descriptor::ClassDescriptor;
 use super::linked;
 use super::state::{self, State};
+use crate::raw::{ClassData, ClassDescriptor};
 use crate::sync::{AtomicRef, Interner};
 use crate::types::name::similar;
 use crate::{Class, ClassError, Object};

@@ -8,13 +8,12 @@ use std::sync::OnceLock;
 
 use foldhash::HashSet;
 
-use super::block::{MethodDescriptor, doc_text};
 use super::cache::invalidate::Change;
-use super::data::{ClassData, KIND_KEYS};
 use super::linked;
 use super::state::{self, State};
-use crate::object::cast::learn_pointers;
-use crate::object::traits::{Referent, as_object};
+use crate::raw::{
+    ClassData, KIND_KEYS, MethodDescriptor, Referent, as_object, doc_text, learn_pointers,
+};
 use crate::sync::{Permanent, TableKey};
 use crate::types::name::similar;
 use crate::{Class, ClassError, ClassType, Object, Sel, Signature};
@@ -167,7 +166,7 @@ impl Protocol {
     }
 
     #[inline]
-    pub(super) fn key(self) -> TableKey {
+    pub(crate) fn key(self) -> TableKey {
         *self.0.get().cache.key.get_or_init(|| KIND_KEYS.next())
     }
 

@@ -2,13 +2,10 @@
 
 use std::ptr;
 
-use super::block::Block;
-use super::data::ClassData;
-use super::descriptor::{ClassDescriptor, Root};
-use super::imp::{Function, Imp};
 use super::method_list::Declaration;
 use super::state::{self, State};
 use super::{linked, load};
+use crate::raw::{Block, ClassData, ClassDescriptor, Function, Imp, Root};
 use crate::root::OBJECT;
 use crate::sync::leak;
 use crate::{Class, Sel};

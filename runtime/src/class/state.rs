@@ -6,10 +6,8 @@ use std::sync::{Arc, Condvar, LazyLock, PoisonError};
 
 use foldhash::{HashMap, HashSet};
 
-use super::block::Block;
 use super::cache::guard_bits::{Bits, GuardBit};
 use super::cache::invalidate::Usage;
-use super::data::ClassData;
 use super::hooks::chain::Interceptor;
 use super::initialize::Initialization;
 use super::load::Loads;
@@ -17,6 +15,7 @@ use super::method_list::MethodList;
 use super::names::Names;
 use super::register::Extension;
 use super::waiting::Task;
+use crate::raw::{Block, ClassData};
 use crate::sync::{self, Mutex, MutexGuard, ThreadId};
 use crate::{Protocol, Sel};
 

@@ -8,7 +8,7 @@
 
 use std::marker::PhantomData;
 
-use super::block::{Block, MethodDescriptor};
+use crate::raw::{Block, MethodDescriptor};
 
 pub trait OnePlainImplThenMarkTheRestAsExtension {
     const BLOCK: &'static Block;

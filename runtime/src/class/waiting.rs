@@ -1,7 +1,7 @@
 //! Waiting for another thread's `+initialize` or `#[load]`, unless that would deadlock.
 
-use super::data::ClassData;
 use super::state::{Locked, State};
+use crate::raw::ClassData;
 use crate::sync::ThreadId;
 
 #[derive(Clone, Copy)]

@@ -2,8 +2,8 @@
 
 use super::foreign::Foreign;
 use super::prototype::Prototype;
-use crate::class::data::ClassData;
 use crate::class::state::State;
+use crate::raw::ClassData;
 use crate::{ClassError, Imp, Sel, Signature};
 
 impl State {

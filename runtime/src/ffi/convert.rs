@@ -9,7 +9,7 @@ use std::mem::MaybeUninit;
 
 use super::ownership::{self, RawId};
 use crate::encoding::Derived;
-use crate::types::mode::{Mode, Opt, Own, Ref};
+use crate::raw::{Mode, Opt, Own, Ref};
 use crate::{Class, ClassType, Encode, Id, Referent, Sel};
 
 /// A parameter that a thunk can take. It admits no more than `Crossing::receive` does.

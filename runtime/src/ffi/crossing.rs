@@ -7,9 +7,8 @@ use std::mem::MaybeUninit;
 use super::c_type::CType;
 use super::plain;
 use crate::encoding::Encoding;
-use crate::object::cast::{Form, ObjectType};
+use crate::raw::{Form, ObjectType, Probe};
 use crate::sync::Interner;
-use crate::types::facts::Probe;
 use crate::{Class, Id, Object, Param, Passing, Sel, Type};
 
 /// A Rust type, paired with a C type that can stand for it.
@@ -164,7 +163,7 @@ impl fmt::Display for Refusal {
             Self::WrongType(param, encoding) => {
                 write!(f, "has the wrong type: `{param}` cannot cross as C's `{encoding}`")
             }
-            Self::Unplaced => write!(f, "is {}", crate::object::traits::UNPLACED),
+            Self::Unplaced => write!(f, "is {}", crate::raw::UNPLACED),
         }
     }
 }

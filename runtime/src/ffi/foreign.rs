@@ -12,12 +12,8 @@ use super::ownership;
 use super::prototype::Prototype;
 use super::transfer::Spill;
 use crate::class::dealloc;
-use crate::class::imp::ImpKind;
-use crate::object::allocation;
+use crate::raw::{Code, ImpKind, MAX_ARGS, SlotState, allocation, any_value};
 use crate::sync::Interner;
-use crate::types::abi::Code;
-use crate::types::any_value;
-use crate::types::slot::{MAX_ARGS, SlotState};
 use crate::{Imp, Invocation, Param, Passing, SendError, Signature};
 
 /// A C function, with the prototype that C gave for it.

@@ -13,9 +13,9 @@ use super::lookup::Found;
 use super::prototype::Prototype;
 use super::stub::{self, Errand};
 use crate::class::cache::forwarders::Forwarder;
-use crate::dispatch::error::Hop;
-use crate::dispatch::forward::{forwarding_target, unrecognized};
-use crate::types::abi::Code;
+use crate::raw::Code;
+use crate::send::error::Hop;
+use crate::send::forward::{forwarding_target, unrecognized};
 use crate::{Class, Id, Object, Sel, SendError, Signature, try_msg_send};
 
 const MAX_HOPS: usize = 65_536;

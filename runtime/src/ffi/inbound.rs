@@ -10,13 +10,9 @@ use super::lookup::Found;
 use super::prototype::Prototype;
 use super::transfer::Spill;
 use crate::class::state;
-use crate::dispatch::invocation::reply::{Reply, Scratch};
-use crate::dispatch::invocation::{Frame, Sender};
-use crate::dispatch::receiver::Start;
-use crate::types::abi::Code;
-use crate::types::any_value::Room;
-use crate::types::slot::{MAX_ARGS, Slot};
-use crate::types::slots::Slots;
+use crate::raw::{Code, MAX_ARGS, Reply, Room, Scratch, Slot, Slots};
+use crate::send::invocation::{Frame, Sender};
+use crate::send::receiver::Start;
 use crate::{Invocation, Method, Object, Sel, SendError};
 
 /// The root's methods that answer `NO` or nil for a null argument, as `NSObject`'s do.

@@ -10,8 +10,8 @@ use libffi::middle::{Cif, Type};
 
 use super::c_type::CType;
 use crate::SendError;
+use crate::raw::Code;
 use crate::sync::{Mutex, Word, leak, lock};
-use crate::types::abi::Code;
 
 /// How a C function is called. Its first two arguments are the receiver and the selector.
 pub(super) struct Interface {

@@ -8,11 +8,10 @@ use super::prototype::Prototype;
 use super::stub::{self, Errand};
 use super::thunk::Relay;
 use crate::class::cache::route::Answer;
-use crate::class::data::ClassData;
 use crate::class::state;
-use crate::dispatch::{log, lookup};
+use crate::raw::{ClassData, Code};
+use crate::send::{log, lookup};
 use crate::sync::{Interner, TableKey};
-use crate::types::abi::Code;
 use crate::{Class, Imp, Object, Sel, SendError, Signature};
 
 /// How a send came to the class in which its lookup starts. A relay looks in the receiver's own

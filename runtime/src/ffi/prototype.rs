@@ -9,8 +9,8 @@ use super::failure::Unread;
 use super::interface::Interface;
 use crate::class::handle::MessageName;
 use crate::encoding::Encoding;
+use crate::raw::MAX_ARGS;
 use crate::sync::Interner;
-use crate::types::slot::MAX_ARGS;
 use crate::{Class, Param, Passing, Sel, SendError, Signature};
 
 /// Permanent, and one for each signature.

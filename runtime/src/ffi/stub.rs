@@ -10,10 +10,9 @@ use super::failure::{self, Unread};
 use super::forward::{self, Step};
 use super::inbound::Call;
 use super::prototype::Prototype;
-use crate::class::imp::ImpKind;
-use crate::dispatch::receiver::Start;
+use crate::raw::{Code, ImpKind};
+use crate::send::receiver::Start;
 use crate::sync::Interner;
-use crate::types::abi::Code;
 use crate::{Class, Imp, Sel, SendError, Signature};
 
 /// What a stub does with its call. A class is where the lookup of a send to `super` starts.

@@ -8,10 +8,7 @@ use std::ptr;
 use super::c_type::CType;
 use super::crossing::{CStruct, Carrier, Crossing, Refusal};
 use super::ownership::{self, RawId};
-use crate::object::cast::Form;
-use crate::types::any_ref::AnyRef;
-use crate::types::any_value::Room;
-use crate::types::slot::{Raw, Slot, SlotState};
+use crate::raw::{AnyRef, Form, Raw, Room, Slot, SlotState};
 use crate::{ClassType, Id, Object, Passing, Type};
 
 /// Where a value is kept if it has no place on the other side. It has nothing to drop.

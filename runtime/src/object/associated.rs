@@ -7,8 +7,8 @@ use std::sync::OnceLock;
 use std::sync::atomic::AtomicU8;
 use std::{fmt, iter, ptr};
 
-use super::value_cell::ValueCell;
 use crate::Object;
+use crate::raw::ValueCell;
 use crate::sync::outlive;
 
 /// The typed key of an associated value, which is how a category keeps state. A key is a `static`,

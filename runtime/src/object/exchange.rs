@@ -8,9 +8,8 @@ use std::cell::Cell;
 use std::mem;
 use std::sync::Arc;
 
-use super::value_cell::Held;
+use crate::raw::{AnyValue, Held};
 use crate::sync::{Defer, ThreadStack};
-use crate::types::any_value::AnyValue;
 
 /// What a watched `Prop` held before its first write, and after its last.
 pub(crate) struct Exchange {

@@ -36,7 +36,7 @@ impl Leak {
     }
 }
 
-pub(super) fn report(object: &Object, cause: LeakCause) {
+pub(crate) fn report(object: &Object, cause: LeakCause) {
     let class = object.isa().visible();
     let leak = Leak { class, cause };
     match &*HANDLERS.snapshot() {

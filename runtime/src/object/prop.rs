@@ -3,7 +3,7 @@
 use std::{fmt, ptr};
 
 use super::exchange::{self, Exchange, Stored};
-use super::value_cell::ValueCell;
+use crate::raw::ValueCell;
 use crate::{Id, Weak};
 
 /// A field that can be replaced through `&self`, from any thread.

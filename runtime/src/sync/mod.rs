@@ -7,21 +7,18 @@
 //!
 //! No user code runs under any of them, `Drop` included.
 
-mod atomic_ref;
 mod interner;
 mod listeners;
-mod permanent;
-mod table;
 mod thread_stack;
 mod token;
 
-pub(crate) use self::atomic_ref::{AtomicRef, FilledRef};
 pub(crate) use self::interner::Interner;
 pub(crate) use self::listeners::Listeners;
-pub(crate) use self::permanent::Permanent;
-pub(crate) use self::table::{AtomicKey, Table, TableKey, TableKeys, Word};
 pub(crate) use self::thread_stack::{Entering, ThreadStack};
 pub use self::token::Token;
+pub(crate) use crate::raw::{
+    AtomicKey, AtomicRef, FilledRef, Permanent, Table, TableKey, TableKeys, Word,
+};
 
 // `tests/loom` compiles the lock-free files over its own versions of these.
 pub(crate) use std::sync::{Mutex, MutexGuard, atomic};

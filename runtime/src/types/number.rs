@@ -3,9 +3,7 @@
 use std::fmt;
 use std::hash::{Hash, Hasher};
 
-use super::any_ref::AnyRef;
-use super::any_value::AnyValue;
-use super::ty::Type;
+use crate::raw::{AnyRef, AnyValue, Type};
 
 /// The value of any primitive number.
 #[derive(Clone, Copy, Debug)]

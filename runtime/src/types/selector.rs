@@ -1,10 +1,9 @@
 //! Interned method names.
 
 use std::cmp::Ordering;
-use std::fmt;
 use std::hash::{Hash, Hasher};
-use std::ptr;
 use std::sync::OnceLock;
+use std::{fmt, ptr};
 
 use super::name::{is_identifier, printable};
 use crate::sync::{FilledRef, Interner, TableKey, TableKeys};

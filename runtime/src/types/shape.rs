@@ -2,9 +2,8 @@
 
 use std::{fmt, ptr};
 
-use super::abi::Args;
 use super::encoding::Encoding;
-use super::ty::Type;
+use crate::raw::{Args, Type};
 use crate::sync::Interner;
 
 /// How an argument reaches its method.

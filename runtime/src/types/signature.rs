@@ -7,7 +7,7 @@ use std::str::FromStr;
 use super::encoding::{Encoding, MethodEncoding, ParseError};
 use super::selector::Sel;
 use super::shape::{Param, Shape};
-use super::ty::Type;
+use crate::raw::Type;
 
 /// The types of a method or a message. Objective-C's `NSMethodSignature`.
 ///

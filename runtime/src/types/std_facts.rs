@@ -11,7 +11,7 @@ macro_rules! learn_with_containers {
     };
 }
 
-pub(super) fn learn() {
+pub(crate) fn learn() {
     learn_with_containers!(bool, u8, i32, u32, i64, u64, usize, f32, f64);
     learn_with_containers!(String, &'static str, Id<Object>);
     crate::__learn!((), char, i8, i16, u16, isize, i128, u128, str);

@@ -12,16 +12,15 @@ mod models;
 mod shim;
 mod weakening;
 
-use shim::stand_ins::{ArcSwapOption, Type, cast, class};
+use shim::stand_ins::{ArcSwapOption, Type, class, raw};
 use shim::sync;
 
 #[allow(dead_code, reason = "the models use only what can race")]
 #[path = "../../../runtime/src"]
 mod runtime {
-    use crate::cast;
-    use crate::sync::{Mutex, atomic, lock, unlikely};
+    use crate::shim::stand_ins::cast::Form;
 
-    #[path = "sync/atomic_ref.rs"]
+    #[path = "raw/atomic_ref.rs"]
     pub mod atomic_ref;
     #[path = "object/counts.rs"]
     pub mod counts;
@@ -29,8 +28,8 @@ mod runtime {
     pub mod guard_bits;
     #[path = "class/cache/route.rs"]
     pub mod route;
-    #[path = "sync/table.rs"]
+    #[path = "raw/table.rs"]
     pub mod table;
-    #[path = "object/value_cell.rs"]
+    #[path = "raw/value_cell.rs"]
     pub mod value_cell;
 }

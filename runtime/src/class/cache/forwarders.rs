@@ -5,10 +5,8 @@
 
 use std::sync::atomic::{AtomicU16, Ordering};
 
-use crate::class::block::BlockKind;
-use crate::class::data::ClassData;
-use crate::class::imp::ImpKind;
 use crate::class::state::{self, State};
+use crate::raw::{BlockKind, ClassData, ImpKind};
 use crate::root::OBJECT;
 use crate::{Sel, sel};
 

@@ -9,9 +9,9 @@ use super::forwarders::Forwarder;
 use super::guard_bits::{Bits, GuardBit};
 use super::route::Route;
 use crate::Sel;
-use crate::class::data::ClassData;
 use crate::class::dealloc;
 use crate::class::state::State;
+use crate::raw::ClassData;
 use crate::sync::{TableKey, leak};
 
 #[derive(Clone, Copy, PartialEq, Eq)]

@@ -14,7 +14,7 @@ use std::sync::Arc;
 use arc_swap::ArcSwapOption;
 
 use crate::class::hooks::chain::Chain;
-use crate::class::imp::Function;
+use crate::raw::Function;
 use crate::sync::AtomicRef;
 use crate::sync::atomic::{AtomicU8, Ordering};
 

@@ -6,10 +6,8 @@ use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, Ordering};
 
 use super::pointcut::Pointcut;
-use crate::class::data::ClassData;
-use crate::class::imp::InvocationFn;
 use crate::class::state::State;
-use crate::dispatch::passage::TypedHook;
+use crate::raw::{ClassData, InvocationFn, TypedHook};
 use crate::{Imp, Sel, Type};
 
 /// One installed hook.

@@ -5,8 +5,8 @@
 
 use crate::Object;
 use crate::class::cache::invalidate::Change;
-use crate::class::data::ClassData;
 use crate::class::state::{self, State};
+use crate::raw::ClassData;
 
 impl State {
     /// The hidden class of the placed `object`, which gets one if it has none.

@@ -5,8 +5,8 @@ use std::fmt;
 use std::sync::Arc;
 
 use super::pattern;
-use crate::class::data::ClassData;
 use crate::class::state::{self, State};
+use crate::raw::ClassData;
 use crate::root::OBJECT;
 use crate::{Class, Protocol, Sel};
 

@@ -8,9 +8,8 @@ use std::mem::offset_of;
 
 use super::{Super, Via, miss};
 use crate::Sel;
-use crate::class::data::ClassData;
+use crate::raw::{ClassData, Code};
 use crate::sync::Table;
-use crate::types::abi::Code;
 
 // `ldar` takes no offset, and `cbz` no value to compare with.
 const _: () = assert!(Table::<Code>::LAYOUT.key == 0 && Table::<Code>::LAYOUT.vacant == 0);

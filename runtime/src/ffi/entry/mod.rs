@@ -38,7 +38,7 @@ use super::failure::Unread;
 use super::lookup::{self, Via};
 use super::stub::{self, Errand};
 use super::{failure, inbound};
-use crate::class::data::ClassData;
+use crate::raw::ClassData;
 use crate::sync::Word;
 use crate::{Object, Sel};
 

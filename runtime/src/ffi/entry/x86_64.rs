@@ -8,9 +8,8 @@ use std::ptr;
 
 use super::{Super, Via, miss};
 use crate::Sel;
-use crate::class::data::ClassData;
+use crate::raw::{ClassData, Code};
 use crate::sync::{Interner, Table};
-use crate::types::abi::Code;
 
 /// `$start` leaves the receiver in `$this` and the class in `r10`, or jumps to `5f` for nil or to
 /// `4f` to let the lookup complain. `$zero` makes the result of a send to nil.

@@ -8,8 +8,8 @@ use crate::class::state;
 use crate::ffi::failure::{Outcome, noting};
 use crate::ffi::prototype::Prototype;
 use crate::ffi::stub;
+use crate::raw::Code;
 use crate::sync::{Interner, Word};
-use crate::types::abi::Code;
 use crate::{Class, ClassError, Imp, Method, Sel, Signature};
 
 /// C's `IMP`.

@@ -4,7 +4,7 @@ use std::{iter, ptr};
 
 use crate::modes::Instance;
 use crate::object::exchange::{self, Exchange, Stored};
-use crate::object::value_cell::Held;
+use crate::raw::Held;
 use crate::{ClassType, HasClass, MethodRef, Object, Property, SendError};
 
 /// Where the values of one object's property come from.

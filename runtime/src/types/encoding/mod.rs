@@ -33,5 +33,9 @@ pub use parse::{MAX_DEPTH, MAX_LEN};
 #[doc(hidden)]
 pub use proof::Proof;
 #[doc(hidden)]
-pub use shape::{Derived, Member, Shape};
+pub use shape::Derived;
+#[doc(hidden)]
+pub use shape::Member;
+#[doc(hidden)]
+pub use shape::Shape;
 pub use tree::{BitField, Encoding, Field, Qualifier, Record};

@@ -10,10 +10,10 @@ pub mod class {
             pub type Chain = crate::models::Payload;
         }
     }
+}
 
-    pub mod imp {
-        pub type Function = crate::models::Payload;
-    }
+pub mod raw {
+    pub type Function = crate::models::Payload;
 }
 
 pub mod cast {

@@ -1,0 +1,68 @@
+//! Making an instance of a class that is known only at run time.
+
+use crate::raw::{Arguments, Function};
+use crate::send::invocation::Sender;
+use crate::{Class, ClassError, Id, Object, Sel, SendError, Value, sel};
+
+impl Class {
+    /// Makes an instance, through the `#[constructor]` of the nearest compiled class, or without
+    /// one through its `Default`.
+    ///
+    /// # Errors
+    ///
+    /// If the class has neither, the arguments do not fit, or this is a metaclass.
+    #[track_caller]
+    pub fn instantiate(
+        self,
+        args: impl IntoIterator<Item = Value>,
+    ) -> Result<Id<Object>, SendError> {
+        self.instantiate_with(&mut args.into_iter())
+    }
+
+    #[track_caller]
+    fn instantiate_with(
+        self,
+        args: &mut dyn Iterator<Item = Value>,
+    ) -> Result<Id<Object>, SendError> {
+        if self.is_metaclass() {
+            return Err(ClassError::Metaclass { class: self }.into());
+        }
+        let descriptor = self.data().descriptor;
+        let constructed = match descriptor.constructor {
+            Some(method) => {
+                let function = Function::compiled(method);
+                let name = Sel::from_static(method.name());
+                function
+                    .map(|function| self.construct(&function, name, args))
+                    .transpose()?
+                    .flatten()
+            }
+            None => match args.count() {
+                0 => (descriptor.default)(),
+                found => {
+                    let (class, selector) = (self.metaclass(), sel!(default));
+                    return Err(SendError::ArgumentCount { class, selector, expected: 0, found });
+                }
+            },
+        };
+        let object = constructed.ok_or(SendError::NoConstructor { class: self })?;
+        if object.isa().visible() != self {
+            object.adopt_class(self)?;
+        }
+        Ok(object)
+    }
+
+    #[track_caller]
+    fn construct(
+        self,
+        function: &Function,
+        name: Sel,
+        args: &mut dyn Iterator<Item = Value>,
+    ) -> Result<Option<Id<Object>>, SendError> {
+        let mut arguments = Arguments::default();
+        arguments.push_values(args, Some(function.shape));
+        let object = arguments
+            .send(&self, name, Sender::here(true), |invocation| invocation.call(function))?;
+        Ok(object.and_then(|object| object.downcast().ok()))
+    }
+}

@@ -1,0 +1,89 @@
+//! An invocation's arguments and result as `Value`s, for forwarders that know no types.
+
+use crate::raw::AnyValue;
+use crate::{Invocation, Param, Passing, SendError, Value};
+
+impl Invocation {
+    /// A copy of an argument: a `String` for a `&str`, an `Id` for an object, and nil for a `None`.
+    ///
+    /// # Errors
+    ///
+    /// If the argument does not exist, has been moved out, or is not known to be
+    /// `Clone + Send + Sync`.
+    pub fn arg_value(&self, index: usize) -> Result<Value, SendError> {
+        self.own_arg(index)?.map_or_else(|| Ok(Value::nil()), |arg| self.to_value(arg))
+    }
+
+    /// [`arg_value`](Self::arg_value) for each argument.
+    ///
+    /// # Errors
+    ///
+    /// As for `arg_value`.
+    pub fn arg_values(&self) -> Result<Vec<Value>, SendError> {
+        (0..self.arg_count()).map(|index| self.arg_value(index)).collect()
+    }
+
+    /// Like [`set_arg`](Self::set_arg), converting `value` to the type that the sender passed.
+    ///
+    /// # Errors
+    ///
+    /// If that would lose anything, or the argument does not exist.
+    pub fn set_arg_value(&mut self, index: usize, value: Value) -> Result<(), SendError> {
+        let (param, _) = self.arg_param(index)?;
+        if param.passing() == Passing::Optional && value.is_nil() {
+            return self.clear_arg(index);
+        }
+        let number = value.as_number();
+        let outcome = self.set_erased_arg(index, value.fit(param));
+        outcome.map_err(|error| self.out_of_range(index, param, number).unwrap_or(error))
+    }
+
+    /// Like [`push_arg`](Self::push_arg). The value is converted to the type of whichever
+    /// parameter it comes to fill.
+    pub fn push_arg_value(&mut self, value: Value) {
+        self.push_erased_arg(value.into_erased(), true);
+    }
+
+    /// A copy of the result.
+    ///
+    /// # Errors
+    ///
+    /// If there is none yet, or it is not known to be `Clone + Send + Sync`.
+    pub fn result_value(&self) -> Result<Value, SendError> {
+        self.to_value(self.clone_result()?)
+    }
+
+    /// Moves the result out, leaving none.
+    ///
+    /// # Errors
+    ///
+    /// If there is none yet, or it is not known to be `Send + Sync`, in which case it stays.
+    pub fn take_result_value(&mut self) -> Result<Value, SendError> {
+        let ty = self.held_result()?.ty();
+        match ty.is_thread_safe() {
+            true => Ok(Value::from_reply(self.0.reply.take())),
+            false => Err(self.missing_trait(ty, "Send + Sync", PURPOSE)),
+        }
+    }
+
+    /// Like [`set_result`](Self::set_result), converting `value` to the type that the sender
+    /// expects.
+    ///
+    /// # Errors
+    ///
+    /// If that would lose anything.
+    pub fn set_result_value(&mut self, value: Value) -> Result<(), SendError> {
+        let result = match self.result_type() {
+            Some(wanted) => value.fit(Param::new(Passing::Owned, wanted)),
+            None => value.into_erased(),
+        };
+        self.set_erased_result(result)
+    }
+
+    fn to_value(&self, value: AnyValue) -> Result<Value, SendError> {
+        Value::from_erased(value)
+            .map_err(|value| self.missing_trait(value.ty(), "Send + Sync", PURPOSE))
+    }
+}
+
+const PURPOSE: &str = "making a `Value`";

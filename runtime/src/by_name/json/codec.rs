@@ -1,0 +1,172 @@
+//! What `#[export]` instantiates: typed code from JSON arguments to a message, and back.
+
+#![allow(missing_docs, reason = "public only for the macros")]
+
+use std::marker::PhantomData;
+
+use serde::Serialize;
+use serde::de::DeserializeOwned;
+use serde_json::Value as Json;
+
+use super::arguments::{Untrusted, bind, decode};
+use super::export::Export;
+use super::shortest::Shortest;
+use crate::by_name::error::Withheld;
+use crate::raw::{Args, MethodDescriptor, Mode, Opt, Own, Ref};
+use crate::send::site::learn_nothing;
+use crate::{CallError, MethodFuture, Object, SendError, Type};
+
+type Outcome = Result<Json, SendError>;
+
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Codec {
+    pub(super) call: Call,
+    pub(super) result: fn() -> Type,
+}
+
+#[derive(Clone, Copy, Debug)]
+pub(super) enum Call {
+    Sync(fn(Export, &Object, Untrusted<'_>) -> Outcome),
+    Async(fn(Export, &Object, Untrusted<'_>) -> Result<MethodFuture<Outcome>, SendError>),
+}
+
+#[doc(hidden)]
+impl MethodDescriptor {
+    pub const fn exported<A: JsonArgs, R: JsonResult>(mut self) -> Self {
+        self.codec =
+            Some(&const { Codec { call: Call::Sync(call::<A, R>), result: Type::of::<R> } });
+        self
+    }
+
+    pub const fn exported_async<A: JsonArgs, R: JsonResult>(mut self) -> Self {
+        self.codec =
+            Some(&const { Codec { call: Call::Async(start::<A, R>), result: Type::of::<R> } });
+        self
+    }
+}
+
+fn call<A: JsonArgs, R: JsonResult>(export: Export, to: &Object, args: Untrusted<'_>) -> Outcome {
+    encode(export, A::send::<R>(export, to, args)?)
+}
+
+fn start<A: JsonArgs, R: JsonResult>(
+    export: Export,
+    to: &Object,
+    args: Untrusted<'_>,
+) -> Result<MethodFuture<Outcome>, SendError> {
+    let work = A::send::<MethodFuture<R>>(export, to, args)?;
+    Ok(Box::pin(async move { encode(export, work.await) }))
+}
+
+#[inline]
+fn encode(export: Export, result: impl JsonResult) -> Outcome {
+    result.into_json().map_err(|error| {
+        let reason = error.to_string();
+        export.error(|class, method| CallError::BadResult { class, method, reason })
+    })
+}
+
+/// The runtime's own errors can name any selector. What a hook or forwarder wrote is its own affair.
+#[cold]
+fn withhold(export: Export, error: SendError) -> SendError {
+    match error {
+        SendError::Other(_) => error,
+        _ => export.error(|class, method| CallError::Undelivered {
+            class,
+            method,
+            cause: Withheld(error),
+        }),
+    }
+}
+
+pub trait JsonResult: 'static {
+    fn into_json(self) -> serde_json::Result<Json>;
+}
+
+impl<T: Serialize + 'static> JsonResult for T {
+    #[inline]
+    fn into_json(self) -> serde_json::Result<Json> {
+        serde_json::to_value(Shortest(&self))
+    }
+}
+
+pub trait JsonParam: Mode {
+    const MODE: Self;
+
+    type Decoded: DeserializeOwned;
+
+    /// `place` keeps what a borrowed argument borrows from.
+    fn pass(decoded: Self::Decoded, place: &mut Option<Self::Decoded>) -> Self::Value<'_>;
+}
+
+impl<T: DeserializeOwned + 'static> JsonParam for Own<T> {
+    const MODE: Self = Self(PhantomData);
+
+    type Decoded = T;
+
+    fn pass(decoded: T, _: &mut Option<T>) -> T {
+        decoded
+    }
+}
+
+// `Box` owns `str` and slices as well as sized types, and unlike `ToOwned` needs no `Clone`.
+impl<T: ?Sized + 'static> JsonParam for Ref<T>
+where
+    Box<T>: DeserializeOwned,
+{
+    const MODE: Self = Self(PhantomData);
+
+    type Decoded = Box<T>;
+
+    fn pass(decoded: Box<T>, place: &mut Option<Box<T>>) -> &T {
+        place.insert(decoded)
+    }
+}
+
+impl<T: ?Sized + 'static> JsonParam for Opt<T>
+where
+    Box<T>: DeserializeOwned,
+{
+    const MODE: Self = Self(PhantomData);
+
+    type Decoded = Option<Box<T>>;
+
+    fn pass(decoded: Self::Decoded, place: &mut Option<Self::Decoded>) -> Option<&T> {
+        place.insert(decoded).as_deref()
+    }
+}
+
+pub trait JsonArgs: Args {
+    /// Decodes every argument, and only then sends the message.
+    fn send<R: 'static>(export: Export, to: &Object, args: Untrusted<'_>) -> Result<R, SendError>;
+}
+
+macro_rules! json_args {
+    ($($mode:ident $value:ident)*) => {
+        impl<$($mode: JsonParam),*> JsonArgs for ($($mode,)*) {
+            #[inline(always)]
+            #[allow(unused_mut, unused_variables)]
+            fn send<R: 'static>(
+                export: Export,
+                to: &Object,
+                mut args: Untrusted<'_>,
+            ) -> Result<R, SendError> {
+                let [$($value),*] = bind(export, &mut args)?;
+                let mut indices = 0..;
+                $(let $value = decode(export, indices.next().unwrap_or(0), $value)?;)*
+                args.emptied();
+                let modes = ($($mode::MODE,)*);
+                (export.site())
+                    .try_msg_send(to, modes, ($($mode::pass($value, &mut None),)*), learn_nothing)
+                    .map_err(|error| withhold(export, error))
+            }
+        }
+        json_args!(@fewer $($mode $value)*);
+    };
+    (@fewer) => {};
+    (@fewer $mode:ident $value:ident $($rest:tt)*) => {
+        json_args!($($rest)*);
+    };
+}
+
+json_args!(A a B b C c D d E e F f G g H h I i J j K k L l);

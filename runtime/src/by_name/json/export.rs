@@ -1,0 +1,150 @@
+//! The methods that a class exports, and finding one by name.
+
+use std::{fmt, iter};
+
+use super::codec::{Call, Codec};
+use crate::by_name::limits;
+use crate::class::state;
+use crate::raw::{MethodDescriptor, doc_text};
+use crate::send::site::Site;
+use crate::sync::Interner;
+use crate::{CallError, Class, Object, Param, Sel, SendError, Type};
+
+/// A method marked `#[export]`, as one class has it. It displays as the line that a `help`
+/// command would show: `greet(other: &str) -> String`. Needs the feature `serde`.
+#[derive(Clone, Copy)]
+pub struct Export(&'static ExportData);
+
+struct ExportData {
+    class: Class,
+    name: &'static str,
+    param_names: Vec<&'static str>,
+    method: &'static MethodDescriptor,
+    codec: Codec,
+    site: Site,
+}
+
+/// By class and name. Only names that a class does export are ever added.
+static EXPORTS: Interner<ExportData> = Interner::new();
+
+impl Class {
+    /// The `#[export]` methods of this class's instances, inherited ones included, by name. For
+    /// exported class methods, ask the [metaclass](Self::metaclass). Needs the feature `serde`.
+    pub fn exports(self) -> Vec<Export> {
+        let methods = self.exported_methods().into_iter();
+        let mut exports: Vec<_> = methods.map(|method| Export::intern(self, method)).collect();
+        exports.sort_by_key(|export| export.name());
+        exports.dedup_by_key(|export| export.name());
+        exports
+    }
+
+    /// The declarations that say `#[export]`, nearest first.
+    fn exported_methods(self) -> Vec<(&'static MethodDescriptor, Codec)> {
+        let state = state::lock();
+        let ancestry = self.data().plain().ancestry();
+        let blocks = ancestry.flat_map(|class| state[class].blocks.iter().rev());
+        (blocks.flat_map(|block| (block.methods)()))
+            .filter(|method| method.receiver.is_none() == self.is_metaclass())
+            .filter_map(|method| Some((method, *method.codec?)))
+            .collect()
+    }
+}
+
+impl Export {
+    #[inline(always)]
+    pub(super) fn find(receiver: &Object, name: &str) -> Result<Self, SendError> {
+        limits::check_name(name)?;
+        let class = receiver.isa().visible();
+        match EXPORTS.get((class, name), |own| own.class == class && own.name == name) {
+            Some(export) => Ok(Self(export)),
+            None => Self::search(receiver, name),
+        }
+    }
+
+    #[cold]
+    fn search(receiver: &Object, name: &str) -> Result<Self, SendError> {
+        let class = crate::by_name::class_of(receiver)?;
+        match class.exported_methods().into_iter().find(|(method, _)| method.name() == name) {
+            Some(method) => Ok(Self::intern(class, method)),
+            None => Err(CallError::NotExported { class, name: name.to_owned() }.into()),
+        }
+    }
+
+    fn intern(class: Class, (method, codec): (&'static MethodDescriptor, Codec)) -> Self {
+        let name = method.name();
+        let make = || {
+            let (param_names, site) = (method.param_names().collect(), Site::new(method.selector));
+            ExportData { class, name, param_names, method, codec, site }
+        };
+        Self(EXPORTS.intern((class, name), |own| own.class == class && own.name == name, make))
+    }
+
+    /// The name by which it is called, which is that of its Rust fn.
+    pub fn name(self) -> &'static str {
+        self.0.name
+    }
+
+    /// The selector that a call sends.
+    pub fn selector(self) -> Sel {
+        Sel::from_static(self.0.method.selector)
+    }
+
+    /// The name and type of each parameter.
+    pub fn params(self) -> Vec<(&'static str, Param)> {
+        let types = &(self.0.method.shape)().params;
+        iter::zip(self.param_names().iter().copied(), types.iter().copied()).collect()
+    }
+
+    /// The type of the result. For an `async fn`, it is the future's output.
+    pub fn result(self) -> Type {
+        (self.0.codec.result)()
+    }
+
+    /// Whether it is an `async fn`, which only `perform_json_async` can call.
+    pub fn is_async(self) -> bool {
+        matches!(self.call(), Call::Async(_))
+    }
+
+    /// Its doc comment, which may be empty.
+    pub fn doc(self) -> String {
+        doc_text(self.0.method.doc)
+    }
+
+    #[inline]
+    pub(super) fn param_names(self) -> &'static [&'static str] {
+        &self.0.param_names
+    }
+
+    #[inline]
+    pub(super) fn call(self) -> Call {
+        self.0.codec.call
+    }
+
+    #[inline]
+    pub(super) fn site(self) -> &'static Site {
+        &self.0.site
+    }
+
+    #[cold]
+    pub(super) fn error(self, make: impl FnOnce(Class, &'static str) -> CallError) -> SendError {
+        make(self.0.class, self.name()).into()
+    }
+}
+
+impl fmt::Display for Export {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let params = self.params().into_iter().map(|(name, ty)| format!("{name}: {ty}"));
+        let prefix = if self.is_async() { "async " } else { "" };
+        write!(f, "{prefix}{}({})", self.name(), params.collect::<Vec<_>>().join(", "))?;
+        match self.result() {
+            result if result.is::<()>() => Ok(()),
+            result => write!(f, " -> {result}"),
+        }
+    }
+}
+
+impl fmt::Debug for Export {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(f, "Export({self})")
+    }
+}

@@ -1,0 +1,30 @@
+//! Calls whose selector and arguments arrive as data.
+//!
+//! Text from outside is only ever looked up, never interned, so unknown names cost no memory.
+
+pub(crate) mod boxed;
+mod direct;
+pub(crate) mod error;
+mod instantiate;
+mod invocation;
+#[cfg(feature = "serde")]
+pub(crate) mod json;
+mod keys;
+pub mod limits;
+#[cfg(not(feature = "serde"))]
+mod no_json;
+mod perform;
+pub(crate) mod stored;
+pub(crate) mod value;
+
+use crate::raw::UNPLACED;
+use crate::{Class, Object, SendError};
+
+/// The class in which to look a name up. No selector is known yet for `SendError::Unplaced`.
+#[inline]
+fn class_of(receiver: &Object) -> Result<Class, SendError> {
+    match receiver.is_placed() {
+        true => Ok(receiver.isa().visible()),
+        false => Err(SendError::other(format!("a call by name was made on {UNPLACED}"))),
+    }
+}

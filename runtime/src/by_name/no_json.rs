@@ -1,0 +1,22 @@
+//! What `#[export]` finds without the `serde` feature: a compile error that says so.
+
+#![allow(missing_docs, reason = "public only for the macros")]
+
+use crate::raw::MethodDescriptor;
+
+#[diagnostic::on_unimplemented(
+    message = "`#[export]` needs objrt's `serde` feature",
+    label = "add `features = [\"serde\"]` to the dependency on objrt"
+)]
+pub trait SerdeFeature {}
+
+#[doc(hidden)]
+impl MethodDescriptor {
+    pub const fn exported<A: SerdeFeature, R>(self) -> Self {
+        self
+    }
+
+    pub const fn exported_async<A: SerdeFeature, R>(self) -> Self {
+        self
+    }
+}

@@ -1,0 +1,166 @@
+//! An owned copy of an invocation.
+
+use std::fmt;
+
+use super::direct;
+use crate::raw::Arguments;
+use crate::send::invocation::Sender;
+use crate::send::receiver::Start;
+use crate::sync::outlive;
+use crate::{ClassType, Id, Invocation, Object, Param, Passing, Sel, SendError, Value, Weak};
+
+/// A message that can be kept, sent to another thread, and replayed any number of times.
+/// Objective-C's `NSInvocation` after `retainArguments`.
+///
+/// [`Invocation::to_stored`] makes one. It owns its arguments: objects are retained, and other
+/// values cloned. A `&mut` argument is replayed as a fresh clone.
+pub struct StoredInvocation {
+    target: Target,
+    selector: Sel,
+    args: Vec<StoredArg>,
+}
+
+enum Target {
+    Strong(Id<Object>),
+    Weak(Weak<Object>),
+}
+
+struct StoredArg {
+    param: Param,
+    is_lendable: bool,
+    value: Option<Value>,
+}
+
+impl Invocation {
+    /// Copies the current target, selector and arguments. This invocation keeps its own.
+    ///
+    /// # Errors
+    ///
+    /// If an argument has been moved out, or is not known to be `Clone + Send + Sync`.
+    pub fn to_stored(&self) -> Result<StoredInvocation, SendError> {
+        const PURPOSE: &str = "storing an invocation";
+        let selector = self.selector();
+        if !self.target().is_placed() {
+            return Err(SendError::Unplaced { selector });
+        }
+        let store = |index| {
+            let (param, is_lendable) = self.arg_param(index)?;
+            let value = self.own_arg(index)?.map(Value::from_erased).transpose();
+            let value =
+                value.map_err(|value| self.missing_trait(value.ty(), "Send + Sync", PURPOSE))?;
+            Ok(StoredArg { param, is_lendable, value })
+        };
+        let args = (0..self.arg_count()).map(store).collect::<Result<_, SendError>>()?;
+        let target = Target::Strong(self.target().retain());
+        Ok(StoredInvocation { target, selector, args })
+    }
+}
+
+impl StoredInvocation {
+    /// The object that the message is for, unless it was held weakly and has gone.
+    pub fn target(&self) -> Option<Id<Object>> {
+        match &self.target {
+            Target::Strong(target) => Some(target.clone()),
+            Target::Weak(target) => target.upgrade(),
+        }
+    }
+
+    /// Changes the target.
+    pub fn set_target<T: ?Sized>(&mut self, target: Id<T>) {
+        self.target = Target::Strong(target.into_object());
+    }
+
+    /// Changes the target, without keeping it alive: for a message that the target itself owns,
+    /// as on its undo stack.
+    pub fn set_weak_target<T: ?Sized>(&mut self, target: &Id<T>) {
+        self.target = Target::Weak(Id::downgrade(&target.object().retain()));
+    }
+
+    /// The selector.
+    pub fn selector(&self) -> Sel {
+        self.selector
+    }
+
+    /// The number of arguments.
+    pub fn arg_count(&self) -> usize {
+        self.args.len()
+    }
+
+    /// What is stored for an argument: a `String` for a `&str`, an `Id` for an object, and nothing
+    /// for a `None`.
+    pub fn arg(&self, index: usize) -> Option<&Value> {
+        self.args.get(index)?.value.as_ref()
+    }
+
+    /// Sends the message to its target, and returns the result. If the target has gone, nothing
+    /// runs and the result is `()`.
+    ///
+    /// # Errors
+    ///
+    /// If the send fails, or the method's result is not known to be `Send + Sync`.
+    #[track_caller]
+    pub fn replay(&self) -> Result<Value, SendError> {
+        match &self.target {
+            Target::Strong(target) => self.replay_with_target(target),
+            Target::Weak(target) => match target.upgrade() {
+                Some(target) => outlive(self.replay_with_target(&target), target),
+                None => Ok(Value::from(())),
+            },
+        }
+    }
+
+    /// Like [`replay`](Self::replay), but to `target`.
+    ///
+    /// # Errors
+    ///
+    /// As for `replay`.
+    #[track_caller]
+    pub fn replay_with_target(&self, target: &Object) -> Result<Value, SendError> {
+        let args = self.args.iter().map(|arg| (arg.param, arg.value.as_ref()));
+        match direct::try_replay(target, self.selector, args) {
+            Some(result) => Ok(result),
+            None => self.replay_as_invocation(target),
+        }
+    }
+
+    #[inline(never)]
+    #[track_caller]
+    fn replay_as_invocation(&self, target: &Object) -> Result<Value, SendError> {
+        let mut arguments = Arguments::default();
+        for StoredArg { param, is_lendable, value } in &self.args {
+            let value = value.as_ref().map(Value::as_erased);
+            let missing = |name| {
+                let (selector, ty, purpose) =
+                    (self.selector, param.ty(), "replaying an invocation");
+                SendError::MissingTrait { selector, ty, name, purpose }
+            };
+            let (is_added, needs) = match param.passing() {
+                Passing::Owned | Passing::Mutable => {
+                    let is_lendable = *is_lendable || param.passing() == Passing::Mutable;
+                    (
+                        value
+                            .is_some_and(|value| arguments.push_clone(value.borrow(), is_lendable)),
+                        "Clone",
+                    )
+                }
+                // This fails only for an unsendable object, on another thread.
+                _ => (arguments.push_borrow(*param, value), "Send + Sync"),
+            };
+            if !is_added {
+                return Err(missing(needs));
+            }
+        }
+        let send = |invocation: &mut Invocation| invocation.send(Start::OwnClass, None);
+        arguments.send(target, self.selector, Sender::here(true), send).map(Value::from_reply)
+    }
+}
+
+impl fmt::Debug for StoredInvocation {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let args: Vec<_> = self.args.iter().map(|arg| &arg.value).collect();
+        f.debug_struct("StoredInvocation")
+            .field("selector", &self.selector)
+            .field("args", &args)
+            .finish_non_exhaustive()
+    }
+}

@@ -1,0 +1,300 @@
+//! A value of any type that a message can carry.
+
+use std::any::TypeId;
+use std::error::Error;
+use std::fmt;
+use std::sync::OnceLock;
+
+use crate::raw::{AnyRef, AnyValue, SyncValue};
+use crate::types::number::{Number, Numeric};
+use crate::{Class, Id, Object, Referent, Sel, SendError, Type};
+
+/// Any argument or result of a message, owned.
+///
+/// Nil, bools, numbers and anything else of up to three words are stored in place, with no
+/// allocation. A value keeps the type that it was made from, and converts only where nothing is
+/// lost: a number to another number type that has it, nil to `None`, and `T` to or from `Some`.
+///
+/// ```
+/// use objrt::prelude::*;
+///
+/// assert_eq!(Value::from(200).downcast::<u8>()?, 200);
+/// assert!(Value::from(300).downcast::<u8>().is_err());
+/// assert_eq!(Value::from("Ann").as_str(), Some("Ann"));
+/// assert_eq!(msg_send![Value::from(1.5), description => String], "1.5");
+/// # Ok::<(), SendError>(())
+/// ```
+pub struct Value {
+    inner: SyncValue,
+    /// Made when the value first receives a message.
+    pub(super) boxed: OnceLock<Id<Object>>,
+}
+
+// As with an `Id`, what is inside looks after itself.
+impl std::panic::RefUnwindSafe for Value {}
+
+impl Value {
+    /// Wraps any value. A `Value` is not wrapped again.
+    #[inline]
+    pub fn new<T: Send + Sync + 'static>(value: T) -> Self {
+        if TypeId::of::<T>() == TypeId::of::<Self>() {
+            return Self::unwrap(AnyValue::new(value));
+        }
+        Self { inner: SyncValue::new(value), boxed: OnceLock::new() }
+    }
+
+    /// No value: the result of a method that returns `()`, and a `None` for any `Option`.
+    #[inline]
+    pub fn nil() -> Self {
+        Self::new(())
+    }
+
+    #[cold]
+    fn unwrap(nested: AnyValue) -> Self {
+        nested.downcast().ok().expect("it holds a `Value`")
+    }
+
+    /// Gives `value` back unless its type is known to be `Send + Sync`.
+    #[inline(always)]
+    pub(crate) fn from_erased(value: AnyValue) -> Result<Self, AnyValue> {
+        match value.ty().is::<Self>() {
+            true => Ok(Self::unwrap(value)),
+            false => Ok(Self { inner: SyncValue::checked(value)?, boxed: OnceLock::new() }),
+        }
+    }
+
+    /// For a value whose type has been found to be `Send + Sync` before.
+    #[inline(always)]
+    pub(crate) fn from_checked(value: AnyValue) -> Self {
+        Self::from_erased(value).ok().expect("the type has been checked")
+    }
+
+    /// Takes the result of an invocation that was made for a `Value`.
+    #[inline]
+    pub(crate) fn from_reply(reply: Option<AnyValue>) -> Self {
+        reply.map_or_else(Self::nil, Self::from_checked)
+    }
+
+    #[inline]
+    pub(crate) fn as_erased(&self) -> &AnyValue {
+        self.inner.as_any()
+    }
+
+    #[inline]
+    pub(crate) fn into_erased(self) -> AnyValue {
+        self.inner.into_any()
+    }
+
+    #[inline]
+    fn borrow(&self) -> AnyRef<'_> {
+        self.as_erased().borrow()
+    }
+
+    /// The type of what is inside.
+    #[inline]
+    pub fn ty(&self) -> Type {
+        self.as_erased().ty()
+    }
+
+    /// Whether it is `()` or a `None`.
+    pub fn is_nil(&self) -> bool {
+        self.borrow().present().is_none()
+    }
+
+    /// What is inside, as a `T`. An `Id` can be taken as any class that its object is of.
+    ///
+    /// # Errors
+    ///
+    /// If it is of another type, and cannot be converted without loss.
+    #[inline(always)]
+    pub fn downcast<T: 'static>(self) -> Result<T, ValueError> {
+        match self.ty().is::<T>() {
+            true => Ok(self.into_erased().downcast().ok().expect("it is a `T`")),
+            false => self.convert(),
+        }
+    }
+
+    #[inline(never)]
+    fn convert<T: 'static>(self) -> Result<T, ValueError> {
+        let expected = Type::sized::<T>();
+        let converted = match expected.is::<Self>() {
+            true => Ok(AnyValue::new(self)),
+            false => self.into_erased().convert(expected),
+        };
+        let refuse = |inner| ValueError { value: Box::new(Self::from_checked(inner)), expected };
+        converted.and_then(AnyValue::downcast).map_err(refuse)
+    }
+
+    /// Borrows what is inside, or inside its `Some`. A `String` or `Vec` can be borrowed as its
+    /// slice, and an `Id` as any class that its object is of.
+    pub fn downcast_ref<T: ?Sized + 'static>(&self) -> Option<&T> {
+        let value = self.borrow();
+        value.downcast().or_else(|| value.present()?.downcast())
+    }
+
+    /// The text, if it is text.
+    pub fn as_str(&self) -> Option<&str> {
+        self.downcast_ref()
+    }
+
+    /// The bool, if it is one.
+    pub fn as_bool(&self) -> Option<bool> {
+        self.downcast_ref().copied()
+    }
+
+    /// The number, if it is one that an `i64` holds exactly.
+    pub fn as_i64(&self) -> Option<i64> {
+        Numeric::from_number(self.as_number()?)
+    }
+
+    /// The number, if it is one that a `u64` holds exactly.
+    pub fn as_u64(&self) -> Option<u64> {
+        Numeric::from_number(self.as_number()?)
+    }
+
+    /// The number, if it is one that an `f64` holds exactly.
+    pub fn as_f64(&self) -> Option<f64> {
+        Numeric::from_number(self.as_number()?)
+    }
+
+    pub(crate) fn as_number(&self) -> Option<Number> {
+        self.borrow().present()?.number()
+    }
+
+    /// The object, if it is an object or a class. [`to_object`](Self::to_object) boxes the rest.
+    pub fn as_object(&self) -> Option<&Object> {
+        self.downcast_ref().or_else(|| self.downcast_ref::<Class>().map(|class| &**class))
+    }
+
+    /// A copy, if the type is known to be `Clone`.
+    pub fn try_clone(&self) -> Option<Self> {
+        self.borrow().try_clone().map(Self::from_checked)
+    }
+}
+
+/// A [`Value`] that could not become the type asked for.
+#[derive(Debug)]
+pub struct ValueError {
+    value: Box<Value>,
+    expected: Type,
+}
+
+impl ValueError {
+    /// The value, unchanged.
+    pub fn into_value(self) -> Value {
+        *self.value
+    }
+}
+
+impl fmt::Display for ValueError {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let Self { value, expected } = self;
+        match value.as_number() {
+            Some(number) if expected.payload().is_number() => {
+                write!(f, "{number} does not fit in `{expected}`")
+            }
+            _ if value.is_nil() => write!(f, "expected `{expected}`, found nil"),
+            _ => write!(f, "expected `{expected}`, found `{}`", value.ty()),
+        }
+    }
+}
+
+impl Error for ValueError {}
+
+/// Errors are equal if they read the same.
+impl PartialEq for ValueError {
+    fn eq(&self, other: &Self) -> bool {
+        self.to_string() == other.to_string()
+    }
+}
+
+impl Eq for ValueError {}
+
+impl From<ValueError> for SendError {
+    fn from(error: ValueError) -> Self {
+        Self::other(error)
+    }
+}
+
+macro_rules! conversions {
+    ($($ty:ty),*) => {$(
+        impl From<$ty> for Value {
+            #[inline]
+            fn from(value: $ty) -> Self {
+                Self::new(value)
+            }
+        }
+
+        impl TryFrom<Value> for $ty {
+            type Error = ValueError;
+
+            #[inline]
+            fn try_from(value: Value) -> Result<Self, ValueError> {
+                value.downcast()
+            }
+        }
+    )*};
+}
+
+conversions!((), bool, char, f32, f64, String, Class, Sel);
+conversions!(i8, i16, i32, i64, i128, isize, u8, u16, u32, u64, u128, usize);
+
+impl From<&str> for Value {
+    fn from(text: &str) -> Self {
+        Self::new(text.to_owned())
+    }
+}
+
+impl From<&String> for Value {
+    fn from(text: &String) -> Self {
+        text.as_str().into()
+    }
+}
+
+impl<T: ?Sized + Referent<Fields: Send + Sync>> From<Id<T>> for Value {
+    fn from(object: Id<T>) -> Self {
+        Self::new(object)
+    }
+}
+
+impl<T: Send + Sync + 'static> From<Vec<T>> for Value {
+    fn from(items: Vec<T>) -> Self {
+        Self::new(items)
+    }
+}
+
+impl<T: Into<Self>> From<Option<T>> for Value {
+    fn from(option: Option<T>) -> Self {
+        option.map_or_else(Self::nil, T::into)
+    }
+}
+
+/// Nil.
+impl Default for Value {
+    fn default() -> Self {
+        Self::nil()
+    }
+}
+
+/// Shows what is inside, or only its type if that is not known to be `Debug`.
+impl fmt::Debug for Value {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        fmt::Debug::fmt(&self.borrow(), f)
+    }
+}
+
+/// Shows nil as `nil`, text without quotes, an object by its `description`, and the rest as
+/// `Debug` does.
+impl fmt::Display for Value {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        if let Some(text) = self.as_str() {
+            f.pad(text)
+        } else if let Some(object) = self.as_object() {
+            fmt::Display::fmt(object, f)
+        } else if self.is_nil() {
+            f.pad("nil")
+        } else {
+            fmt::Debug::fmt(&self.borrow(), f)
+        }
+    }
+}

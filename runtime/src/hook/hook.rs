@@ -1,0 +1,266 @@
+//! Describing a hook, and installing it.
+
+use std::fmt;
+use std::panic::Location;
+use std::sync::Arc;
+use std::sync::atomic::{AtomicBool, AtomicU64, Ordering};
+
+use super::installed::Place;
+use super::selection::{Narrowed, Owner, Selection};
+use super::typed::{self, Next};
+use crate::class::hooks::chain::Interceptor;
+use crate::class::state;
+use crate::modes::{Args, Subject};
+use crate::raw::{InvocationFn, TypedHook};
+use crate::types::shape::Shape;
+use crate::{
+    Class, ClassError, ClassType, Invocation, MethodRef, Object, Pointcut, Referent, Scope, Sel,
+    SendError, Token,
+};
+
+/// Code to run around a method. Nothing happens until it is [installed](Self::install).
+///
+/// A hook on a class acts like an override in that class: it sees the sends to the class and to
+/// descendants that inherit the method or call `super`. The method may be inherited, only declared,
+/// or forwarded. Hooks run in order of [`priority`](Self::priority); then an object's before its
+/// class's and a subclass's before its superclass's; then in order of installation.
+///
+/// ```
+/// use objrt::prelude::*;
+///
+/// #[objc_class]
+/// #[derive(Default)]
+/// struct Person;
+///
+/// #[objc_class]
+/// impl Person {
+///     fn greet(&self, other: &str) -> String {
+///         format!("hello {other}")
+///     }
+/// }
+///
+/// let person = Id::new(Person::default());
+/// let token = Hook::new(method!(Person::greet), |_this, (other,), next| {
+///     next.call((other,)).to_uppercase()
+/// })
+/// .on(&person)
+/// .install()?;
+/// assert_eq!(person.greet("Ann"), "HELLO ANN");
+/// drop(token);
+/// assert_eq!(person.greet("Ann"), "hello Ann");
+/// # Ok::<(), ClassError>(())
+/// ```
+#[must_use = "a hook does nothing until `install` is called"]
+pub struct Hook {
+    selection: Selection,
+    subject: Option<Result<Narrowed, ClassError>>,
+    body: Box<InvocationFn>,
+    typed: Option<TypedHook>,
+    priority: i32,
+    scope: Option<Scope>,
+    is_one_shot: bool,
+    label: Option<String>,
+}
+
+impl Hook {
+    /// A hook that gets the receiver, the arguments as a tuple, and the [`Next`] step, and gives
+    /// the result.
+    pub fn new<T: ?Sized + Referent, S: Subject<T>, A: Args, R: 'static>(
+        method: MethodRef<T, S, A, R>,
+        around: impl Fn(S::This<'_>, A::Values<'_>, Next<'_, A, R>) -> R + Send + Sync + 'static,
+    ) -> Self {
+        Self::try_new(method, move |this, args, next| Ok(around(this, args, next)))
+    }
+
+    /// Like [`new`](Self::new), for a hook that can fail the send.
+    pub fn try_new<T: ?Sized + Referent, S: Subject<T>, A: Args, R: 'static>(
+        method: MethodRef<T, S, A, R>,
+        around: impl Fn(S::This<'_>, A::Values<'_>, Next<'_, A, R>) -> Result<R, SendError>
+        + Send
+        + Sync
+        + 'static,
+    ) -> Self {
+        let selector = method.selector();
+        let owner = match (method.class(), method.protocol()) {
+            (Some(class), _) => Owner::Class(class),
+            (None, protocol) => {
+                let conforming =
+                    Pointcut::protocol(protocol.expect("a method is a class's or a protocol's"));
+                Owner::Protocol(conforming.only(selector), S::IS_META)
+            }
+        };
+        let shape = Some(Shape::of::<A, R>());
+        let (body, typed) = typed::entries::<T, S, A, R, _>(around);
+        Self {
+            typed: Some(typed),
+            ..Self::with_body(Selection::Method { owner, selector, shape }, body)
+        }
+    }
+
+    /// A hook that runs first, and can read and change the arguments.
+    pub fn before<T: ?Sized + Referent, S: Subject<T>, A: Args, R: 'static>(
+        method: MethodRef<T, S, A, R>,
+        before: impl Fn(S::This<'_>, &mut A::Values<'_>) + Send + Sync + 'static,
+    ) -> Self {
+        Self::try_new(method, move |this, mut args, next| {
+            before(this, &mut args);
+            next.try_call(args)
+        })
+    }
+
+    /// A hook that runs once the method has returned, and can read and change the result.
+    pub fn after<T: ?Sized + Referent, S: Subject<T>, A: Args, R: 'static>(
+        method: MethodRef<T, S, A, R>,
+        after: impl Fn(S::This<'_>, &mut R) + Send + Sync + 'static,
+    ) -> Self {
+        Self::try_new(method, move |this, args, next| {
+            let mut result = next.try_call(args)?;
+            after(this, &mut result);
+            Ok(result)
+        })
+    }
+
+    /// A hook that runs in the method's place.
+    pub fn instead<T: ?Sized + Referent, S: Subject<T>, A: Args, R: 'static>(
+        method: MethodRef<T, S, A, R>,
+        instead: impl Fn(S::This<'_>, A::Values<'_>) -> R + Send + Sync + 'static,
+    ) -> Self {
+        Self::new(method, move |this, args, _| instead(this, args))
+    }
+
+    /// An untyped hook on `selector` in `class`, which for a class method is the metaclass. It goes
+    /// on with [`Invocation::proceed`].
+    pub fn selector(
+        class: Class,
+        selector: Sel,
+        around: impl Fn(&mut Invocation) -> Result<(), SendError> + Send + Sync + 'static,
+    ) -> Self {
+        let owner = Owner::Class(class);
+        Self::with_body(Selection::Method { owner, selector, shape: None }, Box::new(around))
+    }
+
+    /// An untyped hook on every message in `pointcut`. It runs once for each send, and not again
+    /// for a send to `super`.
+    pub fn matching(
+        pointcut: Pointcut,
+        around: impl Fn(&mut Invocation) -> Result<(), SendError> + Send + Sync + 'static,
+    ) -> Self {
+        Self::with_body(Selection::Pointcut(pointcut), Box::new(around))
+    }
+
+    fn with_body(selection: Selection, body: Box<InvocationFn>) -> Self {
+        Self {
+            selection,
+            subject: None,
+            body,
+            typed: None,
+            priority: 0,
+            scope: None,
+            is_one_shot: false,
+            label: None,
+        }
+    }
+
+    /// Limits the hook to one object, which it does not keep alive, and with which it ends. For a
+    /// class method, that object is a class, without its subclasses.
+    pub fn on(mut self, object: &Object) -> Self {
+        let object = object.is_placed().then(|| Narrowed::Object(object.retain()));
+        self.subject = Some(object.ok_or(ClassError::Unplaced));
+        self
+    }
+
+    /// Puts the hook in `class`, which is a descendant of the method's class, or for a protocol's
+    /// method any class.
+    pub fn in_class(mut self, class: Class) -> Self {
+        self.subject = Some(Ok(Narrowed::Class(class)));
+        self
+    }
+
+    /// Makes the hook apply only inside `scope`.
+    pub fn within(mut self, scope: &Scope) -> Self {
+        self.scope = Some(scope.clone());
+        self
+    }
+
+    /// A hook of higher priority runs around one of lower. The default is 0.
+    pub fn priority(mut self, priority: i32) -> Self {
+        self.priority = priority;
+        self
+    }
+
+    /// Makes the hook run for one send, on whichever thread is first, and then remove itself.
+    pub fn once(mut self) -> Self {
+        self.is_one_shot = true;
+        self
+    }
+
+    /// Names the hook in [`Hook::installed`] and [`Object::explain`].
+    pub fn label(mut self, label: impl Into<String>) -> Self {
+        self.label = Some(label.into());
+        self
+    }
+
+    /// Installs the hook, until the token drops. Every later send, on any thread, sees it.
+    ///
+    /// # Errors
+    ///
+    /// If the selector is malformed, the object or class is not of the method's class, or the
+    /// class's method has another signature. Nothing is installed then.
+    #[track_caller]
+    pub fn install(self) -> Result<Token, ClassError> {
+        static NEXT_ID: AtomicU64 = AtomicU64::new(0);
+        let Self { selection, subject, body, typed, priority, scope, is_one_shot, label } = self;
+        // The wrappers for these two are on the other entry.
+        let typed = typed.filter(|_| !is_one_shot && scope.is_none());
+        let subject = subject.transpose()?;
+        // Realizes the root class, and so runs every `#[load]`, before the lock is taken.
+        Object::class();
+
+        let mut state = state::lock();
+        let (place, pointcut) = selection.place(subject.as_ref(), &mut state)?;
+        let id = NEXT_ID.fetch_add(1, Ordering::Relaxed);
+        let body = if is_one_shot { one_shot(body, place, id) } else { body };
+        let hook = Interceptor {
+            id,
+            priority,
+            pointcut,
+            is_removed: AtomicBool::new(false),
+            label,
+            location: Location::caller(),
+            typed,
+            body: match scope {
+                Some(scope) => scoped(body, scope),
+                None => body,
+            },
+        };
+        state.add_hook(place, Arc::new(hook));
+        Ok(Token::new(move || state::lock().remove_hook(place, id)))
+    }
+}
+
+fn one_shot(body: Box<InvocationFn>, place: Place, id: u64) -> Box<InvocationFn> {
+    let has_run = AtomicBool::new(false);
+    Box::new(move |invocation| {
+        if has_run.swap(true, Ordering::Relaxed) {
+            return invocation.proceed();
+        }
+        state::lock().remove_hook(place, id);
+        body(invocation)
+    })
+}
+
+fn scoped(body: Box<InvocationFn>, scope: Scope) -> Box<InvocationFn> {
+    Box::new(move |invocation| match scope.is_active() {
+        true => body(invocation),
+        false => invocation.proceed(),
+    })
+}
+
+impl fmt::Debug for Hook {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match &self.selection {
+            Selection::Method { selector, .. } => write!(f, "Hook({selector})"),
+            Selection::Pointcut(pointcut) => write!(f, "Hook({pointcut})"),
+        }
+    }
+}

@@ -1,0 +1,232 @@
+//! Implementations: what a selector leads to.
+
+use std::any::TypeId;
+use std::sync::Arc;
+use std::{fmt, mem, ptr};
+
+use super::abi;
+use super::{
+    Args, ClassData, ClassDescriptor, ClassRef, Code, ErasedCall, MethodDescriptor, Slot, This,
+};
+use crate::sync::{Interner, Word};
+use crate::types::shape::Shape;
+use crate::{Invocation, Object, Sel, SendError, Signature};
+
+/// Typed code, with what it takes to call it safely.
+pub(crate) struct Function {
+    pub shape: &'static Shape,
+    /// The class that `self` is, or `None` for a class object.
+    pub receiver: Option<&'static ClassDescriptor>,
+    /// Present unless the function has captured state.
+    pub code: Option<Code>,
+    /// Whether each call must check that it is on the receiver's thread.
+    pub is_unsendable: bool,
+    call: ErasedCall,
+    context: *const (),
+    #[cfg(feature = "c-api")]
+    pub c_thunk: std::sync::OnceLock<crate::ffi::thunk::FindThunk>,
+}
+
+// SAFETY: the context is code, or a closure that is `Send + Sync`.
+unsafe impl Send for Function {}
+// SAFETY: as above.
+unsafe impl Sync for Function {}
+
+impl Function {
+    fn new(
+        call: ErasedCall,
+        context: *const (),
+        shape: &'static Shape,
+        receiver: Option<ClassRef>,
+    ) -> Self {
+        let receiver = receiver.map(|class| class());
+        Self {
+            shape,
+            receiver,
+            code: None,
+            is_unsendable: receiver.is_some_and(|receiver| receiver.unsendable),
+            call,
+            context,
+            #[cfg(feature = "c-api")]
+            c_thunk: Default::default(),
+        }
+    }
+
+    fn from_code(
+        code: Code,
+        call: ErasedCall,
+        shape: &'static Shape,
+        receiver: Option<ClassRef>,
+    ) -> Self {
+        Self { code: Some(code), ..Self::new(call, code.into_raw().as_ptr(), shape, receiver) }
+    }
+
+    pub fn compiled(method: &MethodDescriptor) -> Option<Self> {
+        let (code, shape) = (method.code?, (method.shape)());
+        Some(Self {
+            #[cfg(feature = "c-api")]
+            c_thunk: method.c_thunk.map(Into::into).unwrap_or_default(),
+            ..Self::from_code(code, method.call, shape, method.receiver)
+        })
+    }
+
+    /// Whether instances of `class` have the fields that the code reads.
+    #[inline]
+    pub fn runs_on(&self, class: &ClassData) -> bool {
+        match self.receiver {
+            Some(receiver) => class.lays_out(receiver, receiver.depth),
+            None => class.is_meta,
+        }
+    }
+
+    /// Whether the code may run on `object`, on this thread.
+    #[inline(always)]
+    pub fn suits(&self, object: &Object) -> bool {
+        self.runs_on(object.isa()) && (!self.is_unsendable || object.is_on_own_thread())
+    }
+
+    /// Calls it with arguments from slots. It writes its result to `out`, or drops the result if
+    /// that is null.
+    ///
+    /// # Safety
+    ///
+    /// It [suits](Self::suits) `receiver`. `args` fit its parameters, and it may take their owned
+    /// values. `out` is null or room for its result.
+    #[inline(always)]
+    pub unsafe fn call(&self, receiver: &Object, args: *const Slot, selector: Sel, out: *mut ()) {
+        // SAFETY: the context is the function's own; the caller promises the rest.
+        unsafe { (self.call)(self.context, receiver.as_this(), args, selector, out) }
+    }
+}
+
+pub(crate) struct Closure {
+    pub function: Function,
+    _captures: Arc<dyn Send + Sync>,
+}
+
+pub(crate) type InvocationFn = dyn Fn(&mut Invocation) -> Result<(), SendError> + Send + Sync;
+
+/// A method's implementation. Objective-C's `IMP`.
+///
+/// [`imp!`](crate::imp) makes one from a closure, and [`Method::imp`](crate::Method::imp) gives an
+/// existing method's. It knows its receiver's class and its signature, so a class refuses one that
+/// does not fit. Clones are equal.
+#[derive(Clone)]
+pub struct Imp(pub(crate) ImpKind);
+
+#[derive(Clone)]
+pub(crate) enum ImpKind {
+    Permanent(&'static Function),
+    Closure(Arc<Closure>),
+    Untyped(Arc<Box<InvocationFn>>),
+    Forward,
+    #[cfg(feature = "c-api")]
+    Foreign(&'static crate::ffi::foreign::Foreign),
+}
+
+impl Imp {
+    /// An implementation that fits every class and selector, and is handed each message whole.
+    pub fn from_invocation(
+        body: impl Fn(&mut Invocation) -> Result<(), SendError> + Send + Sync + 'static,
+    ) -> Self {
+        Self(ImpKind::Untyped(Arc::new(Box::new(body))))
+    }
+
+    /// The implementation that starts forwarding at once. Objective-C's `_objc_msgForward`.
+    ///
+    /// It is a real method: it hides an inherited one, and no resolver is asked.
+    pub const fn forward() -> Self {
+        Self(ImpKind::Forward)
+    }
+
+    pub(crate) fn permanent(function: &'static Function) -> Self {
+        Self(ImpKind::Permanent(function))
+    }
+
+    /// The signature, unless the implementation takes any.
+    pub fn signature(&self) -> Option<Signature> {
+        #[cfg(feature = "c-api")]
+        if let Some(foreign) = self.foreign() {
+            return Some(foreign.signature().clone());
+        }
+        self.function().map(|function| Signature::of(function.shape))
+    }
+
+    #[inline]
+    pub(crate) fn function(&self) -> Option<&Function> {
+        match &self.0 {
+            ImpKind::Permanent(function) => Some(function),
+            ImpKind::Closure(closure) => Some(&closure.function),
+            _ => None,
+        }
+    }
+
+    pub(crate) fn runs_on(&self, class: &ClassData) -> bool {
+        self.function().is_none_or(|function| function.runs_on(class))
+    }
+
+    /// The part whose drop may run a user's code.
+    pub(crate) fn into_garbage(self) -> Option<Arc<dyn Send + Sync>> {
+        match self.0 {
+            ImpKind::Closure(closure) => Some(closure),
+            ImpKind::Untyped(body) => Some(body),
+            _ => None,
+        }
+    }
+}
+
+/// What `imp!` expands to.
+pub fn closure_imp<T: This, A: Args, R: 'static, F>(closure: F) -> Imp
+where
+    F: for<'a> Fn(&'a T, A::Values<'a>, Sel) -> R + Send + Sync + 'static,
+{
+    let shape = Shape::of::<A, R>();
+    if size_of::<F>() == 0 && !mem::needs_drop::<F>() {
+        // With nothing captured it is plain code, which callers can cache and jump to.
+        static STATELESS: Interner<(TypeId, Function)> = Interner::new();
+        // SAFETY: `closure` has no size, and nothing to drop.
+        let code = unsafe { A::code_of::<T, R, F>() };
+        let id = TypeId::of::<(T, A, R, F)>();
+        let make = || (id, Function::from_code(code, abi::call_code::<A, R>, shape, T::CLASS));
+        return Imp::permanent(&STATELESS.intern(id, |entry| entry.0 == id, make).1);
+    }
+    let closure = Arc::new(closure);
+    let (call, context) = (abi::call_closure::<T, A, R, F>, Arc::as_ptr(&closure).cast());
+    let function = Function::new(call, context, shape, T::CLASS);
+    Imp(ImpKind::Closure(Arc::new(Closure { function, _captures: closure })))
+}
+
+impl PartialEq for Imp {
+    fn eq(&self, other: &Self) -> bool {
+        match (&self.0, &other.0) {
+            (ImpKind::Permanent(a), ImpKind::Permanent(b)) => ptr::eq(*a, *b),
+            (ImpKind::Closure(a), ImpKind::Closure(b)) => Arc::ptr_eq(a, b),
+            (ImpKind::Untyped(a), ImpKind::Untyped(b)) => Arc::ptr_eq(a, b),
+            (ImpKind::Forward, ImpKind::Forward) => true,
+            #[cfg(feature = "c-api")]
+            (ImpKind::Foreign(a), ImpKind::Foreign(b)) => ptr::eq(*a, *b),
+            _ => false,
+        }
+    }
+}
+
+impl Eq for Imp {}
+
+impl fmt::Debug for Imp {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match (self.function(), &self.0) {
+            (Some(function), _) => {
+                let receiver = function.receiver.map_or("Class", |class| class.name);
+                write!(f, "Imp({receiver}, {})", Signature::of(function.shape))
+            }
+            (None, ImpKind::Forward) => f.write_str("Imp::forward()"),
+            #[cfg(feature = "c-api")]
+            (None, ImpKind::Foreign(own)) => write!(f, "Imp(C, {})", own.signature()),
+            (None, _) => f.write_str("Imp::from_invocation(..)"),
+        }
+    }
+}
+
+// An implementation is never changed once made.
+impl std::panic::UnwindSafe for Imp {}
+impl std::panic::RefUnwindSafe for Imp {}

@@ -1,0 +1,203 @@
+//! What the macros say about a class or a protocol.
+
+use std::ptr;
+
+use super::{ClassDescriptor, Kind, Root};
+use crate::{Class, Id, Object, Receiver};
+
+/// A Rust type that is a class. `#[objc_class]` implements it.
+///
+/// # Safety
+///
+/// Only `#[objc_class]` may implement this. The type starts with its `Base`, is `Send + Sync`
+/// unless it is `UNSENDABLE`, and has one descriptor, made for it.
+#[diagnostic::on_unimplemented(
+    message = "`{Self}` is not a class",
+    label = "not a class",
+    note = "a class is a struct with `#[objc_class]` above it"
+)]
+pub unsafe trait ClassType: Receiver + Sized + 'static {
+    /// The type of the `base` field.
+    #[doc(hidden)]
+    type Base: ClassType;
+
+    /// The class whose methods this one inherits.
+    #[doc(hidden)]
+    type Super: 'static;
+
+    /// The number of `base` fields between this type and `Object`.
+    #[doc(hidden)]
+    const DEPTH: usize = Self::Base::DEPTH + 1;
+
+    #[doc(hidden)]
+    const ROOT: Root = Root::No;
+
+    #[doc(hidden)]
+    const UNSENDABLE: bool = Self::Base::UNSENDABLE;
+
+    #[doc(hidden)]
+    fn descriptor() -> &'static ClassDescriptor;
+
+    /// The class object.
+    #[inline]
+    fn class() -> Class {
+        Self::descriptor().class()
+    }
+
+    /// Takes a new strong reference to this object.
+    ///
+    /// # Panics
+    ///
+    /// If the value [is not placed](Object::is_placed).
+    #[inline]
+    #[track_caller]
+    #[must_use = "dropping the `Id` releases the object again"]
+    fn retain(&self) -> Id<Self> {
+        Id::from_ref(self)
+    }
+}
+
+/// What an [`Id`] of `Self` shares, which decides whether the `Id` may cross threads.
+///
+/// This is no part of [`Referent`], which is `'static`. The compiler forgets the lifetimes of what
+/// a future holds, so it asks whether `Id<dyn P + 'a>` is `Send` for every `'a`.
+///
+/// # Safety
+///
+/// An `Id<Self>` reaches no fields but those of `Fields`.
+#[diagnostic::on_unimplemented(
+    message = "`{Self}` is neither a class nor a protocol",
+    label = "expected a class, or `dyn` and a protocol"
+)]
+pub unsafe trait Shares {
+    #[doc(hidden)]
+    type Fields;
+}
+
+// SAFETY: a subclass's fields are reached only through a cast or a message.
+#[diagnostic::do_not_recommend]
+unsafe impl<T: ClassType> Shares for T {
+    type Fields = T;
+}
+
+/// What an [`Id`] can point to: a class, or `dyn P` for a protocol `P`.
+///
+/// # Safety
+///
+/// Only the macros may implement this. `view` is sound for every object of the `KIND`, and for a
+/// protocol on every object; it reaches no fields but those of `Fields`.
+#[diagnostic::on_unimplemented(
+    message = "`{Self}` is neither a class nor a protocol",
+    label = "expected a class, or `dyn` and a protocol",
+    note = "a class is a struct with `#[objc_class]`; a protocol is a trait with `#[objc_protocol]`"
+)]
+pub unsafe trait Referent: Shares + 'static {
+    /// Where the search for a method goes next.
+    #[doc(hidden)]
+    type Parent: 'static;
+
+    #[doc(hidden)]
+    fn kind() -> Kind;
+
+    #[doc(hidden)]
+    fn view(object: *const Object) -> *const Self;
+
+    #[doc(hidden)]
+    #[inline]
+    fn includes(object: &Object) -> bool {
+        Self::kind().includes(object)
+    }
+}
+
+// SAFETY: an object of a class starts with that class's fields.
+#[diagnostic::do_not_recommend]
+unsafe impl<T: ClassType> Referent for T {
+    type Parent = T::Super;
+
+    #[inline]
+    fn kind() -> Kind {
+        Kind::Class(T::descriptor())
+    }
+
+    #[inline]
+    fn view(object: *const Object) -> *const Self {
+        object.cast()
+    }
+
+    #[inline]
+    fn includes(object: &Object) -> bool {
+        object.has_fields_of(T::descriptor(), T::DEPTH, T::UNSENDABLE)
+    }
+}
+
+/// `Self` is the class `A` or descends from it.
+///
+/// # Safety
+///
+/// Only the macros may implement this. Every `Self` starts with an `A`.
+#[diagnostic::on_unimplemented(
+    message = "`{Self}` does not inherit from `{A}`",
+    note = "to check the class at run time, use `downcast`"
+)]
+pub unsafe trait Inherits<A: ClassType> {}
+
+/// An `Id<T>` can become an `Id<Self>` with no check.
+///
+/// # Safety
+///
+/// Only the macros may implement this. `Self` is an ancestor of `T`, or a protocol.
+#[diagnostic::on_unimplemented(
+    message = "`{T}` cannot be upcast to `{Self}`",
+    label = "neither a superclass of `{T}` nor a protocol that it implements",
+    note = "for a protocol that a superclass implements, use `into_protocol`; to check at run time, use `downcast`"
+)]
+pub unsafe trait Upcast<T: ?Sized>: Referent {}
+
+// SAFETY: by `Inherits`.
+#[diagnostic::do_not_recommend]
+unsafe impl<T: ?Sized + Inherits<A>, A: ClassType> Upcast<T> for A {}
+
+/// The root of any class's value.
+#[inline(always)]
+pub fn as_object<T: ClassType>(value: &T) -> &Object {
+    // SAFETY: every class starts with its base, and so in the end with an `Object`.
+    unsafe { &*ptr::from_ref(value).cast() }
+}
+
+/// Gives every object `obj.class()`.
+///
+/// It is a trait so that `Object::class()` can mean what `Person::class()` does.
+pub trait HasClass {
+    /// The object's class; for a class object, its metaclass. Hooks do not change it.
+    ///
+    /// # Panics
+    ///
+    /// If the value [is not placed](Object::is_placed).
+    fn class(&self) -> Class;
+}
+
+impl HasClass for Object {
+    #[inline]
+    #[track_caller]
+    fn class(&self) -> Class {
+        self.expect_placed("ask for the class of");
+        self.isa().visible()
+    }
+}
+
+impl Object {
+    /// The root class.
+    #[inline]
+    pub fn class() -> Class {
+        <Self as ClassType>::class()
+    }
+
+    #[inline]
+    #[track_caller]
+    pub(crate) fn expect_placed(&self, action: &str) {
+        assert!(self.is_placed(), "cannot {action} {UNPLACED}");
+    }
+}
+
+/// Completes an error message about a value that has no class.
+pub(crate) const UNPLACED: &str = "a value that `Id::new` has not placed, or that is being dropped";

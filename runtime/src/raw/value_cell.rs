@@ -1,0 +1,232 @@
+//! A value that threads can read and replace, with no user code ever run under a lock.
+//!
+//! # Protocol
+//!
+//! Integers, floats, `bool` and `char` live in one atomic word, and are read and replaced without a
+//! lock. Only giving an empty cell a value takes it, so that `fill` cannot overwrite a `set`.
+//!
+//! Any other value lives in `slot`, behind a spin lock that is held for a few instructions. Under
+//! it, a **reader** copies a `Copy` value or retains an object. For other types `Clone` is the
+//! user's code, so the reader moves the value into an `Arc`, if it is not in one yet, takes a
+//! reference, and clones after unlocking. A **writer** swaps the slot, and drops the old value
+//! after unlocking. A writer that must also keep the new value puts that in an `Arc` first.
+
+use std::any::TypeId;
+use std::cell::UnsafeCell;
+use std::sync::Arc;
+use std::{mem, ptr};
+
+use super::Form;
+use crate::Type;
+use crate::sync::atomic::{AtomicBool, AtomicU64, Ordering};
+use crate::sync::{Defer, back_off, outlive};
+
+pub(crate) struct ValueCell<T> {
+    scalar: AtomicU64,
+    has_scalar: AtomicBool,
+    is_locked: AtomicBool,
+    slot: UnsafeCell<Slot<T>>,
+}
+
+enum Slot<T> {
+    Empty,
+    Inline(T),
+    Shared(Arc<T>),
+}
+
+/// A value that is or was in a cell.
+pub(crate) enum Held<T> {
+    Alone(T),
+    Shared(Arc<T>),
+}
+
+// SAFETY: the lock guards the slot; threads share the value, and any of them may drop it.
+unsafe impl<T: Send + Sync> Sync for ValueCell<T> {}
+
+impl<T> std::panic::RefUnwindSafe for ValueCell<T> {}
+
+/// Whether `T` is a primitive of at most eight bytes, which has no padding.
+#[inline(always)]
+fn is_scalar<T: 'static>() -> bool {
+    macro_rules! any_of {
+        ($($ty:ty),*) => { $(TypeId::of::<T>() == TypeId::of::<$ty>())||* };
+    }
+    any_of!(bool, char, f32, f64, i8, i16, i32, i64, isize, u8, u16, u32, u64, usize)
+}
+
+#[inline]
+fn to_word<T: 'static>(value: T) -> u64 {
+    assert!(is_scalar::<T>());
+    let mut word = 0_u64;
+    // SAFETY: a scalar fits in the word.
+    unsafe { (&raw mut word).cast::<T>().write_unaligned(value) };
+    word
+}
+
+/// # Safety
+///
+/// `word` came from [`to_word`], for this `T`.
+#[inline]
+unsafe fn from_word<T>(word: u64) -> T {
+    // SAFETY: the caller's promise.
+    unsafe { (&raw const word).cast::<T>().read_unaligned() }
+}
+
+impl<T: 'static> ValueCell<T> {
+    #[inline]
+    pub fn new(value: Option<T>) -> Self {
+        let cell = Self {
+            scalar: AtomicU64::new(0),
+            has_scalar: AtomicBool::new(false),
+            is_locked: AtomicBool::new(false),
+            slot: UnsafeCell::new(Slot::Empty),
+        };
+        if is_scalar::<T>() {
+            value.into_iter().for_each(|value| cell.give_scalar(value));
+            return cell;
+        }
+        let slot = UnsafeCell::new(value.map_or(Slot::Empty, Slot::Inline));
+        Self { slot, ..cell }
+    }
+
+    /// `access` is the runtime's own code, and must not reach this cell again.
+    #[inline]
+    fn locked<R>(&self, access: impl FnOnce(&mut Slot<T>) -> R) -> R {
+        if self.is_locked.swap(true, Ordering::Acquire) {
+            wait_for_lock(&self.is_locked);
+        }
+        let _unlock = Defer(|| self.is_locked.store(false, Ordering::Release));
+        // SAFETY: this thread holds the lock.
+        access(unsafe { &mut *self.slot.get() })
+    }
+
+    #[inline]
+    fn load_scalar(&self) -> Option<T> {
+        // SAFETY: `has_scalar` is set only after a scalar `T` has been put in the word.
+        let load = || unsafe { from_word(self.scalar.load(Ordering::Acquire)) };
+        self.has_scalar.load(Ordering::Acquire).then(load)
+    }
+
+    #[inline]
+    pub fn set(&self, value: Option<T>) {
+        if !is_scalar::<T>() {
+            let new = value.map_or(Slot::Empty, Slot::Inline);
+            return drop(self.locked(|slot| mem::replace(slot, new)));
+        }
+        match value {
+            Some(value) if self.has_scalar.load(Ordering::Acquire) => self.store_scalar(value),
+            Some(value) => self.set_first_scalar(value),
+            None => self.has_scalar.store(false, Ordering::Release),
+        }
+    }
+
+    #[cold]
+    fn set_first_scalar(&self, value: T) {
+        self.locked(|_| self.give_scalar(value));
+    }
+
+    #[inline]
+    fn give_scalar(&self, value: T) {
+        self.store_scalar(value);
+        self.has_scalar.store(true, Ordering::Release);
+    }
+
+    #[inline]
+    fn store_scalar(&self, value: T) {
+        self.scalar.store(to_word(value), Ordering::Release);
+    }
+
+    /// Replaces the value of a cell that is never empty, and gives the old value and the new one.
+    pub fn exchange(&self, value: T) -> Option<[Held<T>; 2]> {
+        if is_scalar::<T>() {
+            self.load_scalar()?;
+            let new = to_word(value);
+            let words = [self.scalar.swap(new, Ordering::AcqRel), new];
+            // SAFETY: both words were made from a scalar `T`.
+            return Some(words.map(|word| Held::Alone(unsafe { from_word(word) })));
+        }
+        let new = Arc::new(value);
+        let old = match self.locked(|slot| mem::replace(slot, Slot::Shared(new.clone()))) {
+            Slot::Empty => return None,
+            Slot::Inline(old) => Held::Alone(old),
+            Slot::Shared(old) => Held::Shared(old),
+        };
+        Some([old, Held::Shared(new)])
+    }
+
+    /// Stores `value` unless there is one.
+    pub fn fill(&self, value: T) {
+        let _unused = self.locked(|slot| match slot {
+            Slot::Empty if is_scalar::<T>() => {
+                if !self.has_scalar.load(Ordering::Relaxed) {
+                    self.give_scalar(value);
+                }
+                None
+            }
+            Slot::Empty => {
+                *slot = Slot::Inline(value);
+                None
+            }
+            _ => Some(value),
+        });
+    }
+
+    /// Lends the value, which stays alive for `read` even if it is replaced meanwhile.
+    #[inline]
+    pub fn with<R>(&self, read: impl FnOnce(&T) -> R) -> Option<R> {
+        if is_scalar::<T>() {
+            return self.load_scalar().as_ref().map(read);
+        }
+        let shared = self.locked(|slot| {
+            let shared = match mem::replace(slot, Slot::Empty) {
+                Slot::Empty => return None,
+                Slot::Inline(value) => Arc::new(value),
+                Slot::Shared(shared) => shared,
+            };
+            *slot = Slot::Shared(shared.clone());
+            Some(shared)
+        });
+        outlive(shared.as_deref().map(read), shared)
+    }
+
+    #[inline]
+    pub fn get(&self) -> Option<T>
+    where
+        T: Clone,
+    {
+        if is_scalar::<T>() {
+            return self.load_scalar();
+        }
+        // Only a fast path depends on these, so there is no need to search for them.
+        let facts = Type::of::<T>().facts();
+        if !mem::needs_drop::<T>() && facts.copy.get().is_some() {
+            // SAFETY: `T` is `Copy`.
+            self.locked(|slot| slot.value().map(|value| unsafe { ptr::read(value) }))
+        } else if facts.object.get().is_some_and(|ty| ty.form != Form::Bare) {
+            self.locked(|slot| slot.value().cloned())
+        } else {
+            self.with(T::clone)
+        }
+    }
+}
+
+impl<T> Slot<T> {
+    #[inline]
+    fn value(&self) -> Option<&T> {
+        match self {
+            Self::Empty => None,
+            Self::Inline(value) => Some(value),
+            Self::Shared(value) => Some(value),
+        }
+    }
+}
+
+#[cold]
+fn wait_for_lock(is_locked: &AtomicBool) {
+    for attempt in 0_u64.. {
+        if !is_locked.load(Ordering::Relaxed) && !is_locked.swap(true, Ordering::Acquire) {
+            return;
+        }
+        back_off(attempt);
+    }
+}

@@ -1,0 +1,211 @@
+//! Taking an invocation to whatever answers it.
+
+use super::invocation::{Cursor, Invocation};
+use super::key::Key;
+use super::receiver::Start;
+use super::{log, lookup};
+use crate::class::cache::route::{Answer, Cached};
+use crate::class::hooks::chain::Chain;
+use crate::raw::{ClassData, ImpKind};
+use crate::sync::outlive;
+use crate::{Imp, Object, SendError};
+
+/// Whether a class had anything for a message, short of forwarding it.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(super) enum Offer {
+    Taken,
+    Declined,
+}
+
+impl Invocation {
+    /// Runs a new invocation to its end.
+    #[cfg_attr(not(debug_assertions), inline(always))]
+    pub(crate) fn send(&mut self, start: Start<'_>, key: Option<&Key>) -> Result<(), SendError> {
+        self.conclude(|this| this.set_out(start, key))
+    }
+
+    /// What [`Self::send`] does before rescuers have their turn.
+    #[cfg_attr(not(debug_assertions), inline(always))]
+    pub(crate) fn set_out(&mut self, start: Start<'_>, key: Option<&Key>) -> Result<(), SendError> {
+        self.0.is_super_send = matches!(start, Start::Super(_));
+        match start {
+            Start::OwnClass => self.deliver(self.target().isa(), key),
+            Start::Super(class) => self.deliver(class, key),
+            Start::Imp(imp) => self.invoke_imp(imp),
+        }
+    }
+
+    #[inline]
+    fn deliver(&mut self, class: &'static ClassData, key: Option<&Key>) -> Result<(), SendError> {
+        match self.offer(class, key)? {
+            Offer::Taken => Ok(()),
+            Offer::Declined => self.forward(),
+        }
+    }
+
+    /// Runs the hooks and method that `class` has for the message, if it has any.
+    #[cfg_attr(not(debug_assertions), inline(always))]
+    pub(super) fn offer(
+        &mut self,
+        class: &'static ClassData,
+        key: Option<&Key>,
+    ) -> Result<Offer, SendError> {
+        // A key that could be in the code cache goes to the lookup, which puts it there.
+        let is_direct = |function| key.is_some_and(|key| key.direct_code(function).is_some());
+        match class.cached(self.selector()) {
+            Some(Cached::Forward) => return Ok(Offer::Declined),
+            Some(Cached::Function(function)) if !is_direct(function) => self.call(function)?,
+            Some(Cached::Chain(chain)) => {
+                let loaded = chain.load();
+                let Some(chain) = &*loaded else { return self.look_up_and_offer(class, key) };
+                if let Err(error) = self.enter_chain(chain) {
+                    return Err(outlive(error, loaded));
+                }
+            }
+            _ => return self.look_up_and_offer(class, key),
+        }
+        Ok(Offer::Taken)
+    }
+
+    #[cold]
+    #[inline(never)]
+    fn look_up_and_offer(
+        &mut self,
+        class: &'static ClassData,
+        key: Option<&Key>,
+    ) -> Result<Offer, SendError> {
+        let selector = self.selector();
+        let answer = lookup::answer(class, selector, key)?;
+        if log::is_on() {
+            log::record(class, selector, self.0.is_super_send);
+        }
+        match answer {
+            Answer::Forward => return Ok(Offer::Declined),
+            Answer::Function(function) => self.call(function)?,
+            Answer::Chain(chain) => outlive(self.enter_chain(&chain), chain)?,
+        }
+        Ok(Offer::Taken)
+    }
+
+    #[inline]
+    fn enter_chain(&mut self, chain: &Chain) -> Result<(), SendError> {
+        self.expecting(chain.result, |this| this.run_chain(chain, 0))
+    }
+
+    #[inline]
+    pub(crate) fn run_chain(&mut self, chain: &Chain, from: usize) -> Result<(), SendError> {
+        match chain.next_hook(from, self.0.is_super_send) {
+            Some((hook, next)) => {
+                let mut scope = self.scope();
+                scope.0.cursor = Some(Cursor::new(chain, next));
+                scope.run(&hook.body)
+            }
+            None => self.run_imp(&chain.imp),
+        }
+    }
+
+    #[inline]
+    fn run_imp(&mut self, imp: &Imp) -> Result<(), SendError> {
+        match &imp.0 {
+            ImpKind::Permanent(function) => self.call(function),
+            ImpKind::Closure(closure) => self.call(&closure.function),
+            ImpKind::Forward => self.forward(),
+            #[cfg(feature = "c-api")]
+            ImpKind::Foreign(foreign) => foreign.call(self),
+            ImpKind::Untyped(body) => self.scope_outside_hooks().run(&**body),
+        }
+    }
+
+    /// Sends the current selector and arguments to the current target, as a new message that can
+    /// be hooked, resolved and forwarded in its turn. Its result becomes this invocation's.
+    ///
+    /// Arguments that are passed by value move into the method; to invoke again, use
+    /// [`invoke_cloned`](Self::invoke_cloned).
+    ///
+    /// # Errors
+    ///
+    /// If the send fails. Arguments that no method took are still here.
+    #[inline]
+    pub fn invoke(&mut self) -> Result<(), SendError> {
+        self.with_receiver(|target, this| this.invoke_with_target(target))
+    }
+
+    /// Like [`invoke`](Self::invoke), but to `target`. The invocation's own target stays.
+    ///
+    /// # Errors
+    ///
+    /// If the send fails.
+    #[inline]
+    pub fn invoke_with_target(&mut self, target: &Object) -> Result<(), SendError> {
+        // A plain method never sees the invocation, so it needs no scope and can form no cycle.
+        if self.call_cached(target) { Ok(()) } else { self.send_again(target) }
+    }
+
+    /// Like [`invoke`](Self::invoke), but passes clones of the by-value arguments.
+    ///
+    /// # Errors
+    ///
+    /// If one of them is not known to be `Clone`, or the send fails.
+    pub fn invoke_cloned(&mut self) -> Result<(), SendError> {
+        self.with_cloned_args(Self::invoke)
+    }
+
+    /// [`invoke_with_target`](Self::invoke_with_target) and [`invoke_cloned`](Self::invoke_cloned)
+    /// in one.
+    ///
+    /// # Errors
+    ///
+    /// As for those.
+    pub fn invoke_with_target_cloned(&mut self, target: &Object) -> Result<(), SendError> {
+        self.with_cloned_args(|invocation| invocation.invoke_with_target(target))
+    }
+
+    /// Runs `imp` with the current target, selector and arguments, with no lookup.
+    ///
+    /// # Errors
+    ///
+    /// If `imp` does not fit the target or the types.
+    pub fn invoke_imp(&mut self, imp: &Imp) -> Result<(), SendError> {
+        if !self.target().is_placed() {
+            return Err(SendError::Unplaced { selector: self.selector() });
+        }
+        let mut scope = self.scope();
+        scope.count_depth()?;
+        scope.run_imp(imp)?;
+        scope.expect_result()
+    }
+
+    /// In a hook: goes on to the next hook, or to the method. Its result becomes this
+    /// invocation's. As with [`invoke`](Self::invoke), by-value arguments move.
+    ///
+    /// # Errors
+    ///
+    /// If the rest of the send fails, or this invocation was not given to a hook.
+    #[inline]
+    pub fn proceed(&mut self) -> Result<(), SendError> {
+        self.with_cursor(|this, cursor| match cursor {
+            Some((chain, next)) => this.run_chain(chain, next),
+            None => Err(this.error(|class, selector| SendError::NotInHook { class, selector })),
+        })?;
+        self.expect_result()
+    }
+
+    /// Like [`proceed`](Self::proceed), but passes clones of the by-value arguments, so that the
+    /// hook can read them afterwards or proceed again.
+    ///
+    /// # Errors
+    ///
+    /// As for `proceed`, or if one of them is not known to be `Clone`.
+    pub fn proceed_cloned(&mut self) -> Result<(), SendError> {
+        self.with_cloned_args(Self::proceed)
+    }
+
+    fn send_again(&mut self, target: &Object) -> Result<(), SendError> {
+        self.with_target(target, |this| {
+            this.0.is_super_send = false;
+            this.count_depth()?;
+            this.deliver(this.target().isa(), None)?;
+            this.expect_result()
+        })
+    }
+}

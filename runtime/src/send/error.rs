@@ -1,0 +1,298 @@
+//! Why a message failed.
+
+use std::error::Error;
+use std::ops::Range;
+use std::sync::Arc;
+use std::{fmt, io, mem, ptr};
+
+use super::suggest;
+use crate::class::handle::MessageName;
+use crate::raw::UNPLACED;
+use crate::{CallError, Class, ClassError, Object, Param, Sel, Type};
+
+/// Why a message failed. [`msg_send!`](crate::msg_send) and typed calls panic with its text.
+///
+/// In each variant, `class` is the receiver's class, which is a metaclass if the receiver was a
+/// class, and `index` counts arguments from 0.
+#[derive(Clone, Debug)]
+#[non_exhaustive]
+#[allow(missing_docs, reason = "the text above names the fields")]
+// With a narrower tag, moving an `Ok` reads more than was just written, which stalls the CPU.
+#[repr(usize)]
+pub enum SendError {
+    /// There is no method, and neither the resolver nor forwarding supplied one.
+    #[non_exhaustive]
+    Unrecognized { class: Class, selector: Sel, address: usize },
+    /// The method takes another number of arguments.
+    #[non_exhaustive]
+    ArgumentCount { class: Class, selector: Sel, expected: usize, found: usize },
+    /// An argument is not of the type that the method, or the code that reads it, expects.
+    #[non_exhaustive]
+    ArgumentType { class: Class, selector: Sel, index: usize, expected: Param, found: Param },
+    /// A [`Value`](crate::Value) holds a number that its parameter's type does not have.
+    #[non_exhaustive]
+    ArgumentRange { class: Class, selector: Sel, index: usize, expected: Type, number: Box<str> },
+    /// An argument was never passed, is `None`, or has been moved into a method.
+    #[non_exhaustive]
+    ArgumentUnset { class: Class, selector: Sel, index: usize },
+    /// The result is not of the type that the sender, or the code that reads it, expects.
+    #[non_exhaustive]
+    ResultType { class: Class, selector: Sel, expected: Type, found: Type },
+    /// A forwarder or hook returned without setting the result.
+    #[non_exhaustive]
+    NoResult { class: Class, selector: Sel, expected: Option<Type> },
+    /// The operation needs `ty` to implement a trait, and it does not, or is not known to.
+    #[non_exhaustive]
+    MissingTrait { selector: Sel, ty: Type, name: &'static str, purpose: &'static str },
+    /// Forwarding went round in a circle, or through too many objects.
+    #[non_exhaustive]
+    ForwardingCycle { hops: Vec<Hop> },
+    /// A resolver sent the very message that it was resolving.
+    #[non_exhaustive]
+    ResolverCycle { hops: Vec<Hop> },
+    /// The message was sent to `None` or to a proxy with no target, so nothing gave a result.
+    #[non_exhaustive]
+    NoReceiver { selector: Sel, expected: Option<Type> },
+    /// The receiver has not been placed by `Id::new`, or is being dropped.
+    #[non_exhaustive]
+    Unplaced { selector: Sel },
+    /// The method belongs to an `unsendable` class, and this is not the object's thread.
+    #[non_exhaustive]
+    WrongThread { class: Class, selector: Sel },
+    /// An implementation was run on an object that is not of the `expected` class.
+    #[non_exhaustive]
+    WrongReceiver { class: Class, selector: Sel, expected: &'static str },
+    /// `proceed` was called on an invocation that no hook was given.
+    #[non_exhaustive]
+    NotInHook { class: Class, selector: Sel },
+    /// The class has no `#[constructor]` and does not implement `Default`.
+    #[non_exhaustive]
+    NoConstructor { class: Class },
+    /// A name, key or JSON argument was refused.
+    Call(Box<CallError>),
+    /// An error of a forwarder's or hook's own, made by [`SendError::other`].
+    Other(Arc<dyn Error + Send + Sync>),
+}
+
+/// One step of a cycle. It displays as `-[Agent run]`.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[non_exhaustive]
+pub struct Hop {
+    /// The class of the object that the message reached.
+    pub class: Class,
+    /// The selector that it had by then.
+    pub selector: Sel,
+}
+
+impl SendError {
+    /// Wraps any error or text, for a forwarder or hook to fail a send with.
+    pub fn other(error: impl Into<Box<dyn Error + Send + Sync>>) -> Self {
+        Self::Other(error.into().into())
+    }
+
+    /// The error that says that `receiver` does not recognize `selector`.
+    pub fn unrecognized(receiver: &Object, selector: Sel) -> Self {
+        if !receiver.is_placed() {
+            return Self::Unplaced { selector };
+        }
+        Self::Unrecognized {
+            class: receiver.isa().visible(),
+            selector,
+            address: ptr::from_ref(receiver).addr(),
+        }
+    }
+
+    /// The error of a proxy that has nobody to pass `selector` to, where the sender expects a
+    /// result of this type.
+    pub fn no_receiver(selector: Sel, expected: Option<Type>) -> Self {
+        Self::NoReceiver { selector, expected }
+    }
+
+    /// The class and selector of the message that failed, where the error names both.
+    pub fn message(&self) -> Option<(Class, Sel)> {
+        match *self {
+            Self::Unrecognized { class, selector, .. }
+            | Self::ArgumentCount { class, selector, .. }
+            | Self::ArgumentType { class, selector, .. }
+            | Self::ArgumentRange { class, selector, .. }
+            | Self::ArgumentUnset { class, selector, .. }
+            | Self::ResultType { class, selector, .. }
+            | Self::NoResult { class, selector, .. }
+            | Self::WrongThread { class, selector }
+            | Self::WrongReceiver { class, selector, .. }
+            | Self::NotInHook { class, selector } => Some((class, selector)),
+            _ => None,
+        }
+    }
+
+    /// Appends the names of the parameters at `indices`, if a declaration gave them any.
+    fn name_params(
+        &self,
+        f: &mut fmt::Formatter<'_>,
+        indices: Range<usize>,
+        label: &str,
+    ) -> fmt::Result {
+        let names = self.message().map(|(class, selector)| suggest::param_names(class, selector));
+        match names.as_ref().and_then(|names| names.get(indices)) {
+            None | Some([] | [""]) => Ok(()),
+            Some(names) => write!(f, " ({label} `{}`)", names.join("`, `")),
+        }
+    }
+}
+
+impl fmt::Display for SendError {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        if let Some((class, selector)) = self.message() {
+            write!(f, "{}: ", MessageName(class, selector))?;
+        }
+        match self {
+            Self::Unrecognized { class, selector, address } => {
+                let receiver = if class.is_metaclass() { "class" } else { "instance" };
+                write!(f, "unrecognized selector sent to {receiver} {address:#x}")?;
+                match &suggest::nearest_selectors(*class, *selector)[..] {
+                    [] => Ok(()),
+                    nearest => write!(f, "; nearest selectors: {}", nearest.join(", ")),
+                }
+            }
+            Self::ArgumentCount { expected, found, .. } => {
+                write!(f, "the method takes {expected} argument(s), but the message has {found}")?;
+                match found < expected {
+                    true => self.name_params(f, *found..*expected, "missing"),
+                    false => self.name_params(f, 0..*expected, "it takes"),
+                }
+            }
+            Self::ArgumentType { index, expected, found, .. } => {
+                write!(f, "argument {index} has the wrong type: ")?;
+                mismatch(f, expected, found)?;
+                self.name_params(f, *index..index + 1, "parameter")
+            }
+            Self::ArgumentRange { index, expected, number, .. } => {
+                write!(
+                    f,
+                    "argument {index} is out of range: {number} does not fit in `{expected}`"
+                )?;
+                self.name_params(f, *index..index + 1, "parameter")
+            }
+            Self::ArgumentUnset { index, .. } => write!(
+                f,
+                "argument {index} is unset: it was not passed, is `None`, or has been moved into \
+                 a method (the `_cloned` forms keep arguments)"
+            ),
+            Self::ResultType { expected, found, .. } => {
+                f.write_str("the result has the wrong type: ")?;
+                mismatch(f, expected, found)
+            }
+            Self::NoResult { expected, .. } => {
+                f.write_str("no result was set")?;
+                if let Some(expected) = expected {
+                    write!(f, ", and the sender expects `{expected}`")?;
+                }
+                f.write_str("; invoke the message, or call `set_result` or `set_default_result`")
+            }
+            Self::MissingTrait { selector, ty, name, purpose } => write!(
+                f,
+                "`{selector}`: {purpose} needs `{ty}: {name}`, and that type does not implement \
+                 it, or no declaration, `imp!` or `=> Type` names the type"
+            ),
+            Self::ForwardingCycle { hops } => {
+                write!(f, "forwarding cycle, or too many hops: {}", Path(hops))
+            }
+            Self::ResolverCycle { hops } => write!(
+                f,
+                "resolver cycle: a resolver sent the message that it was resolving: {}",
+                Path(hops)
+            ),
+            Self::NoReceiver { selector, expected } => {
+                write!(f, "`{selector}` was sent to `None`, or to a proxy with no target left")?;
+                expected.map_or(Ok(()), |ty| write!(f, ", so nothing computed its `{ty}`"))
+            }
+            Self::Unplaced { selector } => write!(f, "`{selector}` was sent to {UNPLACED}"),
+            Self::WrongThread { .. } => f.write_str(
+                "the class is unsendable, and this is not the thread that made the object",
+            ),
+            Self::WrongReceiver { expected, .. } => {
+                write!(f, "the implementation needs a receiver of type `{expected}`")
+            }
+            Self::NotInHook { .. } => f.write_str("only a hook can `proceed`; use `invoke`"),
+            Self::NoConstructor { class } => write!(
+                f,
+                "cannot instantiate {class}: its compiled class has no `#[constructor]` and does \
+                 not implement `Default`"
+            ),
+            Self::Call(error) => error.fmt(f),
+            Self::Other(error) => error.fmt(f),
+        }
+    }
+}
+
+/// Names both types, with module paths if only those tell them apart.
+fn mismatch<T: fmt::Display>(f: &mut fmt::Formatter<'_>, expected: &T, found: &T) -> fmt::Result {
+    match expected.to_string() == found.to_string() {
+        true => write!(f, "expected `{expected:#}`, found `{found:#}`"),
+        false => write!(f, "expected `{expected}`, found `{found}`"),
+    }
+}
+
+impl Error for SendError {
+    fn source(&self) -> Option<&(dyn Error + 'static)> {
+        match self {
+            Self::Other(error) => error.source(),
+            _ => None,
+        }
+    }
+}
+
+/// Errors are equal if they are of one kind, are about the same message, and read the same.
+impl PartialEq for SendError {
+    fn eq(&self, other: &Self) -> bool {
+        let key = |error: &Self| (mem::discriminant(error), error.message(), error.to_string());
+        key(self) == key(other)
+    }
+}
+
+impl Eq for SendError {}
+
+// An error is never changed once made.
+impl std::panic::UnwindSafe for SendError {}
+impl std::panic::RefUnwindSafe for SendError {}
+
+impl From<ClassError> for SendError {
+    fn from(error: ClassError) -> Self {
+        Self::other(error)
+    }
+}
+
+impl From<crate::encoding::ParseError> for SendError {
+    fn from(error: crate::encoding::ParseError) -> Self {
+        Self::other(error)
+    }
+}
+
+/// So that a guard or a dead proxy can answer an `io::Result` with `Err`.
+impl From<SendError> for io::Error {
+    fn from(error: SendError) -> Self {
+        Self::other(error)
+    }
+}
+
+/// So that a guard or a dead proxy can answer a `Result<T, String>` with `Err`.
+impl From<SendError> for String {
+    fn from(error: SendError) -> Self {
+        error.to_string()
+    }
+}
+
+impl fmt::Display for Hop {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        MessageName(self.class, self.selector).fmt(f)
+    }
+}
+
+struct Path<'a>(&'a [Hop]);
+
+impl fmt::Display for Path<'_> {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let hops: Vec<String> = self.0.iter().map(Hop::to_string).collect();
+        f.write_str(&hops.join(" -> "))
+    }
+}

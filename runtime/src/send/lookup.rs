@@ -1,0 +1,216 @@
+//! The third tier: `+initialize`, the method lists, the resolver, and filling the caches.
+
+use std::sync::Arc;
+
+use super::key::Key;
+use super::resolve;
+use crate::class::cache::forwarders::Forwarder;
+use crate::class::cache::route::{Answer, Route};
+use crate::class::dealloc;
+use crate::class::hooks::chain::{Chain, Interceptor};
+use crate::class::state::{self, Locked, State};
+use crate::raw::{BLANK, ClassData, ImpKind};
+use crate::sync::{Entering, ThreadStack, leak};
+use crate::{Imp, Sel, SendError};
+
+/// How many missing selectors a class remembers. Past this, each send of a further one is looked
+/// up, and resolved, anew.
+const MAX_MISSES: usize = 4096;
+
+/// What answers `selector` in `class`. With a `key`, direct code goes into the code cache.
+pub(crate) fn answer(
+    class: &'static ClassData,
+    selector: Sel,
+    key: Option<&Key>,
+) -> Result<Answer, SendError> {
+    let (mut state, found) = settle(class, selector)?;
+    let is_present = found.is_some();
+    let (implementer, imp) = found.unzip();
+    let imp = imp.unwrap_or(Imp::forward());
+    let mut hooks = state.interceptors(class, selector, implementer);
+    let mut may_cache = class.is_initialized();
+
+    if hooks.iter().any(|hook| hook.pointcut.is_some()) {
+        // Predicates are users' code. If anything changes meanwhile, this answer is used once.
+        let version = state.version;
+        drop(state);
+        may_cache &= !hooks.iter().any(|hook| is_being_asked(hook));
+        hooks.retain(|hook| passes_predicates(hook, class, selector));
+        state = state::lock();
+        may_cache &= state.version == version;
+    }
+
+    if selector == dealloc::selector() {
+        hooks.extend(implementer.map(dealloc::hooks_below));
+    }
+
+    let answer = match &imp.0 {
+        ImpKind::Permanent(function) if hooks.is_empty() => Answer::Function(function),
+        ImpKind::Forward if hooks.is_empty() => Answer::Forward,
+        _ => {
+            let result = state.expected_shape(class, selector).map(|shape| shape.result);
+            Answer::Chain(Arc::new(Chain { hooks, imp, result }))
+        }
+    };
+    if may_cache {
+        state.remember(class, selector, key, is_present, &answer);
+    }
+    Ok(answer)
+}
+
+thread_local! {
+    /// The hooks whose predicates this thread is inside.
+    static ASKING: ThreadStack<u64> = const { ThreadStack::new() };
+}
+
+fn is_being_asked(hook: &Interceptor) -> bool {
+    ASKING.contains(&hook.id)
+}
+
+/// A predicate is not asked about a message that it sends itself, which would never end.
+pub(crate) fn passes_predicates(
+    hook: &Interceptor,
+    class: &'static ClassData,
+    selector: Sel,
+) -> bool {
+    hook.pointcut.as_ref().is_none_or(|pointcut| {
+        let ask = || pointcut.passes(class.visible(), selector);
+        !is_being_asked(hook) && ASKING.enter(hook.id, ask)
+    })
+}
+
+/// A method, and the class that has it.
+type Found = (&'static ClassData, Imp);
+
+/// Initializes the class and finds the method, giving the resolver its turn. The last look is under
+/// the lock that this returns, so the caller cannot cache a miss for a method added meanwhile.
+#[cfg_attr(not(debug_assertions), inline(always))]
+fn settle(class: &'static ClassData, selector: Sel) -> Result<(Locked, Option<Found>), SendError> {
+    if class.is(&BLANK) {
+        return Err(SendError::Unplaced { selector });
+    }
+    class.ensure_initialized();
+    let find = |state: &State| state.find(class, selector).map(|it| (it.class, it.imp.clone()));
+    let mut state = state::lock();
+    let mut found = find(&state);
+    if found.is_none() && !is_known_missing(class, selector) {
+        state = ask_resolver(state, class, selector)?;
+        found = find(&state);
+    }
+    Ok((state, found))
+}
+
+fn ask_resolver(
+    state: Locked,
+    class: &'static ClassData,
+    selector: Sel,
+) -> Result<Locked, SendError> {
+    let asked = state.resolvers(class);
+    drop(state);
+    resolve::resolve(class, selector)?;
+    let mut state = state::lock();
+    // A resolver that was installed meanwhile has not been asked, and a cached miss would hide it.
+    let is_outdated = state.resolvers(class) != asked && state.find(class, selector).is_none();
+    asked.into_iter().for_each(|imp| state.discard_imp(imp));
+    if is_outdated {
+        drop(state);
+        resolve::resolve(class, selector)?;
+        return Ok(state::lock());
+    }
+    Ok(state)
+}
+
+impl State {
+    fn resolvers(&self, class: &'static ClassData) -> [Option<Imp>; 2] {
+        [Forwarder::ResolveInstanceMethod, Forwarder::ResolveClassMethod].map(|resolver| {
+            Some(self.find(class.plain().metaclass(), resolver.selector())?.imp.clone())
+        })
+    }
+
+    fn remember(
+        &mut self,
+        class: &'static ClassData,
+        selector: Sel,
+        key: Option<&Key>,
+        is_present: bool,
+        answer: &Answer,
+    ) {
+        let is_quiet = self.logs == 0;
+        if let (Some(key), Answer::Function(function), true) = (key, answer, is_quiet)
+            && let Some(code) = key.direct_code(function)
+        {
+            class.code.set(key.slot, code);
+        } else if let Some(route) = self.route(class, selector, is_present)
+            && is_quiet
+        {
+            route.fill(answer);
+        }
+    }
+
+    fn route(
+        &mut self,
+        class: &'static ClassData,
+        selector: Sel,
+        is_present: bool,
+    ) -> Option<&Route> {
+        // A hooked object shares its class's misses, so that no resolver is asked twice.
+        if class.is_hidden && !is_present {
+            self.route(class.visible().data(), selector, false);
+        }
+        let route = class.routes.get(selector.key()).or_else(|| {
+            if !is_present {
+                let misses = &mut self[class].misses;
+                *misses = Some(*misses + 1).filter(|&misses| misses <= MAX_MISSES)?;
+            }
+            let route = leak(Route::new());
+            class.routes.set(selector.key(), route);
+            Some(route)
+        })?;
+        route.set_present(is_present);
+        Some(route)
+    }
+}
+
+#[inline]
+fn known_presence(class: &ClassData, selector: Sel) -> Option<bool> {
+    class.routes.get(selector.key())?.is_present()
+}
+
+#[inline]
+pub(crate) fn is_known_missing(class: &'static ClassData, selector: Sel) -> bool {
+    let misses = |class| known_presence(class, selector) == Some(false);
+    misses(class) || (class.is_hidden && misses(class.visible().data()))
+}
+
+/// Whether `class` has a method for `selector`, once the resolver has had its turn.
+#[inline]
+pub(crate) fn responds(class: &'static ClassData, selector: Sel) -> bool {
+    let route = class.routes.peek(selector.key());
+    route.and_then(Route::is_present).unwrap_or_else(|| look_up_presence(class, selector))
+}
+
+#[cold]
+fn look_up_presence(class: &'static ClassData, selector: Sel) -> bool {
+    if let Some(is_present) = known_presence(class, selector) {
+        return is_present;
+    }
+    // Only the resolver needs the class to be initialized.
+    if !class.is_initialized() && !class.is(&BLANK) && state::lock().find(class, selector).is_some()
+    {
+        return true;
+    }
+    // A resolver that asks about the selector that it is resolving is told no.
+    settle(class, selector).is_ok_and(|(mut state, found)| {
+        let is_present = found.is_some();
+        if class.is_initialized() {
+            state.route(class, selector, is_present);
+        }
+        is_present
+    })
+}
+
+/// Asks the resolver even if a miss is cached. Returns whether it could be asked.
+pub(crate) fn resolve_again(class: &'static ClassData, selector: Sel) -> bool {
+    class.ensure_initialized();
+    resolve::resolve(class, selector).is_ok()
+}

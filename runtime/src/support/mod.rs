@@ -1,0 +1,11 @@
+//! The compile-time half of the runtime: what the macros' expansions ask of the type system.
+
+pub(crate) mod adopts;
+pub(crate) mod checks;
+pub(crate) mod classify;
+pub(crate) mod declared;
+pub(crate) mod implement;
+mod macros;
+pub(crate) mod method_ref;
+pub(crate) mod overrides;
+pub(crate) mod verdict;
