@@ -141,7 +141,7 @@ impl<T: 'static> ValueCell<T> {
     /// Replaces the value of a cell that is never empty, and gives the old value and the new one.
     pub fn exchange(&self, value: T) -> Option<[Held<T>; 2]> {
         if is_scalar::<T>() {
-            self.has_scalar.load(Ordering::Acquire).then_some(())?;
+            self.load_scalar()?;
             let new = to_word(value);
             let words = [self.scalar.swap(new, Ordering::AcqRel), new];
             // SAFETY: both words were made from a scalar `T`.

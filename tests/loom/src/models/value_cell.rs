@@ -89,7 +89,7 @@ fn exchanges_join_up_and_publish_what_was_written_before_them() {
     }
     check(|| {
         let shared = (ValueCell::new(Some(0)), [Payload::new(0), Payload::new(0)]);
-        let ((cell, _), first, second) = race(shared, exchange::<1>, exchange::<2>);
-        assert!(matches!((first, second, cell.get()), (0, 1, Some(2)) | (2, 0, Some(1))));
+        let (shared, first, second) = race(shared, exchange::<1>, exchange::<2>);
+        assert!(matches!((first, second, shared.0.get()), (0, 1, Some(2)) | (2, 0, Some(1))));
     });
 }
