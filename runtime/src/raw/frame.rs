@@ -4,8 +4,8 @@ use std::marker::PhantomData;
 use std::mem::ManuallyDrop;
 use std::ptr::{self, NonNull};
 
+use super::Cursor;
 use super::{Reply, Slots, Undo};
-use crate::class::hooks::chain::Chain;
 use crate::send::error::Hop;
 use crate::send::invocation::Sender;
 use crate::send::invocation::hops::Hops;
@@ -42,21 +42,6 @@ pub(crate) struct Parts {
     pub reply: Reply,
     /// Rolling it back frees it, so a send that never wrote to it has nothing to drop.
     pub(crate) journal: ManuallyDrop<Vec<Undo>>,
-}
-
-/// Where a hook's `proceed` resumes. Set only in a scope that the chain outlives.
-#[derive(Clone, Copy)]
-pub(crate) struct Cursor {
-    chain: NonNull<Chain>,
-    next: usize,
-}
-
-impl Cursor {
-    #[inline]
-    pub fn new(chain: &Chain, next: usize) -> Self {
-        let chain = chain.into();
-        Self { chain, next }
-    }
 }
 
 /// Owns an [`Invocation`], and ties it to what it borrows.
@@ -136,16 +121,5 @@ impl Invocation {
     pub fn with_receiver<R>(&mut self, body: impl FnOnce(&Object, &mut Self) -> R) -> R {
         // SAFETY: a target is let go only by the scope that set it, which is further up the stack.
         body(unsafe { self.0.target.as_ref() }, self)
-    }
-
-    /// In a hook: its chain, and the index of the hook after it. The chain outlives the hook's call.
-    #[inline]
-    pub(crate) fn with_cursor<R>(
-        &mut self,
-        body: impl FnOnce(&mut Self, Option<(&Chain, usize)>) -> R,
-    ) -> R {
-        // SAFETY: see `Cursor`.
-        let cursor = self.0.cursor.map(|cursor| (unsafe { cursor.chain.as_ref() }, cursor.next));
-        body(self, cursor)
     }
 }

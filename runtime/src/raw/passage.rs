@@ -162,3 +162,31 @@ impl Passage<'_> {
         if is_rescued { Ok(()) } else { Err(error) }
     }
 }
+
+/// Where a hook's `proceed` resumes. Set only in a scope that the chain outlives.
+#[derive(Clone, Copy)]
+pub(crate) struct Cursor {
+    chain: NonNull<Chain>,
+    next: usize,
+}
+
+impl Cursor {
+    #[inline]
+    pub fn new(chain: &Chain, next: usize) -> Self {
+        let chain = chain.into();
+        Self { chain, next }
+    }
+}
+
+impl Invocation {
+    /// In a hook: its chain, and the index of the hook after it. The chain outlives the hook's call.
+    #[inline]
+    pub(crate) fn with_cursor<R>(
+        &mut self,
+        body: impl FnOnce(&mut Self, Option<(&Chain, usize)>) -> R,
+    ) -> R {
+        // SAFETY: see `Cursor`.
+        let cursor = self.0.cursor.map(|cursor| (unsafe { cursor.chain.as_ref() }, cursor.next));
+        body(self, cursor)
+    }
+}
