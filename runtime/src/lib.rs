@@ -91,7 +91,9 @@ pub use crate::by_name::value::{Value, ValueError};
 pub use crate::class::builder::ClassBuilder;
 pub use crate::class::error::ClassError;
 pub use crate::class::handle::Class;
+pub use crate::class::hooks::interceptor::InstalledHook;
 pub use crate::class::hooks::pointcut::Pointcut;
+pub use crate::class::hooks::scope::Scope;
 pub use crate::class::members::{Field, Property};
 pub use crate::class::method::Method;
 pub use crate::class::protocol::{Conformer, Protocol, ProtocolMethod, ProtocolType};
@@ -99,8 +101,6 @@ pub use crate::class::register::Extension;
 #[doc(no_inline)]
 pub use crate::encoding::Encode;
 pub use crate::hook::hook::Hook;
-pub use crate::hook::installed::InstalledHook;
-pub use crate::hook::scope::Scope;
 pub use crate::hook::typed::Next;
 pub use crate::kit::guard::CrashGuard;
 pub use crate::kit::guard::report::CrashReport;

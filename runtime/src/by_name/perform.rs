@@ -5,7 +5,7 @@ use std::iter;
 use super::direct::{self, Values};
 use super::error::CallError;
 use super::{class_of, limits};
-use crate::class::cache::route::Answer;
+use crate::class::cache::route::Cached;
 use crate::class::state;
 use crate::raw::{AnyValue, Arguments, MAX_ARGS};
 use crate::send::invocation::Sender;
@@ -108,10 +108,10 @@ impl Object {
     /// The types that the receiver's class has on record for `selector`.
     fn expected_shape(&self, selector: Sel) -> Option<&'static Shape> {
         let class = self.isa();
-        let cached = || match class.routes.get(selector.key())?.answer()? {
-            Answer::Function(function) => Some(function.shape),
-            Answer::Chain(chain) => Some(chain.imp.function()?.shape),
-            Answer::Forward => None,
+        let cached = || match class.cached(selector)? {
+            Cached::Function(function) => Some(function.shape),
+            Cached::Chain(chain) => Some(chain.load()?.imp.function()?.shape),
+            Cached::Forward => None,
         };
         cached()
             .or_else(|| self.is_placed().then(|| state::lock().expected_shape(class, selector))?)

@@ -4,10 +4,9 @@
 //! Such methods call `super` themselves, whereas `#[dealloc]` hooks are no methods. To keep the two
 //! in one order, each send of `dealloc` first runs the hooks of the classes that it has passed over.
 
-use std::panic::Location;
 use std::sync::Arc;
 
-use super::hooks::chain::Interceptor;
+use super::hooks::interceptor::Interceptor;
 use super::state::State;
 use crate::raw::{ClassData, allocation};
 use crate::{Invocation, Object, Sel, sel};
@@ -28,16 +27,7 @@ pub(crate) fn hooks_below(implementer: &'static ClassData) -> Arc<Interceptor> {
         allocation::run_due_hooks(invocation.target(), implementer.lineage.len());
         invocation.proceed()
     };
-    Arc::new(Interceptor {
-        id: u64::MAX,
-        priority: i32::MIN,
-        pointcut: None,
-        is_removed: false.into(),
-        label: None,
-        location: Location::caller(),
-        body: Box::new(body),
-        typed: None,
-    })
+    Interceptor::innermost(Box::new(body))
 }
 
 impl State {
@@ -48,9 +38,7 @@ impl State {
         let is_wanted = class.superclass().is_some_and(ClassData::sends_dealloc)
             || method.is_some_and(|method| !method.is_as_declared())
             || own.hooks.contains_key(&selector)
-            || self
-                .woven_into(class)
-                .any(|(_, pointcut)| pointcut.may_intercept(self, class, selector));
+            || self.has_pattern_for(class, selector);
         class.set_sends_dealloc(is_wanted && !self.has_ordinary_dealloc(class));
     }
 

@@ -40,10 +40,7 @@ impl Object {
         if !old.data().descriptor.is(class.data().descriptor) || old.is_metaclass() {
             return Err(ClassError::LayoutMismatch { old, new: class });
         }
-        match self.isa() {
-            hidden if hidden.is_hidden => state.rebase(hidden, class.data()),
-            _ => self.switch_isa(class.data()),
-        }
+        state.set_class(self, class);
         Ok(old)
     }
 }

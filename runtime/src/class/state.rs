@@ -8,14 +8,15 @@ use foldhash::{HashMap, HashSet};
 
 use super::cache::guard_bits::{Bits, GuardBit};
 use super::cache::invalidate::Usage;
-use super::hooks::chain::Interceptor;
+use super::hooks::object::Marks;
+use super::hooks::place::{Hooks, PatternHooks};
 use super::initialize::Initialization;
 use super::load::Loads;
 use super::method_list::MethodList;
 use super::names::Names;
 use super::register::Extension;
 use super::waiting::Task;
-use crate::raw::{Block, ClassData};
+use crate::raw::{Block, ClassData, Retired};
 use crate::sync::{self, Mutex, MutexGuard, ThreadId};
 use crate::{Protocol, Sel};
 
@@ -24,16 +25,14 @@ pub(crate) struct State {
     /// Indexed by [`ClassData::index`].
     pub classes: Vec<ClassState>,
     pub(super) usages: HashMap<Sel, Usage>,
-    /// Interceptors that a pointcut applies, oldest first.
-    pub woven: Vec<Arc<Interceptor>>,
+    /// The pointcuts that are not limited to one class.
+    pub patterns: PatternHooks,
     /// The number of message logs that are on.
     pub logs: usize,
     /// Counts changes, so that work done outside the lock can tell whether it still holds.
     pub version: u64,
     /// By descriptor address, the linked blocks of classes that are yet to be realized.
     pub(super) unattached: HashMap<usize, Vec<&'static Extension>>,
-    /// Hidden classes whose objects have gone, by descriptor address and tree.
-    pub(super) spare: HashMap<(usize, bool), Vec<&'static ClassData>>,
     pub(super) names: Names,
     /// Those that are adopted or registered, and their ancestors.
     pub(super) protocols: HashSet<Protocol>,
@@ -41,14 +40,18 @@ pub(crate) struct State {
     pub(super) waiting: Vec<(ThreadId, Task)>,
     /// Values that may own users' closures, to be dropped once the lock is released.
     garbage: Vec<Arc<dyn Send + Sync>>,
+    /// Likewise, for values that sends may still be reading.
+    pub retired: Retired,
 }
 
 pub(crate) struct ClassState {
     pub class: &'static ClassData,
     pub methods: MethodList,
-    pub hooks: BTreeMap<Sel, Vec<Arc<Interceptor>>>,
-    /// Pointcuts that are limited to this class and its descendants, oldest first.
-    pub woven: Vec<Arc<Interceptor>>,
+    pub hooks: BTreeMap<Sel, Hooks>,
+    /// The pointcuts that are limited to this class and its descendants.
+    pub patterns: PatternHooks,
+    /// The subclasses that its hooked objects take.
+    pub(super) hidden: HashMap<Marks, &'static ClassData>,
     pub subclasses: BTreeSet<usize>,
     pub protocols: Vec<Protocol>,
     pub blocks: Vec<&'static Block>,
@@ -57,9 +60,10 @@ pub(crate) struct ClassState {
     pub(super) initialization: Initialization,
     /// By selector, the declared methods that this class's methods and hooks stand in front of.
     pub(super) shadows: HashMap<Sel, Vec<GuardBit>>,
-    /// The bits of `shadows`, and of the declared methods that pointcuts match.
+    /// The bits of `shadows`.
     pub(super) own_bits: Bits,
-    pub(super) woven_bits: Bits,
+    /// The bits of the declared methods that pointcuts match, once a send has needed them.
+    pub(super) pattern_bits: Option<Bits>,
     /// With those of the ancestors.
     pub(super) bits: Bits,
 }
@@ -99,8 +103,8 @@ impl DerefMut for Locked {
 
 impl Drop for Locked {
     fn drop(&mut self) {
-        if !self.garbage.is_empty() {
-            let _garbage = std::mem::take(&mut self.garbage);
+        if !self.garbage.is_empty() || !self.retired.is_empty() {
+            let _garbage = (std::mem::take(&mut self.retired), std::mem::take(&mut self.garbage));
             self.0 = None;
         }
     }
@@ -119,7 +123,8 @@ impl State {
             class,
             methods: MethodList::default(),
             hooks: BTreeMap::new(),
-            woven: Vec::new(),
+            patterns: PatternHooks::default(),
+            hidden: HashMap::default(),
             subclasses: BTreeSet::new(),
             protocols: Vec::new(),
             blocks: Vec::new(),
@@ -127,7 +132,7 @@ impl State {
             initialization: Initialization::Pending,
             shadows: HashMap::default(),
             own_bits: Bits::default(),
-            woven_bits: Bits::default(),
+            pattern_bits: None,
             bits: Bits::default(),
         });
         if let Some(superclass) = superclass {

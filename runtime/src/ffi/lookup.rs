@@ -64,11 +64,9 @@ impl Found {
         static KNOWN: Interner<Found> = Interner::new();
         let version = state::lock().version;
         let route = || class.routes.get(selector.key());
-        let cached = || route()?.answer();
-        let answer = cached().map_or_else(|| lookup::answer(class, selector, None), Ok)?;
+        let found = Self::new(class, selector, &lookup::answer(class, selector, None)?)?;
         // An answer that the lookup has not cached is good for this send alone.
-        let lasting = cached();
-        let found = Self::new(class, selector, lasting.as_ref().unwrap_or(&answer))?;
+        let lasting = class.cached(selector);
         let found = KNOWN.intern(found, |own| *own == found, || found);
         let state = state::lock();
         if let Some(route) = route().filter(|_| lasting.is_some() && state.version == version) {
@@ -80,7 +78,7 @@ impl Found {
     fn new(class: &'static ClassData, selector: Sel, answer: &Answer) -> Result<Self, Unread> {
         let (imp, is_hooked) = match answer {
             Answer::Function(function) => (Imp::permanent(function), false),
-            Answer::Chain(chain) => (chain.imp.clone(), !chain.hooks.is_empty()),
+            Answer::Chain(chain) => (chain.imp.clone(), chain.has_hooks()),
             Answer::Forward => (Imp::forward(), false),
         };
         let state = state::lock();

@@ -3,15 +3,17 @@
 use std::fmt;
 use std::panic::Location;
 use std::sync::Arc;
-use std::sync::atomic::{AtomicBool, AtomicU64, Ordering};
+use std::sync::atomic::{AtomicBool, Ordering};
 
-use super::installed::Place;
-use super::selection::{Narrowed, Owner, Selection};
+use super::selection::{Narrowed, Owner, Placement, Selection};
 use super::typed::{self, Next};
-use crate::class::hooks::chain::Interceptor;
+use crate::class::hooks::interceptor::{InstalledHook, Interceptor};
+use crate::class::hooks::object;
+use crate::class::hooks::place::Place;
 use crate::class::state;
 use crate::modes::{Args, Subject};
 use crate::raw::{InvocationFn, TypedHook};
+use crate::sync::ListenerId;
 use crate::types::shape::Shape;
 use crate::{
     Class, ClassError, ClassType, Invocation, MethodRef, Object, Pointcut, Referent, Scope, Sel,
@@ -208,51 +210,82 @@ impl Hook {
     /// class's method has another signature. Nothing is installed then.
     #[track_caller]
     pub fn install(self) -> Result<Token, ClassError> {
-        static NEXT_ID: AtomicU64 = AtomicU64::new(0);
         let Self { selection, subject, body, typed, priority, scope, is_one_shot, label } = self;
-        // The wrappers for these two are on the other entry.
-        let typed = typed.filter(|_| !is_one_shot && scope.is_none());
         let subject = subject.transpose()?;
         // Realizes the root class, and so runs every `#[load]`, before the lock is taken.
         Object::class();
 
         let mut state = state::lock();
-        let (place, pointcut) = selection.place(subject.as_ref(), &mut state)?;
-        let id = NEXT_ID.fetch_add(1, Ordering::Relaxed);
-        let body = if is_one_shot { one_shot(body, place, id) } else { body };
-        let hook = Interceptor {
-            id,
-            priority,
-            pointcut,
-            is_removed: AtomicBool::new(false),
-            label,
-            location: Location::caller(),
-            typed,
-            body: match scope {
-                Some(scope) => scoped(body, scope),
-                None => body,
-            },
+        let Placement { place, pointcut } = selection.place(subject.as_ref(), &state)?;
+        let (class, selector) = match place {
+            Place::Method(class, selector) => (Some(class), Some(selector)),
+            Place::Pattern(class, _) => (class, None),
         };
-        state.add_hook(place, Arc::new(hook));
-        Ok(Token::new(move || state::lock().remove_hook(place, id)))
+        let object = match &subject {
+            Some(Narrowed::Object(object)) => Some(object),
+            _ => None,
+        };
+        let (id, location, is_on_one_object) =
+            (ListenerId::next(), Location::caller(), object.is_some());
+        let about = InstalledHook {
+            id,
+            class,
+            selector,
+            pointcut,
+            is_on_one_object,
+            priority,
+            label,
+            location,
+        };
+        let keeper = Arc::new(match (object, &scope) {
+            (Some(object), _) => Keeper::Object(object::Owner::new(object)),
+            (None, Some(scope)) => Keeper::Scope(scope.clone(), place.clone()),
+            (None, None) => Keeper::Class(place.clone()),
+        });
+        let (body, typed) = match is_one_shot {
+            true => (one_shot(body, keeper.clone(), id), None),
+            false => (body, typed),
+        };
+        let hook = Interceptor::new(about, scope.clone().filter(|_| is_on_one_object), body, typed);
+        match (object, &scope) {
+            (Some(object), _) => state.add_object_hook(object, hook),
+            (None, Some(scope)) => scope.add_hook(&mut state, &place, hook),
+            (None, None) => state.add_hook(&place, hook),
+        }
+        Ok(Token::new(move || keeper.remove_hook(id)))
+    }
+
+    /// Every hook in the process, observers and mocks included, in order of installation.
+    pub fn installed() -> Vec<InstalledHook> {
+        Interceptor::all()
     }
 }
 
-fn one_shot(body: Box<InvocationFn>, place: Place, id: u64) -> Box<InvocationFn> {
+/// Who has an installed hook.
+enum Keeper {
+    Class(Place),
+    Scope(Scope, Place),
+    Object(object::Owner),
+}
+
+impl Keeper {
+    fn remove_hook(&self, id: ListenerId) {
+        match self {
+            Self::Class(place) => state::lock().remove_hook(place, id),
+            Self::Scope(scope, place) => scope.remove_hook(place, id),
+            Self::Object(owner) => owner.remove_hook(id),
+        }
+    }
+}
+
+fn one_shot(body: Box<InvocationFn>, keeper: Arc<Keeper>, id: ListenerId) -> Box<InvocationFn> {
     let has_run = AtomicBool::new(false);
     Box::new(move |invocation| {
         if has_run.swap(true, Ordering::Relaxed) {
             return invocation.proceed();
         }
-        state::lock().remove_hook(place, id);
+        keeper.remove_hook(id);
         body(invocation)
-    })
-}
-
-fn scoped(body: Box<InvocationFn>, scope: Scope) -> Box<InvocationFn> {
-    Box::new(move |invocation| match scope.is_active() {
-        true => body(invocation),
-        false => invocation.proceed(),
     })
 }
 

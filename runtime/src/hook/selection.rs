@@ -1,6 +1,6 @@
 //! Which sends a hook is for, and so where it is kept.
 
-use super::installed::Place;
+use crate::class::hooks::place::Place;
 use crate::class::state::State;
 use crate::types::shape::Shape;
 use crate::{Class, ClassError, Id, Object, Pointcut, Sel};
@@ -22,22 +22,33 @@ pub(super) enum Narrowed {
     Class(Class),
 }
 
+/// Where a hook goes, once it has been found to fit.
+pub(super) struct Placement {
+    pub place: Place,
+    pub pointcut: Option<Pointcut>,
+}
+
+impl Placement {
+    fn of_pointcut(class: Option<Class>, pointcut: Pointcut) -> Self {
+        Self { place: Place::Pattern(class, pointcut.pattern().clone()), pointcut: Some(pointcut) }
+    }
+}
+
 impl Selection {
-    /// Also gives the pointcut, if one is to apply the hook.
+    /// For a hook on one object, the place is that of a hook on the object's class.
     pub fn place(
         &self,
         subject: Option<&Narrowed>,
-        state: &mut State,
-    ) -> Result<(Place, Option<Pointcut>), ClassError> {
-        let (owner, selector, shape) = match (self, subject) {
-            (Self::Method { owner, selector, shape }, _) => (owner, *selector, *shape),
-            (Self::Pointcut(pointcut), None) => return Ok((Place::Woven, Some(pointcut.clone()))),
-            (Self::Pointcut(pointcut), Some(subject)) => {
-                let class = match subject {
-                    Narrowed::Object(object) => state.hidden_class(object),
-                    Narrowed::Class(class) => class.data(),
-                };
-                return Ok((Place::WovenIn(class), Some(pointcut.clone())));
+        state: &State,
+    ) -> Result<Placement, ClassError> {
+        let narrowed = subject.map(|subject| match subject {
+            Narrowed::Object(object) => object.isa().visible(),
+            Narrowed::Class(class) => *class,
+        });
+        let (owner, selector, shape) = match self {
+            Self::Method { owner, selector, shape } => (owner, *selector, *shape),
+            Self::Pointcut(pointcut) => {
+                return Ok(Placement::of_pointcut(narrowed, pointcut.clone()));
             }
         };
         if !selector.is_well_formed() {
@@ -45,20 +56,19 @@ impl Selection {
         }
         let is_meta = match owner {
             Owner::Class(class) => class.is_metaclass(),
+            Owner::Protocol(conforming, is_meta) if subject.is_none() => {
+                let side =
+                    if *is_meta { Pointcut::class_methods } else { Pointcut::instance_methods };
+                return Ok(Placement::of_pointcut(None, side(conforming.clone())));
+            }
             Owner::Protocol(_, is_meta) => *is_meta,
         };
         let class = match (subject, owner) {
-            (Some(Narrowed::Object(object)), _) => object.isa().visible(),
             (Some(Narrowed::Class(class)), _) if is_meta && !class.is_metaclass() => {
                 class.metaclass()
             }
-            (Some(Narrowed::Class(class)), _) | (None, Owner::Class(class)) => *class,
-            (None, Owner::Protocol(conforming, true)) => {
-                return Ok((Place::Woven, Some(conforming.clone().class_methods())));
-            }
-            (None, Owner::Protocol(conforming, false)) => {
-                return Ok((Place::Woven, Some(conforming.clone().instance_methods())));
-            }
+            (None, Owner::Class(class)) => *class,
+            _ => narrowed.expect("a protocol's hook with no subject is a pointcut's"),
         };
         let receiver = match owner {
             Owner::Class(owner) if !class.data().ancestry().any(|own| own.is(owner.data())) => {
@@ -72,10 +82,6 @@ impl Selection {
         if let Some(shape) = shape {
             state.check_shape(class.data(), selector, shape)?;
         }
-        let class = match subject {
-            Some(Narrowed::Object(object)) => state.hidden_class(object),
-            _ => class.data(),
-        };
-        Ok((Place::Method(class, selector), None))
+        Ok(Placement { place: Place::Method(class, selector), pointcut: None })
     }
 }

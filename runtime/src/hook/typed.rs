@@ -4,6 +4,7 @@ use std::fmt;
 use std::panic::{self, AssertUnwindSafe};
 use std::sync::Arc;
 
+use crate::class::hooks::chain::Rest;
 use crate::modes::{Args, Subject};
 use crate::raw::{InvocationFn, Passage, ShapeOf, TypedHook};
 use crate::{Invocation, Object, Referent, Sel, SendError};
@@ -13,7 +14,7 @@ use crate::{Invocation, Object, Referent, Sel, SendError};
 /// A hook may call it once, several times, or not at all.
 pub struct Next<'a, A, R> {
     passage: &'a Passage<'a>,
-    from: usize,
+    rest: &'a Rest<'a>,
     shape: ShapeOf<A, R>,
 }
 
@@ -44,7 +45,7 @@ impl<A: Args, R: 'static> Next<'_, A, R> {
     /// If the rest of the send fails.
     #[inline]
     pub fn try_call(&self, args: A::Values<'_>) -> Result<R, SendError> {
-        self.passage.resume(self.from, self.shape, args)
+        self.passage.resume(*self.rest, self.shape, args)
     }
 
     /// The object that the message is for, for code that is generic over its type.
@@ -90,9 +91,9 @@ where
         + 'static,
 {
     let shape = ShapeOf::<A, R>::new();
-    let run = Arc::new(move |passage: &Passage<'_>, from, args: A::Values<'_>| {
+    let run = Arc::new(move |passage: &Passage<'_>, rest: &Rest<'_>, args: A::Values<'_>| {
         let this = S::view(passage.envelope.target).ok_or_else(|| wrong_receiver::<T>(passage))?;
-        let (hook, next) = (&hook, Next { passage, from, shape });
+        let (hook, next) = (&hook, Next { passage, rest, shape });
         match passage.envelope.sender.takes_errors {
             true => catch_failure(move || hook(this, args, next)),
             false => hook(this, args, next),
@@ -100,14 +101,10 @@ where
     });
     let typed = TypedHook::new::<A, R, _>(run.clone());
     let erased = move |invocation: &mut Invocation| {
-        invocation.with_cursor(|invocation, cursor| {
-            let (chain, from) = cursor.expect("a hook is run from a chain");
+        invocation.with_rest(|invocation, rest| {
+            let rest = rest.expect("a hook is run from a chain");
             invocation.answer_with(shape, |origin, args| {
-                run(
-                    &Passage { chain, envelope: origin.envelope(), origin: Some(origin) },
-                    from,
-                    args,
-                )
+                run(&Passage { envelope: origin.envelope(), origin: Some(origin) }, &rest, args)
             })
         })
     };

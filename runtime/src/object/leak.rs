@@ -39,7 +39,7 @@ impl Leak {
 pub(crate) fn report(object: &Object, cause: LeakCause) {
     let class = object.isa().visible();
     let leak = Leak { class, cause };
-    match &*HANDLERS.snapshot() {
+    match &HANDLERS.snapshot()[..] {
         [] => eprintln!("objrt: {leak}"),
         handlers => handlers.iter().for_each(|handler| handler(&leak)),
     }

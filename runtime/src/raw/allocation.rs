@@ -246,7 +246,6 @@ unsafe fn drop_value(object: NonNull<Object>) {
         let side = Header::of(object).side.load(Ordering::Relaxed);
         let _side = NonNull::new(side).map(|side| Box::from_raw(side.cast::<SideData>().as_ptr()));
         object.as_ref().set_isa(&BLANK);
-        let _hooks = class.is_hidden.then(|| Defer(|| class.recycle()));
         if let Some(drop) = descriptor.drop {
             drop(object.as_ptr().cast());
         }

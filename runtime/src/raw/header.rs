@@ -8,8 +8,10 @@
 //! A reference to a class's fields has no right to the header or to a subclass's fields. Placing
 //! an object therefore exposes its allocation's provenance, and [`Object::as_ptr`] takes it up.
 
+use crate::class::hooks::object::ObjectHooks;
 use std::ptr::{self, NonNull};
 use std::sync::atomic::{AtomicPtr, AtomicUsize, Ordering};
+use std::sync::{Arc, OnceLock};
 
 use super::{BLANK, ClassData};
 use crate::object::associated::Associations;
@@ -40,6 +42,7 @@ pub(crate) struct Header {
 pub(crate) struct SideData {
     /// The thread that an object of an unsendable class belongs to.
     pub owner: Option<ThreadId>,
+    pub hooks: OnceLock<Arc<ObjectHooks>>,
     pub associations: Associations,
     /// During the `dealloc` message, how many classes of the lineage are yet to run their hooks.
     pub due_hooks: AtomicUsize,

@@ -137,6 +137,12 @@ impl<T: ?Sized> Id<T> {
     #[must_use]
     pub fn downgrade(this: &Self) -> Weak<T> {
         this.object().isa().ensure_initialized();
+        Self::downgrade_quietly(this)
+    }
+
+    /// Like [`Self::downgrade`], but initializes nothing.
+    #[inline]
+    pub(crate) fn downgrade_quietly(this: &Self) -> Weak<T> {
         this.header().counts.retain_weak();
         // SAFETY: the count was just taken.
         unsafe { Weak::from_raw(this.object) }

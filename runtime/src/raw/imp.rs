@@ -6,7 +6,8 @@ use std::{fmt, mem, ptr};
 
 use super::abi;
 use super::{
-    Args, ClassData, ClassDescriptor, ClassRef, Code, ErasedCall, MethodDescriptor, Slot, This,
+    Args, ClassData, ClassDescriptor, ClassRef, Code, ErasedCall, MethodDescriptor, ShapeOf, Slot,
+    This,
 };
 use crate::sync::{Interner, Word};
 use crate::types::shape::Shape;
@@ -23,9 +24,15 @@ pub(crate) struct Function {
     pub is_unsendable: bool,
     call: ErasedCall,
     context: *const (),
+    /// For a closure, which has no `code`: its [`ClosureFn`].
+    typed_call: Option<unsafe fn()>,
     #[cfg(feature = "c-api")]
     pub c_thunk: std::sync::OnceLock<crate::ffi::thunk::FindThunk>,
 }
+
+/// Calls the closure that `context` points to, on a receiver that it accepts.
+type ClosureFn<A, R> =
+    for<'a> unsafe fn(context: *const (), this: *const (), <A as Args>::Values<'a>, Sel) -> R;
 
 // SAFETY: the context is code, or a closure that is `Send + Sync`.
 unsafe impl Send for Function {}
@@ -47,6 +54,7 @@ impl Function {
             is_unsendable: receiver.is_some_and(|receiver| receiver.unsendable),
             call,
             context,
+            typed_call: None,
             #[cfg(feature = "c-api")]
             c_thunk: Default::default(),
         }
@@ -83,6 +91,29 @@ impl Function {
     #[inline(always)]
     pub fn suits(&self, object: &Object) -> bool {
         self.runs_on(object.isa()) && (!self.is_unsendable || object.is_on_own_thread())
+    }
+
+    /// # Safety
+    ///
+    /// The function has these types, and [suits](Self::suits) `receiver`.
+    #[inline(always)]
+    pub(super) unsafe fn call_typed<A: Args, R>(
+        &self,
+        _: ShapeOf<A, R>,
+        receiver: &Object,
+        values: A::Values<'_>,
+        selector: Sel,
+    ) -> R {
+        // SAFETY: the caller's promise. A function has either code or a `ClosureFn` of its types.
+        unsafe {
+            match self.typed_call {
+                None => A::call(self.code.unwrap_unchecked(), receiver.as_this(), values, selector),
+                Some(call) => {
+                    let call = mem::transmute::<unsafe fn(), ClosureFn<A, R>>(call);
+                    call(self.context, receiver.as_this(), values, selector)
+                }
+            }
+        }
     }
 
     /// Calls it with arguments from slots. It writes its result to `out`, or drops the result if
@@ -192,7 +223,13 @@ where
     }
     let closure = Arc::new(closure);
     let (call, context) = (abi::call_closure::<T, A, R, F>, Arc::as_ptr(&closure).cast());
-    let function = Function::new(call, context, shape, T::CLASS);
+    let typed_call: ClosureFn<A, R> = |closure, this, values, selector| {
+        // SAFETY: the contract of `ClosureFn`.
+        unsafe { (*closure.cast::<F>())(&*this.cast(), values, selector) }
+    };
+    // SAFETY: one function pointer as another, until `call_typed` turns it back.
+    let typed_call = Some(unsafe { mem::transmute::<ClosureFn<A, R>, unsafe fn()>(typed_call) });
+    let function = Function { typed_call, ..Function::new(call, context, shape, T::CLASS) };
     Imp(ImpKind::Closure(Arc::new(Closure { function, _captures: closure })))
 }
 

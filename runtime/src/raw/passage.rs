@@ -1,4 +1,4 @@
-//! A send's way through typed hooks, which pass their arguments in registers.
+//! A send's way through typed hooks to typed code, all of which take their arguments in registers.
 //!
 //! An [`Invocation`] is made only where the next step needs one.
 
@@ -6,28 +6,26 @@ use std::mem;
 use std::ptr::NonNull;
 use std::sync::Arc;
 
-use super::{Args, Envelope, ShapeOf};
+use super::{Args, Envelope, Function, InvocationFn, ShapeOf};
 use crate::SendError;
-use crate::class::hooks::chain::Chain;
+use crate::class::hooks::chain::Rest;
 use crate::send::invocation::Invocation;
 use crate::send::rescue;
 use crate::types::shape::Shape;
 
 /// What stays the same all along a chain.
 pub(crate) struct Passage<'a> {
-    pub chain: &'a Chain,
     pub envelope: Envelope<'a>,
-    /// The invocation that the send came in, which knows its hops so far. Without one, the target
-    /// is an instance of the class that the chain was found in.
+    /// The invocation that the send came in, which knows its hops so far.
     pub origin: Option<&'a Invocation>,
 }
 
-/// Gets the index of the hook after it, and whether it is the first thing that the send runs, in
+/// Gets what comes after the hook, and whether it is the first thing that the send runs, in
 /// which case nothing else will rescue a failure.
 type HookFn<A, R> = for<'a> unsafe fn(
     NonNull<()>,
     &Passage<'_>,
-    usize,
+    &Rest<'_>,
     bool,
     <A as Args>::Values<'a>,
 ) -> Result<R, SendError>;
@@ -49,11 +47,14 @@ unsafe impl Sync for TypedHook {}
 impl TypedHook {
     pub fn new<A: Args, R: 'static, F>(hook: Arc<F>) -> Self
     where
-        F: Fn(&Passage<'_>, usize, A::Values<'_>) -> Result<R, SendError> + Send + Sync + 'static,
+        F: Fn(&Passage<'_>, &Rest<'_>, A::Values<'_>) -> Result<R, SendError>
+            + Send
+            + Sync
+            + 'static,
     {
-        let entry: HookFn<A, R> = |address, passage, next, is_first, values| {
+        let entry: HookFn<A, R> = |address, passage, rest, is_first, values| {
             // SAFETY: the address is the hook's, and the chain keeps it alive.
-            match unsafe { address.cast::<F>().as_ref() }(passage, next, values) {
+            match unsafe { address.cast::<F>().as_ref() }(passage, rest, values) {
                 Ok(result) => Ok(result),
                 Err(error) if is_first => passage.rescue::<A, R>(error),
                 Err(error) => Err(error),
@@ -69,22 +70,34 @@ impl TypedHook {
     }
 }
 
-/// A typed hook of these types, and the index of the hook after it.
-pub(crate) struct Step<'a, A, R> {
+/// What a send runs next, which takes exactly the types `A` and `R`.
+pub(crate) struct TypedStep<'a, A, R> {
     passage: &'a Passage<'a>,
-    hook: &'a TypedHook,
-    next: usize,
+    callee: Callee<'a>,
     types: ShapeOf<A, R>,
 }
 
-impl<A: Args, R: 'static> Step<'_, A, R> {
+enum Callee<'a> {
+    Hook(&'a TypedHook, Rest<'a>),
+    /// It suits the target.
+    Method(&'a Function),
+}
+
+impl<A: Args, R: 'static> TypedStep<'_, A, R> {
     #[cfg_attr(not(debug_assertions), inline(always))]
     pub fn call(self, is_first: bool, values: A::Values<'_>) -> Result<R, SendError> {
-        debug_assert!(self.hook.shape.is(self.types.get()));
-        // SAFETY: a shape has one `A` and one `R`, so this is the type that `new` erased.
+        let Envelope { target, selector, .. } = self.passage.envelope;
+        // SAFETY: a shape has one `A` and one `R`, so these are the types that the callee has.
         unsafe {
-            let entry = mem::transmute::<unsafe fn(), HookFn<A, R>>(self.hook.entry);
-            entry(self.hook.address, self.passage, self.next, is_first, values)
+            match self.callee {
+                Callee::Hook(hook, rest) => {
+                    let entry = mem::transmute::<unsafe fn(), HookFn<A, R>>(hook.entry);
+                    entry(hook.address, self.passage, &rest, is_first, values)
+                }
+                Callee::Method(function) => {
+                    Ok(function.call_typed(self.types, target, values, selector))
+                }
+            }
         }
     }
 }
@@ -95,55 +108,51 @@ impl Passage<'_> {
         self.origin.is_some_and(|origin| origin.0.is_super_send)
     }
 
-    /// The next hook from the index `from` on, if it takes these types directly.
-    #[inline]
-    pub fn typed_step<A: Args, R: 'static>(
-        &self,
-        from: usize,
-        shape: ShapeOf<A, R>,
-    ) -> Option<Step<'_, A, R>> {
-        let (hook, next) = self.chain.next_hook(from, self.is_super_send())?;
-        let hook = hook.typed.as_ref().filter(|typed| typed.shape.is(shape.get()))?;
-        Some(Step { passage: self, hook, next, types: shape })
+    /// The first hook of `rest`, or with none left the method, if that takes these types directly.
+    #[cfg_attr(not(debug_assertions), inline(always))]
+    pub fn typed_step<'a, A: Args, R: 'static>(
+        &'a self,
+        rest: Rest<'a>,
+        types: ShapeOf<A, R>,
+    ) -> Option<TypedStep<'a, A, R>> {
+        let callee = match rest.next_hook(self.is_super_send()) {
+            Some((hook, rest)) => {
+                Callee::Hook(hook.typed.as_ref().filter(|hook| hook.shape.is(types.get()))?, rest)
+            }
+            None => Callee::Method(rest.imp.function().filter(|function| {
+                function.shape.is(types.get()) && function.suits(self.envelope.target)
+            })?),
+        };
+        Some(TypedStep { passage: self, callee, types })
     }
 
-    /// Runs the rest of the chain, from the index `from` on.
+    /// Runs `rest`.
     #[inline]
     pub fn resume<A: Args, R: 'static>(
         &self,
-        from: usize,
+        rest: Rest<'_>,
         shape: ShapeOf<A, R>,
         values: A::Values<'_>,
     ) -> Result<R, SendError> {
-        let Envelope { target, selector, .. } = self.envelope;
-        if from == self.chain.hooks.len()
-            && let Some(function) = self.chain.imp.function()
-            && let Some(code) = function.code
-            && function.shape.is(shape.get())
-            && (self.origin.is_none() && !function.is_unsendable || function.suits(target))
-        {
-            // SAFETY: the code has this shape, and accepts the target.
-            return Ok(unsafe { A::call(code, target.as_this(), values, selector) });
-        }
-        match self.typed_step(from, shape) {
+        match self.typed_step(rest, shape) {
             Some(step) => step.call(false, values),
-            None => self.resume_erased(from, shape, values),
+            None => self.resume_erased(rest, shape, values),
         }
     }
 
     #[inline(never)]
     fn resume_erased<A: Args, R: 'static>(
         &self,
-        from: usize,
+        rest: Rest<'_>,
         shape: ShapeOf<A, R>,
         values: A::Values<'_>,
     ) -> Result<R, SendError> {
-        self.envelope.invoke(shape, false, values, |invocation| self.run_chain(invocation, from))
+        self.envelope.invoke(shape, false, values, |invocation| self.run_chain(invocation, rest))
     }
 
-    fn run_chain(&self, invocation: &mut Invocation, from: usize) -> Result<(), SendError> {
+    fn run_chain(&self, invocation: &mut Invocation, rest: Rest<'_>) -> Result<(), SendError> {
         invocation.0.is_super_send = self.is_super_send();
-        invocation.continuing(self.origin, |this| this.run_chain(self.chain, from))
+        invocation.continuing(self.origin, |this| this.run_chain(rest))
     }
 
     /// Gives a failed send its last chance. The hooks have had its arguments.
@@ -163,30 +172,32 @@ impl Passage<'_> {
     }
 }
 
-/// Where a hook's `proceed` resumes. Set only in a scope that the chain outlives.
+/// Where a hook's `proceed` resumes. Only [`Invocation::run_hook`] makes one.
 #[derive(Clone, Copy)]
-pub(crate) struct Cursor {
-    chain: NonNull<Chain>,
-    next: usize,
-}
-
-impl Cursor {
-    #[inline]
-    pub fn new(chain: &Chain, next: usize) -> Self {
-        let chain = chain.into();
-        Self { chain, next }
-    }
-}
+pub(crate) struct Cursor(NonNull<Rest<'static>>);
 
 impl Invocation {
-    /// In a hook: its chain, and the index of the hook after it. The chain outlives the hook's call.
+    /// Runs an untyped hook, which may proceed to `rest`.
     #[inline]
-    pub(crate) fn with_cursor<R>(
+    pub(crate) fn run_hook(
         &mut self,
-        body: impl FnOnce(&mut Self, Option<(&Chain, usize)>) -> R,
+        hook: &InvocationFn,
+        rest: Rest<'_>,
+    ) -> Result<(), SendError> {
+        let mut scope = self.scope();
+        scope.0.cursor = Some(Cursor(NonNull::from(&rest).cast()));
+        scope.run(hook)
+    }
+
+    /// Lends what comes after the hook that has this invocation, if a hook has it.
+    #[inline]
+    pub(crate) fn with_rest<R>(
+        &mut self,
+        body: impl FnOnce(&mut Self, Option<Rest<'_>>) -> R,
     ) -> R {
-        // SAFETY: see `Cursor`.
-        let cursor = self.0.cursor.map(|cursor| (unsafe { cursor.chain.as_ref() }, cursor.next));
-        body(self, cursor)
+        // SAFETY: the `run_hook` that set the cursor is further up the stack, since its scope puts
+        // the old cursor back. `body` cannot keep what it is lent.
+        let rest = self.0.cursor.map(|cursor| unsafe { cursor.0.read() });
+        body(self, rest)
     }
 }

@@ -7,6 +7,7 @@ use std::fmt::{self, Display, Formatter};
 
 use crate::class::cache::forwarders::Forwarder;
 use crate::class::handle::MessageName;
+use crate::class::hooks::chain::LocalHooks;
 use crate::class::state::{self, State};
 use crate::raw::{ClassData, UNPLACED};
 use crate::send::lookup;
@@ -105,13 +106,13 @@ impl Explanation {
         if self.is_forwarded() {
             self.forwarders = forwarders(&state, class);
         }
-        let mut chain = state.interceptors(class, selector, found.map(|found| found.class));
-        let installed = state.installed_hooks();
+        let mut hooks = state.class_hooks(class, selector, found.map(|found| found.class));
         drop(state);
 
-        chain.retain(|hook| lookup::passes_predicates(hook, class, selector));
-        let describe = |id| installed.iter().find(|own| own.id == id).cloned();
-        self.hooks = chain.iter().filter_map(|hook| describe(hook.id)).collect();
+        hooks.ask_predicates(class.visible(), selector);
+        let mut local = LocalHooks::default();
+        let listed = hooks.select(receiver, &mut local).iter().filter(|hook| hook.is_listed());
+        self.hooks = listed.map(|hook| hook.about.clone()).collect();
     }
 
     fn trace_miss(&mut self, state: &State, class: &'static ClassData) {

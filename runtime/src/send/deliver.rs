@@ -1,11 +1,11 @@
 //! Taking an invocation to whatever answers it.
 
-use super::invocation::{Cursor, Invocation};
+use super::invocation::Invocation;
 use super::key::Key;
 use super::receiver::Start;
 use super::{log, lookup};
 use crate::class::cache::route::{Answer, Cached};
-use crate::class::hooks::chain::Chain;
+use crate::class::hooks::chain::{Chain, LocalHooks, Rest};
 use crate::raw::{ClassData, ImpKind};
 use crate::sync::outlive;
 use crate::{Imp, Object, SendError};
@@ -56,10 +56,9 @@ impl Invocation {
             Some(Cached::Forward) => return Ok(Offer::Declined),
             Some(Cached::Function(function)) if !is_direct(function) => self.call(function)?,
             Some(Cached::Chain(chain)) => {
-                let loaded = chain.load();
-                let Some(chain) = &*loaded else { return self.look_up_and_offer(class, key) };
-                if let Err(error) = self.enter_chain(chain) {
-                    return Err(outlive(error, loaded));
+                let Some(chain) = chain.load() else { return self.look_up_and_offer(class, key) };
+                if let Err(error) = self.enter_chain(&chain) {
+                    return Err(outlive(error, chain));
                 }
             }
             _ => return self.look_up_and_offer(class, key),
@@ -89,18 +88,18 @@ impl Invocation {
 
     #[inline]
     fn enter_chain(&mut self, chain: &Chain) -> Result<(), SendError> {
-        self.expecting(chain.result, |this| this.run_chain(chain, 0))
+        self.with_receiver(|target, this| {
+            let mut local = LocalHooks::default();
+            let rest = chain.start(target, &mut local);
+            outlive(this.expecting(chain.result, |this| this.run_chain(rest)), local)
+        })
     }
 
     #[inline]
-    pub(crate) fn run_chain(&mut self, chain: &Chain, from: usize) -> Result<(), SendError> {
-        match chain.next_hook(from, self.0.is_super_send) {
-            Some((hook, next)) => {
-                let mut scope = self.scope();
-                scope.0.cursor = Some(Cursor::new(chain, next));
-                scope.run(&hook.body)
-            }
-            None => self.run_imp(&chain.imp),
+    pub(crate) fn run_chain(&mut self, rest: Rest<'_>) -> Result<(), SendError> {
+        match rest.next_hook(self.0.is_super_send) {
+            Some((hook, rest)) => self.run_hook(&hook.body, rest),
+            None => self.run_imp(rest.imp),
         }
     }
 
@@ -183,8 +182,8 @@ impl Invocation {
     /// If the rest of the send fails, or this invocation was not given to a hook.
     #[inline]
     pub fn proceed(&mut self) -> Result<(), SendError> {
-        self.with_cursor(|this, cursor| match cursor {
-            Some((chain, next)) => this.run_chain(chain, next),
+        self.with_rest(|this, rest| match rest {
+            Some(rest) => this.run_chain(rest),
             None => Err(this.error(|class, selector| SendError::NotInHook { class, selector })),
         })?;
         self.expect_result()

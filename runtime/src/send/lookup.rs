@@ -7,10 +7,10 @@ use super::resolve;
 use crate::class::cache::forwarders::Forwarder;
 use crate::class::cache::route::{Answer, Route};
 use crate::class::dealloc;
-use crate::class::hooks::chain::{Chain, Interceptor};
+use crate::class::hooks::chain::Chain;
 use crate::class::state::{self, Locked, State};
 use crate::raw::{BLANK, ClassData, ImpKind};
-use crate::sync::{Entering, ThreadStack, leak};
+use crate::sync::leak;
 use crate::{Imp, Sel, SendError};
 
 /// How many missing selectors a class remembers. Past this, each send of a further one is looked
@@ -27,21 +27,22 @@ pub(crate) fn answer(
     let is_present = found.is_some();
     let (implementer, imp) = found.unzip();
     let imp = imp.unwrap_or(Imp::forward());
-    let mut hooks = state.interceptors(class, selector, implementer);
+    state.settle_pattern_bits(class);
+    let mut hooks = state.class_hooks(class, selector, implementer);
     let mut may_cache = class.is_initialized();
 
-    if hooks.iter().any(|hook| hook.pointcut.is_some()) {
+    if hooks.iter().any(|hook| hook.has_predicates()) {
         // Predicates are users' code. If anything changes meanwhile, this answer is used once.
         let version = state.version;
         drop(state);
-        may_cache &= !hooks.iter().any(|hook| is_being_asked(hook));
-        hooks.retain(|hook| passes_predicates(hook, class, selector));
+        may_cache &= !hooks.iter().any(|hook| hook.is_being_asked());
+        hooks.ask_predicates(class.visible(), selector);
         state = state::lock();
         may_cache &= state.version == version;
     }
 
-    if selector == dealloc::selector() {
-        hooks.extend(implementer.map(dealloc::hooks_below));
+    if let Some(implementer) = implementer.filter(|_| selector == dealloc::selector()) {
+        hooks.push_innermost(dealloc::hooks_below(implementer));
     }
 
     let answer = match &imp.0 {
@@ -49,34 +50,13 @@ pub(crate) fn answer(
         ImpKind::Forward if hooks.is_empty() => Answer::Forward,
         _ => {
             let result = state.expected_shape(class, selector).map(|shape| shape.result);
-            Answer::Chain(Arc::new(Chain { hooks, imp, result }))
+            Answer::Chain(Arc::new(Chain::new(hooks, imp, result)))
         }
     };
     if may_cache {
         state.remember(class, selector, key, is_present, &answer);
     }
     Ok(answer)
-}
-
-thread_local! {
-    /// The hooks whose predicates this thread is inside.
-    static ASKING: ThreadStack<u64> = const { ThreadStack::new() };
-}
-
-fn is_being_asked(hook: &Interceptor) -> bool {
-    ASKING.contains(&hook.id)
-}
-
-/// A predicate is not asked about a message that it sends itself, which would never end.
-pub(crate) fn passes_predicates(
-    hook: &Interceptor,
-    class: &'static ClassData,
-    selector: Sel,
-) -> bool {
-    hook.pointcut.as_ref().is_none_or(|pointcut| {
-        let ask = || pointcut.passes(class.visible(), selector);
-        !is_being_asked(hook) && ASKING.enter(hook.id, ask)
-    })
 }
 
 /// A method, and the class that has it.

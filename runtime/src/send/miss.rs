@@ -7,7 +7,7 @@ use super::key::Key;
 use super::receiver::{Destination, Start};
 use super::site::{Site, learn_nothing};
 use crate::class::cache::route::Cached;
-use crate::class::hooks::chain::Chain;
+use crate::class::hooks::chain::{LocalHooks, Rest};
 use crate::raw::{Args, Envelope, Passage};
 use crate::sync::outlive;
 use crate::{Id, Invocation, Object, SendError, StandIn};
@@ -15,7 +15,7 @@ use crate::{Id, Invocation, Object, SendError, StandIn};
 /// Where a send picks up once it has an invocation.
 enum Resume<'a> {
     Lookup,
-    Chain(&'a Chain),
+    Chain(Rest<'a>),
     /// With this forwarding target.
     Target(Id<Object>),
     /// With none.
@@ -72,18 +72,21 @@ impl Site {
             Start::OwnClass => target.isa().cached(selector),
             _ => None,
         };
+        // What keeps a chain and its hooks alive.
         let mut held = None;
         let resume = match cached {
-            Some(Cached::Chain(chain)) => {
-                let loaded = chain.load();
-                if let Some(chain) = &*loaded
-                    && let passage = (Passage { chain, envelope, origin: None })
-                    && let Some(step) = passage.typed_step(0, key.shape())
-                {
-                    return outlive(F::conclude(step.call(true, values)), loaded);
+            Some(Cached::Chain(chain)) => match chain.load() {
+                Some(chain) => {
+                    let (chain, local) = held.insert((chain, LocalHooks::default()));
+                    let (rest, passage) =
+                        (chain.start(target, local), Passage { envelope, origin: None });
+                    match passage.typed_step(rest, key.shape()) {
+                        Some(step) => return outlive(F::conclude(step.call(true, values)), held),
+                        None => Resume::Chain(rest),
+                    }
                 }
-                held.insert(loaded).as_deref().map_or(Resume::Lookup, Resume::Chain)
-            }
+                None => Resume::Lookup,
+            },
             Some(Cached::Forward) => match cached_forwarding_target(target, selector) {
                 Some(Some(next)) => match key.probe().find(Destination::object(&next)) {
                     Some(hit) => return F::succeed(outlive(hit.call(values), next)),
@@ -107,7 +110,7 @@ impl Site {
         let deliver = |invocation: &mut Invocation| match resume {
             Resume::Unclaimed => invocation.resume_unclaimed(),
             Resume::Target(target) => invocation.resume_at(target, key.get()),
-            Resume::Chain(chain) => invocation.resume_chain(chain),
+            Resume::Chain(rest) => invocation.resume_chain(rest),
             Resume::Lookup => invocation.resume_lookup(start, key.get()),
         };
         let outcome =
@@ -147,8 +150,8 @@ impl Invocation {
     }
 
     #[inline(never)]
-    fn resume_chain(&mut self, chain: &Chain) -> Result<(), SendError> {
-        self.conclude(|this| this.run_chain(chain, 0))
+    fn resume_chain(&mut self, rest: Rest<'_>) -> Result<(), SendError> {
+        self.conclude(|this| this.run_chain(rest))
     }
 
     #[inline(never)]

@@ -1,86 +1,90 @@
 //! A list of callbacks that any thread can change or call.
 
-use std::collections::BTreeMap;
+use std::collections::HashMap;
 use std::sync::Arc;
+use std::sync::atomic::{AtomicU64, Ordering};
 
-use arc_swap::{ArcSwapOption, Guard};
+use foldhash::fast::FixedState;
 
 use super::{Mutex, Token, lock};
+use crate::raw::{HazardCell, Protected, Retired};
 
 /// Callers iterate over a snapshot, so a callback may add or remove listeners. A change only
 /// throws the snapshot away, so that many changes in a row do not each copy the list.
 pub(crate) struct Listeners<T: ?Sized> {
-    registry: Mutex<Registry<T>>,
-    /// Stored to only under the registry's lock.
-    snapshot: ArcSwapOption<Vec<Arc<T>>>,
+    by_id: Mutex<HashMap<ListenerId, Arc<T>, FixedState>>,
+    /// Replaced only under the lock of `by_id`.
+    snapshot: HazardCell<Vec<Arc<T>>>,
 }
 
-struct Registry<T: ?Sized> {
-    by_id: BTreeMap<ListenerId, Arc<T>>,
-    next_id: ListenerId,
-}
-
-#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+/// Names a listener in any list. A later listener has a greater id.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
 pub(crate) struct ListenerId(u64);
 
-/// The listeners, oldest first.
-pub(crate) struct Snapshot<T: ?Sized>(Guard<Option<Arc<Vec<Arc<T>>>>>);
+pub(crate) type Snapshot<'a, T> = Protected<'a, Vec<Arc<T>>>;
 
-impl<T: ?Sized + Send + Sync> Listeners<T> {
+impl ListenerId {
+    pub const LAST: Self = Self(u64::MAX);
+
+    pub fn next() -> Self {
+        static NEXT: AtomicU64 = AtomicU64::new(0);
+        Self(NEXT.fetch_add(1, Ordering::Relaxed))
+    }
+}
+
+impl<T: ?Sized + Send + Sync + 'static> Listeners<T> {
     pub const fn new() -> Self {
-        let registry = Registry { by_id: BTreeMap::new(), next_id: ListenerId(0) };
-        Self { registry: Mutex::new(registry), snapshot: ArcSwapOption::const_empty() }
+        let by_id = HashMap::with_hasher(FixedState::with_seed(0));
+        Self { by_id: Mutex::new(by_id), snapshot: HazardCell::new() }
     }
 
     /// Adds `listener` until the token drops.
     pub fn add(&'static self, listener: Arc<T>) -> Token {
-        let id = self.insert(listener);
-        Token::new(move || drop(self.remove(id)))
+        let id = ListenerId::next();
+        self.insert(id, listener, &mut Retired::default());
+        Token::new(move || drop(self.remove(id, &mut Retired::default())))
     }
 
-    pub fn insert(&self, listener: Arc<T>) -> ListenerId {
-        self.edit(|registry| {
-            let id = registry.next_id;
-            registry.next_id.0 += 1;
-            registry.by_id.insert(id, listener);
-            id
-        })
+    /// The old snapshot goes to `retired`, which the caller must not drop under a lock.
+    pub fn insert(&self, id: ListenerId, listener: Arc<T>, retired: &mut Retired) {
+        let mut by_id = lock(&self.by_id);
+        self.snapshot.replace(None, retired);
+        by_id.insert(id, listener);
     }
 
-    pub fn remove(&self, id: ListenerId) -> Option<Arc<T>> {
-        self.edit(|registry| registry.by_id.remove(&id))
+    /// As for [`Self::insert`].
+    pub fn remove(&self, id: ListenerId, retired: &mut Retired) -> Option<Arc<T>> {
+        let mut by_id = lock(&self.by_id);
+        let listener = by_id.remove(&id)?;
+        self.snapshot.replace(None, retired);
+        let room = 2 * by_id.len();
+        if by_id.capacity() > 2 * room {
+            by_id.shrink_to(room);
+        }
+        Some(listener)
     }
 
+    /// The listeners, oldest first.
     #[inline]
-    pub fn snapshot(&self) -> Snapshot<T> {
-        let snapshot = self.snapshot.load();
-        if snapshot.is_some() { Snapshot(snapshot) } else { self.take_snapshot() }
+    pub fn snapshot(&self) -> Snapshot<'_, T> {
+        self.snapshot_by(|_| ())
+    }
+
+    /// The listeners by `key`, and then oldest first. A list must always be asked for one order.
+    #[inline]
+    pub fn snapshot_by<K: Ord>(&self, key: fn(&T) -> K) -> Snapshot<'_, T> {
+        self.snapshot.load().unwrap_or_else(|| self.take_snapshot(key))
     }
 
     #[cold]
-    fn take_snapshot(&self) -> Snapshot<T> {
-        let registry = lock(&self.registry);
-        if self.snapshot.load().is_none() {
-            self.snapshot.store(Some(Arc::new(registry.by_id.values().cloned().collect())));
-        }
-        Snapshot(self.snapshot.load())
-    }
-
-    /// No listener is dropped under the lock: the snapshot has only those that the registry had,
-    /// and `edit` returns any that it removes.
-    fn edit<R>(&self, edit: impl FnOnce(&mut Registry<T>) -> R) -> R {
-        let mut registry = lock(&self.registry);
-        if self.snapshot.load().is_some() {
-            self.snapshot.store(None);
-        }
-        edit(&mut registry)
-    }
-}
-
-impl<T: ?Sized> std::ops::Deref for Snapshot<T> {
-    type Target = [Arc<T>];
-
-    fn deref(&self) -> &[Arc<T>] {
-        self.0.as_deref().map_or(&[], Vec::as_slice)
+    fn take_snapshot<K: Ord>(&self, key: fn(&T) -> K) -> Snapshot<'_, T> {
+        let by_id = lock(&self.by_id);
+        self.snapshot.load().unwrap_or_else(|| {
+            let mut sorted: Vec<_> = by_id.iter().collect();
+            sorted.sort_unstable_by_key(|&(id, listener)| (key(listener), id));
+            let listeners = sorted.into_iter().map(|(_, listener)| listener.clone()).collect();
+            self.snapshot.replace(Some(Arc::new(listeners)), &mut Retired::default());
+            self.snapshot.load().expect("the snapshot cannot change under the lock")
+        })
     }
 }

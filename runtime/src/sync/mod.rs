@@ -3,7 +3,8 @@
 //! The runtime's locks, in the order in which they may be taken:
 //!
 //! 1. the class state (`class::state`), held for every fill and mutation;
-//! 2. the writer's lock of one [`Table`], or the lock of one listener list or property.
+//! 2. the writer's lock of one [`Table`], or the lock of one listener list or property;
+//! 3. the registry of hazard pointers, or the list of installed hooks.
 //!
 //! No user code runs under any of them, `Drop` included.
 
@@ -13,7 +14,7 @@ mod thread_stack;
 mod token;
 
 pub(crate) use self::interner::Interner;
-pub(crate) use self::listeners::Listeners;
+pub(crate) use self::listeners::{ListenerId, Listeners, Snapshot};
 pub(crate) use self::thread_stack::{Entering, ThreadStack};
 pub use self::token::Token;
 pub(crate) use crate::raw::{
@@ -22,6 +23,12 @@ pub(crate) use crate::raw::{
 
 // `tests/loom` compiles the lock-free files over its own versions of these.
 pub(crate) use std::sync::{Mutex, MutexGuard, atomic};
+pub(crate) use std::thread_local;
+
+pub(crate) use crate::raw::fence;
+
+/// How many values a thread can protect at once before it has to count references.
+pub(crate) const HAZARD_SLOTS: usize = 16;
 
 /// Locks `mutex`. Only the runtime's own code runs under its locks, so poison means nothing.
 pub(crate) fn lock<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {

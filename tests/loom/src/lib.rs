@@ -5,14 +5,11 @@
 
 #![cfg(test)]
 
-// `route.rs` imports from that crate.
-extern crate self as arc_swap;
-
 mod models;
 mod shim;
 mod weakening;
 
-use shim::stand_ins::{ArcSwapOption, Type, class, raw};
+use shim::stand_ins::{Type, class, raw};
 use shim::sync;
 
 #[allow(dead_code, reason = "the models use only what can race")]
@@ -26,6 +23,8 @@ mod runtime {
     pub mod counts;
     #[path = "class/cache/guard_bits.rs"]
     pub mod guard_bits;
+    #[path = "raw/hazard.rs"]
+    pub mod hazard;
     #[path = "class/cache/route.rs"]
     pub mod route;
     #[path = "raw/table.rs"]

@@ -18,6 +18,9 @@ const SPARE: &[(&str, &str)] = &[
     // A reader that finds a route stale takes the lock.
     ("route.rs", "store(STALE"),
     ("route.rs", "store(UNKNOWN"),
+    // The light fence covers these here, where it is a real one. On Linux it is not.
+    ("hazard.rs", "slot.store(value"),
+    ("hazard.rs", "filter(|current|"),
     // As in `Arc`. Whoever has a weak reference already sees the value.
     ("counts.rs", "compare_exchange_weak"),
 ];

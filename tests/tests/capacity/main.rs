@@ -5,6 +5,7 @@
 
 #![forbid(unsafe_code)]
 
+mod hooks;
 mod memory;
 mod scale;
 mod stack;

@@ -163,9 +163,12 @@ fn only_a_hooked_method_loses_its_direct_call_and_only_while_hooked() -> Result<
     struct Sprinter;
 
     // No public API tells the tiers apart, so this asks what a typed call asks.
-    let indirect = |object: &Object| {
+    // A change of pointcuts, which other tests make, takes every method off it until the next send.
+    let count_once = |object: &Sprinter| {
+        object.shout(String::new());
         (0..512).filter(|&bit| !objrt::__private::as_declared(object, bit)).count()
     };
+    let indirect = |object: &Sprinter| (0..20).map(|_| count_once(object)).min().unwrap();
     let [hooked, sibling] = [(); 2].map(|()| Id::new(Sprinter::default()));
     hooked.double(1);
     let usual = indirect(&sibling);

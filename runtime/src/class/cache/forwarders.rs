@@ -118,7 +118,7 @@ impl State {
             && found.entry.winner().is_some_and(|winner| {
                 winner.block.kind == BlockKind::Plain && (winner.block.class)().is(&OBJECT)
             })
-            && self.interceptors(class, selector, Some(found.class)).is_empty();
+            && self.class_hooks(class, selector, Some(found.class)).is_empty();
         method.exists_bit() | if is_default { 0 } else { method.own_bit() }
     }
 }

@@ -91,12 +91,27 @@ impl State {
     pub fn flush(&mut self, changed: &'static ClassData, change: Change) {
         self.version += 1;
         self.for_subtree(changed, |state, class| {
-            class.code.clear_all();
             class.kinds.clear_all();
-            class.routes.for_each(|route| state.reset(route, change));
-            class.forwarders.reset();
+            state.clear_caches(class, change);
             state.compute_bits(class);
         });
+    }
+
+    /// Applies a change in the pointcuts over `changed`. What they match is worked out later, and
+    /// only for the classes that are sent a message, so this costs the same however many there are.
+    pub fn flush_patterns(&mut self, changed: &'static ClassData) {
+        self.version += 1;
+        self.for_subtree(changed, |state, class| {
+            state.clear_caches(class, Change::Hooks);
+            state[class].pattern_bits = None;
+            state.publish_bits(class);
+        });
+    }
+
+    fn clear_caches(&mut self, class: &ClassData, change: Change) {
+        class.code.clear_all();
+        class.routes.for_each(|route| self.reset(route, change));
+        class.forwarders.reset();
     }
 
     /// While any log is on, the caches stay empty, so that every send reaches the lookup.
@@ -105,8 +120,7 @@ impl State {
         if was_on != (logs > 0) {
             for root in self.roots() {
                 self.for_subtree(root, |state, class| {
-                    class.code.clear_all();
-                    class.routes.for_each(|route| state.reset(route, Change::Hooks));
+                    state.clear_caches(class, Change::Hooks);
                     state.publish_bits(class);
                 });
             }
@@ -114,9 +128,7 @@ impl State {
     }
 
     fn reset(&mut self, route: &Route, change: Change) {
-        if let Some(chain) = route.reset(change == Change::Methods) {
-            self.discard(chain);
-        }
+        route.reset(change == Change::Methods, &mut self.retired);
     }
 
     /// Works out the bits of `class` from nothing but its superclass's.
@@ -130,7 +142,7 @@ impl State {
             self.update_shadows(class, selector);
         }
         self.sum_shadows(class);
-        self[class].woven_bits = self.woven_bits(class);
+        self[class].pattern_bits = None;
         self.update_dealloc(class);
         self.publish_bits(class);
     }
@@ -169,15 +181,26 @@ impl State {
         self[class].own_bits = self[class].shadows.values().flatten().copied().collect();
     }
 
-    fn woven_bits(&self, class: &'static ClassData) -> Bits {
-        let entries = || class.ancestry().flat_map(|class| self[class].methods.iter());
-        self.woven_into(class)
-            .flat_map(|(_, pointcut)| {
-                entries().filter(|entry| pointcut.may_intercept(self, class, entry.selector))
-            })
-            .flat_map(|entry| &entry.declarations)
-            .map(|declaration| declaration.method.bit)
-            .collect()
+    /// Works out which of the declared methods of `class` pointcuts match, unless that is known.
+    /// Until it is, every typed call asks the caches, which are empty, and so comes here.
+    #[inline]
+    pub fn settle_pattern_bits(&mut self, class: &'static ClassData) {
+        if self[class].pattern_bits.is_some() {
+            return;
+        }
+        let patterns: Vec<_> = self.patterns_over(class).map(|(pattern, ..)| pattern).collect();
+        let is_matched = |selector| {
+            let point = self.join_point(class, selector);
+            patterns.iter().any(|pattern| pattern.takes_selector(&point))
+        };
+        let owners = class.ancestry().take_while(|_| !patterns.is_empty());
+        let entries = owners.flat_map(|owner| self[owner].methods.iter());
+        let matched =
+            entries.filter(|entry| !entry.declarations.is_empty() && is_matched(entry.selector));
+        let bits =
+            matched.flat_map(|entry| &entry.declarations).map(|own| own.method.bit).collect();
+        self[class].pattern_bits = Some(bits);
+        self.publish_bits(class);
     }
 
     pub fn publish_bits(&mut self, class: &'static ClassData) {
@@ -186,7 +209,7 @@ impl State {
             bits |= self[superclass].bits;
         }
         self[class].bits = bits;
-        bits |= self[class].woven_bits;
+        bits |= self[class].pattern_bits.unwrap_or(Bits::ALL);
         let is_armed = class.is_initialized() && !class.in_second_tree && self.logs == 0;
         class.guard.publish(if is_armed { bits } else { Bits::ALL });
     }

@@ -6,15 +6,13 @@
 //! function or chain and then `kind`, with release; to reset a route it stores `STALE` and then
 //! takes the function and the chain. A **reader** loads `kind` with acquire and then what that
 //! names, or the function alone. If a reset and a refill come between its two loads, it finds a
-//! newer answer or none, and with none it goes to the lookup. `ArcSwap` keeps a chain alive for the
+//! newer answer or none, and with none it goes to the lookup. A hazard pointer keeps a chain alive for the
 //! readers that are inside it.
 
 use std::sync::Arc;
 
-use arc_swap::ArcSwapOption;
-
 use crate::class::hooks::chain::Chain;
-use crate::raw::Function;
+use crate::raw::{Function, HazardCell, Retired};
 use crate::sync::AtomicRef;
 use crate::sync::atomic::{AtomicU8, Ordering};
 
@@ -31,7 +29,7 @@ pub(crate) enum Answer {
 pub(crate) enum Cached<'a> {
     Forward,
     Function(&'static Function),
-    Chain(&'a ArcSwapOption<Chain>),
+    Chain(&'a HazardCell<Chain>),
 }
 
 const STALE: u8 = 0;
@@ -47,7 +45,7 @@ pub(crate) struct Route {
     presence: AtomicU8,
     kind: AtomicU8,
     function: AtomicRef<Function>,
-    chain: ArcSwapOption<Chain>,
+    chain: HazardCell<Chain>,
     /// What the C interface has made of the answer.
     #[cfg(feature = "c-api")]
     pub for_c: AtomicRef<crate::ffi::lookup::Found>,
@@ -59,7 +57,7 @@ impl Route {
             presence: AtomicU8::new(UNKNOWN),
             kind: AtomicU8::new(STALE),
             function: AtomicRef::new(None),
-            chain: ArcSwapOption::empty(),
+            chain: HazardCell::new(),
             #[cfg(feature = "c-api")]
             for_c: AtomicRef::new(None),
         }
@@ -89,14 +87,6 @@ impl Route {
         self.function.get()
     }
 
-    pub fn answer(&self) -> Option<Answer> {
-        match self.cached()? {
-            Cached::Forward => Some(Answer::Forward),
-            Cached::Function(function) => Some(Answer::Function(function)),
-            Cached::Chain(chain) => chain.load_full().map(Answer::Chain),
-        }
-    }
-
     /// Does nothing if another thread has filled the route since it was reset.
     pub fn fill(&self, answer: &Answer) {
         if self.kind.load(Ordering::Relaxed) != STALE {
@@ -109,15 +99,16 @@ impl Route {
                 FUNCTION
             }
             Answer::Chain(chain) => {
-                self.chain.store(Some(chain.clone()));
+                // The cell is empty, so nothing is retired.
+                self.chain.replace(Some(chain.clone()), &mut Retired::default());
                 CHAIN
             }
         };
         self.kind.store(kind, Ordering::Release);
     }
 
-    /// Returns the chain, which the caller must not drop under the lock.
-    pub fn reset(&self, methods_changed: bool) -> Option<Arc<Chain>> {
+    /// Any chain goes to `retired`, which the caller must not drop under the lock.
+    pub fn reset(&self, methods_changed: bool, retired: &mut Retired) {
         if methods_changed {
             self.presence.store(UNKNOWN, Ordering::Release);
         }
@@ -126,6 +117,8 @@ impl Route {
         let kind = self.kind.load(Ordering::Relaxed);
         self.kind.store(STALE, Ordering::Release);
         self.function.set(None);
-        (kind == CHAIN).then(|| self.chain.swap(None))?
+        if kind == CHAIN {
+            self.chain.replace(None, retired);
+        }
     }
 }

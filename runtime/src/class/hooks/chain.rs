@@ -1,100 +1,214 @@
-//! The ordered, immutable list of hooks that a send passes on its way to a method.
+//! The ordered list of hooks that a send passes on its way to a method.
 
-use std::cmp::Reverse;
-use std::panic::Location;
 use std::sync::Arc;
-use std::sync::atomic::{AtomicBool, Ordering};
 
-use super::pointcut::Pointcut;
+use smallvec::SmallVec;
+
+use super::interceptor::{Interceptor, Level, Rank};
+use super::pattern::JoinPoint;
+use super::{local, scope};
 use crate::class::state::State;
-use crate::raw::{ClassData, InvocationFn, TypedHook};
-use crate::{Imp, Sel, Type};
+use crate::raw::ClassData;
+use crate::sync::Snapshot;
+use crate::{Class, Imp, Object, Sel, Type};
 
-/// One installed hook.
-pub(crate) struct Interceptor {
-    /// Rises with each installation.
-    pub id: u64,
-    pub priority: i32,
-    /// Present if a pointcut applies the hook, rather than one class.
-    pub pointcut: Option<Pointcut>,
-    /// A chain that a send has already entered still holds the hook, so it checks this.
-    pub is_removed: AtomicBool,
-    pub label: Option<String>,
-    pub location: &'static Location<'static>,
-    pub body: Box<InvocationFn>,
-    /// A way to the same code that needs no invocation.
-    pub typed: Option<TypedHook>,
-}
+/// A pointcut's hook ranks as if it were in the receiver's class.
+const POINTCUT_LEVEL: Level = 1;
 
-impl Interceptor {
-    #[inline(always)]
-    fn applies(&self, is_super_send: bool) -> bool {
-        // A pointcut has already seen the send that is calling `super`.
-        let is_repeat = is_super_send && self.pointcut.is_some();
-        !is_repeat && !self.is_removed.load(Ordering::Acquire)
-    }
-}
-
+/// What a class caches for a selector that has hooks, or an implementation that may be freed.
 pub(crate) struct Chain {
-    /// Outermost first.
-    pub hooks: Vec<Arc<Interceptor>>,
+    hooks: ClassHooks,
     /// [`Imp::forward`] if there is no method.
     pub imp: Imp,
     /// The result type that the class has on record for the selector.
     pub result: Option<Type>,
 }
 
-impl Chain {
-    /// The first hook that applies, from the index `from` on, and the index after it.
-    #[inline(always)]
-    pub fn next_hook(&self, from: usize, is_super_send: bool) -> Option<(&Interceptor, usize)> {
-        let rest = self.hooks.get(from..)?;
-        let skipped = rest.iter().position(|hook| hook.applies(is_super_send))?;
-        Some((&rest[skipped], from + skipped + 1))
-    }
+/// What the class state has for one class and selector.
+#[derive(Default)]
+pub(crate) struct ClassHooks {
+    /// Outermost first.
+    hooks: Vec<Arc<Interceptor>>,
+    /// The level of each.
+    levels: Vec<Level>,
+    placeholders: Option<Box<Placeholders>>,
+}
+
+/// Where else a send must look for hooks.
+struct Placeholders {
+    point: JoinPoint,
+    in_object: bool,
+    in_scopes: bool,
+    /// The classes that a scope's hook on this selector can be in, with their levels.
+    scoped_classes: Vec<(Class, Level)>,
+}
+
+/// The hooks that a send has yet to pass, and the implementation behind them.
+#[derive(Clone, Copy)]
+pub(crate) struct Rest<'a> {
+    pub hooks: &'a [Arc<Interceptor>],
+    pub imp: &'a Imp,
+}
+
+/// Keeps the local hooks of one send alive.
+#[derive(Default)]
+pub(crate) struct LocalHooks<'a> {
+    of_object: Option<Snapshot<'a, Interceptor>>,
+    merged: Option<SmallVec<[Arc<Interceptor>; 16]>>,
 }
 
 impl State {
-    /// The hooks whose pointcuts take in `class`, predicates aside.
-    pub fn woven_into(
-        &self,
-        class: &'static ClassData,
-    ) -> impl Iterator<Item = (&Arc<Interceptor>, &Pointcut)> {
-        let narrowed = class.ancestry().flat_map(|class| &self[class].woven);
-        (self.woven.iter().chain(narrowed))
-            .filter_map(|hook| Some((hook, hook.pointcut.as_ref()?)))
-            .filter(move |(_, pointcut)| pointcut.may_match_class(self, class))
-    }
-
-    /// The hooks around `selector` for instances of `class`, outermost first, before any
-    /// pointcut's predicate has been asked.
+    /// The hooks around `selector` for instances of `class`, before any predicate has been asked.
     ///
     /// A hook is like an override in its class. So the walk stops at the `implementer`, and at
     /// equal priority a subclass's hooks surround its superclass's.
-    pub fn interceptors(
+    pub fn class_hooks(
         &self,
         class: &'static ClassData,
         selector: Sel,
         implementer: Option<&'static ClassData>,
-    ) -> Vec<Arc<Interceptor>> {
-        let has_any =
-            |class: &ClassData| !self[class].hooks.is_empty() || !self[class].woven.is_empty();
-        if self.woven.is_empty() && !class.ancestry().any(has_any) {
-            return Vec::new();
-        }
-        let mut hooks = Vec::new();
-        for (level, owner) in class.ancestry().enumerate() {
-            let own = self[owner].hooks.get(&selector).into_iter().flatten();
-            hooks.extend(own.map(|hook| (level, hook)));
+    ) -> ClassHooks {
+        let mut ranked: Vec<(Rank, &Arc<Interceptor>)> = Vec::new();
+        let (mut in_object, mut scoped_classes) = (false, Vec::new());
+        for (level, owner) in (usize::from(!class.is_hidden)..).zip(class.ancestry()) {
+            if let Some(hooks) = self[owner].hooks.get(&selector) {
+                ranked.extend(hooks.own.values().map(|hook| (hook.rank(level), hook)));
+                scoped_classes.extend((hooks.in_scopes > 0).then(|| (owner.visible(), level)));
+                in_object |= owner.is_hidden;
+            }
             if implementer.is_some_and(|implementer| implementer.is(owner)) {
                 break;
             }
         }
-        let woven = self
-            .woven_into(class)
-            .filter(|(_, pointcut)| pointcut.may_intercept(self, class, selector));
-        hooks.extend(woven.map(|(hook, _)| (usize::from(class.is_hidden), hook)));
-        hooks.sort_by_key(|&(level, hook)| (Reverse(hook.priority), level, hook.id));
-        hooks.into_iter().map(|(_, hook)| hook.clone()).collect()
+        let (mut in_scopes, mut point) = (!scoped_classes.is_empty(), None);
+        for (pattern, hooks, owner) in self.patterns_over(class) {
+            if pattern.takes_selector(point.get_or_insert_with(|| self.join_point(class, selector)))
+            {
+                ranked.extend(hooks.own.values().map(|hook| (hook.rank(POINTCUT_LEVEL), hook)));
+                in_scopes |= hooks.in_scopes > 0;
+                in_object |= owner.is_some_and(|owner| owner.is_hidden);
+            }
+        }
+        ranked.sort_unstable_by_key(|&(rank, _)| rank);
+        let (hooks, levels) = ranked.into_iter().map(|(rank, hook)| (hook.clone(), rank.1)).unzip();
+        let placeholders = (in_object || in_scopes).then(|| {
+            let point = point.unwrap_or_else(|| self.join_point(class, selector));
+            Box::new(Placeholders { point, in_object, in_scopes, scoped_classes })
+        });
+        ClassHooks { hooks, levels, placeholders }
+    }
+}
+
+impl ClassHooks {
+    pub fn is_empty(&self) -> bool {
+        self.hooks.is_empty() && self.placeholders.is_none()
+    }
+
+    pub fn iter(&self) -> impl Iterator<Item = &Interceptor> {
+        self.hooks.iter().map(|hook| &**hook)
+    }
+
+    /// Keeps the hooks whose predicates accept the message. Those are users' code, so the caller
+    /// holds no lock.
+    pub fn ask_predicates(&mut self, class: Class, selector: Sel) {
+        let all = self.hooks.drain(..).zip(self.levels.drain(..));
+        (self.hooks, self.levels) =
+            all.filter(|(hook, _)| hook.passes_predicates(class, selector)).unzip();
+    }
+
+    pub fn push_innermost(&mut self, hook: Arc<Interceptor>) {
+        self.hooks.push(hook);
+        self.levels.push(Level::MAX);
+    }
+
+    /// The hooks that apply to a send to `target`, on this thread, outermost first.
+    #[inline]
+    pub fn select<'a, 'b: 'a>(
+        &'a self,
+        target: &'b Object,
+        local: &'a mut LocalHooks<'b>,
+    ) -> &'a [Arc<Interceptor>] {
+        match &self.placeholders {
+            None => &self.hooks,
+            Some(placeholders) => self.with_local(placeholders, target, local),
+        }
+    }
+
+    #[inline(never)]
+    fn with_local<'a, 'b: 'a>(
+        &'a self,
+        placeholders: &Placeholders,
+        target: &'b Object,
+        local: &'a mut LocalHooks<'b>,
+    ) -> &'a [Arc<Interceptor>] {
+        if let Some(hooks) = target.own_hooks().filter(|_| placeholders.in_object) {
+            local.of_object = Some(hooks.snapshot());
+        }
+        let of_object = local.of_object.as_ref().map_or(&[][..], |hooks| hooks);
+        let asks_scopes = placeholders.in_scopes && scope::is_any_active();
+        match local::only_for(of_object, placeholders.point.selector) {
+            Some([]) if !asks_scopes => &self.hooks,
+            Some(hooks) if !asks_scopes && self.hooks.is_empty() => hooks,
+            _ => local.merged.insert(self.merge(placeholders, of_object)),
+        }
+    }
+
+    #[inline(never)]
+    fn merge(
+        &self,
+        placeholders: &Placeholders,
+        of_object: &[Arc<Interceptor>],
+    ) -> SmallVec<[Arc<Interceptor>; 16]> {
+        let Placeholders { point, scoped_classes, .. } = placeholders;
+        let mut ranked = SmallVec::<[(Level, Arc<Interceptor>); 16]>::new();
+        ranked.extend(self.levels.iter().copied().zip(self.hooks.iter().cloned()));
+        let mut add = |hook: &Arc<Interceptor>| {
+            let in_class =
+                || scoped_classes.iter().find(|(class, _)| Some(*class) == hook.about.class);
+            let level = match hook.about.selector {
+                None => Some(POINTCUT_LEVEL),
+                Some(_) if hook.about.is_on_one_object => Some(0),
+                Some(_) => in_class().map(|&(_, level)| level),
+            };
+            ranked.extend(level.map(|level| (level, hook.clone())));
+        };
+        local::matching(of_object, None, point).for_each(&mut add);
+        for scope in scope::active() {
+            local::matching(of_object, Some(&scope), point).for_each(&mut add);
+            local::matching(&scope.snapshot(), None, point).for_each(&mut add);
+        }
+        ranked.sort_unstable_by_key(|(level, hook)| hook.rank(*level));
+        ranked.into_iter().map(|(_, hook)| hook).collect()
+    }
+}
+
+impl Chain {
+    pub fn new(hooks: ClassHooks, imp: Imp, result: Option<Type>) -> Self {
+        Self { hooks, imp, result }
+    }
+
+    #[cfg(feature = "c-api")]
+    pub fn has_hooks(&self) -> bool {
+        !self.hooks.is_empty()
+    }
+
+    /// The whole way of a send to `target`.
+    #[inline]
+    pub fn start<'a, 'b: 'a>(
+        &'a self,
+        target: &'b Object,
+        local: &'a mut LocalHooks<'b>,
+    ) -> Rest<'a> {
+        Rest { hooks: self.hooks.select(target, local), imp: &self.imp }
+    }
+}
+
+impl<'a> Rest<'a> {
+    /// The first hook that still applies, and what comes after it.
+    #[inline(always)]
+    pub fn next_hook(self, is_super_send: bool) -> Option<(&'a Interceptor, Self)> {
+        let mut hooks = self.hooks.iter();
+        let hook = hooks.find(|hook| hook.applies(is_super_send))?;
+        Some((hook, Self { hooks: hooks.as_slice(), ..self }))
     }
 }

@@ -1,15 +1,159 @@
-//! Selector patterns, in which `*` stands for any run of characters.
+//! The part of a pointcut that is plain data: which classes, and which selectors.
+//!
+//! The runtime can match a pattern under its lock, and tell when two are the same. Neither is true
+//! of a pointcut's predicates.
 
-/// Taking the earliest place for each piece is always right, so this never backtracks.
-pub(super) fn matches(pattern: &str, name: &str) -> bool {
-    let Some((first, pattern)) = pattern.split_once('*') else {
-        return pattern == name;
-    };
-    let (middle, last) = pattern.rsplit_once('*').unwrap_or(("", pattern));
-    let rest = name.strip_prefix(first).and_then(|rest| rest.strip_suffix(last));
-    let skip_past = |rest: &'_ str, piece: &str| rest.find(piece).map(|at| at + piece.len());
-    rest.and_then(|rest| {
-        middle.split('*').try_fold(rest, |rest, piece| Some(&rest[skip_past(rest, piece)?..]))
-    })
-    .is_some()
+use std::fmt;
+use std::sync::LazyLock;
+
+use super::glob;
+use crate::class::state::State;
+use crate::raw::ClassData;
+use crate::root::OBJECT;
+use crate::{Class, Protocol, Sel};
+
+/// The default takes in every class and selector.
+#[derive(Clone, Default, PartialEq, Eq, Hash)]
+pub(crate) struct Pattern {
+    pub(super) classes: Classes,
+    /// Whether only metaclasses match, or only plain classes.
+    pub(super) is_meta: Option<bool>,
+    /// The one selector of a hook on a protocol's method.
+    pub(super) only: Option<Sel>,
+    pub(super) named: Vec<String>,
+    pub(super) excepted: Vec<String>,
+}
+
+#[derive(Clone, Copy, Default, PartialEq, Eq, Hash)]
+pub(super) enum Classes {
+    #[default]
+    All,
+    Tree(Class),
+    Conforming(Protocol),
+}
+
+/// A selector that is sent to instances of a class, with all that a pattern can ask about it.
+pub(crate) struct JoinPoint {
+    pub class: Class,
+    pub selector: Sel,
+    /// The names that the method's Rust fns have in the class, its ancestors and its protocols.
+    pub(super) fn_names: Vec<&'static str>,
+    /// The name of `Object`'s own fn for the selector, if it has one.
+    root_fn: Option<&'static str>,
+}
+
+impl State {
+    pub fn join_point(&self, class: &'static ClassData, selector: Sel) -> JoinPoint {
+        let declarations = self.entries(class, selector).flat_map(|(_, entry)| &entry.declarations);
+        let adopted = class.plain().ancestry().flat_map(|class| &self[class].protocols);
+        let required = adopted.filter_map(|protocol| protocol.method(selector, class.is_meta));
+        let fn_names = (declarations.map(|declaration| declaration.method.name()))
+            .chain(required.map(|method| method.name()));
+        let root_fn = root_methods().find_map(|(own, name)| (own == selector).then_some(name));
+        JoinPoint { class: class.visible(), selector, fn_names: fn_names.collect(), root_fn }
+    }
+}
+
+/// The selectors that `Object` itself declares, with the names of their fns.
+pub(super) fn root_methods() -> impl Iterator<Item = (Sel, &'static str)> {
+    static METHODS: LazyLock<Vec<(Sel, &str)>> = LazyLock::new(|| {
+        let methods = OBJECT.blocks.iter().flatten().flat_map(|block| (block.methods)());
+        methods.map(|method| (Sel::from_static(method.selector), method.name())).collect()
+    });
+    METHODS.iter().copied()
+}
+
+fn first_word(selector: Sel) -> &'static str {
+    selector.name().split(':').next().unwrap_or_default()
+}
+
+impl Pattern {
+    pub(super) fn takes_class(
+        &self,
+        class: &'static ClassData,
+        conforms: impl Fn(Protocol) -> bool,
+    ) -> bool {
+        self.is_meta.is_none_or(|is_meta| is_meta == class.is_meta)
+            && match self.classes {
+                Classes::All => true,
+                Classes::Tree(root) => class.plain().ancestry().any(|class| class.is(root.data())),
+                Classes::Conforming(protocol) => conforms(protocol),
+            }
+    }
+
+    /// Whether a hook on this pattern is for the selector. It leaves `Object`'s own alone unless
+    /// the pattern spells them out.
+    pub fn takes_selector(&self, point: &JoinPoint) -> bool {
+        point.root_fn.is_none_or(|name| self.spells_out(point.selector, name))
+            && self.has_selector(point.selector, || &point.fn_names)
+    }
+
+    /// Those of `Object`'s selectors that a hook on this pattern may be for.
+    pub(super) fn root_selectors(&self) -> impl Iterator<Item = Sel> {
+        root_methods()
+            .filter_map(|(selector, name)| self.spells_out(selector, name).then_some(selector))
+    }
+
+    fn spells_out(&self, selector: Sel, fn_name: &str) -> bool {
+        let names = || [selector.name(), first_word(selector), fn_name];
+        match self.classes {
+            Classes::Conforming(protocol) => is_in_protocol(protocol, selector),
+            _ => self.named.iter().any(|glob| names().contains(&glob.as_str())),
+        }
+    }
+
+    pub(super) fn has_selector<'a>(
+        &self,
+        selector: Sel,
+        fn_names: impl Fn() -> &'a [&'static str],
+    ) -> bool {
+        let is_match = |glob: &String| {
+            let fits = |name| glob::matches(glob, name);
+            fits(selector.name())
+                || (!glob.contains(':')
+                    && (fits(first_word(selector)) || fn_names().iter().any(|name| fits(name))))
+        };
+        self.only.is_none_or(|only| only == selector)
+            && (self.named.is_empty() || self.named.iter().any(is_match))
+            && !self.excepted.iter().any(is_match)
+            && !matches!(self.classes, Classes::Conforming(own) if !is_in_protocol(own, selector))
+    }
+
+    /// Classes whose subtrees hold every class that may match.
+    pub(super) fn subtrees(&self, state: &State) -> Vec<&'static ClassData> {
+        let both_sides = |class: &'static ClassData| [class, class.metaclass()];
+        match self.classes {
+            Classes::All => state.roots(),
+            Classes::Tree(root) => both_sides(root.data()).into(),
+            Classes::Conforming(protocol) => (state.classes.iter())
+                .filter(|own| own.protocols.iter().any(|own| own.conforms_to(protocol)))
+                .flat_map(|own| both_sides(own.class))
+                .collect(),
+        }
+    }
+}
+
+fn is_in_protocol(protocol: Protocol, selector: Sel) -> bool {
+    protocol.instance_method(selector).or(protocol.class_method(selector)).is_some()
+}
+
+impl fmt::Display for Pattern {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str(match self.is_meta {
+            None => "methods",
+            Some(false) => "instance methods",
+            Some(true) => "class methods",
+        })?;
+        match self.classes {
+            Classes::All => f.write_str(" of every class")?,
+            Classes::Tree(root) => write!(f, " of {root} and its descendants")?,
+            Classes::Conforming(protocol) => write!(f, " of the protocol {protocol}")?,
+        }
+        if let Some(selector) = self.only {
+            write!(f, ", named [{:?}]", selector.name())?;
+        }
+        let lists = [("named", &self.named), ("except", &self.excepted)];
+        let mut lists = lists.into_iter().filter(|(_, globs)| !globs.is_empty());
+        lists.try_for_each(|(word, globs)| write!(f, ", {word} {globs:?}"))
+    }
 }

@@ -13,7 +13,8 @@ use std::sync::{Arc, Mutex, Weak};
 use self::change::Source;
 use super::{lock, priority};
 use crate::object::exchange::Exchange;
-use crate::sync::Listeners;
+use crate::raw::Retired;
+use crate::sync::{ListenerId, Listeners};
 use crate::{AssociatedKey, ClassType, Hook, Object, PropertyRef, Sel, Token};
 
 impl<T: ClassType, V: 'static> PropertyRef<T, V> {
@@ -122,9 +123,12 @@ struct Observer<V> {
 
 impl<V: 'static> Observation<V> {
     fn add(self: Arc<Self>, observer: Observer<V>) -> Token {
-        let (id, this) = (self.0.insert(Arc::new(observer)), Arc::downgrade(&self));
+        let (id, this) = (ListenerId::next(), Arc::downgrade(&self));
+        self.0.insert(id, Arc::new(observer), &mut Retired::default());
         Token::new(move || {
-            if let Some(observer) = this.upgrade().and_then(|this| this.0.remove(id)) {
+            if let Some(observer) =
+                this.upgrade().and_then(|this| this.0.remove(id, &mut Retired::default()))
+            {
                 observer.is_removed.store(true, Ordering::Release);
             }
         })

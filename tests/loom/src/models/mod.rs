@@ -1,6 +1,7 @@
 //! The models, a file for each protocol.
 
 mod counts;
+mod hazard;
 mod route;
 mod table;
 mod tiers;

@@ -3,8 +3,9 @@
 use std::sync::Arc;
 
 use super::{Payload, race};
-use crate::runtime::route::{Answer, Route};
-use crate::shim::check;
+use crate::runtime::hazard::Retired;
+use crate::runtime::route::{Answer, Cached, Route};
+use crate::shim::check_alone as check;
 
 fn function(value: u32) -> Answer {
     Answer::Function(Payload::permanent(value))
@@ -15,7 +16,7 @@ fn chain(value: u32) -> Answer {
 }
 
 fn refill(route: &Route, answer: &Answer) {
-    route.reset(true);
+    route.reset(true, &mut Retired::default());
     route.fill(answer);
 }
 
@@ -26,10 +27,10 @@ fn leading_to(answer: &Answer) -> Route {
 }
 
 fn read(route: &Route) -> Option<u32> {
-    Some(match route.answer()? {
-        Answer::Forward => 0,
-        Answer::Function(function) => function.read(),
-        Answer::Chain(chain) => chain.read(),
+    Some(match route.cached()? {
+        Cached::Forward => 0,
+        Cached::Function(function) => function.read(),
+        Cached::Chain(chain) => chain.load()?.read(),
     })
 }
 

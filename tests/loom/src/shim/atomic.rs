@@ -122,6 +122,13 @@ impl Atomic<bool> {
     }
 }
 
+impl<T> Atomic<*mut T> {
+    #[track_caller]
+    pub fn swap(&self, value: *mut T, order: Ordering) -> *mut T {
+        self.decode(self.cell().value.swap(self.encode(value), in_effect(order)))
+    }
+}
+
 impl Atomic<u64> {
     #[track_caller]
     pub fn swap(&self, value: u64, order: Ordering) -> u64 {

@@ -30,6 +30,39 @@ pub mod sync {
         pub type AtomicUsize = Atomic<usize>;
     }
 
+    /// One slot to read through, and the spare.
+    pub const HAZARD_SLOTS: usize = 2;
+
+    /// What the runtime's pair of fences promises.
+    pub mod fence {
+        use loom::sync::atomic::{Ordering, fence};
+
+        use crate::weakening::in_effect;
+
+        pub fn prepare() {}
+
+        #[track_caller]
+        pub fn light() {
+            if in_effect(Ordering::SeqCst) == Ordering::SeqCst {
+                fence(Ordering::SeqCst);
+            }
+        }
+
+        #[track_caller]
+        pub fn heavy() -> bool {
+            light();
+            true
+        }
+    }
+
+    /// Loom's macro takes no `const` block.
+    macro_rules! per_loom_thread {
+        (static $name:ident: $ty:ty = const { $value:expr };) => {
+            loom::thread_local!(static $name: $ty = $value);
+        };
+    }
+    pub(crate) use per_loom_thread as thread_local;
+
     pub struct Defer<F: FnMut()>(pub F);
 
     impl<F: FnMut()> Drop for Defer<F> {
@@ -56,10 +89,18 @@ pub fn check(model: fn()) {
     builder.max_branches = 5_000;
     builder.preemption_bound.get_or_insert(3);
     builder.check(move || {
-        atomic::CELLS.set(Pool::of(12));
+        atomic::CELLS.set(Pool::of(16));
         mutex::LOCKS.set(Pool::of(4));
         model();
     });
+}
+
+/// Like [`check`], for a model that reads a hazard pointer. Their registry is a static, so no two
+/// such models can run at once.
+pub fn check_alone(model: fn()) {
+    static TURN: std::sync::Mutex<()> = std::sync::Mutex::new(());
+    let _turn = TURN.lock();
+    check(model);
 }
 
 /// An identity that is given on first use, and survives a move.

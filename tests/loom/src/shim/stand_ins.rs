@@ -1,8 +1,6 @@
 //! The least that lets `route.rs` and `value_cell.rs` compile without the rest of the runtime.
 
-use std::sync::{Arc, OnceLock};
-
-use super::sync::{Mutex, lock};
+use std::sync::OnceLock;
 
 pub mod class {
     pub mod hooks {
@@ -13,6 +11,8 @@ pub mod class {
 }
 
 pub mod raw {
+    pub(crate) use crate::runtime::hazard::{HazardCell, Retired};
+
     pub type Function = crate::models::Payload;
 }
 
@@ -42,26 +42,5 @@ impl Type {
 
     pub fn facts(self) -> Self {
         self
-    }
-}
-
-/// What `arc-swap` promises: each operation is atomic, and publishes the value.
-pub struct ArcSwapOption<T>(Mutex<Option<Arc<T>>>);
-
-impl<T> ArcSwapOption<T> {
-    pub fn empty() -> Self {
-        Self(Mutex::new(None))
-    }
-
-    pub fn load_full(&self) -> Option<Arc<T>> {
-        lock(&self.0).clone()
-    }
-
-    pub fn store(&self, new: Option<Arc<T>>) {
-        self.swap(new);
-    }
-
-    pub fn swap(&self, new: Option<Arc<T>>) -> Option<Arc<T>> {
-        std::mem::replace(&mut lock(&self.0), new)
     }
 }

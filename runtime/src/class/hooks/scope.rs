@@ -1,0 +1,132 @@
+//! Limiting hooks to one stretch of one thread, or to one future.
+
+use std::fmt;
+use std::future::poll_fn;
+use std::hash::{Hash, Hasher};
+use std::panic::{RefUnwindSafe, UnwindSafe};
+use std::pin::pin;
+use std::sync::Arc;
+
+use smallvec::SmallVec;
+
+use super::interceptor::Interceptor;
+use super::local;
+use super::place::Place;
+use crate::class::state::{self, State};
+use crate::raw::Retired;
+use crate::sync::{Entering, ListenerId, Listeners, Snapshot, ThreadStack};
+
+/// A context that hooks can be confined to with [`Hook::within`](crate::Hook::within), so that
+/// parallel tests can stub the same method. Clones are the same scope, and scopes nest.
+///
+/// ```
+/// use objrt::prelude::*;
+///
+/// let scope = Scope::new();
+/// let _stub = Hook::instead(method!(Object::description), |_, ()| "stub".to_owned())
+///     .within(&scope)
+///     .install()?;
+/// let object = Id::new(Object::new());
+/// assert_eq!(scope.run(|| object.description()), "stub");
+/// assert_ne!(object.description(), "stub");
+/// # Ok::<(), ClassError>(())
+/// ```
+#[derive(Clone)]
+pub struct Scope(Arc<Listeners<Interceptor>>);
+
+thread_local! {
+    static ENTERED: ThreadStack<Scope> = const { ThreadStack::new() };
+}
+
+impl Scope {
+    /// A scope that no hook is in yet.
+    pub fn new() -> Self {
+        Self(Arc::new(Listeners::new()))
+    }
+
+    /// Runs `body` inside the scope. Threads that it spawns are outside, unless they enter too.
+    pub fn run<R>(&self, body: impl FnOnce() -> R) -> R {
+        ENTERED.enter(self.clone(), body)
+    }
+
+    /// Makes each poll of `future` run inside the scope, on whichever thread it happens.
+    pub fn wrap<F: Future>(&self, future: F) -> impl Future<Output = F::Output> + use<F> {
+        let scope = self.clone();
+        async move {
+            let mut future = pin!(future);
+            poll_fn(|context| scope.run(|| future.as_mut().poll(context))).await
+        }
+    }
+
+    /// Whether the current thread is inside the scope.
+    pub fn is_active(&self) -> bool {
+        ENTERED.contains(self)
+    }
+
+    #[inline]
+    pub(super) fn address(&self) -> usize {
+        Arc::as_ptr(&self.0).addr()
+    }
+
+    pub(super) fn snapshot(&self) -> Snapshot<'_, Interceptor> {
+        local::sorted(&self.0)
+    }
+
+    pub(crate) fn add_hook(&self, state: &mut State, place: &Place, hook: Arc<Interceptor>) {
+        self.0.insert(hook.about.id, hook, &mut state.retired);
+        state.add_placeholder(place);
+    }
+
+    /// Does nothing if the hook has gone already, by running once.
+    pub(crate) fn remove_hook(&self, place: &Place, id: ListenerId) {
+        let mut retired = Retired::default();
+        if let Some(hook) = self.0.remove(id, &mut retired) {
+            hook.mark_removed();
+            state::lock().remove_placeholder(place);
+        }
+    }
+}
+
+#[inline]
+pub(super) fn is_any_active() -> bool {
+    ENTERED.with(|entered| entered.with_entries(|scopes| !scopes.is_empty()))
+}
+
+/// The scopes that this thread is in, each once.
+pub(super) fn active() -> SmallVec<[Scope; 8]> {
+    let mut scopes: SmallVec<[Scope; 8]> =
+        ENTERED.with(|entered| entered.with_entries(|scopes| scopes.iter().cloned().collect()));
+    scopes.sort_unstable_by_key(Scope::address);
+    scopes.dedup();
+    scopes
+}
+
+impl Default for Scope {
+    fn default() -> Self {
+        Self::new()
+    }
+}
+
+impl PartialEq for Scope {
+    fn eq(&self, other: &Self) -> bool {
+        Arc::ptr_eq(&self.0, &other.0)
+    }
+}
+
+impl Eq for Scope {}
+
+impl Hash for Scope {
+    fn hash<H: Hasher>(&self, state: &mut H) {
+        self.address().hash(state);
+    }
+}
+
+impl fmt::Debug for Scope {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(f, "Scope({:#x})", self.address())
+    }
+}
+
+// No panic leaves a scope's hooks half changed.
+impl UnwindSafe for Scope {}
+impl RefUnwindSafe for Scope {}
