@@ -1,10 +1,9 @@
 //! For each row that misses its target or nearly does, a part of its work, timed alone.
 
 use std::hint::black_box;
+use std::sync::Mutex;
 use std::sync::atomic::{AtomicU64, Ordering};
-use std::sync::{Arc, Mutex};
 
-use arc_swap::ArcSwap;
 use objrt::prelude::*;
 use objrt_bench_subjects::{Counter, FUNCTIONS, Function, Heir, Plain};
 
@@ -66,11 +65,8 @@ pub fn rows(table: &mut Table) {
         x
     });
 
-    let shared = ArcSwap::new(Arc::new(function));
-    table.row("floor: a call behind arc-swap", &shared, |shared, x| shared.load()(&Plain(0), x));
-    let count = AtomicU64::new(0);
-    table.row("floor: that, and an atomic count", &shared, |shared, x| {
-        shared.load()(&Plain(0), x) + count.fetch_add(1, Ordering::Relaxed)
+    table.row("floor: a call, and an atomic count", &AtomicU64::new(0), |count, x| {
+        function(&Plain(0), x) + count.fetch_add(1, Ordering::Relaxed)
     });
     let _rescuer =
         objrt::on_failed_send(|invocation, _| invocation.set_default_result().map(|()| true));

@@ -79,27 +79,24 @@ impl<T> HazardCell<T> {
     /// The value. This may also give `None` while another thread is replacing it.
     #[inline]
     pub fn load(&self) -> Option<Protected<'_, T>> {
-        match own_slots() {
-            Some([first, ..]) if first.load(Ordering::Relaxed).is_null() => self.protect(first),
-            slots => self.load_nested(slots),
+        let slots = own_slots();
+        let is_free = |slot: &&Slot| slot.load(Ordering::Relaxed).is_null();
+        match slots.and_then(|[slots @ .., _]| slots.iter().find(is_free)) {
+            Some(slot) => self.protect(slot),
+            None => self.load_counted(slots.map(|[.., spare]| spare)),
         }
     }
 
+    #[cold]
     #[inline(never)]
-    fn load_nested<'a>(
-        &'a self,
-        slots: Option<&'a [Slot; HAZARD_SLOTS]>,
-    ) -> Option<Protected<'a, T>> {
-        let Some([slots @ .., spare]) = slots else {
+    fn load_counted<'a>(&'a self, spare: Option<&'a Slot>) -> Option<Protected<'a, T>> {
+        let Some(spare) = spare else {
             // The thread is exiting. No value is dropped without this lock being taken first.
             let _registry = lock(&REGISTRY);
             let value = NonNull::new(self.0.load(Ordering::Acquire))?;
             // SAFETY: the lock keeps the value alive.
             return Some(unsafe { self.count(value) });
         };
-        if let Some(slot) = slots.iter().find(|slot| slot.load(Ordering::Relaxed).is_null()) {
-            return self.protect(slot);
-        }
         let protected = self.protect(spare)?;
         // SAFETY: the slot keeps the value alive. The count then does, so clearing the slot cannot
         // drop the value.
@@ -179,9 +176,19 @@ impl<T> Drop for Protected<'_, T> {
         match self.slot {
             Some(slot) => self.cell.release(slot, self.value),
             // SAFETY: this owns a count.
-            None => unsafe { Arc::decrement_strong_count(self.value.as_ptr()) },
+            None => unsafe { uncount(self.value) },
         }
     }
+}
+
+/// # Safety
+///
+/// The caller gives up a count of the `Arc` that `value` is in.
+#[cold]
+#[inline(never)]
+unsafe fn uncount<T>(value: NonNull<T>) {
+    // SAFETY: the caller's promise.
+    unsafe { Arc::decrement_strong_count(value.as_ptr()) }
 }
 
 /// This thread's slots, unless it is exiting. A slot stays valid for as long as it is in use,

@@ -91,7 +91,9 @@ impl Invocation {
         self.with_receiver(|target, this| {
             let mut local = LocalHooks::default();
             let rest = chain.start(target, &mut local);
-            outlive(this.expecting(chain.result, |this| this.run_chain(rest)), local)
+            // An error must have an owner while the hooks drop, in case one of those drops panics.
+            (this.expecting(chain.result, |this| this.run_chain(rest)))
+                .map_err(|error| outlive(error, local))
         })
     }
 

@@ -7,7 +7,7 @@ use super::key::Key;
 use super::receiver::{Destination, Start};
 use super::site::{Site, learn_nothing};
 use crate::class::cache::route::Cached;
-use crate::class::hooks::chain::{LocalHooks, Rest};
+use crate::class::hooks::chain::{Entered, Rest};
 use crate::raw::{Args, Envelope, Passage};
 use crate::sync::outlive;
 use crate::{Id, Invocation, Object, SendError, StandIn};
@@ -72,16 +72,17 @@ impl Site {
             Start::OwnClass => target.isa().cached(selector),
             _ => None,
         };
-        // What keeps a chain and its hooks alive.
-        let mut held = None;
+        let mut entered = Entered::default();
         let resume = match cached {
-            Some(Cached::Chain(chain)) => match chain.load() {
-                Some(chain) => {
-                    let (chain, local) = held.insert((chain, LocalHooks::default()));
-                    let (rest, passage) =
-                        (chain.start(target, local), Passage { envelope, origin: None });
+            Some(Cached::Chain(chain)) => match entered.enter(chain, target) {
+                Some(rest) => {
+                    let passage = Passage { envelope, origin: None };
                     match passage.typed_step(rest, key.shape()) {
-                        Some(step) => return outlive(F::conclude(step.call(true, values)), held),
+                        Some(step) => {
+                            let outcome = F::conclude(step.call(true, values));
+                            entered.leave();
+                            return outcome;
+                        }
                         None => Resume::Chain(rest),
                     }
                 }
@@ -115,10 +116,7 @@ impl Site {
         };
         let outcome =
             F::conclude(envelope.invoke(key.shape(), self.discards_result, values, deliver));
-        // While the result still has an owner, in case a hook's drop panics.
-        if held.is_some() {
-            drop(held);
-        }
+        entered.leave();
         outcome
     }
 }

@@ -8,8 +8,8 @@ use super::interceptor::{Interceptor, Level, Rank};
 use super::pattern::JoinPoint;
 use super::{local, scope};
 use crate::class::state::State;
-use crate::raw::ClassData;
-use crate::sync::Snapshot;
+use crate::raw::{ClassData, HazardCell, Protected};
+use crate::sync::{Snapshot, unlikely};
 use crate::{Class, Imp, Object, Sel, Type};
 
 /// A pointcut's hook ranks as if it were in the receiver's class.
@@ -54,7 +54,16 @@ pub(crate) struct Rest<'a> {
 #[derive(Default)]
 pub(crate) struct LocalHooks<'a> {
     of_object: Option<Snapshot<'a, Interceptor>>,
-    merged: Option<SmallVec<[Arc<Interceptor>; 16]>>,
+    merged: Option<Merged>,
+}
+
+type Merged = SmallVec<[Arc<Interceptor>; 16]>;
+
+/// Keeps a cached chain, and the local hooks that go with it, alive during one send.
+#[derive(Default)]
+pub(crate) struct Entered<'a> {
+    local: LocalHooks<'a>,
+    chain: Option<Protected<'a, Chain>>,
 }
 
 impl State {
@@ -134,7 +143,7 @@ impl ClassHooks {
         }
     }
 
-    #[inline(never)]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     fn with_local<'a, 'b: 'a>(
         &'a self,
         placeholders: &Placeholders,
@@ -149,16 +158,17 @@ impl ClassHooks {
         match local::only_for(of_object, placeholders.point.selector) {
             Some([]) if !asks_scopes => &self.hooks,
             Some(hooks) if !asks_scopes && self.hooks.is_empty() => hooks,
-            _ => local.merged.insert(self.merge(placeholders, of_object)),
+            _ => self.merge(placeholders, of_object, &mut local.merged),
         }
     }
 
     #[inline(never)]
-    fn merge(
+    fn merge<'a>(
         &self,
         placeholders: &Placeholders,
         of_object: &[Arc<Interceptor>],
-    ) -> SmallVec<[Arc<Interceptor>; 16]> {
+        merged: &'a mut Option<Merged>,
+    ) -> &'a [Arc<Interceptor>] {
         let Placeholders { point, scoped_classes, .. } = placeholders;
         let mut ranked = SmallVec::<[(Level, Arc<Interceptor>); 16]>::new();
         ranked.extend(self.levels.iter().copied().zip(self.hooks.iter().cloned()));
@@ -178,7 +188,7 @@ impl ClassHooks {
             local::matching(&scope.snapshot(), None, point).for_each(&mut add);
         }
         ranked.sort_unstable_by_key(|(level, hook)| hook.rank(*level));
-        ranked.into_iter().map(|(_, hook)| hook).collect()
+        merged.insert(ranked.into_iter().map(|(_, hook)| hook).collect())
     }
 }
 
@@ -200,6 +210,33 @@ impl Chain {
         local: &'a mut LocalHooks<'b>,
     ) -> Rest<'a> {
         Rest { hooks: self.hooks.select(target, local), imp: &self.imp }
+    }
+}
+
+impl<'a> Entered<'a> {
+    /// The whole way of a send to `target`, unless the chain has just been replaced.
+    #[inline(never)]
+    pub fn enter(&mut self, chain: &'a HazardCell<Chain>, target: &'a Object) -> Option<Rest<'_>> {
+        Some(self.chain.insert(chain.load()?).start(target, &mut self.local))
+    }
+
+    /// Lets go of the hooks. The caller does this while the send's result still has an owner, in
+    /// case dropping a hook panics.
+    #[inline]
+    pub fn leave(&mut self) {
+        if self.chain.is_some() {
+            self.release();
+        }
+    }
+
+    #[inline(never)]
+    fn release(&mut self) {
+        if self.local.merged.is_some() {
+            unlikely();
+            self.local.merged = None;
+        }
+        self.local.of_object = None;
+        self.chain = None;
     }
 }
 
