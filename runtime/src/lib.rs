@@ -94,7 +94,7 @@ pub use crate::class::handle::Class;
 pub use crate::class::hooks::pointcut::Pointcut;
 pub use crate::class::members::{Field, Property};
 pub use crate::class::method::Method;
-pub use crate::class::protocol::{Conformer, Protocol, ProtocolMethod, ProtocolType};
+pub use crate::class::protocol::{Conformer, Protocol, ProtocolMethod};
 pub use crate::class::register::Extension;
 #[doc(no_inline)]
 pub use crate::encoding::Encode;
@@ -114,8 +114,9 @@ pub use crate::mock::Mock;
 pub use crate::object::associated::AssociatedKey;
 pub use crate::object::leak::{Leak, LeakCause};
 pub use crate::object::prop::Prop;
+pub use crate::object::traits::HasClass;
 pub use crate::raw::{
-    ClassType, HasClass, Id, Imp, Inherits, Object, Referent, StandIn, Type, Upcast, Weak,
+    ClassType, Id, Imp, Inherits, Object, ProtocolType, Referent, StandIn, Type, Upcast, Weak,
 };
 pub use crate::reflect::category::{Category, CategoryConflict};
 pub use crate::reflect::explain::Explanation;

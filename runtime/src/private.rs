@@ -15,11 +15,9 @@ pub use objrt_macros::{
     generated, imp, method, msg_send, property, rename, sel, try_msg_send, without_allows,
 };
 
+pub use crate::class::block::{Block, BlockKind};
 pub use crate::class::cache::guard_bits::GuardBit;
-pub use crate::class::linked::{
-    LinkedClass, LinkedExtension, LinkedLoad, LinkedProtocol, collector,
-};
-pub use crate::class::protocol::{AnyConformer, ProtocolCache, ProtocolDescriptor, learn_protocol};
+pub use crate::class::protocol::{ProtocolCache, ProtocolDescriptor, learn_protocol};
 pub use crate::class::supplied::*;
 #[cfg(feature = "c-api")]
 pub use crate::ffi::thunk::NoThunk;
@@ -27,21 +25,21 @@ pub use crate::ffi::thunk::NoThunk;
 pub use crate::ffi::thunk::ThunkProbe;
 pub use crate::object::prop::downgrade;
 pub use crate::raw::{
-    Args, Block, BlockKind, ClassData, ClassDescriptor, ClassSpec, Kind, MethodDescriptor, Mut,
-    Opt, Own, Probe, Ref, Root, Shares, This, Unimplemented, as_object, closure_imp, construct,
+    AnyConformer, Args, Checked, ClassData, ClassDescriptor, ClassSpec, Kind, LinkedClass,
+    LinkedExtension, LinkedLoad, LinkedProtocol, MethodDescriptor, Mut, Opt, Own, Probe, Ref, Root,
+    Shares, Sites, This, ThreadSafe, Unimplemented, as_object, closure_imp, collector, require,
     super_of,
 };
 pub use crate::send::query::implements;
 pub use crate::send::receiver::Destination;
 pub use crate::send::site::{Site, TypedSite, UNREAD, as_declared, class_object, learn_nothing};
 pub use crate::support::checks::{
-    Adopts, Checked, Compared, Differs, HasMethods, IsClass, IsClassParameter, IsCmdParameter,
-    IsJsonParam, IsJsonResult, IsProtocol, IsSendable, IsSubclass, IsSuperclass, IsThreadSafe,
-    Same, StandsFor, hook_types, require,
+    Adopts, Compared, Differs, HasMethods, IsClass, IsClassParameter, IsCmdParameter, IsJsonParam,
+    IsJsonResult, IsProtocol, IsSendable, IsSubclass, IsSuperclass, IsThreadSafe, Same, StandsFor,
+    hook_types,
 };
 pub use crate::support::classify::Classify;
-pub use crate::support::declared::{Declares, Describer, Sites, Table};
-pub use crate::support::implement::ThreadSafe;
+pub use crate::support::declared::{Declares, Describer, Table, construct};
 pub use crate::support::method_ref::{Named, property_ref};
 pub use crate::support::overrides::{
     DeclaredAs, Find, ForBlock, Instance, Meta, Otherwise, Search, Top, in_category,

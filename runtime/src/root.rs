@@ -1,20 +1,16 @@
 //! The methods of the root class.
 
-#![allow(unsafe_code)]
-
 use std::panic::Location;
 use std::ptr;
 
 use crate::class::supplied::Supplied;
-use crate::raw::{ClassDescriptor, ClassSpec, Inherits, Probe, Root};
+use crate::raw::{ClassSpec, Probe};
 use crate::send::describe::Anonymous;
 use crate::send::{forward, lookup};
-use crate::support::overrides::Top;
-use crate::{
-    Class, ClassType, Id, Invocation, Object, Protocol, Sel, SendError, Signature, objc_class,
-};
+use crate::{Class, Id, Invocation, Object, Protocol, Sel, SendError, Signature, objc_class};
 
-pub(crate) static OBJECT: ClassDescriptor = ClassDescriptor::new::<Object>(ClassSpec {
+/// What `#[objc_class]` would say of the struct `Object`.
+pub(crate) const SPEC: ClassSpec<Object> = ClassSpec {
     name: "Object",
     module: "objrt",
     doc: "The root class.",
@@ -25,25 +21,7 @@ pub(crate) static OBJECT: ClassDescriptor = ClassDescriptor::new::<Object>(Class
     dealloc: None,
     constructor: None,
     default: Probe::<Object>::default_instance,
-});
-
-// SAFETY: `Object` is its own root, is `Send + Sync`, and has the descriptor above.
-unsafe impl ClassType for Object {
-    type Base = Self;
-    type Super = Top;
-
-    const DEPTH: usize = 0;
-    const ROOT: Root = Root::Fieldless;
-    const UNSENDABLE: bool = false;
-
-    #[inline]
-    fn descriptor() -> &'static ClassDescriptor {
-        &OBJECT
-    }
-}
-
-// SAFETY: a type starts with itself.
-unsafe impl Inherits<Self> for Object {}
+};
 
 /// These are messages like any other: a class overrides one by writing a method of the same name.
 /// A class object answers them too.
@@ -123,7 +101,7 @@ impl Object {
         forward::give_up(self, selector);
     }
 
-    /// What a `dealloc` that is added at run time overrides, and finds as `super`'s.
+    /// Does nothing. It is here so that a `dealloc` that is added at run time can call `super`.
     #[selector("dealloc")]
     fn root_dealloc(&self) {}
 
@@ -165,6 +143,6 @@ impl Object {
 }
 
 fn signature_of(object: &Object, selector: Sel) -> Option<Signature> {
-    // Not the visible class: a hidden one has the same methods, and it has cached the miss.
+    // Asks the `isa`, even a hidden class, because that is where the failed lookup is cached.
     Some(Class::new(object.isa()).instance_method(selector)?.signature())
 }

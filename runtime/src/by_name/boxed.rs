@@ -1,11 +1,10 @@
 //! The objects that stand in for values when those receive messages.
 
-#![allow(unsafe_code, reason = "the lint sees the link sections of this crate's own macros")]
-
 use std::hash::{BuildHasher, Hash};
 
 use foldhash::fast::FixedState;
 
+use crate::class::linked::built_in;
 use crate::send::receiver::Destination;
 use crate::types::number::{Number, Numeric};
 use crate::{ClassType, Id, Object, Receiver, Value, objc_class};
@@ -27,7 +26,7 @@ use crate::{ClassType, Id, Object, Receiver, Value, objc_class};
 ///
 /// assert!(msg_send![Value::from(4_u8), is_even => bool]);
 /// ```
-#[objc_class]
+#[objc_class(crate = built_in)]
 pub struct NumberObject {
     scalar: Scalar,
 }
@@ -95,7 +94,7 @@ impl NumberObject {
 /// Text, as an object. Objective-C's `NSString`.
 ///
 /// A category on this class gives every [`Value`] that holds text new methods.
-#[objc_class]
+#[objc_class(crate = built_in)]
 pub struct StringObject {
     text: String,
 }
@@ -129,8 +128,8 @@ impl StringObject {
 }
 
 /// Stands in for a value of any other type, of which it has only a description.
-#[objc_class]
-struct OpaqueObject {
+#[objc_class(crate = built_in)]
+pub(crate) struct OpaqueObject {
     description: String,
 }
 

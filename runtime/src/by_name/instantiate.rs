@@ -27,7 +27,7 @@ impl Class {
         if self.is_metaclass() {
             return Err(ClassError::Metaclass { class: self }.into());
         }
-        let descriptor = self.data().descriptor;
+        let descriptor = self.data().descriptor();
         let constructed = match descriptor.constructor {
             Some(method) => {
                 let function = Function::compiled(method);

@@ -3,7 +3,6 @@
 use std::panic::Location;
 
 use super::mutate::{self, Place};
-use super::realize::BARE;
 use super::state;
 use crate::raw::ClassData;
 use crate::{Class, ClassError, Imp, Object, Protocol, Sel};
@@ -125,8 +124,7 @@ impl ClassBuilder {
         };
         let shapes = methods.iter().map(check).collect::<Result<Vec<_>, _>>()?;
         let superclass = superclass.map(Class::data);
-        let lineage = superclass.map_or(BARE, |class| class.lineage);
-        let class: &ClassData = state.add_pair(name.leak(), lineage, superclass, true);
+        let class = state.add_class(|index| ClassData::dynamic(name.leak(), superclass, index));
         state.names.add_built(class);
         for protocol in protocols {
             state.adopt(class, protocol);

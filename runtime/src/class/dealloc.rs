@@ -9,7 +9,7 @@ use std::sync::Arc;
 
 use super::hooks::chain::Interceptor;
 use super::state::State;
-use crate::raw::{ClassData, allocation};
+use crate::raw::{ClassData, run_due_deallocs};
 use crate::{Invocation, Object, Sel, sel};
 
 #[inline]
@@ -25,7 +25,7 @@ pub(crate) fn send(object: &Object) {
 /// The last step of a send of `dealloc` before the method that `implementer` has.
 pub(crate) fn hooks_below(implementer: &'static ClassData) -> Arc<Interceptor> {
     let body = move |invocation: &mut Invocation| {
-        allocation::run_due_hooks(invocation.target(), implementer.lineage.len());
+        run_due_deallocs(invocation.target(), implementer.lineage().len());
         invocation.proceed()
     };
     Arc::new(Interceptor {

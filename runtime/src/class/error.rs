@@ -120,7 +120,7 @@ impl fmt::Display for ClassError {
             }
             Self::LayoutMismatch { old, new } => {
                 write!(f, "{new} cannot take the place of {old}: they need the same ")?;
-                let [a, b] = [new, old].map(|class| class.data().descriptor);
+                let [a, b] = [new, old].map(|class| class.data().descriptor());
                 match a.is(b) {
                     true => write!(f, "root, but have {} and {}", new.root(), old.root()),
                     false => write!(f, "nearest compiled class, but have {a:?} and {b:?}"),

@@ -59,7 +59,7 @@ impl Class {
     /// Whether this is a metaclass.
     #[inline]
     pub fn is_metaclass(self) -> bool {
-        self.data().is_meta
+        self.data().is_meta()
     }
 
     /// Whether this is `other` or descends from it.

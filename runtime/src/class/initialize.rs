@@ -18,6 +18,11 @@ pub(super) enum Initialization {
 }
 
 impl ClassData {
+    #[inline]
+    pub(crate) fn is_initialized(&'static self) -> bool {
+        self.plain().initialized.load(Ordering::Acquire)
+    }
+
     /// Returns once the class is initialized, or at once where waiting would deadlock.
     #[inline]
     pub(crate) fn ensure_initialized(&'static self) {

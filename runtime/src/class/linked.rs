@@ -1,100 +1,11 @@
-//! The declarations that the linker collects. Only this module knows which crate does that.
+//! The declarations that the linker collects.
 //!
 //! Their order is unspecified, and a static library may lose some. So a class refers directly to
 //! its own `impl` block, and everything here can also be registered by hand.
 
-#![allow(missing_docs, reason = "public only for the macros")]
-
 use super::register::Extension;
 use crate::Protocol;
-use crate::raw::{ClassDescriptor, ClassRef};
-
-#[derive(Debug)]
-pub struct LinkedClass(pub ClassRef);
-
-#[derive(Debug)]
-pub struct LinkedExtension(pub &'static Extension);
-
-/// A class that has a `#[load]`, in any of its blocks.
-#[derive(Debug)]
-pub struct LinkedLoad(pub ClassRef);
-
-#[derive(Debug)]
-pub struct LinkedProtocol(pub fn() -> Protocol);
-
-#[cfg(not(any(feature = "inventory", miri, target_family = "wasm")))]
-pub mod collector {
-    #![allow(unsafe_code, non_upper_case_globals)]
-
-    pub use linkme;
-
-    macro_rules! collect {
-        ($($name:ident as $slice:ident),*) => {$(
-            #[linkme::distributed_slice]
-            pub static $slice: [super::$name];
-            pub use $slice as $name;
-
-            impl super::$name {
-                pub(super) fn all() -> impl Iterator<Item = &'static Self> {
-                    $slice.iter()
-                }
-            }
-        )*};
-    }
-
-    // The names become those of linker sections, which all crates share.
-    collect! {
-        LinkedClass as OBJRT_0_1_CLASSES,
-        LinkedExtension as OBJRT_0_1_EXTENSIONS,
-        LinkedLoad as OBJRT_0_1_LOADS,
-        LinkedProtocol as OBJRT_0_1_PROTOCOLS
-    }
-}
-
-#[cfg(not(any(feature = "inventory", miri, target_family = "wasm")))]
-#[doc(hidden)]
-#[macro_export]
-macro_rules! __link {
-    ($kind:ident($value:expr)) => {
-        const _: () = {
-            #[$crate::__private::collector::linkme::distributed_slice(
-                $crate::__private::collector::$kind
-            )]
-            #[linkme(crate = $crate::__private::collector::linkme)]
-            // `linkme` allows two of Clippy's pedantic lints, which the user's crate may forbid.
-            #[cfg_attr(clippy, $crate::__private::without_allows)]
-            static LINKED: $crate::__private::$kind = $crate::__private::$kind($value);
-        };
-    };
-}
-
-#[cfg(any(feature = "inventory", miri, target_family = "wasm"))]
-pub mod collector {
-    pub use inventory;
-
-    macro_rules! collect {
-        ($($name:ident),*) => {$(
-            inventory::collect!(super::$name);
-
-            impl super::$name {
-                pub(super) fn all() -> impl Iterator<Item = &'static Self> {
-                    inventory::iter::<Self>()
-                }
-            }
-        )*};
-    }
-
-    collect!(LinkedClass, LinkedExtension, LinkedLoad, LinkedProtocol);
-}
-
-#[cfg(any(feature = "inventory", miri, target_family = "wasm"))]
-#[doc(hidden)]
-#[macro_export]
-macro_rules! __link {
-    ($kind:ident($value:expr)) => {
-        $crate::__private::collector::inventory::submit!($crate::__private::$kind($value));
-    };
-}
+use crate::raw::{ClassDescriptor, LinkedClass, LinkedExtension, LinkedLoad, LinkedProtocol};
 
 /// The `crate = ..` of a built-in class, which [`classes`] lists in the linker's place.
 pub(crate) mod built_in {
@@ -106,11 +17,11 @@ pub(crate) mod built_in {
         }
         pub(crate) use nothing as link;
 
-        // The lint excuses a macro's `unsafe` only in other crates.
+        // `unsafe_code` excuses the impls of a `macro_rules!` macro only in other crates. Marked as
+        // a procedural macro's output, they are excused here too.
         macro_rules! class {
             ($($class:tt)*) => {
-                #[allow(unsafe_code)]
-                const _: () = { $crate::__class! { $($class)* } };
+                $crate::__class! { #[$crate::__private::generated] $($class)* }
             };
         }
         pub(crate) use class;
@@ -118,6 +29,7 @@ pub(crate) mod built_in {
 }
 
 pub(crate) fn classes() -> impl Iterator<Item = &'static ClassDescriptor> {
+    use crate::by_name::boxed::{NumberObject, OpaqueObject, StringObject};
     use crate::{ClassType, LazyProxy, MulticastProxy, Object, Proxy, WeakProxy};
 
     let built_in = [
@@ -126,6 +38,9 @@ pub(crate) fn classes() -> impl Iterator<Item = &'static ClassDescriptor> {
         WeakProxy::descriptor(),
         LazyProxy::descriptor(),
         MulticastProxy::descriptor(),
+        NumberObject::descriptor(),
+        StringObject::descriptor(),
+        OpaqueObject::descriptor(),
     ];
     LinkedClass::all().map(|class| class.0()).chain(built_in)
 }

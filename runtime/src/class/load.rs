@@ -2,9 +2,9 @@
 
 use std::cmp::Reverse;
 
+use super::block::Block;
 use super::state::{self, PROGRESS};
 use super::waiting::Task;
-use crate::raw::Block;
 use crate::sync::{Defer, ThreadId};
 
 #[derive(Default)]
@@ -25,7 +25,7 @@ impl Loads {
         if !std::mem::replace(&mut self.is_sorted, true) {
             self.pending.sort_by_key(|block| {
                 let class = (block.class)();
-                let place = (class.depth, class.name, class.module);
+                let place = (class.bases().count(), class.name, class.module);
                 Reverse((block.category().is_some(), place, block.precedence()))
             });
         }

@@ -1,8 +1,9 @@
 //! The descriptions of a class's fields and properties.
 
+use super::block::doc_text;
 use crate::encoding::Encoding;
 use crate::object::exchange::Stored;
-use crate::raw::{Held, doc_text};
+use crate::raw::Held;
 use crate::{Id, Sel, Type, Weak};
 
 /// A field of a compiled class. Objective-C's `Ivar`.

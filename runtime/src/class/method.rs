@@ -3,10 +3,11 @@
 use std::fmt;
 use std::panic::Location;
 
+use super::block::{Block, doc_text};
 use super::handle::MessageName;
 use super::method_list::{Declaration, Entry};
 use super::state::State;
-use crate::raw::{Block, ClassData, doc_text};
+use crate::raw::ClassData;
 use crate::types::shape::Shape;
 use crate::{Class, Imp, Sel, Signature};
 

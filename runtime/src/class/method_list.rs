@@ -2,9 +2,10 @@
 
 use std::panic::Location;
 
+use super::block::Block;
 use super::state::State;
 use crate::Sel;
-use crate::raw::{Block, ClassData, Function, Imp, MethodDescriptor};
+use crate::raw::{ClassData, Function, Imp, MethodDescriptor};
 use crate::sync::TableKey;
 use crate::types::shape::Shape;
 

@@ -1,36 +1,21 @@
 //! Protocols: named sets of messages that a class can promise to answer.
 
-#![allow(unsafe_code)]
-
 use std::fmt;
-use std::marker::PhantomData;
 use std::sync::OnceLock;
+use std::sync::atomic::{AtomicUsize, Ordering};
 
 use foldhash::HashSet;
 
+use super::block::doc_text;
 use super::cache::invalidate::Change;
 use super::linked;
 use super::state::{self, State};
 use crate::raw::{
-    ClassData, KIND_KEYS, MethodDescriptor, Referent, as_object, doc_text, learn_pointers,
+    AnyConformer, ClassData, MethodDescriptor, ProtocolType, as_object, learn_pointers,
 };
-use crate::sync::{Permanent, TableKey};
+use crate::sync::Permanent;
 use crate::types::name::similar;
 use crate::{Class, ClassError, ClassType, Object, Sel, Signature};
-
-/// `dyn P` for a protocol `P`. `#[objc_protocol]` implements it.
-///
-/// # Safety
-///
-/// Only `#[objc_protocol]` may implement this. [`Referent::view`] is sound for every object.
-#[diagnostic::on_unimplemented(
-    message = "`{Self}` is not a protocol",
-    label = "expected `dyn` and a trait with `#[objc_protocol]` above it"
-)]
-pub unsafe trait ProtocolType: Referent<Fields = Object> {
-    #[doc(hidden)]
-    fn descriptor() -> &'static ProtocolDescriptor;
-}
 
 #[doc(hidden)]
 #[derive(Debug)]
@@ -48,14 +33,14 @@ pub struct ProtocolDescriptor {
 #[doc(hidden)]
 #[derive(Debug)]
 pub struct ProtocolCache {
-    key: OnceLock<TableKey>,
+    index: OnceLock<usize>,
     lineage: OnceLock<Box<[Protocol]>>,
 }
 
 #[doc(hidden)]
 impl ProtocolCache {
     pub const fn empty() -> Self {
-        Self { key: OnceLock::new(), lineage: OnceLock::new() }
+        Self { index: OnceLock::new(), lineage: OnceLock::new() }
     }
 }
 
@@ -77,11 +62,11 @@ impl Protocol {
 
     /// Every protocol that is linked, registered or adopted, by name.
     pub fn all() -> Vec<Self> {
-        // A `#[load]` may register one.
+        // Runs the `#[load]`s, which may register protocols.
         Object::class();
         let state = state::lock();
         let mut all: Vec<_> = linked::protocols().chain(state.protocols.iter().copied()).collect();
-        all.sort_by_key(|protocol| (protocol.name(), protocol.module_path(), protocol.key()));
+        all.sort_by_key(|protocol| (protocol.name(), protocol.module_path(), protocol.index()));
         all.dedup();
         all
     }
@@ -165,9 +150,11 @@ impl Protocol {
         self.lineage().iter().flat_map(|own| own.methods()).find(is_match)
     }
 
+    /// A small number that no other protocol has.
     #[inline]
-    pub(crate) fn key(self) -> TableKey {
-        *self.0.get().cache.key.get_or_init(|| KIND_KEYS.next())
+    pub(super) fn index(self) -> usize {
+        static NEXT: AtomicUsize = AtomicUsize::new(0);
+        *self.0.get().cache.index.get_or_init(|| NEXT.fetch_add(1, Ordering::Relaxed))
     }
 
     pub(crate) fn learn_types(self) {
@@ -212,7 +199,7 @@ impl ProtocolMethod {
 
     /// Its types.
     pub fn signature(&self) -> Signature {
-        Signature::of((self.method.shape)())
+        Signature::of(self.method.shape())
     }
 
     /// The names of its parameters.
@@ -232,7 +219,7 @@ impl ProtocolMethod {
 
     /// Whether it is sent to the class rather than to an instance.
     pub fn is_class_method(&self) -> bool {
-        self.method.receiver.is_none()
+        self.method.is_class_method()
     }
 }
 
@@ -244,10 +231,11 @@ impl State {
         }
     }
 
-    pub(super) fn adopt(&mut self, class: &ClassData, protocol: Protocol) {
+    pub(super) fn adopt(&mut self, class: &'static ClassData, protocol: Protocol) {
         self.register_protocol(protocol);
         if !self[class].protocols.contains(&protocol) {
             self[class].protocols.push(protocol);
+            self.update_ancestry(class);
         }
     }
 }
@@ -295,11 +283,6 @@ impl<T: ClassType> Conformer for T {
         T::class()
     }
 }
-
-/// Any object, seen through the protocol `P`. It implements `P` by sending messages.
-#[derive(Debug)]
-#[repr(transparent)]
-pub struct AnyConformer<P: ?Sized>(Object, PhantomData<fn(&P)>);
 
 #[diagnostic::do_not_recommend]
 impl<P: ?Sized + 'static> Conformer for AnyConformer<P> {

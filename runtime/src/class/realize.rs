@@ -2,49 +2,30 @@
 
 use std::ptr;
 
+use super::block::Block;
 use super::method_list::Declaration;
 use super::state::{self, State};
 use super::{linked, load};
-use crate::raw::{Block, ClassData, ClassDescriptor, Function, Imp, Root};
-use crate::root::OBJECT;
+use crate::Sel;
+use crate::raw::{ClassData, ClassDescriptor, Function, Imp, OBJECT};
 use crate::sync::leak;
-use crate::{Class, Sel};
 
-impl ClassDescriptor {
-    #[inline]
-    pub(crate) fn class(&'static self) -> Class {
-        Class::new(self.published.get().unwrap_or_else(|| self.realize()))
-    }
-
-    /// The class, if it has been used before.
-    #[inline(always)]
-    pub(crate) fn realized(&self) -> Option<&'static ClassData> {
-        self.published.get()
-    }
-
-    #[cold]
-    fn realize(&'static self) -> &'static ClassData {
-        let class = state::lock().build(self);
-        if load::run_pending() {
-            self.published.set(Some(class));
-        }
-        class
-    }
+/// Builds the class of `descriptor` and runs the pending `#[load]`s. Returns whether all have run.
+pub(crate) fn build_and_load(descriptor: &'static ClassDescriptor) -> bool {
+    state::lock().build(descriptor);
+    load::run_pending()
 }
-
-/// The lineage of an object that has no fields.
-pub(super) static BARE: &[&ClassDescriptor] = &[&OBJECT];
 
 impl State {
     pub(super) fn build(&mut self, descriptor: &'static ClassDescriptor) -> &'static ClassData {
         if self.classes.is_empty() {
             self.start();
         }
-        let unbuilt = descriptor.bases().take_while(|base| base.built.get().is_none());
+        let unbuilt = descriptor.bases().take_while(|base| base.built().is_none());
         for descriptor in unbuilt.collect::<Vec<_>>().into_iter().rev() {
             self.build_one(descriptor);
         }
-        descriptor.built.get().expect("just built")
+        descriptor.built().expect("just built")
     }
 
     fn start(&mut self) {
@@ -59,12 +40,7 @@ impl State {
     }
 
     fn build_one(&mut self, descriptor: &'static ClassDescriptor) {
-        let mut lineage: Vec<_> = descriptor.bases().collect();
-        lineage.reverse();
-        let lineage = &*lineage.leak();
-        let superclass = descriptor.superclass().and_then(|class| class.built.get());
-        let class = self.add_pair(descriptor.name, lineage, superclass, descriptor.depth > 0);
-        descriptor.built.set(Some(class));
+        let class = self.add_class(|index| ClassData::compiled(descriptor, index));
         (descriptor.learn)();
         self.names.declare(descriptor);
 
@@ -79,35 +55,6 @@ impl State {
         self.compute_bits(class.metaclass());
     }
 
-    /// Makes a class and its metaclass, with no methods.
-    pub(super) fn add_pair(
-        &mut self,
-        name: &'static str,
-        lineage: &'static [&'static ClassDescriptor],
-        superclass: Option<&'static ClassData>,
-        is_second_root: bool,
-    ) -> &'static ClassData {
-        let in_second_tree = superclass.map_or(is_second_root, |class| class.in_second_tree);
-        let class = ClassData { name, lineage, in_second_tree, ..ClassData::blank() };
-        let class = self.add_class(class, superclass);
-
-        // The root metaclass descends from the root class, and is every metaclass's class.
-        let meta_superclass = superclass.map_or(class, ClassData::metaclass);
-        let has_fields = superclass.is_none() && class.descriptor.root == Root::WithFields;
-        let metaclass = ClassData {
-            name,
-            lineage: if has_fields { BARE } else { meta_superclass.lineage },
-            in_second_tree,
-            is_meta: true,
-            ..ClassData::blank()
-        };
-        let metaclass = self.add_class(metaclass, Some(meta_superclass));
-        metaclass.instance.set(Some(class));
-        metaclass.set_metaclass(superclass.map_or(metaclass, |_| meta_superclass.metaclass()));
-        class.set_metaclass(metaclass);
-        class
-    }
-
     /// Returns whether the block is new to the class. The caller brings caches up to date.
     pub(super) fn attach(&mut self, class: &'static ClassData, block: &'static Block) -> bool {
         if self[class].blocks.iter().any(|own| ptr::eq(*own, block)) {
@@ -119,7 +66,7 @@ impl State {
             self.adopt(class, protocol());
         }
         for method in (block.methods)() {
-            let owner = method.receiver.map_or(class.metaclass(), |_| class);
+            let owner = if method.is_class_method() { class.metaclass() } else { class };
             let declaration =
                 Declaration { method, block, function: Function::compiled(method).map(leak) };
             self.declare(owner, declaration);
@@ -141,7 +88,7 @@ impl State {
         entry.declarations = [before, &[new], after].concat().into();
         let is_outranked = entry.declarations[index + 1..].iter().any(|old| old.function.is_some());
         let Some(function) = new.function.filter(|_| !is_outranked) else {
-            entry.shape.get_or_insert_with(new.method.shape);
+            entry.shape.get_or_insert_with(|| new.method.shape());
             return;
         };
         entry.shape = Some(function.shape);

@@ -1,8 +1,8 @@
 //! Registering by hand what the linker may have dropped. All of it is safe to repeat.
 
+use super::block::Block;
 use super::cache::invalidate::Change;
 use super::{load, state};
-use crate::raw::Block;
 use crate::{Class, ClassType, Protocol, ProtocolType};
 
 impl Class {

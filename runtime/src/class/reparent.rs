@@ -10,7 +10,7 @@ fn check_swap(old: Class, new: Class) -> Result<(), ClassError> {
     if let Some(class) = [old, new].into_iter().find(|class| class.is_metaclass()) {
         return Err(ClassError::Metaclass { class });
     }
-    match old.data().descriptor.is(new.data().descriptor) && old.root() == new.root() {
+    match old.data().descriptor().is(new.data().descriptor()) && old.root() == new.root() {
         true => Ok(()),
         false => Err(ClassError::LayoutMismatch { old, new }),
     }
@@ -37,7 +37,7 @@ impl Object {
     pub(crate) fn adopt_class(&self, class: Class) -> Result<Class, ClassError> {
         let mut state = state::lock();
         let old = self.isa().visible();
-        if !old.data().descriptor.is(class.data().descriptor) || old.is_metaclass() {
+        if !old.data().descriptor().is(class.data().descriptor()) || old.is_metaclass() {
             return Err(ClassError::LayoutMismatch { old, new: class });
         }
         match self.isa() {

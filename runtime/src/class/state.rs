@@ -6,6 +6,7 @@ use std::sync::{Arc, Condvar, LazyLock, PoisonError};
 
 use foldhash::{HashMap, HashSet};
 
+use super::block::Block;
 use super::cache::guard_bits::{Bits, GuardBit};
 use super::cache::invalidate::Usage;
 use super::hooks::chain::Interceptor;
@@ -15,7 +16,7 @@ use super::method_list::MethodList;
 use super::names::Names;
 use super::register::Extension;
 use super::waiting::Task;
-use crate::raw::{Block, ClassData};
+use crate::raw::ClassData;
 use crate::sync::{self, Mutex, MutexGuard, ThreadId};
 use crate::{Protocol, Sel};
 
@@ -107,14 +108,20 @@ impl Drop for Locked {
 }
 
 impl State {
-    /// Completes `class`, and makes it a subclass of `superclass`.
+    /// Adds the class that `make` gives for the next index, and its metaclass if it has one.
     pub(super) fn add_class(
         &mut self,
-        mut class: ClassData,
-        superclass: Option<&'static ClassData>,
+        make: impl FnOnce(usize) -> &'static ClassData,
     ) -> &'static ClassData {
-        class.index = self.classes.len();
-        let class = class.place();
+        let class = make(self.classes.len());
+        self.push_class(class);
+        if !class.is_hidden {
+            self.push_class(class.metaclass());
+        }
+        class
+    }
+
+    fn push_class(&mut self, class: &'static ClassData) {
         self.classes.push(ClassState {
             class,
             methods: MethodList::default(),
@@ -130,19 +137,23 @@ impl State {
             woven_bits: Bits::default(),
             bits: Bits::default(),
         });
-        if let Some(superclass) = superclass {
-            self.set_superclass(class, superclass);
-        }
-        class
+        self.link_to_superclass(class);
     }
 
     /// Moves `class` in the tree. The caller flushes it.
-    pub(super) fn set_superclass(&mut self, class: &ClassData, superclass: &'static ClassData) {
+    pub(super) fn set_superclass(&mut self, class: &'static ClassData, new: &'static ClassData) {
         if let Some(old) = class.superclass() {
             self[old].subclasses.remove(&class.index);
         }
-        self[superclass].subclasses.insert(class.index);
-        class.superclass.set(Some(superclass));
+        class.switch_superclass(new);
+        self.link_to_superclass(class);
+    }
+
+    fn link_to_superclass(&mut self, class: &'static ClassData) {
+        if let Some(superclass) = class.superclass() {
+            self[superclass].subclasses.insert(class.index);
+            self.update_ancestry(class);
+        }
     }
 
     pub fn subclasses(&self, class: &ClassData) -> impl Iterator<Item = &'static ClassData> {
@@ -171,11 +182,6 @@ impl State {
     pub fn roots(&self) -> Vec<&'static ClassData> {
         let classes = self.classes.iter().map(|state| state.class);
         classes.filter(|class| class.superclass().is_none()).collect()
-    }
-
-    pub fn conforms(&self, class: &'static ClassData, protocol: Protocol) -> bool {
-        let mut adopted = (class.plain().ancestry()).flat_map(|class| &self[class].protocols);
-        adopted.any(|adopted| adopted.conforms_to(protocol))
     }
 
     /// Drops `value` after the lock is released.

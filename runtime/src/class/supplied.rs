@@ -8,7 +8,8 @@
 
 use std::marker::PhantomData;
 
-use crate::raw::{Block, MethodDescriptor};
+use super::block::Block;
+use crate::raw::MethodDescriptor;
 
 pub trait OnePlainImplThenMarkTheRestAsExtension {
     const BLOCK: &'static Block;

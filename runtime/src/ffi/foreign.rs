@@ -12,7 +12,7 @@ use super::ownership;
 use super::prototype::Prototype;
 use super::transfer::Spill;
 use crate::class::dealloc;
-use crate::raw::{Code, ImpKind, MAX_ARGS, SlotState, allocation, any_value};
+use crate::raw::{Code, ImpKind, MAX_ARGS, SlotState, any_value};
 use crate::sync::Interner;
 use crate::{Imp, Invocation, Param, Passing, SendError, Signature};
 
@@ -55,9 +55,7 @@ impl Foreign {
             return Err(invocation.error(error));
         }
         // The last release would call the function again, and it would free its memory twice.
-        if invocation.selector() == dealloc::selector()
-            && !allocation::is_dying(invocation.target())
-        {
+        if invocation.selector() == dealloc::selector() && !invocation.target().is_dying() {
             return Err(SendError::other(format!(
                 "{invocation}: only the last release may send this"
             )));

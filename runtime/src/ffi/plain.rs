@@ -15,7 +15,7 @@ static PLAIN: Mutex<Vec<Type>> = Mutex::new(Vec::new());
 
 /// Called for each type whose encoding is about to be recorded.
 pub(crate) fn learn<T: Encode + 'static>() {
-    if T::__PROOF.is_plain && !mem::needs_drop::<T>() {
+    if T::__PROOF.is_plain() && !mem::needs_drop::<T>() {
         let ty = Type::sized::<T>();
         let mut plain = lock(&PLAIN);
         if !plain.contains(&ty) {

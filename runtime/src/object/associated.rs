@@ -1,14 +1,12 @@
 //! Values attached to an object from outside its class.
 
-#![allow(unsafe_code)]
-
 use std::marker::PhantomData;
 use std::sync::OnceLock;
 use std::sync::atomic::AtomicU8;
-use std::{fmt, iter, ptr};
+use std::{fmt, ptr};
 
 use crate::Object;
-use crate::raw::ValueCell;
+use crate::raw::{AnyCell, ValueCell};
 use crate::sync::outlive;
 
 /// The typed key of an associated value, which is how a category keeps state. A key is a `static`,
@@ -51,61 +49,42 @@ impl<T> fmt::Debug for AssociatedKey<T> {
     }
 }
 
-/// A list that only grows, by one node for each key that the object has ever had.
+/// A digital search tree that only grows, by one node for each key that the object has ever had.
+///
+/// A search that meets another key's node lets the next two bits of its own key's hash choose a
+/// child. Each link is set once, so readers take no lock. No two keys have the same hash, so the
+/// tree is at most 33 deep, and recursion over it cannot overflow the stack.
 #[derive(Default)]
 pub(crate) struct Associations(OnceLock<Box<Node>>);
 
 struct Node {
     key: usize,
-    cell: Box<dyn AnyCell>,
-    next: Associations,
-}
-
-trait AnyCell: Send + Sync {
-    fn clear(&self);
-}
-
-impl<T: Send + Sync + 'static> AnyCell for ValueCell<T> {
-    fn clear(&self) {
-        self.set(None);
-    }
-}
-
-impl Node {
-    #[inline]
-    fn cell<T>(&self, key: &'static AssociatedKey<T>) -> Option<&ValueCell<T>> {
-        // SAFETY: a key's address is its own for ever, and its node was made with a cell of `T`.
-        (self.key == key.address()).then(|| unsafe { &*ptr::from_ref(&*self.cell).cast() })
-    }
+    cell: AnyCell,
+    children: [Associations; 4],
 }
 
 impl Associations {
+    /// The cell for `key`. `follow` gives the node that a link leads to, and may make one.
     #[inline]
-    fn nodes(&self) -> impl Iterator<Item = &Node> {
-        iter::successors(self.0.get(), |node| node.next.0.get()).map(|node| &**node)
-    }
-
-    fn cell<T: Send + Sync>(&self, key: &'static AssociatedKey<T>) -> &ValueCell<T> {
-        let new = || {
-            let cell = Box::new(ValueCell::<T>::new(None));
-            Box::new(Node { key: key.address(), cell, next: Self::default() })
-        };
-        let mut list = self;
-        loop {
-            let node = list.0.get_or_init(new);
-            match node.cell(key) {
-                Some(cell) => return cell,
-                None => list = &node.next,
-            }
+    fn search<'a, T>(
+        &'a self,
+        key: &'static AssociatedKey<T>,
+        follow: impl Fn(&'a OnceLock<Box<Node>>) -> Option<&'a Box<Node>>,
+    ) -> Option<&'a ValueCell<T>> {
+        // Fibonacci hashing. The factor is odd, so no two addresses give the same product.
+        let mut hash = (key.address() as u64).wrapping_mul(0x9e37_79b9_7f4a_7c15);
+        let mut node = follow(&self.0)?;
+        while node.key != key.address() {
+            hash = hash.rotate_left(2);
+            node = follow(&node.children[hash as usize % 4].0)?;
         }
+        node.cell.downcast()
     }
-}
 
-/// A loop, so that many keys cannot overflow the stack.
-impl Drop for Associations {
-    fn drop(&mut self) {
-        while let Some(mut node) = self.0.take() {
-            self.0 = std::mem::take(&mut node.next.0);
+    fn clear(&self) {
+        if let Some(node) = self.0.get() {
+            node.cell.clear();
+            node.children.iter().for_each(Self::clear);
         }
     }
 }
@@ -113,7 +92,7 @@ impl Drop for Associations {
 impl Object {
     #[inline]
     fn associated_cell<T>(&self, key: &'static AssociatedKey<T>) -> Option<&ValueCell<T>> {
-        self.side()?.associations.nodes().find_map(|node| node.cell(key))
+        self.side()?.associations.search(key, OnceLock::get)
     }
 
     #[track_caller]
@@ -123,7 +102,12 @@ impl Object {
     ) -> &ValueCell<T> {
         self.expect_placed("associate a value with");
         let side = self.make_side().expect("the object is placed");
-        side.associations.cell(key)
+        let new = || {
+            let (key, cell) = (key.address(), AnyCell::new::<T>());
+            Box::new(Node { key, cell, children: Default::default() })
+        };
+        let cell = side.associations.search(key, |link| Some(link.get_or_init(new)));
+        cell.expect("a key has one type")
     }
 
     /// A clone of the value that is associated with this object under `key`.
@@ -174,7 +158,8 @@ impl Object {
 
     /// Drops every associated value, other crates' too.
     pub fn clear_associated(&self) {
-        let nodes = self.side().into_iter().flat_map(|side| side.associations.nodes());
-        nodes.for_each(|node| node.cell.clear());
+        if let Some(side) = self.side() {
+            side.associations.clear();
+        }
     }
 }

@@ -1,6 +1,6 @@
-//! Which object types fit which. All of it goes by compiled ancestry, never by a message.
+//! Casts between object types. A cast to a class goes by compiled ancestry, never by a message.
 
-use std::ptr::{self, NonNull};
+use std::ptr::NonNull;
 
 use super::{Absence, AnyRef, AnyValue, ClassDescriptor, Identity, Probe, Raw, Referent};
 use crate::{ClassType, Encode, Id, Object, Protocol, Type};
@@ -8,9 +8,9 @@ use crate::{ClassType, Encode, Id, Object, Protocol, Type};
 /// The objects that a type stands for.
 #[derive(Clone, Copy, Debug)]
 pub enum Kind {
-    /// Those that have this class's fields.
+    /// The objects that have this class's fields.
     Class(&'static ClassDescriptor),
-    /// Those that conform.
+    /// The objects that conform to this protocol.
     Protocol(Protocol),
 }
 
@@ -24,6 +24,7 @@ impl Kind {
         }
     }
 
+    /// Whether every object of this kind is also of the kind `wider`.
     fn is_within(self, wider: Self) -> bool {
         match (self, wider) {
             (Self::Class(class), Self::Class(ancestor)) => class.starts_with(ancestor),
@@ -63,7 +64,7 @@ impl Type {
         self == wider || (self.is_object_pointer() && self.starts_with(wider))
     }
 
-    /// Whether this is a class or protocol itself, and no pointer to one.
+    /// Whether this is a class or protocol itself, as `Person` is and `Id<Person>` is not.
     pub(crate) fn is_class(self) -> bool {
         self.as_object().is_some_and(|ty| ty.form == Form::Bare)
     }
@@ -93,7 +94,7 @@ impl<'a> AnyRef<'a> {
         }
     }
 
-    /// A new `Id<Object>` for that object, if it is placed.
+    /// A new `Id<Object>` for the object that the value is or holds, if that is placed.
     pub(crate) fn retain(self) -> Option<AnyValue> {
         Some(AnyValue::new(self.object().filter(|object| object.is_placed())?.retain()))
     }
@@ -130,7 +131,7 @@ impl Object {
     /// Whether this thread may use the fields of `class`. Its depth and sendability are passed
     /// beside it so that they can be constants.
     #[inline]
-    pub(crate) fn has_fields_of(
+    pub(super) fn has_fields_of(
         &self,
         class: &ClassDescriptor,
         depth: usize,
@@ -144,20 +145,24 @@ impl Object {
     /// An object of an `unsendable` class is of that class only on its own thread.
     #[inline]
     pub fn downcast_ref<T: ?Sized + Referent>(&self) -> Option<&T> {
-        // SAFETY: the object is of the kind, and so placed.
+        // SAFETY: `includes` has found that this thread may use the object as a `T`.
         T::includes(self).then(|| unsafe { &*T::view(self.as_ptr().as_ptr()) })
     }
 
-    /// Whether the two are the same object.
+    /// Like [`Self::downcast_ref`], but any object passes for a protocol, as a proxy must.
     #[inline]
-    pub fn is_same_object(&self, other: &Self) -> bool {
-        ptr::eq(self, other)
+    pub(crate) fn view<T: ?Sized + Referent>(&self) -> Option<&T> {
+        match T::kind() {
+            Kind::Class(_) => self.downcast_ref(),
+            // SAFETY: a protocol can view any object.
+            Kind::Protocol(_) => Some(unsafe { &*T::view(self) }),
+        }
     }
 }
 
 /// Records that `Id<T>` and `Option<Id<T>>` hold objects.
 pub(crate) fn learn_pointers<T: ?Sized + Referent>() {
-    // SAFETY: these are the types that it asks for.
+    // SAFETY: the types are `Id<T>` and `Option<Id<T>>`, and the kind is that of `T`.
     unsafe { learn_twins(Identity::of::<Id<T>>(), Identity::of::<Option<Id<T>>>(), T::kind()) }
 }
 

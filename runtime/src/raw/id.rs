@@ -1,16 +1,12 @@
-//! The strong reference.
+//! Strong and weak references. Each owns one count of an object that has the fields of its `T`.
 
-use std::fmt;
-use std::hash::{Hash, Hasher};
 use std::marker::PhantomData;
 use std::mem::ManuallyDrop;
 use std::ops::Deref;
-use std::panic::{RefUnwindSafe, UnwindSafe};
 use std::ptr::NonNull;
 
-use super::{Header, Referent, Shares, Upcast, allocation, as_object};
-use crate::class::protocol::ProtocolType;
-use crate::{ClassType, Object, Weak};
+use super::heap::{self, Header};
+use super::{ClassType, Object, ProtocolType, Referent, Shares, Upcast, as_object};
 
 /// A strong reference to an object: one pointer, counted atomically. Objective-C's `id`.
 ///
@@ -35,25 +31,22 @@ pub struct Id<T: ?Sized> {
 }
 
 // SAFETY: an `Id` shares the fields of `T`, like an `Arc`. A subclass's fields are `Send + Sync`
-// too, or else the way to them, and the last release, check the thread.
+// too, or else every cast, every send and the last release check the thread.
 unsafe impl<T: ?Sized + Shares<Fields: Send + Sync>> Send for Id<T> {}
 // SAFETY: as above.
 unsafe impl<T: ?Sized + Shares<Fields: Send + Sync>> Sync for Id<T> {}
-
-impl<T: ?Sized> UnwindSafe for Id<T> {}
-impl<T: ?Sized> RefUnwindSafe for Id<T> {}
 
 impl<T: ClassType> Id<T> {
     /// Places `value` on the heap, where it becomes an object that can receive messages.
     #[inline]
     pub fn new(value: T) -> Self {
         // SAFETY: the new object is a `T`, with one count.
-        unsafe { Self::from_raw(allocation::place(value)) }
+        unsafe { Self::from_raw(heap::place(value)) }
     }
 
     #[inline]
     #[track_caller]
-    pub(crate) fn from_ref(value: &T) -> Self {
+    pub(super) fn from_ref(value: &T) -> Self {
         let object = as_object(value);
         object.expect_placed("retain");
         // SAFETY: the object is placed and alive, and is a `T`.
@@ -138,8 +131,7 @@ impl<T: ?Sized> Id<T> {
     pub fn downgrade(this: &Self) -> Weak<T> {
         this.object().isa().ensure_initialized();
         this.header().counts.retain_weak();
-        // SAFETY: the count was just taken.
-        unsafe { Weak::from_raw(this.object) }
+        Weak { object: Some(this.object), referent: PhantomData }
     }
 
     /// Whether the two are the same object.
@@ -164,13 +156,6 @@ impl<T: ?Sized + Referent> Deref for Id<T> {
     }
 }
 
-impl<T: ?Sized> AsRef<Object> for Id<T> {
-    #[inline]
-    fn as_ref(&self) -> &Object {
-        self.object()
-    }
-}
-
 impl<T: ?Sized> Clone for Id<T> {
     #[inline]
     fn clone(&self) -> Self {
@@ -184,46 +169,64 @@ impl<T: ?Sized> Drop for Id<T> {
     #[inline]
     fn drop(&mut self) {
         // SAFETY: this reference's count goes with it.
-        unsafe { allocation::release(self.object) }
+        unsafe { heap::release(self.object) }
     }
 }
 
-impl<T: ClassType + Default> Default for Id<T> {
-    fn default() -> Self {
-        super::count_default_object();
-        Self::new(T::default())
+/// A reference that does not keep its object alive. [`Id::downgrade`] makes one.
+pub struct Weak<T: ?Sized> {
+    object: Option<NonNull<Object>>,
+    referent: PhantomData<Id<T>>,
+}
+
+// SAFETY: a `Weak` gives access to nothing but an `Id<T>`.
+unsafe impl<T: ?Sized + Shares<Fields: Send + Sync>> Send for Weak<T> {}
+// SAFETY: as above.
+unsafe impl<T: ?Sized + Shares<Fields: Send + Sync>> Sync for Weak<T> {}
+
+impl<T: ?Sized> Weak<T> {
+    /// A reference to nothing.
+    pub const fn new() -> Self {
+        Self { object: None, referent: PhantomData }
+    }
+
+    #[inline]
+    fn header(&self) -> Option<&Header> {
+        // SAFETY: the count keeps the header alive.
+        self.object.map(|object| unsafe { Header::of(object) })
+    }
+
+    /// A strong reference, unless the object's last one has gone.
+    #[inline]
+    #[must_use]
+    pub fn upgrade(&self) -> Option<Id<T>> {
+        let object = self.object?;
+        // SAFETY: the closure runs only with a count just taken.
+        (self.header()?.counts.try_retain()).then(|| unsafe { Id::from_raw(object) })
+    }
+
+    /// Whether the two refer to the same object, or both to none.
+    pub fn ptr_eq(&self, other: &Self) -> bool {
+        self.object == other.object
     }
 }
 
-impl<T: ?Sized, U: ?Sized> PartialEq<Id<U>> for Id<T> {
-    #[track_caller]
-    fn eq(&self, other: &Id<U>) -> bool {
-        self.object().is_equal(other.object())
+impl<T: ?Sized> Clone for Weak<T> {
+    #[inline]
+    fn clone(&self) -> Self {
+        if let Some(header) = self.header() {
+            header.counts.retain_weak();
+        }
+        Self { ..*self }
     }
 }
 
-impl<T: ?Sized> Eq for Id<T> {}
-
-impl<T: ?Sized> Hash for Id<T> {
-    fn hash<H: Hasher>(&self, state: &mut H) {
-        state.write_u64(self.object().hash());
-    }
-}
-
-impl<T: ?Sized> fmt::Debug for Id<T> {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        fmt::Debug::fmt(self.object(), f)
-    }
-}
-
-impl<T: ?Sized> fmt::Display for Id<T> {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        fmt::Display::fmt(self.object(), f)
-    }
-}
-
-impl<T: ?Sized> fmt::Pointer for Id<T> {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        fmt::Pointer::fmt(&self.object, f)
+impl<T: ?Sized> Drop for Weak<T> {
+    #[inline]
+    fn drop(&mut self) {
+        if let Some(object) = self.object {
+            // SAFETY: this reference's count goes with it.
+            unsafe { heap::release_weak(object) }
+        }
     }
 }

@@ -11,8 +11,8 @@
 //! the value; so a hit needs no test of the value. To grow, the writer copies the entries to a
 //! larger array, then publishes `buckets` and after it `mask`.
 //!
-//! Replacing and clearing move nothing, and do without `storage`. Their callers hold a lock of
-//! their own, under which they make every write to that table.
+//! Replacing and clearing move nothing, and do without `storage`. Two such writes that race
+//! leave either's value, so callers that care about the order hold the class state's lock.
 //!
 //! The **races**:
 //!
@@ -25,7 +25,6 @@
 //!   began before the growth, and so before any write that the old array lacks.
 
 use std::marker::PhantomData;
-use std::num::NonZero;
 use std::ptr::{self, NonNull};
 
 use crate::sync::atomic::{AtomicPtr, AtomicUsize, Ordering};
@@ -54,18 +53,6 @@ impl<T: Sync> Word for &'static T {
     }
 }
 
-impl Word for bool {
-    #[inline]
-    fn into_raw(self) -> NonNull<()> {
-        NonNull::without_provenance(NonZero::<usize>::MIN.saturating_add(self.into()))
-    }
-
-    #[inline]
-    unsafe fn from_raw(raw: NonNull<()>) -> Self {
-        raw == true.into_raw()
-    }
-}
-
 /// A nonzero key, scaled so that masking it gives a bucket's offset in bytes.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 #[repr(transparent)]
@@ -78,7 +65,7 @@ impl TableKey {
     }
 }
 
-/// Starts as a key that no table has. Stores release and loads acquire.
+/// An atomic [`TableKey`], at first one that tables refuse. Stores release and loads acquire.
 #[derive(Debug)]
 pub(crate) struct AtomicKey(std::sync::atomic::AtomicUsize);
 
@@ -120,7 +107,7 @@ struct Bucket {
 
 const BUCKET: usize = size_of::<Bucket>();
 const VACANT: usize = 0;
-/// A bit that no key has.
+/// Set in the key of a cleared bucket, and in no key that a table is given.
 const CLEARED: usize = 2;
 /// Odd, so a probe visits every bucket; large, so it leaves a run of consecutive keys at once.
 const STRIDE: usize = 0x0037_79b1 * BUCKET;
@@ -269,6 +256,7 @@ impl<V: Word> Table<V> {
     }
 
     fn add(&self, storage: &mut Storage, key: TableKey, value: V) {
+        assert!(key.0 & CLEARED == 0, "the key is that of an unset `AtomicKey`");
         storage.len += 1;
         // Half full is fine while keys get their first choice of bucket; a quarter when not.
         let collides = self.bucket(key.0).key.load(Ordering::Relaxed) != VACANT;
@@ -313,7 +301,7 @@ impl Bucket {
         self.key.store(key, Ordering::Release);
     }
 
-    /// Relaxed, because it publishes nothing.
+    /// The store is relaxed, because a cleared key leads a reader to no value.
     fn clear(&self, key: usize) {
         self.key.store(key | CLEARED, Ordering::Relaxed);
     }

@@ -1,8 +1,11 @@
-//! What the macros say about a class or a protocol.
+//! The unsafe traits that make a type a class or a protocol. `implement.rs` implements them.
 
+use std::marker::PhantomData;
 use std::ptr;
 
 use super::{ClassDescriptor, Kind, Root};
+use crate::class::protocol::ProtocolDescriptor;
+use crate::support::overrides::Top;
 use crate::{Class, Id, Object, Receiver};
 
 /// A Rust type that is a class. `#[objc_class]` implements it.
@@ -59,7 +62,7 @@ pub unsafe trait ClassType: Receiver + Sized + 'static {
 
 /// What an [`Id`] of `Self` shares, which decides whether the `Id` may cross threads.
 ///
-/// This is no part of [`Referent`], which is `'static`. The compiler forgets the lifetimes of what
+/// This trait is apart from [`Referent`], which is `'static`. The compiler forgets the lifetimes of what
 /// a future holds, so it asks whether `Id<dyn P + 'a>` is `Send` for every `'a`.
 ///
 /// # Safety
@@ -84,15 +87,15 @@ unsafe impl<T: ClassType> Shares for T {
 ///
 /// # Safety
 ///
-/// Only the macros may implement this. `view` is sound for every object of the `KIND`, and for a
-/// protocol on every object; it reaches no fields but those of `Fields`.
+/// Only the macros may implement this. For a class, `view` is sound on every object that `includes`
+/// accepts, and for a protocol on every object. A view reaches no fields but those of `Fields`.
 #[diagnostic::on_unimplemented(
     message = "`{Self}` is neither a class nor a protocol",
     label = "expected a class, or `dyn` and a protocol",
     note = "a class is a struct with `#[objc_class]`; a protocol is a trait with `#[objc_protocol]`"
 )]
 pub unsafe trait Referent: Shares + 'static {
-    /// Where the search for a method goes next.
+    /// The superclass, in which the compile-time search for an inherited method goes on.
     #[doc(hidden)]
     type Parent: 'static;
 
@@ -157,47 +160,48 @@ pub unsafe trait Upcast<T: ?Sized>: Referent {}
 #[diagnostic::do_not_recommend]
 unsafe impl<T: ?Sized + Inherits<A>, A: ClassType> Upcast<T> for A {}
 
-/// The root of any class's value.
+/// `dyn P` for a protocol `P`. `#[objc_protocol]` implements it.
+///
+/// # Safety
+///
+/// Only `#[objc_protocol]` may implement this. [`Referent::view`] is sound for every object.
+#[diagnostic::on_unimplemented(
+    message = "`{Self}` is not a protocol",
+    label = "expected `dyn` and a trait with `#[objc_protocol]` above it"
+)]
+pub unsafe trait ProtocolType: Referent<Fields = Object> {
+    #[doc(hidden)]
+    fn descriptor() -> &'static ProtocolDescriptor;
+}
+
+/// Any object, seen through the protocol `P`. It implements `P` by sending messages.
+#[derive(Debug)]
+#[repr(transparent)]
+pub struct AnyConformer<P: ?Sized>(pub(crate) Object, PhantomData<fn(&P)>);
+
+pub(crate) static OBJECT: ClassDescriptor = ClassDescriptor::new(crate::root::SPEC);
+
+// SAFETY: `Object` is its own root, is `Send + Sync`, and has the descriptor above.
+unsafe impl ClassType for Object {
+    type Base = Self;
+    type Super = Top;
+
+    const DEPTH: usize = 0;
+    const ROOT: Root = Root::Fieldless;
+    const UNSENDABLE: bool = false;
+
+    #[inline]
+    fn descriptor() -> &'static ClassDescriptor {
+        &OBJECT
+    }
+}
+
+// SAFETY: a type starts with itself.
+unsafe impl Inherits<Self> for Object {}
+
+/// The `Object` that a class's value starts with.
 #[inline(always)]
 pub fn as_object<T: ClassType>(value: &T) -> &Object {
     // SAFETY: every class starts with its base, and so in the end with an `Object`.
     unsafe { &*ptr::from_ref(value).cast() }
 }
-
-/// Gives every object `obj.class()`.
-///
-/// It is a trait so that `Object::class()` can mean what `Person::class()` does.
-pub trait HasClass {
-    /// The object's class; for a class object, its metaclass. Hooks do not change it.
-    ///
-    /// # Panics
-    ///
-    /// If the value [is not placed](Object::is_placed).
-    fn class(&self) -> Class;
-}
-
-impl HasClass for Object {
-    #[inline]
-    #[track_caller]
-    fn class(&self) -> Class {
-        self.expect_placed("ask for the class of");
-        self.isa().visible()
-    }
-}
-
-impl Object {
-    /// The root class.
-    #[inline]
-    pub fn class() -> Class {
-        <Self as ClassType>::class()
-    }
-
-    #[inline]
-    #[track_caller]
-    pub(crate) fn expect_placed(&self, action: &str) {
-        assert!(self.is_placed(), "cannot {action} {UNPLACED}");
-    }
-}
-
-/// Completes an error message about a value that has no class.
-pub(crate) const UNPLACED: &str = "a value that `Id::new` has not placed, or that is being dropped";

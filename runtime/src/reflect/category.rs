@@ -2,9 +2,9 @@
 
 use std::{fmt, ptr};
 
+use crate::class::block::{Block, BlockKind};
 use crate::class::handle::MessageName;
 use crate::class::state;
-use crate::raw::{Block, BlockKind};
 use crate::{Class, Method, Protocol, Sel};
 
 /// One `#[objc_category]` block. It displays as `Person(Manners)`.

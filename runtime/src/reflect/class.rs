@@ -2,20 +2,21 @@
 
 use std::panic::Location;
 
+use crate::class::block::doc_text;
 use crate::class::{linked, state};
-use crate::raw::{ClassData, ClassDescriptor, doc_text};
+use crate::raw::{ClassData, ClassDescriptor};
 use crate::{Class, Field, Method, Property, Protocol};
 
 impl Class {
     /// The descriptor of this class, or of the one whose metaclass this is, if it was compiled.
     fn compiled(self) -> Option<&'static ClassDescriptor> {
         let class = self.data().plain();
-        Some(class.descriptor).filter(|descriptor| descriptor.class().data().is(class))
+        Some(class.descriptor()).filter(|descriptor| descriptor.class().data().is(class))
     }
 
     /// The compiled classes whose fields an instance has, nearest first.
     fn compiled_ancestry(self) -> impl Iterator<Item = &'static ClassDescriptor> {
-        self.data().lineage.iter().rev().copied().filter(move |_| !self.is_metaclass())
+        self.data().lineage().iter().rev().copied().filter(move |_| !self.is_metaclass())
     }
 
     /// The module that declares the class, unless it was built at run time.
@@ -124,7 +125,7 @@ impl Class {
     /// Realizes each linked class that would descend from this one. Since `set_superclass` can put
     /// compiled classes under a built one, that goes by the nearest compiled class.
     fn realize_below(self) {
-        let nearest = self.data().plain().descriptor;
+        let nearest = self.data().plain().descriptor();
         for class in linked::classes().filter(|class| class.starts_with(nearest)) {
             class.class();
         }
@@ -133,7 +134,7 @@ impl Class {
     fn realized_subclasses(self) -> Vec<Self> {
         // A root's metaclass is also below it, but is no class of the user's.
         let is_listed =
-            |class: &&ClassData| !class.is_hidden && class.is_meta == self.is_metaclass();
+            |class: &&ClassData| !class.is_hidden && class.is_meta() == self.is_metaclass();
         let mut classes: Vec<_> =
             state::lock().subclasses(self.data()).filter(is_listed).map(Self::new).collect();
         classes.sort();

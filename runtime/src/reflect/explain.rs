@@ -155,7 +155,7 @@ fn initializers(state: &State, class: &'static ClassData) -> Vec<(Class, Method)
 fn resolvers(state: &State, class: &'static ClassData) -> Vec<Method> {
     let of_class = own_method(state, class.plain().object.isa(), Forwarder::ResolveClassMethod);
     let of_instance = own_method(state, class.visible().isa(), Forwarder::ResolveInstanceMethod);
-    of_class.filter(|_| class.is_meta).into_iter().chain(of_instance).collect()
+    of_class.filter(|_| class.is_meta()).into_iter().chain(of_instance).collect()
 }
 
 fn forwarders(state: &State, class: &'static ClassData) -> Vec<Method> {

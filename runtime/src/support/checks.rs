@@ -7,26 +7,12 @@
 
 use std::marker::PhantomData;
 
-use crate::class::protocol::AnyConformer;
 use crate::class::supplied::Extends;
-use crate::raw::ClassData;
+use crate::raw::{AnyConformer, ClassData};
 use crate::{Class, ClassType, Referent, Sel};
-
-/// `T`, if the constant compiles. If it does not, the compiler reports that once, and then says
-/// nothing about code that uses this type.
-pub type Checked<T, const OK: usize> = <[(); OK] as Pass<T>>::Type;
 
 /// `T`, in a form that Clippy's lints about a parameter's type do not see through.
 pub type Same<T> = T;
-
-/// No other crate can name this, and so none can make a `Checked<T, _>` that is not `T`.
-pub trait Pass<T: ?Sized> {
-    type Type: ?Sized;
-}
-
-impl<T: ?Sized> Pass<T> for [(); 0] {
-    type Type = T;
-}
 
 macro_rules! bounds {
     ($($(#[$message:meta])* $name:ident for [$($bound:tt)*];)*) => {$(
@@ -188,12 +174,6 @@ pub trait Differs {
 }
 
 impl<A, B> Differs for Compared<A, B> {}
-
-/// Fails to compile, at the caller, unless the condition holds.
-#[track_caller]
-pub const fn require(condition: bool, message: &str) {
-    assert!(condition, "{}", message);
-}
 
 /// The arguments and result of each kind of hook.
 pub mod hook_types {

@@ -1,7 +1,5 @@
 //! A method named by `method!`, with its types, and a property named by `property!`.
 
-#![allow(unsafe_code)]
-
 use std::any::TypeId;
 use std::fmt;
 use std::marker::PhantomData;
@@ -48,11 +46,7 @@ impl<T: ?Sized + Referent> Subject<T> for Instance {
 
     #[inline]
     fn view(object: &Object) -> Option<&T> {
-        match T::kind() {
-            Kind::Class(_) => object.downcast_ref(),
-            // SAFETY: a protocol can view any object, which is what lets a proxy be hooked.
-            Kind::Protocol(_) => Some(unsafe { &*T::view(object) }),
-        }
+        object.view()
     }
 }
 

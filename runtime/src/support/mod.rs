@@ -4,7 +4,6 @@ pub(crate) mod adopts;
 pub(crate) mod checks;
 pub(crate) mod classify;
 pub(crate) mod declared;
-pub(crate) mod implement;
 mod macros;
 pub(crate) mod method_ref;
 pub(crate) mod overrides;

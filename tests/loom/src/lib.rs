@@ -20,9 +20,9 @@ use shim::sync;
 mod runtime {
     use crate::shim::stand_ins::cast::Form;
 
-    #[path = "raw/atomic_ref.rs"]
-    pub mod atomic_ref;
-    #[path = "object/counts.rs"]
+    #[path = "raw/atomic.rs"]
+    pub mod atomic;
+    #[path = "raw/counts.rs"]
     pub mod counts;
     #[path = "class/cache/guard_bits.rs"]
     pub mod guard_bits;
@@ -30,6 +30,6 @@ mod runtime {
     pub mod route;
     #[path = "raw/table.rs"]
     pub mod table;
-    #[path = "raw/value_cell.rs"]
-    pub mod value_cell;
+    #[path = "raw/cell.rs"]
+    pub mod cell;
 }

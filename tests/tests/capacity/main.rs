@@ -6,6 +6,7 @@
 #![forbid(unsafe_code)]
 
 mod memory;
+mod objects;
 mod scale;
 mod stack;
 

@@ -4,8 +4,9 @@ use std::{fmt, iter};
 
 use super::codec::{Call, Codec};
 use crate::by_name::limits;
+use crate::class::block::doc_text;
 use crate::class::state;
-use crate::raw::{MethodDescriptor, doc_text};
+use crate::raw::MethodDescriptor;
 use crate::send::site::Site;
 use crate::sync::Interner;
 use crate::{CallError, Class, Object, Param, Sel, SendError, Type};
@@ -44,7 +45,7 @@ impl Class {
         let ancestry = self.data().plain().ancestry();
         let blocks = ancestry.flat_map(|class| state[class].blocks.iter().rev());
         (blocks.flat_map(|block| (block.methods)()))
-            .filter(|method| method.receiver.is_none() == self.is_metaclass())
+            .filter(|method| method.is_class_method() == self.is_metaclass())
             .filter_map(|method| Some((method, *method.codec?)))
             .collect()
     }
@@ -91,7 +92,7 @@ impl Export {
 
     /// The name and type of each parameter.
     pub fn params(self) -> Vec<(&'static str, Param)> {
-        let types = &(self.0.method.shape)().params;
+        let types = &self.0.method.shape().params;
         iter::zip(self.param_names().iter().copied(), types.iter().copied()).collect()
     }
 

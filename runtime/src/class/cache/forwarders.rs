@@ -5,9 +5,9 @@
 
 use std::sync::atomic::{AtomicU16, Ordering};
 
+use crate::class::block::BlockKind;
 use crate::class::state::{self, State};
-use crate::raw::{BlockKind, ClassData, ImpKind};
-use crate::root::OBJECT;
+use crate::raw::{ClassData, ImpKind, OBJECT};
 use crate::{Sel, sel};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]

@@ -92,7 +92,6 @@ impl State {
         self.version += 1;
         self.for_subtree(changed, |state, class| {
             class.code.clear_all();
-            class.kinds.clear_all();
             class.routes.for_each(|route| state.reset(route, change));
             class.forwarders.reset();
             state.compute_bits(class);

@@ -63,7 +63,7 @@ impl State {
         let narrowed = class.ancestry().flat_map(|class| &self[class].woven);
         (self.woven.iter().chain(narrowed))
             .filter_map(|hook| Some((hook, hook.pointcut.as_ref()?)))
-            .filter(move |(_, pointcut)| pointcut.may_match_class(self, class))
+            .filter(move |(_, pointcut)| pointcut.may_match_class(class))
     }
 
     /// The hooks around `selector` for instances of `class`, outermost first, before any

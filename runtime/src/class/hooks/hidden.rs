@@ -16,17 +16,9 @@ impl State {
             return base;
         }
         // Class objects are never dropped, so no spare is a metaclass.
-        let spare = self.spare.get_mut(&base.kind_of_spare()).filter(|_| !base.is_meta);
-        let hidden = spare.and_then(Vec::pop).unwrap_or_else(|| {
-            let hidden = ClassData {
-                lineage: base.lineage,
-                is_meta: base.is_meta,
-                is_hidden: true,
-                in_second_tree: base.in_second_tree,
-                ..ClassData::blank()
-            };
-            self.add_class(hidden, None)
-        });
+        let spare = self.spare.get_mut(&base.kind_of_spare()).filter(|_| !base.is_meta());
+        let hidden = (spare.and_then(Vec::pop))
+            .unwrap_or_else(|| self.add_class(|index| ClassData::hidden(base, index)));
         self.rebase(hidden, base);
         object.switch_isa(hidden);
         hidden
@@ -40,7 +32,7 @@ impl State {
 
 impl ClassData {
     fn kind_of_spare(&self) -> (usize, bool) {
-        (self.descriptor.address(), self.in_second_tree)
+        (self.descriptor().address(), self.in_second_tree)
     }
 
     /// Drops the hooks of a hidden class whose object has gone, and keeps the class for another.

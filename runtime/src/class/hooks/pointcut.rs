@@ -6,8 +6,7 @@ use std::sync::Arc;
 
 use super::pattern;
 use crate::class::state::{self, State};
-use crate::raw::ClassData;
-use crate::root::OBJECT;
+use crate::raw::{ClassData, OBJECT};
 use crate::{Class, Protocol, Sel};
 
 /// A set of messages, chosen by class, protocol, selector pattern or predicate. It also takes in
@@ -124,7 +123,7 @@ impl Pointcut {
     }
 
     fn has_class(&self, class: &'static ClassData, conforms: impl Fn(Protocol) -> bool) -> bool {
-        self.is_meta.is_none_or(|is_meta| is_meta == class.is_meta)
+        self.is_meta.is_none_or(|is_meta| is_meta == class.is_meta())
             && match self.classes {
                 Classes::All => true,
                 Classes::Tree(root) => class.plain().ancestry().any(|class| class.is(root.data())),
@@ -153,14 +152,14 @@ impl Pointcut {
     fn fn_names(state: &State, class: &'static ClassData, selector: Sel) -> Vec<&'static str> {
         let declarations = state.entries(class, selector).flat_map(|(_, own)| &own.declarations);
         let adopted = class.plain().ancestry().flat_map(|class| &state[class].protocols);
-        let required = adopted.filter_map(|protocol| protocol.method(selector, class.is_meta));
+        let required = adopted.filter_map(|protocol| protocol.method(selector, class.is_meta()));
         declarations.map(|own| own.method.name()).chain(required.map(|own| own.name())).collect()
     }
 
     // The runtime asks in two steps, because it holds its lock for these and not for `passes`.
 
-    pub(crate) fn may_match_class(&self, state: &State, class: &'static ClassData) -> bool {
-        self.has_class(class, |protocol| state.conforms(class, protocol))
+    pub(crate) fn may_match_class(&self, class: &'static ClassData) -> bool {
+        self.has_class(class, |protocol| class.conforms_to(protocol))
     }
 
     pub(crate) fn may_intercept(

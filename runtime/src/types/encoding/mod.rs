@@ -21,7 +21,6 @@ mod method;
 mod nesting;
 mod parse;
 mod print;
-mod proof;
 mod shape;
 mod tree;
 
@@ -31,11 +30,10 @@ pub use method::MethodEncoding;
 pub use objrt_macros::Encode;
 pub use parse::{MAX_DEPTH, MAX_LEN};
 #[doc(hidden)]
-pub use proof::Proof;
-#[doc(hidden)]
 pub use shape::Derived;
-#[doc(hidden)]
-pub use shape::Member;
 #[doc(hidden)]
 pub use shape::Shape;
 pub use tree::{BitField, Encoding, Field, Qualifier, Record};
+
+#[doc(hidden)]
+pub use crate::raw::{Member, Proof};

@@ -4,11 +4,8 @@
 //! its field, which would need the struct's own. A [`Shape`] names its parts without visiting
 //! them, so the walk can stop where clang does. `#[derive(Encode)]` expands to these calls.
 
-use std::alloc::Layout;
-use std::any::type_name;
-
 use super::nesting::Detail;
-use super::{Encode, Encoding, Field, Record};
+use super::{Encode, Encoding, Field, Member, Record};
 
 /// One level of a type's structure.
 #[derive(Debug)]
@@ -32,43 +29,16 @@ pub enum Shape {
 /// Marks the types that derive [`Encode`], so that an impl can cover them and no others.
 pub trait Derived {}
 
-/// A part of a type, not yet visited.
-#[derive(Clone, Copy, Debug)]
-pub struct Member {
-    type_name: fn() -> &'static str,
-    pub(super) layout: Layout,
-    /// In the struct that it is a field of, if any.
-    pub(super) offset: usize,
-    pub(super) is_plain: bool,
-    shape: fn() -> Shape,
-}
-
 impl Member {
-    /// Stands for a part of type `T`.
-    pub const fn of<T: Encode>() -> Self {
-        Self {
-            type_name: type_name::<T>,
-            layout: Layout::new::<T>(),
-            offset: 0,
-            is_plain: T::__PROOF.is_plain,
-            shape: Shape::of::<T>,
-        }
-    }
-
-    /// Stands for the field of `S` that the fn points to.
-    pub const fn field<S, T: Encode>(_: fn(&S) -> *const T, offset: usize) -> Self {
-        Self { offset, ..Self::of::<T>() }
-    }
-
     /// Whether this is `()`, `PhantomData` or the like, which a C declaration would leave out.
     fn is_marker(&self) -> bool {
-        self.layout.size() == 0 && matches!((self.shape)(), Shape::Known(Encoding::Void))
+        self.size() == 0 && matches!(self.shape(), Shape::Known(Encoding::Void))
     }
 }
 
 impl Shape {
     /// Describes a `repr(C)` struct.
-    pub(super) fn structure(name: &'static str, members: &[Member]) -> Self {
+    pub(crate) fn structure(name: &'static str, members: &[Member]) -> Self {
         Self::Struct(name, without_markers(members).collect())
     }
 
@@ -78,9 +48,9 @@ impl Shape {
     }
 
     /// Describes a `repr(transparent)` struct, which is its one field that takes up space.
-    pub(super) fn transparent(members: &[Member]) -> Self {
-        match without_markers(members).max_by_key(|member| member.layout.size()) {
-            Some(member) => (member.shape)(),
+    pub(crate) fn transparent(members: &[Member]) -> Self {
+        match without_markers(members).max_by_key(|member| member.size()) {
+            Some(member) => member.shape(),
             None => Self::Known(Encoding::Void),
         }
     }
@@ -127,14 +97,14 @@ impl Shape {
     /// `followed` names the pointees on the way here.
     fn build(self, detail: Detail, followed: &[&'static str]) -> Encoding {
         let part = |member: Member, detail| {
-            let encoding = (member.shape)().build(detail, followed);
+            let encoding = member.shape().build(detail, followed);
             encoding.abbreviate(detail)
         };
         let record = |name: &str, members: Vec<Member>| {
             // A record's own name ends any cycle through it, so each field starts afresh.
             let fields = members.into_iter().map(|member| Field {
                 name: None,
-                encoding: (member.shape)().build(detail, &[]).abbreviate(detail),
+                encoding: member.shape().build(detail, &[]).abbreviate(detail),
             });
             Record {
                 name: name.to_owned(),
@@ -154,11 +124,11 @@ impl Shape {
 
 fn pointer(pointee: Member, constant: bool, detail: Detail, followed: &[&'static str]) -> Encoding {
     // A transparent struct can point to itself with no name to stop at. C would use `void *`.
-    if followed.contains(&(pointee.type_name)()) {
+    if followed.contains(&pointee.type_name()) {
         return Encoding::pointer_to(Encoding::Void, constant);
     }
-    let followed = [followed, &[(pointee.type_name)()]].concat();
-    (pointee.shape)().behind_pointer(constant, |shape| shape.build(detail, &followed))
+    let followed = [followed, &[pointee.type_name()]].concat();
+    pointee.shape().behind_pointer(constant, |shape| shape.build(detail, &followed))
 }
 
 fn without_markers(members: &[Member]) -> impl Iterator<Item = Member> {

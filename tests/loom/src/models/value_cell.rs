@@ -1,7 +1,7 @@
 //! The storage of properties and associated values.
 
 use super::{Payload, race};
-use crate::runtime::value_cell::{Held, ValueCell};
+use crate::runtime::cell::{Held, ValueCell};
 use crate::shim::check;
 
 fn read(cell: &ValueCell<Payload>) -> Option<u32> {

@@ -16,7 +16,7 @@ use std::sync::atomic::{AtomicUsize, Ordering};
 /// Takes the place of the runtime's `sync` module.
 pub mod sync {
     pub(crate) use super::mutex::{Mutex, lock};
-    pub(crate) use crate::runtime::atomic_ref::AtomicRef;
+    pub(crate) use crate::runtime::atomic::AtomicRef;
 
     pub mod atomic {
         pub use std::sync::atomic::Ordering;

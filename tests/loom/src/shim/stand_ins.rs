@@ -1,4 +1,4 @@
-//! The least that lets `route.rs` and `value_cell.rs` compile without the rest of the runtime.
+//! The least that lets `route.rs` and `cell.rs` compile without the rest of the runtime.
 
 use std::sync::{Arc, OnceLock};
 

@@ -1,18 +1,178 @@
-//! Placing a value on the heap, and taking it apart after its last release.
+//! An object in memory: its layout, its placing on the heap, and its end after the last release.
+//!
+//! ```text
+//! | padding | counts | side | isa | superclass's fields | subclass's fields |
+//!           └─── Header ────┴ Object
+//! ```
+//!
+//! A reference to a class's fields has no right to the header or to a subclass's fields. Placing
+//! an object therefore exposes its allocation's provenance, and [`Object::as_ptr`] takes it up.
 
 use std::alloc::{self, Layout};
 use std::cell::{Cell, RefCell};
 use std::mem::{self, ManuallyDrop};
 use std::ptr::{self, NonNull};
-use std::sync::atomic::Ordering;
+use std::sync::atomic::{AtomicPtr, AtomicUsize, Ordering};
 
-use super::{BLANK, ClassData, ClassDescriptor, ClassType, Header, Object, SideData};
+use super::counts::Counts;
+use super::{BLANK, ClassData, ClassDescriptor, ClassType, FilledRef};
 use crate::class::dealloc;
+use crate::object::associated::Associations;
 use crate::object::leak::{self, LeakCause};
 use crate::sync::{Defer, ThreadId};
 
+/// Completes an error message about a value that has no class.
+pub(crate) const UNPLACED: &str = "a value that `Id::new` has not placed, or that is being dropped";
+
+/// The root class, and the first field of every object. Objective-C's `NSObject`.
+///
+/// A value of any class is inert until [`Id::new`](crate::Id::new) places it: before that it cannot
+/// be retained or downcast, and a message to it is an error.
+///
+/// `Debug` and `Display` print the object's [`description`](Self::description).
+#[repr(C)]
+pub struct Object {
+    isa: FilledRef<ClassData>,
+}
+
+#[repr(C)]
+pub(super) struct Header {
+    pub(super) counts: Counts,
+    /// Null or a boxed [`SideData`]. Once the value is dropped, the class's descriptor, from which
+    /// the last weak reference learns the allocation's layout.
+    side: AtomicPtr<()>,
+}
+
+/// The parts of an object that few objects need, allocated when one is first used.
+#[derive(Default)]
+pub(crate) struct SideData {
+    /// The thread that an object of an unsendable class belongs to.
+    owner: Option<ThreadId>,
+    pub associations: Associations,
+    /// During the `dealloc` message, how many classes of the lineage have not run `#[dealloc]`.
+    due_deallocs: AtomicUsize,
+}
+
+impl Header {
+    #[inline]
+    fn new(owner: Option<ThreadId>) -> Self {
+        let side = match owner {
+            None => ptr::null_mut(),
+            Some(_) => Box::into_raw(Box::new(SideData { owner, ..SideData::default() })),
+        };
+        Self { counts: Counts::new(), side: AtomicPtr::new(side.cast()) }
+    }
+
+    /// # Safety
+    ///
+    /// `object` was placed, its memory is not yet freed, and the pointer may reach all of that.
+    #[inline]
+    pub(super) unsafe fn of<'a>(object: NonNull<Object>) -> &'a Self {
+        // SAFETY: every placed object has its header just before it.
+        unsafe { object.cast::<Self>().sub(1).as_ref() }
+    }
+}
+
+impl Object {
+    /// A root that is yet to be placed: the `base` of a class with no other superclass.
+    #[inline]
+    pub const fn new() -> Self {
+        Self { isa: FilledRef::new(&BLANK) }
+    }
+
+    /// The class that answers this object's messages, which may be a hidden one.
+    #[inline]
+    pub(crate) fn isa(&self) -> &'static ClassData {
+        self.isa.get()
+    }
+
+    /// # Safety
+    ///
+    /// `class` is blank and nothing else refers to the object; or the object is placed, and has
+    /// the fields that `class` expects.
+    #[inline]
+    pub(super) unsafe fn set_isa(&self, class: &'static ClassData) {
+        self.isa.set(class);
+    }
+
+    /// Whether [`Id::new`](crate::Id::new) has placed this value, and it is not yet being dropped.
+    #[inline]
+    pub fn is_placed(&self) -> bool {
+        !ptr::eq(self.isa(), &BLANK)
+    }
+
+    #[inline]
+    #[track_caller]
+    pub(crate) fn expect_placed(&self, action: &str) {
+        assert!(self.is_placed(), "cannot {action} {UNPLACED}");
+    }
+
+    /// Whether the object's last release has begun.
+    #[cfg(feature = "c-api")]
+    pub(crate) fn is_dying(&self) -> bool {
+        self.header().is_some_and(|header| header.counts.is_dying())
+    }
+
+    /// Moves the object to `class`.
+    ///
+    /// # Panics
+    ///
+    /// Unless instances of the old and new classes have the same fields.
+    pub(crate) fn switch_isa(&self, class: &'static ClassData) {
+        assert!(self.is_placed() && self.isa().has_layout_of(class));
+        // SAFETY: just checked.
+        unsafe { self.set_isa(class) }
+    }
+
+    /// A pointer that, if the object is placed, may reach its whole allocation.
+    #[inline]
+    pub(crate) fn as_ptr(&self) -> NonNull<Self> {
+        NonNull::with_exposed_provenance(NonNull::from(self).addr())
+    }
+
+    /// The receiver to pass to a method's code, which may read a subclass's fields through it.
+    #[inline]
+    pub(crate) fn as_this(&self) -> *const () {
+        self.as_ptr().as_ptr().cast()
+    }
+
+    #[inline]
+    fn header(&self) -> Option<&Header> {
+        // SAFETY: only placed objects have a class, and this one lives as long as `self`.
+        self.is_placed().then(|| unsafe { Header::of(self.as_ptr()) })
+    }
+
+    #[inline]
+    pub(crate) fn side(&self) -> Option<&SideData> {
+        let side = self.header()?.side.load(Ordering::Acquire);
+        // SAFETY: while the object has a class, this is null or a `SideData` that it owns.
+        unsafe { side.cast::<SideData>().as_ref() }
+    }
+
+    /// Like [`Self::side`], but allocates the side data of a placed object that has none.
+    pub(crate) fn make_side(&self) -> Option<&SideData> {
+        if self.side().is_none() {
+            let slot = &self.header()?.side;
+            let new = Box::into_raw(Box::<SideData>::default());
+            let (success, failure) = (Ordering::Release, Ordering::Acquire);
+            if (slot.compare_exchange(ptr::null_mut(), new.cast(), success, failure)).is_err() {
+                // SAFETY: another thread was first, so this box was never shared.
+                drop(unsafe { Box::from_raw(new) });
+            }
+        }
+        self.side()
+    }
+
+    /// Whether this thread may use the fields of the object's unsendable classes.
+    #[inline]
+    pub(crate) fn is_on_own_thread(&self) -> bool {
+        let owner = self.side().and_then(|side| side.owner);
+        owner.is_none_or(|owner| owner == ThreadId::current())
+    }
+}
+
 /// The layout of an allocation that holds a header and a `T`. The value starts at [`offset`].
-pub(crate) const fn layout_of<T>() -> Layout {
+pub(super) const fn layout_of<T>() -> Layout {
     let align =
         if align_of::<T>() > align_of::<Header>() { align_of::<T>() } else { align_of::<Header>() };
     match Layout::from_size_align(offset(align) + size_of::<T>(), align) {
@@ -45,9 +205,10 @@ fn allocate<T>(value: T, owner: Option<ThreadId>) -> NonNull<T> {
     }
 }
 
+/// Makes `value` an object, with one strong count.
 #[inline]
-pub(crate) fn place<T: ClassType>(value: T) -> NonNull<Object> {
-    let class = T::class();
+pub(super) fn place<T: ClassType>(value: T) -> NonNull<Object> {
+    let class = T::descriptor().class();
     let object = allocate(value, T::UNSENDABLE.then(ThreadId::current)).cast::<Object>();
     // SAFETY: a `T` starts with its `Object`, and has just been placed.
     unsafe { object.as_ref().set_isa(class.data()) };
@@ -55,7 +216,7 @@ pub(crate) fn place<T: ClassType>(value: T) -> NonNull<Object> {
 }
 
 /// Places a class object. Its first count is never released.
-pub(crate) fn place_class(class: ClassData) -> &'static ClassData {
+pub(super) fn place_class(class: ClassData) -> &'static ClassData {
     // SAFETY: the allocation is never freed.
     unsafe { allocate(class, None).as_ref() }
 }
@@ -64,7 +225,7 @@ pub(crate) fn place_class(class: ClassData) -> &'static ClassData {
 ///
 /// The caller owns a strong count of `object`, and gives it up.
 #[inline]
-pub(crate) unsafe fn release(object: NonNull<Object>) {
+pub(super) unsafe fn release(object: NonNull<Object>) {
     // SAFETY: the count keeps the object alive until it is released; if it was the last one, the
     // object is the caller's to destroy.
     unsafe {
@@ -78,7 +239,7 @@ pub(crate) unsafe fn release(object: NonNull<Object>) {
 ///
 /// The caller owns a weak count of `object`, and gives it up.
 #[inline]
-pub(crate) unsafe fn release_weak(object: NonNull<Object>) {
+pub(super) unsafe fn release_weak(object: NonNull<Object>) {
     // SAFETY: the count keeps the header alive. If it was the last one, the value is gone and
     // `retire` has stored the descriptor, whose layout is the allocation's.
     unsafe {
@@ -100,7 +261,7 @@ pub(crate) unsafe fn release_weak(object: NonNull<Object>) {
 #[inline]
 unsafe fn retire(object: NonNull<Object>, descriptor: &'static ClassDescriptor) {
     let descriptor = ptr::from_ref(descriptor).cast_mut().cast();
-    // SAFETY: that count is still held.
+    // SAFETY: the strong references' weak count keeps the header, until it is released here.
     unsafe {
         Header::of(object).side.store(descriptor, Ordering::Relaxed);
         release_weak(object);
@@ -140,7 +301,8 @@ unsafe fn destroy(object: NonNull<Object>) {
 unsafe fn destroy_or_queue(object: NonNull<Object>) {
     let depth = DROP_DEPTH.get();
     if depth >= MAX_DROP_DEPTH {
-        // SAFETY: the queue keeps the allocation. Marking it makes weak references fail at once.
+        // SAFETY: the object is not freed until it leaves the queue. Marking it dying makes its
+        // weak references fail meanwhile.
         unsafe { Header::of(object) }.counts.begin_dying();
         return QUEUED.with_borrow_mut(|queued| queued.push(object));
     }
@@ -156,7 +318,8 @@ unsafe fn destroy_or_queue(object: NonNull<Object>) {
     unsafe { tear_down(object) }
 }
 
-/// Runs at the deepest level, where whatever each object releases joins the queue in its turn.
+/// Destroys the queued objects. This runs at [`MAX_DROP_DEPTH`], so the objects that they release
+/// join the queue, and the stack grows no further.
 fn drain_queue() {
     while let Some(object) = QUEUED.with_borrow_mut(|queued| queued.pop()) {
         let rest = Defer(drain_queue);
@@ -167,11 +330,13 @@ fn drain_queue() {
     QUEUED.with_borrow_mut(|queued| queued.shrink_to_fit());
 }
 
+/// Sends `dealloc` and runs the `#[dealloc]` fns, then drops the value or reports a leak.
+///
 /// # Safety
 ///
 /// As for [`destroy`].
 unsafe fn tear_down(pointer: NonNull<Object>) {
-    // SAFETY: the object is whole until `drop_value`, after which these are not used.
+    // SAFETY: the object is whole until `drop_value`, after which neither reference is used.
     let (object, header) = unsafe { (pointer.as_ref(), Header::of(pointer)) };
     let class = object.isa();
     if class.descriptor.unsendable && !object.is_on_own_thread() {
@@ -186,7 +351,7 @@ unsafe fn tear_down(pointer: NonNull<Object>) {
     header.counts.begin_dying();
     let _finish = Defer(|| match header.counts.has_escaped() {
         true => leak::report(object, LeakCause::EscapedDealloc),
-        // SAFETY: the hooks have given back every count that they took.
+        // SAFETY: every count that was taken since `begin_dying` has been given back.
         false => unsafe { drop_value(pointer) },
     });
     if !sends_dealloc {
@@ -194,30 +359,25 @@ unsafe fn tear_down(pointer: NonNull<Object>) {
         return unsafe { run_dealloc(pointer, class.lineage) };
     }
     if let Some(side) = class.has_dealloc.then(|| object.make_side()).flatten() {
-        side.due_hooks.store(class.lineage.len(), Ordering::Relaxed);
+        side.due_deallocs.store(class.lineage.len(), Ordering::Relaxed);
     }
-    // The method may panic, or never call `super`.
-    let _rest = Defer(|| run_due_hooks(object, 0));
+    // The `dealloc` method may panic, or never call `super`.
+    let _rest = Defer(|| run_due_deallocs(object, 0));
     dealloc::send(object);
 }
 
-/// Whether the last release of `object` has begun.
-#[cfg_attr(not(feature = "c-api"), allow(dead_code, reason = "only methods in C need it"))]
-pub(crate) fn is_dying(object: &Object) -> bool {
-    object.header().is_some_and(|header| header.counts.is_dying())
-}
-
-/// Runs the hooks that a dying object still owes, but for the first `kept` classes of its lineage.
-pub(crate) fn run_due_hooks(object: &Object, kept: usize) {
+/// During the `dealloc` message, runs each `#[dealloc]` fn of `object` that has not run yet, except
+/// those of the first `kept` classes of its lineage.
+pub(crate) fn run_due_deallocs(object: &Object, kept: usize) {
     let side = object.side().filter(|_| object.is_on_own_thread());
-    let due = side.map_or(0, |side| side.due_hooks.fetch_min(kept, Ordering::Relaxed));
+    let due = side.map_or(0, |side| side.due_deallocs.fetch_min(kept, Ordering::Relaxed));
     if let Some(classes) = object.isa().lineage.get(kept..due) {
         // SAFETY: the classes are the object's own, and this is its thread.
         unsafe { run_dealloc(object.as_ptr(), classes) }
     }
 }
 
-/// Runs each class's hook, subclass first, even if one panics.
+/// Runs each class's `#[dealloc]` fn, subclass first, even if one panics.
 ///
 /// # Safety
 ///
@@ -227,7 +387,7 @@ unsafe fn run_dealloc(object: NonNull<Object>, lineage: &[&ClassDescriptor]) {
         // SAFETY: the caller's promise.
         let _rest = Defer(|| unsafe { run_dealloc(object, ancestors) });
         if let Some(dealloc) = class.dealloc {
-            // SAFETY: the hook takes a reference to its own class.
+            // SAFETY: the fn takes a reference to an instance of `class`.
             unsafe { dealloc(object.as_ptr().cast()) }
         }
     }

@@ -23,7 +23,8 @@ const DYING: u64 = 1 << 31;
 const WEAK: u64 = 1 << 32;
 const STRONG_BITS: u64 = DYING - 1;
 
-/// Half of what fits, so that threads which race past the check cannot carry into the next field.
+/// The most references of one kind: half of what fits, so that threads which race past the
+/// check cannot carry into the next field.
 const LIMIT: u64 = 1 << 30;
 
 pub(crate) struct Counts(AtomicU64);
@@ -80,15 +81,17 @@ impl Counts {
             || self.0.fetch_sub(WEAK, Ordering::AcqRel) / WEAK == 1
     }
 
-    /// Called by the last owner, after a release that may or may not have subtracted.
+    /// Marks the object dying, with one strong count, whether or not the last release subtracted.
     pub fn begin_dying(&self) {
         self.0.fetch_or(DYING | STRONG, Ordering::Relaxed);
     }
 
+    #[cfg(feature = "c-api")]
     pub fn is_dying(&self) -> bool {
         self.0.load(Ordering::Relaxed) & DYING != 0
     }
 
+    /// Whether a dying object has strong references beside that of its last owner.
     pub fn has_escaped(&self) -> bool {
         self.0.load(Ordering::Acquire) & STRONG_BITS != STRONG
     }

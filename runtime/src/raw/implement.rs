@@ -10,11 +10,12 @@
 /// Makes `$class` a class, or fails to compile.
 ///
 /// The two blocks are constants for `Checked`. They hold the attribute's own checks, whose errors
-/// are better worded and placed, and silence those here.
+/// are better worded and placed, and which silence the errors of the checks here.
 #[doc(hidden)]
 #[macro_export]
 macro_rules! __class {
     (
+        $(#[$on_impls:meta])?
         $class:ident, $base:ty, root: $root:ident, unsendable: $unsendable:tt,
         $is_class:block, $is_thread_safe:block, $spec:expr
     ) => {
@@ -39,12 +40,13 @@ macro_rules! __class {
                 let _: *const __Extends = &raw const self.base;
                 $crate::__class!(@fields $root, $class, self);
                 $crate::__class!(@threads $unsendable, $class, $is_thread_safe);
-                // A packed struct would not lend it.
+                // This borrow does not compile if the struct is packed and the base misaligned.
                 &self.base
             }
         }
 
-        // SAFETY: by the checks in those two.
+        // SAFETY: the checks in `__DESCRIPTOR` and in `deref` prove what the trait asks.
+        $(#[$on_impls])?
         unsafe impl $crate::ClassType for $class {
             type Base = __Base;
 
@@ -58,9 +60,11 @@ macro_rules! __class {
         }
 
         // SAFETY: a type starts with itself.
+        $(#[$on_impls])?
         unsafe impl $crate::Inherits<$class> for $class {}
 
-        // SAFETY: it starts with its base, and so with all that the base starts with.
+        // SAFETY: the class starts with its base, and so with all that the base starts with.
+        $(#[$on_impls])?
         unsafe impl<__A: $crate::ClassType> $crate::Inherits<__A> for $class
         where
             __Extends: $crate::Inherits<__A>,
@@ -80,7 +84,8 @@ macro_rules! __class {
     (@fields WithFields, $class:ident, $this:ident) => {
         let $class { base: $crate::Object { .. }, .. } = $this;
     };
-    // A class object passes for one of these, so not even a field of no size will do.
+    // A class object passes for an instance of a fieldless root, so the pattern refuses every
+    // other field, even one of no size.
     (@fields Fieldless, $class:ident, $this:ident) => {
         let $class { base: $crate::Object { .. } } = $this;
     };
@@ -94,6 +99,25 @@ macro_rules! __class {
     (@threads false, $class:ident, $is_thread_safe:block) => {
         let _: $crate::__private::ThreadSafe<$crate::__private::Checked<$class, $is_thread_safe>>;
     };
+}
+
+/// `T`, if the constant compiles. If it does not, the compiler reports that once, and then says
+/// nothing about code that uses this type.
+pub type Checked<T, const OK: usize> = <[(); OK] as Pass<T>>::Type;
+
+/// No other module can name this trait, and so none can make a `Checked<T, _>` that is not `T`.
+pub trait Pass<T: ?Sized> {
+    type Type: ?Sized;
+}
+
+impl<T: ?Sized> Pass<T> for [(); 0] {
+    type Type = T;
+}
+
+/// Fails to compile, at the caller, unless the condition holds.
+#[track_caller]
+pub const fn require(condition: bool, message: &str) {
+    assert!(condition, "{}", message);
 }
 
 /// A type that cannot be named unless `T` is `Send + Sync`.
@@ -122,7 +146,7 @@ macro_rules! __refused_class {
             }
         }
 
-        // SAFETY: nor this one.
+        // SAFETY: no program has this impl either.
         unsafe impl $($with_ancestor)* $crate::Inherits<__A> for $($class)* {}
     };
 }
@@ -137,7 +161,7 @@ macro_rules! __protocol {
             type Fields = $crate::Object;
         }
 
-        // SAFETY: for that reason, any object is one.
+        // SAFETY: every object starts with an `Object`, and so passes for an `AnyConformer`.
         unsafe impl $crate::Referent for dyn $protocol {
             type Parent = $crate::__private::Top;
 
@@ -152,7 +176,7 @@ macro_rules! __protocol {
             }
         }
 
-        // SAFETY: as above.
+        // SAFETY: `view` is sound for every object, as above.
         unsafe impl $crate::ProtocolType for dyn $protocol {
             #[inline]
             fn descriptor() -> &'static $crate::__private::ProtocolDescriptor {
@@ -160,13 +184,13 @@ macro_rules! __protocol {
             }
         }
 
-        // SAFETY: it is a protocol.
+        // SAFETY: a protocol can view any object.
         unsafe impl<__T: ?$crate::__private::Sized + $protocol> $crate::Upcast<__T>
             for dyn $protocol
         {
         }
 
-        // SAFETY: an `Id` of it points to an object.
+        // SAFETY: an `Id` of a protocol points to an object.
         unsafe impl $crate::Inherits<$crate::Object> for dyn $protocol {}
     };
 }

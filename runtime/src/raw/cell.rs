@@ -3,11 +3,11 @@
 //! # Protocol
 //!
 //! Integers, floats, `bool` and `char` live in one atomic word, and are read and replaced without a
-//! lock. Only giving an empty cell a value takes it, so that `fill` cannot overwrite a `set`.
+//! lock. The lock is taken only to give an empty cell a value, so that `fill` cannot undo a `set`.
 //!
 //! Any other value lives in `slot`, behind a spin lock that is held for a few instructions. Under
-//! it, a **reader** copies a `Copy` value or retains an object. For other types `Clone` is the
-//! user's code, so the reader moves the value into an `Arc`, if it is not in one yet, takes a
+//! the lock, a **reader** copies a `Copy` value or retains an object. For other types `Clone` is
+//! the user's code, so the reader moves the value into an `Arc`, unless it is in one, takes a
 //! reference, and clones after unlocking. A **writer** swaps the slot, and drops the old value
 //! after unlocking. A writer that must also keep the new value puts that in an `Arc` first.
 
@@ -197,7 +197,7 @@ impl<T: 'static> ValueCell<T> {
         if is_scalar::<T>() {
             return self.load_scalar();
         }
-        // Only a fast path depends on these, so there is no need to search for them.
+        // A fact that is not known yet only costs the fast path, so `Type::known` is not needed.
         let facts = Type::of::<T>().facts();
         if !mem::needs_drop::<T>() && facts.copy.get().is_some() {
             // SAFETY: `T` is `Copy`.
@@ -218,6 +218,39 @@ impl<T> Slot<T> {
             Self::Inline(value) => Some(value),
             Self::Shared(value) => Some(value),
         }
+    }
+}
+
+/// A boxed [`ValueCell`] of any type. Unlike `dyn Any`, it checks the type without a call.
+pub(crate) struct AnyCell {
+    ty: TypeId,
+    cell: Box<dyn Clear>,
+}
+
+trait Clear: Send + Sync {
+    fn clear(&self);
+}
+
+impl<T: Send + Sync + 'static> Clear for ValueCell<T> {
+    fn clear(&self) {
+        self.set(None);
+    }
+}
+
+impl AnyCell {
+    /// An empty cell for a `T`.
+    pub fn new<T: Send + Sync + 'static>() -> Self {
+        Self { ty: TypeId::of::<T>(), cell: Box::new(ValueCell::<T>::new(None)) }
+    }
+
+    #[inline]
+    pub fn downcast<T: 'static>(&self) -> Option<&ValueCell<T>> {
+        // SAFETY: `new` boxed a cell of the type that `ty` names.
+        (self.ty == TypeId::of::<T>()).then(|| unsafe { &*ptr::from_ref(&*self.cell).cast() })
+    }
+
+    pub fn clear(&self) {
+        self.cell.clear();
     }
 }
 

@@ -1,0 +1,344 @@
+//! A compiled method's descriptor, and the two calls that rely on the types that it states: a typed
+//! call through its block's sites, and a call to `super`.
+
+#![allow(missing_docs, reason = "public only for the macros")]
+
+use std::marker::PhantomData;
+use std::ops::Deref;
+use std::panic::Location;
+use std::ptr;
+
+use super::{Args, BLANK, ClassData, ClassRef, Code, ErasedCall, Inherits, abi, as_object};
+use crate::class::cache::guard_bits::GuardBit;
+use crate::send::receiver::{Destination, Start};
+use crate::send::site::{Site, TypedSite, UNREAD};
+use crate::support::declared::{Declares, Table, position};
+use crate::support::overrides::{Found, Instance, Meta, NotFound};
+use crate::types::shape::Shape;
+use crate::{ClassType, Id, Object};
+
+/// The type that a method's code takes as its receiver: a class, or [`ClassData`].
+///
+/// # Safety
+///
+/// `Self` is the class `CLASS`, or `ClassData` if that is `None`.
+#[diagnostic::on_unimplemented(
+    message = "`{Self}` is not a class",
+    label = "not a class",
+    note = "a class is a struct with `#[objc_class]` above it"
+)]
+pub unsafe trait This: 'static {
+    const CLASS: Option<ClassRef>;
+
+    /// Keeps the receiver alive for an `async fn`.
+    type Kept: Deref<Target = Self>;
+
+    fn object(&self) -> &Object;
+
+    fn keep(&self) -> Self::Kept;
+}
+
+// SAFETY: `CLASS` gives the descriptor of `T`.
+#[diagnostic::do_not_recommend]
+unsafe impl<T: ClassType> This for T {
+    const CLASS: Option<ClassRef> = Some(T::descriptor);
+
+    type Kept = Id<T>;
+
+    fn keep(&self) -> Id<T> {
+        self.retain()
+    }
+
+    #[inline(always)]
+    fn object(&self) -> &Object {
+        as_object(self)
+    }
+}
+
+// SAFETY: `CLASS` is `None`.
+#[diagnostic::do_not_recommend]
+unsafe impl This for ClassData {
+    const CLASS: Option<ClassRef> = None;
+
+    type Kept = &'static Self;
+
+    fn keep(&self) -> &'static Self {
+        self.handle().data()
+    }
+
+    #[inline(always)]
+    fn object(&self) -> &Object {
+        &self.object
+    }
+}
+
+/// A method as it was declared. `new` derives its code, shape and receiver from one signature.
+#[derive(Clone, Copy, Debug)]
+pub struct MethodDescriptor {
+    pub(crate) selector: &'static str,
+    /// Absent if the method is only declared.
+    pub(super) code: Option<Code>,
+    pub(super) call: ErasedCall,
+    pub(super) shape: fn() -> &'static Shape,
+    /// Absent for a class method.
+    pub(super) receiver: Option<ClassRef>,
+    pub(crate) bit: GuardBit,
+    /// Whether the body has a `#[cmd]` parameter.
+    reads_selector: bool,
+    /// The signature as it was written, from `fn` on.
+    pub(crate) source: &'static str,
+    /// Separated by commas.
+    param_names: &'static str,
+    pub(crate) doc: &'static str,
+    pub(crate) location: &'static Location<'static>,
+    #[cfg(feature = "c-api")]
+    pub(crate) c_thunk: Option<crate::ffi::thunk::FindThunk>,
+    /// Present if the method is marked `#[export]`.
+    #[cfg(feature = "serde")]
+    pub(crate) codec: Option<&'static crate::by_name::json::codec::Codec>,
+}
+
+impl MethodDescriptor {
+    #[track_caller]
+    pub const fn new<T: This, A: Args, R: 'static>(
+        body: Option<A::Function<T, R>>,
+        selector: &'static str,
+        bit: GuardBit,
+        [source, param_names, doc]: [&'static str; 3],
+    ) -> Self {
+        Self {
+            selector,
+            code: match body {
+                Some(body) => Some(Code::new::<A, T, R>(body)),
+                None => None,
+            },
+            call: abi::call_code::<A, R>,
+            shape: Shape::of::<A, R>,
+            receiver: T::CLASS,
+            bit,
+            reads_selector: false,
+            source,
+            param_names,
+            doc,
+            location: Location::caller(),
+            #[cfg(feature = "c-api")]
+            c_thunk: None,
+            #[cfg(feature = "serde")]
+            codec: None,
+        }
+    }
+
+    pub const fn reading_selector(mut self) -> Self {
+        self.reads_selector = true;
+        self
+    }
+
+    pub(crate) fn shape(&self) -> &'static Shape {
+        (self.shape)()
+    }
+
+    pub(crate) fn is_class_method(&self) -> bool {
+        self.receiver.is_none()
+    }
+
+    pub(crate) fn param_names(&self) -> impl Iterator<Item = &'static str> + use<> {
+        self.param_names.split_terminator(',')
+    }
+
+    /// The name of the Rust fn.
+    pub(crate) fn name(&self) -> &'static str {
+        let head = self.source.split('(').next().unwrap_or_default();
+        head.rsplit([' ', '#']).next().unwrap_or_default()
+    }
+}
+
+/// Without the C interface, a method has no thunk.
+#[cfg(not(feature = "c-api"))]
+#[doc(hidden)]
+#[macro_export]
+macro_rules! __with_c_thunk {
+    ($types:tt $($descriptor:tt)*) => { $($descriptor)* };
+}
+
+/// The sites of the typed calls to a table's methods, of which there are at most `N`.
+#[derive(Debug)]
+pub struct Sites<T, Via: ?Sized, const N: usize>([Site; N], PhantomData<Invariant<T, Via>>);
+
+type Invariant<T, Via> = fn(T, &Via) -> (T, &Via);
+
+impl<T: Table<Via>, Via: ?Sized, const N: usize> Sites<T, Via, N> {
+    pub const fn new(selectors: &[&'static str]) -> Self {
+        let (mut sites, mut at) = ([const { Site::new("") }; N], selectors.len());
+        while at > 0 {
+            at -= 1;
+            sites[at].selector = selectors[at];
+        }
+        Self(sites, PhantomData)
+    }
+
+    /// A typed call that could not be made directly.
+    #[inline(always)]
+    #[track_caller]
+    pub fn send<const NAME: u64, A: Args, R: 'static>(
+        &self,
+        to: &Object,
+        values: A::Values<'_>,
+    ) -> R {
+        let (index, shape) = const {
+            let index = position(T::NAMES, NAME);
+            (index, T::METHODS[index].shape)
+        };
+        // One function can have two addresses, so a mismatch here proves nothing yet.
+        if !is_shape_of::<A, R>(shape) {
+            assert_same_shape(shape(), Shape::of::<A, R>());
+        }
+        let site = ptr::from_ref(&self.0[index]);
+        // SAFETY: a `TypedSite` is a transparent `Site`. Only this fn reaches the site, and always
+        // with the types of the same descriptor.
+        unsafe { &*site.cast::<TypedSite<A, R>>() }.call(to, values)
+    }
+}
+
+/// Whether the fn `shape` is known, by its address alone, to give the shape of `A` and `R`.
+#[inline(always)]
+fn is_shape_of<A: Args, R: 'static>(shape: fn() -> &'static Shape) -> bool {
+    ptr::fn_addr_eq(shape, Shape::of::<A, R> as fn() -> &'static Shape)
+}
+
+#[cold]
+fn assert_same_shape(declared: &Shape, sent: &Shape) {
+    assert!(declared.is(sent), "a typed call has other types than its method");
+}
+
+/// [`Instance`] or [`Meta`], for the methods of the class `C`.
+///
+/// # Safety
+///
+/// `This` is `C` and `of` gives the class, or `This` is `ClassData` and `of` gives the metaclass.
+pub unsafe trait Side<C> {
+    type This: This;
+
+    fn of(class: &'static ClassData) -> &'static ClassData;
+}
+
+// SAFETY: `This` is `C`, and `of` gives the class.
+unsafe impl<C: ClassType> Side<C> for Instance {
+    type This = C;
+
+    #[inline(always)]
+    fn of(class: &'static ClassData) -> &'static ClassData {
+        class
+    }
+}
+
+// SAFETY: `This` is `ClassData`, and `of` gives the metaclass.
+unsafe impl<C: ClassType> Side<C> for Meta {
+    type This = ClassData;
+
+    #[inline(always)]
+    fn of(class: &'static ClassData) -> &'static ClassData {
+        class.metaclass()
+    }
+}
+
+/// What `super` stands for in `msg_send![super, ..]`. The superclass is read at each call, because
+/// it can be changed.
+#[inline(always)]
+pub fn super_of<C: ClassType, S: Side<C>>(this: &S::This) -> Destination<'_> {
+    let object = this.object();
+    let start = match C::descriptor().class().data().superclass() {
+        Some(superclass) if object.is_placed() => Start::Super(S::of(superclass)),
+        // The lookup refuses the blank class. The macros refuse `super` in a root class.
+        _ => Start::Super(&BLANK),
+    };
+    Destination::new(object, start)
+}
+
+/// What the compile-time search for a method found among the ancestors of `C`.
+///
+/// # Safety
+///
+/// If there is a `BODY`, every `C` starts with an `Owner`.
+pub unsafe trait Inherited<C> {
+    type Owner: ClassType;
+
+    const BODY: Option<Body> = None;
+}
+
+/// The parts of a method's descriptor that it takes to call its code.
+#[derive(Clone, Copy, Debug)]
+pub struct Body {
+    code: Code,
+    bit: GuardBit,
+    shape: fn() -> &'static Shape,
+    receiver: Option<ClassRef>,
+}
+
+// SAFETY: by `Inherits`.
+unsafe impl<C, T, const NAME: u64, S, Via> Inherited<C> for Found<T, NAME, S, Via, true>
+where
+    C: Inherits<T>,
+    T: ClassType + Declares<NAME, S, Via>,
+    Via: ?Sized,
+{
+    type Owner = T;
+
+    const BODY: Option<Body> = match T::METHOD {
+        MethodDescriptor {
+            code: Some(code), reads_selector: false, bit, shape, receiver, ..
+        } => Some(Body { code, bit, shape, receiver }),
+        _ => None,
+    };
+}
+
+// SAFETY: there is no body.
+unsafe impl<C, T, const NAME: u64, S, Via: ?Sized> Inherited<C> for Found<T, NAME, S, Via, false> {
+    type Owner = Object;
+}
+
+// SAFETY: there is no body.
+unsafe impl<C> Inherited<C> for NotFound {
+    type Owner = Object;
+}
+
+impl Body {
+    /// Whether the code is known to take a class object where `T` is `ClassData`, or else an `Owner`.
+    #[inline(always)]
+    fn takes<T: This, Owner: ClassType>(self) -> bool {
+        match (self.receiver, T::CLASS) {
+            (Some(own), Some(_)) => ptr::fn_addr_eq(own, Owner::descriptor as ClassRef),
+            (own, class) => own.is_none() && class.is_none(),
+        }
+    }
+}
+
+impl<A: Args, R: 'static> TypedSite<A, R> {
+    /// `super.name(..)`, which runs the ancestor's body directly while that is as declared.
+    #[inline(always)]
+    #[track_caller]
+    pub fn call_super<C: ClassType, S: Side<C>, I: Inherited<C>>(
+        &self,
+        _: I,
+        this: &S::This,
+        values: A::Values<'_>,
+    ) -> R {
+        let superclass = C::descriptor().realized().and_then(ClassData::superclass);
+        if let Some(body) = I::BODY
+            && is_shape_of::<A, R>(body.shape)
+            && body.takes::<S::This, I::Owner>()
+            && superclass.is_some_and(|class| S::of(class).guard.is_clear(body.bit))
+        {
+            // SAFETY: the code has these types, and by `Inherited` it takes `this`.
+            return unsafe { A::call(body.code, ptr::from_ref(this).cast(), values, UNREAD) };
+        }
+        self.send_super::<C, S>(this, values)
+    }
+
+    /// Out of line, so that a short method that calls `super` is still small enough to inline.
+    #[cold]
+    #[inline(never)]
+    #[track_caller]
+    fn send_super<C: ClassType, S: Side<C>>(&self, this: &S::This, values: A::Values<'_>) -> R {
+        self.send(super_of::<C, S>(this), values)
+    }
+}
