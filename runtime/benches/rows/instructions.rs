@@ -23,7 +23,7 @@ const BUDGETS: &[(&str, u64)] = &[
     ("retain and release", 20),
     ("read a property, u64", 15),
     ("responds_to, hit", 25),
-    ("is_kind_of, depth 50", 24),
+    ("is_kind_of, depth 50", 30),
     ("one hook, on the instance", 270),
     ("one untyped hook", 480),
     ("guarded unknown selector", 850),

@@ -25,13 +25,7 @@ pub(crate) struct ValueCell<T> {
     scalar: AtomicU64,
     has_scalar: AtomicBool,
     is_locked: AtomicBool,
-    slot: UnsafeCell<Slot<T>>,
-}
-
-enum Slot<T> {
-    Empty,
-    Inline(T),
-    Shared(Arc<T>),
+    slot: UnsafeCell<Option<Held<T>>>,
 }
 
 /// A value that is or was in a cell.
@@ -79,19 +73,18 @@ impl<T: 'static> ValueCell<T> {
             scalar: AtomicU64::new(0),
             has_scalar: AtomicBool::new(false),
             is_locked: AtomicBool::new(false),
-            slot: UnsafeCell::new(Slot::Empty),
+            slot: UnsafeCell::new(None),
         };
         if is_scalar::<T>() {
             value.into_iter().for_each(|value| cell.give_scalar(value));
             return cell;
         }
-        let slot = UnsafeCell::new(value.map_or(Slot::Empty, Slot::Inline));
-        Self { slot, ..cell }
+        Self { slot: UnsafeCell::new(value.map(Held::Alone)), ..cell }
     }
 
     /// `access` is the runtime's own code, and must not reach this cell again.
     #[inline]
-    fn locked<R>(&self, access: impl FnOnce(&mut Slot<T>) -> R) -> R {
+    fn locked<R>(&self, access: impl FnOnce(&mut Option<Held<T>>) -> R) -> R {
         if self.is_locked.swap(true, Ordering::Acquire) {
             wait_for_lock(&self.is_locked);
         }
@@ -110,8 +103,7 @@ impl<T: 'static> ValueCell<T> {
     #[inline]
     pub fn set(&self, value: Option<T>) {
         if !is_scalar::<T>() {
-            let new = value.map_or(Slot::Empty, Slot::Inline);
-            return drop(self.locked(|slot| mem::replace(slot, new)));
+            return drop(self.locked(|slot| mem::replace(slot, value.map(Held::Alone))));
         }
         match value {
             Some(value) if self.has_scalar.load(Ordering::Acquire) => self.store_scalar(value),
@@ -146,28 +138,23 @@ impl<T: 'static> ValueCell<T> {
             return Some(words.map(|word| Held::Alone(unsafe { from_word(word) })));
         }
         let new = Arc::new(value);
-        let old = match self.locked(|slot| mem::replace(slot, Slot::Shared(new.clone()))) {
-            Slot::Empty => return None,
-            Slot::Inline(old) => Held::Alone(old),
-            Slot::Shared(old) => Held::Shared(old),
-        };
+        let old = self.locked(|slot| slot.replace(Held::Shared(new.clone())))?;
         Some([old, Held::Shared(new)])
     }
 
     /// Stores `value` unless there is one.
     pub fn fill(&self, value: T) {
         let _unused = self.locked(|slot| match slot {
-            Slot::Empty if is_scalar::<T>() => {
-                if !self.has_scalar.load(Ordering::Relaxed) {
-                    self.give_scalar(value);
-                }
+            Some(_) => Some(value),
+            None if !is_scalar::<T>() => {
+                *slot = Some(Held::Alone(value));
                 None
             }
-            Slot::Empty => {
-                *slot = Slot::Inline(value);
+            None if self.has_scalar.load(Ordering::Relaxed) => Some(value),
+            None => {
+                self.give_scalar(value);
                 None
             }
-            _ => Some(value),
         });
     }
 
@@ -178,12 +165,11 @@ impl<T: 'static> ValueCell<T> {
             return self.load_scalar().as_ref().map(read);
         }
         let shared = self.locked(|slot| {
-            let shared = match mem::replace(slot, Slot::Empty) {
-                Slot::Empty => return None,
-                Slot::Inline(value) => Arc::new(value),
-                Slot::Shared(shared) => shared,
+            let shared = match slot.take()? {
+                Held::Alone(value) => Arc::new(value),
+                Held::Shared(shared) => shared,
             };
-            *slot = Slot::Shared(shared.clone());
+            *slot = Some(Held::Shared(shared.clone()));
             Some(shared)
         });
         outlive(shared.as_deref().map(read), shared)
@@ -201,22 +187,21 @@ impl<T: 'static> ValueCell<T> {
         let facts = Type::of::<T>().facts();
         if !mem::needs_drop::<T>() && facts.copy.get().is_some() {
             // SAFETY: `T` is `Copy`.
-            self.locked(|slot| slot.value().map(|value| unsafe { ptr::read(value) }))
+            self.locked(|slot| Some(unsafe { ptr::read(slot.as_ref()?.get()) }))
         } else if facts.object.get().is_some_and(|ty| ty.form != Form::Bare) {
-            self.locked(|slot| slot.value().cloned())
+            self.locked(|slot| Some(slot.as_ref()?.get().clone()))
         } else {
             self.with(T::clone)
         }
     }
 }
 
-impl<T> Slot<T> {
+impl<T> Held<T> {
     #[inline]
-    fn value(&self) -> Option<&T> {
+    fn get(&self) -> &T {
         match self {
-            Self::Empty => None,
-            Self::Inline(value) => Some(value),
-            Self::Shared(value) => Some(value),
+            Self::Alone(value) => value,
+            Self::Shared(value) => value,
         }
     }
 }

@@ -54,7 +54,7 @@ pub type ClassRef = fn() -> &'static ClassDescriptor;
 /// The static description of a compiled class. `new` takes from `T` all that safety rests on.
 pub struct ClassDescriptor {
     /// The same class as `built`, once every `#[load]` has run.
-    published: AtomicRef<ClassData>,
+    pub(super) published: AtomicRef<ClassData>,
     built: AtomicRef<ClassData>,
     pub(crate) name: &'static str,
     pub(crate) module: &'static str,
@@ -119,13 +119,7 @@ impl ClassDescriptor {
     /// The class, which this realizes on first use.
     #[inline]
     pub(crate) fn class(&'static self) -> Class {
-        Class::new(self.realized().unwrap_or_else(|| self.realize()))
-    }
-
-    /// The class, if it has been used before.
-    #[inline(always)]
-    pub(super) fn realized(&self) -> Option<&'static ClassData> {
-        self.published.get()
+        Class::new(self.published.get().unwrap_or_else(|| self.realize()))
     }
 
     #[cold]
@@ -244,7 +238,7 @@ impl ClassData {
         lineage.reverse();
         let superclass = (descriptor.root == Root::No)
             .then(|| (descriptor.base)().built().expect("a superclass is built first"));
-        let in_second_tree = superclass.map_or(descriptor.depth > 0, |class| class.in_second_tree);
+        let in_second_tree = descriptor.depth > 0;
         let class = Self { name: descriptor.name, index, in_second_tree, ..Self::blank() };
         let class = class.place_pair(lineage.leak(), superclass);
         descriptor.built.set(Some(class));
@@ -258,15 +252,13 @@ impl ClassData {
         index: usize,
     ) -> &'static Self {
         assert!(superclass.is_none_or(|class| !class.is_meta && !class.is_hidden));
-        let in_second_tree = superclass.is_none_or(|class| class.in_second_tree);
-        let class = Self { name, index, in_second_tree, ..Self::blank() };
+        let class = Self { name, index, in_second_tree: true, ..Self::blank() };
         class.place_pair(superclass.map_or(BARE, |class| class.lineage), superclass)
     }
 
     /// Makes a hidden subclass of `base` at `index`. It has no metaclass.
     pub(crate) fn hidden(base: &'static Self, index: usize) -> &'static Self {
-        let Self { is_meta, in_second_tree, .. } = *base;
-        let class = Self { index, is_meta, is_hidden: true, in_second_tree, ..Self::blank() };
+        let class = Self { index, is_meta: base.is_meta, is_hidden: true, ..Self::blank() };
         class.place(base.lineage, Some(base))
     }
 
@@ -276,14 +268,9 @@ impl ClassData {
         // The root metaclass descends from the root class, and is every metaclass's class.
         let meta_superclass = superclass.map_or(class, Self::metaclass);
         let has_fields = superclass.is_none() && class.descriptor.root != Root::Fieldless;
-        let metaclass = Self {
-            name: class.name,
-            index: class.index + 1,
-            instance: Some(class),
-            is_meta: true,
-            in_second_tree: class.in_second_tree,
-            ..Self::blank()
-        };
+        let Self { name, index, .. } = *class;
+        let metaclass =
+            Self { name, index: index + 1, instance: Some(class), is_meta: true, ..Self::blank() };
         let lineage = if has_fields { BARE } else { meta_superclass.lineage };
         let metaclass = metaclass.place(lineage, Some(meta_superclass));
         // SAFETY: both classes are placed, and a metaclass's lineage has no fields.
@@ -294,11 +281,13 @@ impl ClassData {
         class
     }
 
+    /// Completes the class and makes it an object. A subclass is in the tree of its superclass.
     fn place(self, lineage: Lineage, superclass: Option<&'static Self>) -> &'static Self {
         heap::place_class(Self {
             lineage,
             descriptor: lineage.last().expect("the blank class has no subclasses"),
             has_dealloc: lineage.iter().any(|class| class.dealloc.is_some()),
+            in_second_tree: superclass.map_or(self.in_second_tree, |class| class.in_second_tree),
             superclass: AtomicRef::new(superclass),
             ancestors: Ancestry::below(superclass),
             ..self

@@ -66,12 +66,12 @@ impl<T> Proof<T> {
 /// A part of a type, not yet visited.
 #[derive(Clone, Copy, Debug)]
 pub struct Member {
-    type_name: fn() -> &'static str,
-    layout: Layout,
+    pub(crate) type_name: fn() -> &'static str,
+    pub(crate) layout: Layout,
     /// If the part is a field of a struct, its offset in that struct.
     offset: usize,
     is_plain: bool,
-    shape: fn() -> Shape,
+    pub(crate) shape: fn() -> Shape,
 }
 
 impl Member {
@@ -89,18 +89,6 @@ impl Member {
     /// Stands for the field of `S` that the fn points to.
     pub const fn field<S, T: Encode>(_: fn(&S) -> *const T, offset: usize) -> Self {
         Self { offset, ..Self::of::<T>() }
-    }
-
-    pub(crate) fn type_name(&self) -> &'static str {
-        (self.type_name)()
-    }
-
-    pub(crate) fn size(&self) -> usize {
-        self.layout.size()
-    }
-
-    pub(crate) fn shape(&self) -> Shape {
-        (self.shape)()
     }
 }
 

@@ -214,31 +214,25 @@ fn assert_same_shape(declared: &Shape, sent: &Shape) {
 ///
 /// # Safety
 ///
-/// `This` is `C` and `of` gives the class, or `This` is `ClassData` and `of` gives the metaclass.
+/// `This` is `C` or `ClassData`.
 pub unsafe trait Side<C> {
     type This: This;
-
-    fn of(class: &'static ClassData) -> &'static ClassData;
 }
 
-// SAFETY: `This` is `C`, and `of` gives the class.
+// SAFETY: `This` is `C`.
 unsafe impl<C: ClassType> Side<C> for Instance {
     type This = C;
-
-    #[inline(always)]
-    fn of(class: &'static ClassData) -> &'static ClassData {
-        class
-    }
 }
 
-// SAFETY: `This` is `ClassData`, and `of` gives the metaclass.
+// SAFETY: `This` is `ClassData`.
 unsafe impl<C: ClassType> Side<C> for Meta {
     type This = ClassData;
+}
 
-    #[inline(always)]
-    fn of(class: &'static ClassData) -> &'static ClassData {
-        class.metaclass()
-    }
+/// `class` if its methods take a `T`, and its metaclass if `T` is a class object.
+#[inline(always)]
+fn side<T: This>(class: &'static ClassData) -> &'static ClassData {
+    if const { T::CLASS.is_some() } { class } else { class.metaclass() }
 }
 
 /// What `super` stands for in `msg_send![super, ..]`. The superclass is read at each call, because
@@ -247,7 +241,7 @@ unsafe impl<C: ClassType> Side<C> for Meta {
 pub fn super_of<C: ClassType, S: Side<C>>(this: &S::This) -> Destination<'_> {
     let object = this.object();
     let start = match C::descriptor().class().data().superclass() {
-        Some(superclass) if object.is_placed() => Start::Super(S::of(superclass)),
+        Some(superclass) if object.is_placed() => Start::Super(side::<S::This>(superclass)),
         // The lookup refuses the blank class. The macros refuse `super` in a root class.
         _ => Start::Super(&BLANK),
     };
@@ -322,11 +316,11 @@ impl<A: Args, R: 'static> TypedSite<A, R> {
         this: &S::This,
         values: A::Values<'_>,
     ) -> R {
-        let superclass = C::descriptor().realized().and_then(ClassData::superclass);
+        let superclass = C::descriptor().published.get().and_then(ClassData::superclass);
         if let Some(body) = I::BODY
             && is_shape_of::<A, R>(body.shape)
             && body.takes::<S::This, I::Owner>()
-            && superclass.is_some_and(|class| S::of(class).guard.is_clear(body.bit))
+            && superclass.is_some_and(|class| side::<S::This>(class).guard.is_clear(body.bit))
         {
             // SAFETY: the code has these types, and by `Inherited` it takes `this`.
             return unsafe { A::call(body.code, ptr::from_ref(this).cast(), values, UNREAD) };

@@ -32,7 +32,7 @@ pub trait Derived {}
 impl Member {
     /// Whether this is `()`, `PhantomData` or the like, which a C declaration would leave out.
     fn is_marker(&self) -> bool {
-        self.size() == 0 && matches!(self.shape(), Shape::Known(Encoding::Void))
+        self.layout.size() == 0 && matches!((self.shape)(), Shape::Known(Encoding::Void))
     }
 }
 
@@ -49,8 +49,8 @@ impl Shape {
 
     /// Describes a `repr(transparent)` struct, which is its one field that takes up space.
     pub(crate) fn transparent(members: &[Member]) -> Self {
-        match without_markers(members).max_by_key(|member| member.size()) {
-            Some(member) => member.shape(),
+        match without_markers(members).max_by_key(|member| member.layout.size()) {
+            Some(member) => (member.shape)(),
             None => Self::Known(Encoding::Void),
         }
     }
@@ -97,14 +97,14 @@ impl Shape {
     /// `followed` names the pointees on the way here.
     fn build(self, detail: Detail, followed: &[&'static str]) -> Encoding {
         let part = |member: Member, detail| {
-            let encoding = member.shape().build(detail, followed);
+            let encoding = (member.shape)().build(detail, followed);
             encoding.abbreviate(detail)
         };
         let record = |name: &str, members: Vec<Member>| {
             // A record's own name ends any cycle through it, so each field starts afresh.
             let fields = members.into_iter().map(|member| Field {
                 name: None,
-                encoding: member.shape().build(detail, &[]).abbreviate(detail),
+                encoding: (member.shape)().build(detail, &[]).abbreviate(detail),
             });
             Record {
                 name: name.to_owned(),
@@ -124,11 +124,11 @@ impl Shape {
 
 fn pointer(pointee: Member, constant: bool, detail: Detail, followed: &[&'static str]) -> Encoding {
     // A transparent struct can point to itself with no name to stop at. C would use `void *`.
-    if followed.contains(&pointee.type_name()) {
+    if followed.contains(&(pointee.type_name)()) {
         return Encoding::pointer_to(Encoding::Void, constant);
     }
-    let followed = [followed, &[pointee.type_name()]].concat();
-    pointee.shape().behind_pointer(constant, |shape| shape.build(detail, &followed))
+    let followed = [followed, &[(pointee.type_name)()]].concat();
+    (pointee.shape)().behind_pointer(constant, |shape| shape.build(detail, &followed))
 }
 
 fn without_markers(members: &[Member]) -> impl Iterator<Item = Member> {
