@@ -7,6 +7,7 @@
 
 mod hooks;
 mod memory;
+mod objects;
 mod scale;
 mod stack;
 

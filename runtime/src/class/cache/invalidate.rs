@@ -91,7 +91,6 @@ impl State {
     pub fn flush(&mut self, changed: &'static ClassData, change: Change) {
         self.version += 1;
         self.for_subtree(changed, |state, class| {
-            class.kinds.clear_all();
             state.clear_caches(class, change);
             state.compute_bits(class);
         });

@@ -91,7 +91,7 @@ impl Interceptor {
 impl Owner {
     /// `object` is placed.
     pub fn new(object: &Object) -> Self {
-        let is_unsendable = object.isa().descriptor.unsendable;
+        let is_unsendable = object.isa().descriptor().is_unsendable();
         Self {
             object: Id::downgrade_quietly(&object.retain()),
             hooks: Arc::downgrade(object.make_own_hooks()),
@@ -147,14 +147,7 @@ impl State {
     }
 
     fn add_hidden_class(&mut self, base: &'static ClassData, marks: Marks) -> &'static ClassData {
-        let hidden = ClassData {
-            lineage: base.lineage,
-            is_meta: base.is_meta,
-            is_hidden: true,
-            in_second_tree: base.in_second_tree,
-            ..ClassData::blank()
-        };
-        let hidden = self.add_class(hidden, Some(base));
+        let hidden = self.add_class(|index| ClassData::hidden(base, index));
         let class = Class::new(hidden);
         for mark in &marks {
             self.hooks_at(&match *mark {

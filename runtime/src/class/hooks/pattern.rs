@@ -8,8 +8,7 @@ use std::sync::LazyLock;
 
 use super::glob;
 use crate::class::state::State;
-use crate::raw::ClassData;
-use crate::root::OBJECT;
+use crate::raw::{ClassData, OBJECT};
 use crate::{Class, Protocol, Sel};
 
 /// The default takes in every class and selector.
@@ -46,7 +45,7 @@ impl State {
     pub fn join_point(&self, class: &'static ClassData, selector: Sel) -> JoinPoint {
         let declarations = self.entries(class, selector).flat_map(|(_, entry)| &entry.declarations);
         let adopted = class.plain().ancestry().flat_map(|class| &self[class].protocols);
-        let required = adopted.filter_map(|protocol| protocol.method(selector, class.is_meta));
+        let required = adopted.filter_map(|protocol| protocol.method(selector, class.is_meta()));
         let fn_names = (declarations.map(|declaration| declaration.method.name()))
             .chain(required.map(|method| method.name()));
         let root_fn = root_methods().find_map(|(own, name)| (own == selector).then_some(name));
@@ -68,16 +67,12 @@ fn first_word(selector: Sel) -> &'static str {
 }
 
 impl Pattern {
-    pub(super) fn takes_class(
-        &self,
-        class: &'static ClassData,
-        conforms: impl Fn(Protocol) -> bool,
-    ) -> bool {
-        self.is_meta.is_none_or(|is_meta| is_meta == class.is_meta)
+    pub(super) fn takes_class(&self, class: &'static ClassData) -> bool {
+        self.is_meta.is_none_or(|is_meta| is_meta == class.is_meta())
             && match self.classes {
                 Classes::All => true,
-                Classes::Tree(root) => class.plain().ancestry().any(|class| class.is(root.data())),
-                Classes::Conforming(protocol) => conforms(protocol),
+                Classes::Tree(root) => class.plain().is_kind_of(root.data()),
+                Classes::Conforming(protocol) => class.conforms_to(protocol),
             }
     }
 

@@ -125,9 +125,7 @@ impl State {
             self[owner].patterns.iter().map(move |(pattern, hooks)| (pattern, hooks, Some(owner)))
         });
         let general = self.patterns.iter().map(|(pattern, hooks)| (pattern, hooks, None));
-        general.chain(limited).filter(move |(pattern, ..)| {
-            pattern.takes_class(class, |protocol| self.conforms(class, protocol))
-        })
+        general.chain(limited).filter(move |(pattern, ..)| pattern.takes_class(class))
     }
 
     /// Whether any pointcut may apply to this message to an instance of `class`.

@@ -98,13 +98,9 @@ impl Pointcut {
     /// Whether the set has the message `selector` to an instance of `class`.
     pub fn matches(&self, class: Class, selector: Sel) -> bool {
         let point = LazyCell::new(|| state::lock().join_point(class.data(), selector));
-        self.has_class(class)
+        self.pattern.takes_class(class.data())
             && self.pattern.has_selector(selector, || &point.fn_names)
             && self.passes(class, selector)
-    }
-
-    fn has_class(&self, class: Class) -> bool {
-        self.pattern.takes_class(class.data(), |protocol| class.conforms_to(protocol))
     }
 
     fn passes(&self, class: Class, selector: Sel) -> bool {
@@ -144,7 +140,7 @@ impl Interceptor {
         let limit = self.about.class.filter(|_| !self.about.is_on_one_object);
         self.about.pointcut.as_ref().is_some_and(|pointcut| {
             pointcut.pattern.takes_selector(point)
-                && pointcut.has_class(point.class)
+                && pointcut.pattern.takes_class(point.class.data())
                 && limit.is_none_or(|limit| point.class.is_subclass_of(limit))
                 && self.passes_predicates(point.class, point.selector)
         })

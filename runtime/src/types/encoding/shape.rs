@@ -4,11 +4,8 @@
 //! its field, which would need the struct's own. A [`Shape`] names its parts without visiting
 //! them, so the walk can stop where clang does. `#[derive(Encode)]` expands to these calls.
 
-use std::alloc::Layout;
-use std::any::type_name;
-
 use super::nesting::Detail;
-use super::{Encode, Encoding, Field, Record};
+use super::{Encode, Encoding, Field, Member, Record};
 
 /// One level of a type's structure.
 #[derive(Debug)]
@@ -32,34 +29,7 @@ pub enum Shape {
 /// Marks the types that derive [`Encode`], so that an impl can cover them and no others.
 pub trait Derived {}
 
-/// A part of a type, not yet visited.
-#[derive(Clone, Copy, Debug)]
-pub struct Member {
-    type_name: fn() -> &'static str,
-    pub(super) layout: Layout,
-    /// In the struct that it is a field of, if any.
-    pub(super) offset: usize,
-    pub(super) is_plain: bool,
-    shape: fn() -> Shape,
-}
-
 impl Member {
-    /// Stands for a part of type `T`.
-    pub const fn of<T: Encode>() -> Self {
-        Self {
-            type_name: type_name::<T>,
-            layout: Layout::new::<T>(),
-            offset: 0,
-            is_plain: T::__PROOF.is_plain,
-            shape: Shape::of::<T>,
-        }
-    }
-
-    /// Stands for the field of `S` that the fn points to.
-    pub const fn field<S, T: Encode>(_: fn(&S) -> *const T, offset: usize) -> Self {
-        Self { offset, ..Self::of::<T>() }
-    }
-
     /// Whether this is `()`, `PhantomData` or the like, which a C declaration would leave out.
     fn is_marker(&self) -> bool {
         self.layout.size() == 0 && matches!((self.shape)(), Shape::Known(Encoding::Void))
@@ -68,7 +38,7 @@ impl Member {
 
 impl Shape {
     /// Describes a `repr(C)` struct.
-    pub(super) fn structure(name: &'static str, members: &[Member]) -> Self {
+    pub(crate) fn structure(name: &'static str, members: &[Member]) -> Self {
         Self::Struct(name, without_markers(members).collect())
     }
 
@@ -78,7 +48,7 @@ impl Shape {
     }
 
     /// Describes a `repr(transparent)` struct, which is its one field that takes up space.
-    pub(super) fn transparent(members: &[Member]) -> Self {
+    pub(crate) fn transparent(members: &[Member]) -> Self {
         match without_markers(members).max_by_key(|member| member.layout.size()) {
             Some(member) => (member.shape)(),
             None => Self::Known(Encoding::Void),
