@@ -15,7 +15,7 @@ pub use objrt_macros::{
     generated, imp, method, msg_send, property, rename, sel, try_msg_send, without_allows,
 };
 
-pub use crate::class::cache::guard_bits::GuardBit;
+pub use crate::class::cache::guard_bits::{GuardBit, hashed_guard_bit};
 pub use crate::class::linked::{
     LinkedClass, LinkedExtension, LinkedLoad, LinkedProtocol, collector,
 };

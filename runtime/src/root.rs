@@ -33,6 +33,7 @@ unsafe impl ClassType for Object {
     type Super = Top;
 
     const DEPTH: usize = 0;
+    const GUARD_BITS: u32 = Supplied::<Self>::METHOD_COUNT;
     const ROOT: Root = Root::Fieldless;
     const UNSENDABLE: bool = false;
 

@@ -14,6 +14,7 @@ use crate::method::stand_in::StandIn;
 use crate::method::table::Table;
 use crate::syntax::attrs::Attrs;
 use crate::syntax::compiler::{checked, dyn_of};
+use crate::syntax::selector::hash;
 use crate::syntax::text;
 use crate::syntax::tokens::{Push, generated, generated_at};
 
@@ -52,8 +53,8 @@ impl Block {
     pub fn expand(&self) -> TokenStream {
         let (runtime, class_name) = (&self.runtime, text::of_type(&self.class));
         let mut parts = Parts { table: Table::new(&self.class, self.via()), ..Parts::default() };
-        for method in &self.methods {
-            self.expand_method(method, &class_name, &mut parts);
+        for index in 0..self.methods.len() {
+            self.expand_method(index, &class_name, &mut parts);
         }
         for special in &self.specials {
             self.expand_special(special, &mut parts);
@@ -115,6 +116,27 @@ impl Block {
         matches!(self.kind, Kind::Category { .. })
     }
 
+    /// The number of methods, with any that `cfg` leaves out.
+    pub fn method_count(&self) -> Literal {
+        Literal::usize_unsuffixed(self.methods.len())
+    }
+
+    /// The guard bit of the first method. A class's bits follow its superclass's: those of its
+    /// accessors, and then those of its plain block.
+    fn first_bit(&self) -> TokenStream {
+        let (class, count) = (quote!(<__Class as __rt::ClassType>), self.method_count());
+        match self.kind {
+            Kind::Properties => quote!(<#class::Base as __rt::ClassType>::GUARD_BITS),
+            // A class that was refused has no bits.
+            Kind::Plain => quote!(#class::GUARD_BITS.saturating_sub(#count)),
+            Kind::Extension | Kind::Category { .. } => {
+                let first = self.methods.first().map_or("", |method| &method.selector);
+                let hash = Literal::u64_unsuffixed(hash(&[&text::of_type(&self.class), first]));
+                quote!(__rt::hashed_guard_bit(#hash, #count))
+            }
+        }
+    }
+
     /// What each method would otherwise spell out, and the compiler check, for itself.
     fn shorthands(&self) -> TokenStream {
         let (class, checked_class, via) =
@@ -125,11 +147,13 @@ impl Block {
             true => quote!(__Class),
             false => quote!(<__Class as __rt::ClassType>::Super),
         };
+        let first_bit = self.first_bit();
         quote! {
             pub enum __Block {}
             type __Class = #checked_class;
             #(type __Protocol = #protocol;)*
             type __Searcher = __rt::ForBlock<#class, #via>;
+            const __FIRST_BIT: __rt::GuardBit = #first_bit;
 
             #[inline(always)]
             fn __search<const __NAME: __rt::U64>() -> __rt::Search<#start, __NAME> {
@@ -187,8 +211,7 @@ impl Block {
         let (instance, meta) = (describer(false), describer(true));
         let table =
             table.expand(quote!(let (#instance, #meta) = __rt::Describer::<__Class>::BOTH;));
-        let (class, via) = (&self.class, self.via());
-        let count = Literal::usize_unsuffixed(self.methods.len());
+        let (class, via, count) = (&self.class, self.via(), self.method_count());
         quote! {
             #table
             static __SITES: __rt::Sites<#class, #via, #count> = __rt::Sites::new(&[#selectors]);

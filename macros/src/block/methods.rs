@@ -13,7 +13,7 @@ use super::{Block, Kind};
 use crate::method::Method;
 use crate::syntax::attrs::Attrs;
 use crate::syntax::compiler::{assert, checked, find, verdict};
-use crate::syntax::selector::{Namespace, guard_bit, interned};
+use crate::syntax::selector::{Namespace, interned};
 use crate::syntax::tokens::{Push, generated, local};
 use crate::syntax::types::with_c_thunk;
 
@@ -24,7 +24,7 @@ struct Entry<'a> {
     hash: Literal,
     /// A literal, or a constant where a protocol gives the selector.
     selector: TokenTree,
-    bit: Literal,
+    bit: TokenStream,
     /// The arguments' modes and the result.
     types: TokenStream,
     body: Option<Ident>,
@@ -36,13 +36,14 @@ pub fn describer(is_class_side: bool) -> Ident {
 }
 
 impl Block {
-    pub(super) fn expand_method(&self, method: &Method, class_name: &str, parts: &mut Parts) {
+    pub(super) fn expand_method(&self, index: usize, class_name: &str, parts: &mut Parts) {
+        let (method, index) = (&self.methods[index], Literal::usize_unsuffixed(index));
         let (cfg, namespace) = (&method.attrs.cfg, self.namespace(method));
         let entry = Entry {
             method,
             hash: method.hash(namespace),
             selector: self.selector(method, parts),
-            bit: guard_bit(class_name, &method.selector),
+            bit: quote!(__FIRST_BIT + #index),
             types: method.message_types(),
             body: method.body.as_ref().map(|_| method.body_name()),
         };

@@ -13,12 +13,13 @@ use crate::syntax::tokens::{Push, generated};
 impl Block {
     /// Returns the items, if any, that must be in the user's scope.
     pub(super) fn register(&self, parts: &mut Parts) -> Option<TokenStream> {
-        let (class, descriptor) = (&self.class, self.descriptor());
+        let (class, descriptor, count) = (&self.class, self.descriptor(), self.method_count());
         match self.kind {
             // If another block is plain too, the error should be at this one's header.
             Kind::Plain => parts.items.push(quote_spanned! {self.span()=>
                 impl __rt::OnePlainImplThenMarkTheRestAsExtension for #class {
                     const BLOCK: &'static __rt::Block = &#descriptor;
+                    const METHOD_COUNT: __rt::GuardBit = #count;
                 }
             }),
             Kind::Properties => parts.hidden.push(quote! {

@@ -20,7 +20,8 @@ impl Class {
             quote!(#attrs #vis #ident: #ty)
         });
         let accessors = self.accessors(errors);
-        let class = self.implement(accessors.is_some());
+        let class = self.implement(accessors.as_ref());
+        let accessors = accessors.as_ref().map(Block::expand);
         // An error about this field points at the struct's name.
         let base_field = format_ident!("base", span = generated_at(ident.span()));
         let (scope, attrs) = (attrs.for_mentions(), attrs.plain());
@@ -61,7 +62,7 @@ impl Class {
         parse_quote!(#ident)
     }
 
-    fn accessors(&self, errors: &mut Errors) -> Option<TokenStream> {
+    fn accessors(&self, errors: &mut Errors) -> Option<Block> {
         let accessors = |field: &Field| {
             Some(field.property.as_ref()?.accessors(field, &self.vis, &self.runtime))
         };
@@ -74,7 +75,7 @@ impl Class {
         let header = parse_quote!(#scope impl #ident {});
         let mut block = Block { runtime, kind: Kind::Properties, ..Block::new(header) };
         block.read_items(methods.into_iter().collect(), errors);
-        Some(block.expand())
+        Some(block)
     }
 
     fn spec(&self, has_properties: bool) -> TokenStream {
@@ -115,7 +116,7 @@ impl Class {
     }
 
     /// The call of the runtime's macro, which holds the `unsafe impl`s and all that they rest on.
-    fn implement(&self, has_properties: bool) -> TokenStream {
+    fn implement(&self, accessors: Option<&Block>) -> TokenStream {
         let Self { ident, is_unsendable, .. } = self;
         let root = match (self.is_root, self.fields.is_empty()) {
             (false, _) => quote!(No),
@@ -124,11 +125,13 @@ impl Class {
         };
         let is_class =
             self.superclass.as_ref().map_or(quote!(0), |own| assert(own, "IsSuperclass"));
-        let (base, spec) = (self.base(), self.spec(has_properties));
+        let (base, spec) = (self.base(), self.spec(accessors.is_some()));
+        let accessor_count = accessors.map(Block::method_count).into_iter();
         let is_thread_safe = self.thread_safety();
         quote! {
             __rt::class! {
                 #ident, #base, root: #root, unsendable: #is_unsendable,
+                methods: #(#accessor_count +)* __rt::Supplied::<#ident>::METHOD_COUNT,
                 { #is_class }, { #is_thread_safe 0 }, #spec
             }
         }

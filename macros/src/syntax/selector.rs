@@ -43,7 +43,7 @@ pub fn interned(name: impl ToTokens) -> TokenStream {
 }
 
 /// FNV-1a. Crates must agree on it, so it cannot be the standard library's unstable hash.
-fn hash(parts: &[&str]) -> u64 {
+pub fn hash(parts: &[&str]) -> u64 {
     let bytes = parts.iter().flat_map(|part| part.bytes().chain([0]));
     bytes.fold(0xcbf2_9ce4_8422_2325, |hash, byte| {
         (hash ^ u64::from(byte)).wrapping_mul(0x0100_0000_01b3)
@@ -70,8 +70,4 @@ impl Namespace {
         };
         Literal::u64_unsuffixed(hash(&[prefix, name]))
     }
-}
-
-pub fn guard_bit(class: &str, selector: &str) -> Literal {
-    Literal::u16_unsuffixed((hash(&[class, selector]) >> 32) as u16)
 }

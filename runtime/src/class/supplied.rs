@@ -8,10 +8,12 @@
 
 use std::marker::PhantomData;
 
+use super::cache::guard_bits::GuardBit;
 use crate::raw::{Block, MethodDescriptor};
 
 pub trait OnePlainImplThenMarkTheRestAsExtension {
     const BLOCK: &'static Block;
+    const METHOD_COUNT: GuardBit;
 }
 
 pub trait OneDeallocFnPerClass {
@@ -32,6 +34,7 @@ pub struct Supplied<T>(PhantomData<T>);
 
 impl<T: OnePlainImplThenMarkTheRestAsExtension> Supplied<T> {
     pub const BLOCK: Option<&'static Block> = Some(T::BLOCK);
+    pub const METHOD_COUNT: GuardBit = T::METHOD_COUNT;
 }
 
 impl<T: OneDeallocFnPerClass> Supplied<T> {
@@ -44,6 +47,7 @@ impl<T: OneConstructorPerClass> Supplied<T> {
 
 pub trait Unsupplied<T> {
     const BLOCK: Option<&'static Block> = None;
+    const METHOD_COUNT: GuardBit = 0;
     const DEALLOC: Option<fn(&T)> = None;
     const CONSTRUCTOR: Option<&'static MethodDescriptor> = None;
 }

@@ -29,6 +29,10 @@ pub unsafe trait ClassType: Receiver + Sized + 'static {
     #[doc(hidden)]
     const DEPTH: usize = Self::Base::DEPTH + 1;
 
+    /// The number of guard bits that the class and its ancestors have given their methods.
+    #[doc(hidden)]
+    const GUARD_BITS: u32 = 0;
+
     #[doc(hidden)]
     const ROOT: Root = Root::No;
 

@@ -9,6 +9,8 @@
 
 /// Makes `$class` a class, or fails to compile.
 ///
+/// `$methods` is the number of guard bits that its accessors and plain `impl` block take.
+///
 /// The two blocks are constants for `Checked`. They hold the attribute's own checks, whose errors
 /// are better worded and placed, and silence those here.
 #[doc(hidden)]
@@ -16,7 +18,7 @@
 macro_rules! __class {
     (
         $class:ident, $base:ty, root: $root:ident, unsendable: $unsendable:tt,
-        $is_class:block, $is_thread_safe:block, $spec:expr
+        methods: $methods:expr, $is_class:block, $is_thread_safe:block, $spec:expr
     ) => {
         // Named out here, where `__A` cannot capture a name of the user's.
         type __Extends = $base;
@@ -47,6 +49,9 @@ macro_rules! __class {
         // SAFETY: by the checks in those two.
         unsafe impl $crate::ClassType for $class {
             type Base = __Base;
+
+            const GUARD_BITS: $crate::__private::GuardBit =
+                <__Base as $crate::ClassType>::GUARD_BITS + $methods;
 
             $crate::__class!(@place $root);
             $crate::__class!(@unsendable $unsendable);

@@ -38,7 +38,7 @@ struct Shifted {
 }
 
 const _: () = {
-    class!(Shifted, Object, root: No, unsendable: true, { 0 }, { 0 }, spec()); //~
+    class!(Shifted, Object, root: No, unsendable: true, methods: 0, { 0 }, { 0 }, spec()); //~
 };
 
 struct Boxed {
@@ -46,7 +46,7 @@ struct Boxed {
 }
 
 const _: () = {
-    class!(Boxed, Object, root: No, unsendable: true, { 0 }, { 0 }, spec()); //~
+    class!(Boxed, Object, root: No, unsendable: true, methods: 0, { 0 }, { 0 }, spec()); //~
 };
 
 #[repr(C)]
@@ -56,7 +56,7 @@ struct Uninhabited {
 }
 
 const _: () = {
-    class!(Uninhabited, Object, root: Fieldless, unsendable: true, { 0 }, { 0 }, spec()); //~
+    class!(Uninhabited, Object, root: Fieldless, unsendable: true, methods: 0, { 0 }, { 0 }, spec()); //~
 };
 
 struct Refused;

@@ -1,10 +1,14 @@
 //! The first tier of a send: one bit that says "this method is still as it was declared".
 //!
+//! The macros number a class's accessors and plain `impl` block after its superclass's, so those
+//! methods share no bit until the numbers wrap around. No macro can count a class's other blocks,
+//! so each of those takes a run of bits that a hash places in the upper half.
+//!
 //! # Protocol
 //!
-//! Each declared method has a bit, chosen by a hash of its class and selector. A **typed call**
-//! loads that bit from the receiver's class, with acquire. If it is clear, the call runs the
-//! declared body directly. A set bit only means "ask the cache", so methods can share one.
+//! A **typed call** loads its method's bit from the receiver's class, with acquire. If the bit is
+//! clear, the call runs the declared body directly. A set bit only means "ask the cache", so
+//! methods can share one.
 //!
 //! A **writer** holds the class state's lock and stores whole words, with release. It sets a bit
 //! before the mutation that needs it returns, so any later call sees it. It clears one only when
@@ -17,8 +21,14 @@ use crate::sync::atomic::{AtomicU64, Ordering};
 
 const WORDS: usize = 8;
 
-/// A declared method's hash, of which the low bits choose its guard bit.
-pub type GuardBit = u16;
+/// A declared method's number, of which the low bits choose its guard bit.
+pub type GuardBit = u32;
+
+/// The first guard bit of an extension, category or protocol `impl` that has `count` methods.
+pub const fn hashed_guard_bit(hash: u64, count: GuardBit) -> GuardBit {
+    const HALF: GuardBit = WORDS as GuardBit * 32;
+    HALF + (hash >> 32) as GuardBit % (HALF.saturating_sub(count) + 1)
+}
 
 #[inline(always)]
 const fn locate(bit: GuardBit) -> (usize, u64) {
