@@ -10,8 +10,8 @@ pub(crate) mod proxy;
 
 use std::sync::{Mutex, MutexGuard, PoisonError};
 
-/// Where the kit's hooks sit in a chain. Users' hooks come between the first and the rest, so an
-/// observer sees the value that they let through, and a mock stands in for the method alone.
+/// Where the kit's hooks sit in a chain. Users' hooks run inside the panic guard and outside the
+/// rest, so an observer sees the value that they let through, and a mock replaces only the method.
 mod priority {
     pub const PANIC_GUARD: i32 = i32::MAX;
     pub const OBSERVERS: i32 = i32::MIN + 3;

@@ -66,6 +66,27 @@ fn a_protocol_mock_conforms_and_has_the_optional_methods_that_are_stubbed() {
 }
 
 #[test]
+fn a_mock_responds_to_each_optional_method_that_is_stubbed_through_one_hook() {
+    #[objc_protocol]
+    trait Tap {
+        #[optional]
+        fn open(&self) {}
+        #[optional]
+        fn shut(&self) {}
+        #[optional]
+        fn drip(&self) {}
+    }
+
+    let tap = Mock::<dyn Tap>::new();
+    tap.stub(method!(<dyn Tap>::open));
+    let hooks = hooks_on(tap.class());
+    tap.stub(method!(<dyn Tap>::shut));
+    assert_eq!(hooks_on(tap.class()), hooks + 1);
+    let selectors = [sel!(open), sel!(shut), sel!(drip)];
+    assert_eq!(selectors.map(|selector| tap.responds_to(selector)), [true, true, false]);
+}
+
+#[test]
 fn matchers_choose_among_expectations() {
     let (store, put) = (store(), method!(<dyn Store>::put));
     store.stub(put).returns(false);

@@ -14,6 +14,7 @@ use self::repeats::Repeats;
 use self::report::CrashReport;
 use super::priority;
 use crate::modes::{Args, Subject};
+use crate::sync::Defer;
 use crate::{
     HasClass, Hook, Invocation, MethodRef, Pointcut, Referent, Scope, SendError, StandIn, Token,
     on_failed_send,
@@ -201,7 +202,7 @@ impl CrashGuard {
         if !self.is_in_scope() {
             return invocation.proceed();
         }
-        // Afterwards, those that are passed by value are gone.
+        // The method consumes the arguments that are passed by value, so they are shown first.
         let arg_values = self.arg_values(invocation);
         panics::proceed(self, invocation)
             .unwrap_or_else(|caught| self.answer_panic(invocation, caught, arg_values))
@@ -270,7 +271,8 @@ impl CrashGuard {
     }
 }
 
-/// Any other error is somebody's decision, such as a hook's refusal, and must not become a success.
+/// Whether `error` is a failure of dispatch. Any other is somebody's decision, such as a hook's
+/// refusal, and must not become a success.
 fn is_guarded(error: &SendError) -> bool {
     matches!(
         error,
@@ -290,16 +292,8 @@ fn unless_reporting<R>(report: impl FnOnce() -> R) -> Option<R> {
         static IS_REPORTING: Cell<bool> = const { Cell::new(false) };
     }
 
-    struct Finish;
-
-    impl Drop for Finish {
-        fn drop(&mut self) {
-            IS_REPORTING.set(false);
-        }
-    }
-
     (!IS_REPORTING.replace(true)).then(|| {
-        let _finish = Finish;
+        let _finish = Defer(|| IS_REPORTING.set(false));
         report()
     })
 }

@@ -40,7 +40,7 @@ thread_local! {
     static LATEST: Cell<Option<Origin>> = const { Cell::new(None) };
 }
 
-/// Goes on with a send that `guard` covers.
+/// Proceeds with a send that `guard` covers, and catches any panic.
 pub(super) fn proceed(
     guard: &CrashGuard,
     invocation: &mut Invocation,
@@ -49,7 +49,7 @@ pub(super) fn proceed(
     let this = Covered { guard: ptr::from_ref(guard).addr(), message };
     let run = || panic::catch_unwind(AssertUnwindSafe(|| invocation.proceed()));
     COVERED.enter(this, run).map_err(|payload| {
-        // Another guard around this very send is no caller.
+        // A second guard around this same send does not count as a covered caller.
         let is_caller = |other: &Covered| other.message != message || other.guard == this.guard;
         Caught { payload, has_covered_caller: is_any_covered(is_caller) }
     })
@@ -64,7 +64,7 @@ impl Caught {
         text(&*self.payload)
     }
 
-    /// Unknown if the panic was resumed from another thread, or the program has replaced the hook.
+    /// Where the panic began, unless it came from another thread or the panic hook was replaced.
     pub fn take_origin(&self) -> Option<Origin> {
         LATEST.try_with(Cell::take).ok()?.filter(|origin| origin.text == self.text())
     }
@@ -82,7 +82,7 @@ pub(super) fn note_origins() {
     if thread::panicking() || IS_SET.swap(true, Ordering::Relaxed) {
         return;
     }
-    // It drops when the program replaces the hook, and the next guard then sets it again.
+    // This drops if the program replaces the panic hook, so that the next guard sets ours again.
     let on_replacement = Defer(|| IS_SET.store(false, Ordering::Relaxed));
     let earlier = panic::take_hook();
     panic::set_hook(Box::new(move |info| {

@@ -11,12 +11,12 @@ use foldhash::HashMap;
 use crate::kit::lock;
 use crate::{Class, Sel};
 
-/// When this many other sends have failed, the rarer half are forgotten.
+/// When [`Repeats::others`] has this many sends, the rarer half are forgotten.
 const CAPACITY: usize = 1024;
 
 #[derive(Default)]
 pub(super) struct Repeats {
-    /// By line, the first send to fail, which is counted without a lock and never forgotten.
+    /// The first send to fail at each line number modulo 32. These are counted without a lock.
     first: [OnceLock<(FailedSend, AtomicU64)>; 32],
     others: Mutex<HashMap<FailedSend, u64>>,
 }

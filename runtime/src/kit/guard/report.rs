@@ -31,7 +31,7 @@ pub struct CrashReport {
 }
 
 impl CrashReport {
-    /// The guard adds the rest in place, because a report is large to move.
+    /// The guard then fills in the `pub(super)` fields in place, because a report is large to move.
     #[inline(always)]
     pub(super) fn new(
         invocation: &Invocation,

@@ -1,10 +1,10 @@
 //! What one expectation matches, and how it answers.
 
 use std::fmt;
-use std::marker::PhantomData;
 use std::panic::Location;
 use std::sync::{Arc, Mutex};
 
+use super::ledger::Ledger;
 use super::matchers::Matchers;
 use super::quota::{Quota, Sequence, Times};
 use crate::kit::lock;
@@ -14,6 +14,7 @@ use crate::{MethodFuture, Sel};
 type Predicate<A> = dyn Fn(&<A as Args>::Values<'_>) -> bool + Send + Sync;
 type Answer<A, R> = dyn Fn(<A as Args>::Values<'_>) -> R + Send + Sync;
 
+/// What an [`Expectation`] has been told, which stays in the mock's ledger.
 pub(super) struct Expected<A: Args, R> {
     pub quota: Arc<Quota>,
     predicates: Mutex<Vec<Arc<Predicate<A>>>>,
@@ -21,11 +22,6 @@ pub(super) struct Expected<A: Args, R> {
 }
 
 impl<A: Args, R> Expected<A, R> {
-    pub fn new(selector: Sel, location: &'static Location<'static>) -> Self {
-        let quota = Arc::new(Quota::new(selector, location));
-        Self { quota, predicates: Mutex::default(), answer: Mutex::default() }
-    }
-
     pub fn matches(&self, args: &A::Values<'_>) -> bool {
         let predicates = lock(&self.predicates).clone();
         predicates.iter().all(|predicate| predicate(args))
@@ -42,12 +38,19 @@ impl<A: Args, R> Expected<A, R> {
 /// method.
 pub struct Expectation<'mock, A: Args, R> {
     expected: Arc<Expected<A, R>>,
-    mock: PhantomData<&'mock ()>,
+    ledger: &'mock Ledger,
+    /// Where `expected` is in the ledger.
+    index: usize,
 }
 
-impl<A: Args, R: 'static> Expectation<'_, A, R> {
-    pub(super) fn new(expected: Arc<Expected<A, R>>) -> Self {
-        Self { expected, mock: PhantomData }
+impl<'mock, A: Args, R: 'static> Expectation<'mock, A, R> {
+    /// Enters a new expectation in `ledger`.
+    #[track_caller]
+    pub(super) fn new(ledger: &'mock Ledger, selector: Sel) -> Self {
+        let quota = Arc::new(Quota::new(selector, Location::caller()));
+        let (predicates, answer) = Default::default();
+        let expected = Arc::new(Expected { quota, predicates, answer });
+        Self { index: ledger.add(expected.quota.clone(), expected.clone()), expected, ledger }
     }
 
     /// Matches only calls whose arguments equal this tuple's values.
@@ -79,7 +82,7 @@ impl<A: Args, R: 'static> Expectation<'_, A, R> {
     /// If the range is empty.
     #[track_caller]
     pub fn times(self, times: impl Into<Times>) -> Self {
-        self.expected.quota.set_times(times.into());
+        self.ledger.set_times(self.index, times.into());
         self
     }
 

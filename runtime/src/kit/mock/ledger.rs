@@ -1,13 +1,16 @@
 //! A mock's account of the calls that it expects, and of those that it has had.
 
 use std::any::Any;
-use std::collections::VecDeque;
+use std::collections::{BTreeSet, VecDeque};
 use std::error::Error;
+use std::ops::Bound;
 use std::sync::{Arc, Mutex};
 use std::{fmt, mem};
 
+use foldhash::{HashMap, HashSet};
+
 use super::expectation::Expected;
-use super::quota::Quota;
+use super::quota::{Demand, Quota, Times};
 use super::showing::show_arg;
 use crate::kit::lock;
 use crate::modes::Args;
@@ -18,38 +21,72 @@ const SHOWN_CALLS: usize = 32;
 
 pub(super) struct Ledger {
     pub name: &'static str,
-    state: Mutex<State>,
+    account: Mutex<Account>,
 }
 
 #[derive(Default)]
-struct State {
+struct Account {
     is_lenient: bool,
     has_ended: bool,
     /// Each quota, with the `Expected` that it is part of.
     expectations: Vec<(Arc<Quota>, Arc<dyn Any + Send + Sync>)>,
+    /// By selector, the expectations in the order in which a call is offered to them.
+    queues: HashMap<Sel, BTreeSet<Turn>>,
+    /// The expected selectors that the object's class has no method for.
+    lacking: HashSet<Sel>,
     calls: VecDeque<String>,
     forgotten_calls: usize,
-    /// Kept for the end, because the sender may swallow the failure or be on another thread.
+    /// Reported again when the mock ends: the sender may swallow it, or be on another thread.
     first_refusal: Option<String>,
+}
+
+/// An expectation's place in its queue: by demand, and then oldest first among those that need
+/// calls and newest first among the rest.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+struct Turn {
+    demand: Demand,
+    /// `index`, or its complement to put the newest first.
+    order: usize,
+    /// Where the expectation is in [`Account::expectations`].
+    index: usize,
 }
 
 impl Ledger {
     pub fn new(name: &'static str) -> Self {
-        Self { name, state: Mutex::default() }
+        Self { name, account: Mutex::default() }
     }
 
     pub fn set_strict(&self, is_strict: bool) {
-        lock(&self.state).is_lenient = !is_strict;
+        lock(&self.account).is_lenient = !is_strict;
     }
 
-    pub fn add(&self, quota: Arc<Quota>, expected: Arc<dyn Any + Send + Sync>) {
-        lock(&self.state).expectations.push((quota, expected));
+    /// Returns the index of the new expectation.
+    pub fn add(&self, quota: Arc<Quota>, expected: Arc<dyn Any + Send + Sync>) -> usize {
+        let mut account = lock(&self.account);
+        let (index, selector) = (account.expectations.len(), quota.selector);
+        account.expectations.push((quota, expected));
+        let turn = account.turn(index);
+        account.queues.entry(selector).or_default().insert(turn);
+        index
     }
 
-    pub fn expectations<A: Args, R: 'static>(&self, selector: Sel) -> Vec<Arc<Expected<A, R>>> {
-        let state = lock(&self.state);
-        let own = state.expectations.iter().filter(|(quota, _)| quota.selector == selector);
-        own.filter_map(|(_, expected)| expected.clone().downcast().ok()).collect()
+    pub fn set_times(&self, index: usize, times: Times) {
+        lock(&self.account).requeue(index, |quota| quota.set_times(times));
+    }
+
+    /// Whether there is an expectation for `selector` with these types.
+    pub fn expects<A: Args, R: 'static>(&self, selector: Sel) -> bool {
+        lock(&self.account).next::<A, R>(selector, Bound::Unbounded).is_some()
+    }
+
+    /// Notes an expected selector that the class lacks, and returns whether it is the first.
+    pub fn add_lacking(&self, selector: Sel) -> bool {
+        let lacking = &mut lock(&self.account).lacking;
+        lacking.insert(selector) && lacking.len() == 1
+    }
+
+    pub fn is_lacking(&self, selector: Sel) -> bool {
+        lock(&self.account).lacking.contains(&selector)
     }
 
     /// Notes a call. A strict mock refuses it if it has ended, or expects nothing of that method.
@@ -59,44 +96,63 @@ impl Ledger {
         let args: Vec<_> = (0..invocation.arg_count()).map(show).collect();
         let call = format!("{selector}({}) at {}", args.join(", "), invocation.location());
 
-        let mut state = lock(&self.state);
-        if state.has_ended && !state.is_lenient {
+        let mut account = lock(&self.account);
+        if account.has_ended && !account.is_lenient {
             return Err(self.refuse_after_end(selector));
         }
-        if state.calls.len() == SHOWN_CALLS {
-            state.calls.pop_front();
-            state.forgotten_calls += 1;
+        if account.calls.len() == SHOWN_CALLS {
+            account.calls.pop_front();
+            account.forgotten_calls += 1;
         }
-        state.calls.push_back(call);
-        let is_expected = state.expectations.iter().any(|(quota, _)| quota.selector == selector);
-        match is_expected || state.is_lenient {
+        account.calls.push_back(call);
+        match account.queues.contains_key(&selector) || account.is_lenient {
             true => Ok(()),
-            false => Err(state.refuse(self.name, selector, "nothing is expected of that method")),
+            false => Err(account.refuse(self.name, selector, "nothing is expected of that method")),
         }
     }
 
-    /// Gives a call to one of the quotas that match it, and returns its index.
-    pub fn assign(&self, selector: Sel, matching: &[&Quota]) -> Result<Option<usize>, SendError> {
-        // Held throughout, so that two threads cannot both take a quota's last call.
-        let mut state = lock(&self.state);
-        let forbidding = matching.iter().find(|quota| quota.forbids_calls());
-        let mut able = (0..matching.len())
-            .filter(|&index| forbidding.is_none() && matching[index].objection().is_none());
-        let needy = able.clone().find(|&index| matching[index].needs_calls());
-        if let Some(index) = needy.or_else(|| able.next_back()) {
-            matching[index].take_call();
-            return Ok(Some(index));
+    /// Gives a call to the first expectation in the queue that matches it and can take it.
+    pub fn assign<A: Args, R: 'static>(
+        &self,
+        selector: Sel,
+        args: &A::Values<'_>,
+    ) -> Result<Option<Arc<Expected<A, R>>>, SendError> {
+        // Matchers are users' code, so the lock is released between one expectation and the next.
+        let next = |from| lock(&self.account).next::<A, R>(selector, from);
+        let (mut from, mut objectors) = (Bound::Unbounded, Vec::new());
+        while let Some((turn, expected)) = next(from) {
+            from = Bound::Excluded(turn);
+            if !expected.matches(args) {
+                continue;
+            }
+            if lock(&self.account).take_call(turn.index, turn.demand) {
+                return Ok(Some(expected));
+            }
+            if turn.demand == Demand::Forbids {
+                let why = expected.quota.objection().unwrap_or_default();
+                return Err(self.refuse(selector, &why));
+            }
+            objectors.push((turn.index, expected));
         }
-        let why = match forbidding.or(matching.last()) {
-            Some(quota) => quota.objection().unwrap_or_else(|| "it is out of order".to_owned()),
-            None if state.is_lenient => return Ok(None),
+
+        let mut account = lock(&self.account);
+        // Another thread may have moved a sequence on meanwhile.
+        let taker = objectors.iter().find(|(index, _)| account.take_call(*index, Demand::HasRoom));
+        if let Some((_, expected)) = taker {
+            return Ok(Some(expected.clone()));
+        }
+        let why = match objectors.iter().max_by_key(|(index, _)| index) {
+            Some((_, newest)) => {
+                newest.quota.objection().unwrap_or_else(|| "it is out of order".to_owned())
+            }
+            None if account.is_lenient => return Ok(None),
             None => "no expectation matches its arguments".to_owned(),
         };
-        Err(state.refuse(self.name, selector, &why))
+        Err(account.refuse(self.name, selector, &why))
     }
 
     pub fn refuse(&self, selector: Sel, why: &str) -> SendError {
-        lock(&self.state).refuse(self.name, selector, why)
+        lock(&self.account).refuse(self.name, selector, why)
     }
 
     fn refuse_after_end(&self, selector: Sel) -> SendError {
@@ -107,27 +163,67 @@ impl Ledger {
         ))
     }
 
-    /// Gives the verdict, the first time, and lets go of the expectations.
+    /// Lets go of the expectations. The first time, it fails if a call was missing or refused.
     pub fn end(&self) -> Result<(), MockError> {
-        let mut state = lock(&self.state);
-        if mem::replace(&mut state.has_ended, true) {
+        let mut account = lock(&self.account);
+        if mem::replace(&mut account.has_ended, true) {
             return Ok(());
         }
         let missing = || {
-            let (quota, _) = state.expectations.iter().find(|(quota, _)| quota.needs_calls())?;
+            let mut quotas = account.expectations.iter().map(|(quota, _)| quota);
+            let quota = quotas.find(|quota| quota.demand() == Demand::Needs)?;
             Some(format!("had too few calls of {}", quota.call()))
         };
-        let problem = state.first_refusal.clone().or_else(missing);
-        let verdict = problem.map_or(Ok(()), |problem| Err(state.error(self.name, problem)));
-        // They own users' closures, so they drop outside the lock.
-        let expectations = mem::take(&mut state.expectations);
-        drop(state);
+        let problem = account.first_refusal.clone().or_else(missing);
+        let outcome = problem.map_or(Ok(()), |problem| Err(account.error(self.name, problem)));
+        account.queues = HashMap::default();
+        // Expectations own users' closures, so they drop outside the lock.
+        let expectations = mem::take(&mut account.expectations);
+        drop(account);
         drop(expectations);
-        verdict
+        outcome
     }
 }
 
-impl State {
+impl Account {
+    fn turn(&self, index: usize) -> Turn {
+        let demand = self.expectations[index].0.demand();
+        Turn { demand, order: if demand == Demand::Needs { index } else { !index }, index }
+    }
+
+    /// The first expectation with these types in the queue for `selector`, starting at `from`.
+    fn next<A: Args, R: 'static>(
+        &self,
+        selector: Sel,
+        from: Bound<Turn>,
+    ) -> Option<(Turn, Arc<Expected<A, R>>)> {
+        let mut rest = self.queues.get(&selector)?.range((from, Bound::Unbounded));
+        rest.find_map(|&turn| {
+            Some((turn, self.expectations[turn.index].1.clone().downcast().ok()?))
+        })
+    }
+
+    /// Gives an expectation a call, unless it objects or now has less demand than `least`, as it
+    /// may if another thread has given it one.
+    fn take_call(&mut self, index: usize, least: Demand) -> bool {
+        let is_able = (self.expectations.get(index))
+            .is_some_and(|(quota, _)| quota.demand() <= least && quota.objection().is_none());
+        if is_able {
+            self.requeue(index, Quota::take_call);
+        }
+        is_able
+    }
+
+    /// Changes an expectation's quota, and moves it to its new place in its queue.
+    fn requeue(&mut self, index: usize, change: impl FnOnce(&Arc<Quota>)) {
+        let (quota, old) = (&self.expectations[index].0, self.turn(index));
+        change(quota);
+        let new = self.turn(index);
+        let queue = self.queues.entry(quota.selector).or_default();
+        queue.remove(&old);
+        queue.insert(new);
+    }
+
     fn refuse(&mut self, name: &'static str, selector: Sel, why: &str) -> SendError {
         let problem = format!("refused a call of `{selector}`: {why}");
         self.first_refusal.get_or_insert_with(|| problem.clone());

@@ -8,7 +8,6 @@ mod quota;
 mod showing;
 
 use std::ops::Deref;
-use std::panic::Location;
 use std::sync::{Arc, Mutex};
 use std::{fmt, mem, thread};
 
@@ -17,7 +16,6 @@ pub use self::ledger::MockError;
 pub use self::matchers::{Anything, Matchers, RefTo};
 pub use self::quota::{Sequence, Times};
 
-use self::expectation::Expected;
 use self::ledger::Ledger;
 use self::showing::is_showing;
 use super::{lock, priority};
@@ -52,7 +50,7 @@ use crate::{
 pub struct Mock<T: ?Sized> {
     object: Id<T>,
     ledger: Arc<Ledger>,
-    /// Those that end with the mock.
+    /// The hooks that are removed when the mock ends.
     hooks: Mutex<Vec<Token>>,
 }
 
@@ -115,12 +113,10 @@ impl<T: ?Sized> Mock<T> {
         method: MethodRef<M, Instance, A, R>,
     ) -> Expectation<'_, A, R> {
         let selector = method.selector();
-        if self.ledger.expectations::<A, R>(selector).is_empty() {
+        if !self.ledger.expects::<A, R>(selector) {
             self.intercept(method);
         }
-        let expected = Arc::new(Expected::new(selector, Location::caller()));
-        self.ledger.add(expected.quota.clone(), expected.clone());
-        Expectation::new(expected)
+        Expectation::new(&self.ledger, selector)
     }
 
     /// Like [`expect`](Self::expect), but the method may be called any number of times, or never.
@@ -145,13 +141,14 @@ impl<T: ?Sized> Mock<T> {
         self.end()
     }
 
+    /// A mock that records every call to `object`.
     #[track_caller]
     fn around(object: Id<T>, name: &'static str) -> Self {
         let alive = Id::downgrade(&object.as_ref().retain());
         let mock = Self { object, ledger: Arc::new(Ledger::new(name)), hooks: Mutex::default() };
         let ledger = mock.ledger.clone();
         let record = move |invocation: &mut Invocation| {
-            // What the object's `#[dealloc]` sends is no more the test's doing than what `show` does.
+            // Messages from `show`, or from the object's `#[dealloc]`, are not the test's calls.
             if !is_showing() && alive.upgrade().is_some() {
                 ledger.record(invocation)?;
             }
@@ -177,6 +174,7 @@ impl<T: ?Sized> Mock<T> {
         self
     }
 
+    /// Hooks `method`, so that its calls go to its expectations.
     #[track_caller]
     fn intercept<M: ?Sized + Referent, A: Args, R: 'static>(
         &self,
@@ -187,11 +185,7 @@ impl<T: ?Sized> Mock<T> {
             if is_showing() {
                 return next.try_call(args);
             }
-            let mut matching = ledger.expectations::<A, R>(selector);
-            matching.retain(|expected| expected.matches(&args));
-            let quotas: Vec<_> = matching.iter().map(|expected| &*expected.quota).collect();
-            let taker = ledger.assign(selector, &quotas)?;
-            match taker.and_then(|index| matching[index].answer()) {
+            match ledger.assign::<A, R>(selector, &args)?.and_then(|expected| expected.answer()) {
                 Some(answer) => Ok(answer(args)),
                 None => next.try_call(args),
             }
@@ -200,17 +194,17 @@ impl<T: ?Sized> Mock<T> {
         self.respond_to(selector);
     }
 
-    /// Callers ask before they send an optional method.
+    /// Makes the object say that it responds to `selector`, as callers of optional methods ask.
     #[track_caller]
     fn respond_to(&self, selector: Sel) {
-        let class = self.object.as_ref().class();
+        let (class, ledger) = (self.object.as_ref().class(), self.ledger.clone());
         let answer = move |invocation: &mut Invocation| -> Result<(), SendError> {
-            match *invocation.arg::<Sel>(0)? == selector {
+            match ledger.is_lacking(*invocation.arg::<Sel>(0)?) {
                 true => invocation.set_result(true),
                 false => invocation.proceed(),
             }
         };
-        if !class.instances_respond_to(selector) {
+        if !class.instances_respond_to(selector) && self.ledger.add_lacking(selector) {
             self.install(Hook::selector(class, sel!(respondsToSelector:), answer));
         }
     }

@@ -1,19 +1,21 @@
 //! The one class that all the mocks of a protocol are instances of.
 
-use std::sync::Mutex;
+use std::sync::{LazyLock, Mutex};
+
+use foldhash::HashMap;
 
 use crate::kit::lock;
 use crate::{Class, ClassBuilder, ClassError, Imp, Object, Protocol, Sel};
 
-/// Classes are permanent, so one for each mock would be a leak.
+/// The class for mocks of `protocol`. Classes are permanent, so one for each mock would be a leak.
 pub(super) fn of(protocol: Protocol) -> Class {
-    static CLASSES: Mutex<Vec<(Protocol, Class)>> = Mutex::new(Vec::new());
+    static CLASSES: LazyLock<Mutex<HashMap<Protocol, Class>>> = LazyLock::new(Mutex::default);
     let root = Object::class();
     let mut selectors = required_selectors(protocol);
     selectors.retain(|&selector| !root.instances_respond_to(selector));
 
     let mut classes = lock(&CLASSES);
-    if let Some(&(_, class)) = classes.iter().find(|(own, _)| *own == protocol) {
+    if let Some(&class) = classes.get(&protocol) {
         return class;
     }
     let mut name = format!("Mock{protocol}Object");
@@ -25,7 +27,7 @@ pub(super) fn of(protocol: Protocol) -> Class {
             class => break class.expect("a protocol's name and selectors are well formed"),
         }
     };
-    classes.push((protocol, class));
+    classes.insert(protocol, class);
     class
 }
 

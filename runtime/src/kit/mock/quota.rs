@@ -1,5 +1,6 @@
 //! How often, and when, an expectation may take a call.
 
+use std::collections::BTreeMap;
 use std::fmt;
 use std::ops::{Range, RangeFrom, RangeFull, RangeInclusive, RangeTo, RangeToInclusive};
 use std::panic::Location;
@@ -51,7 +52,17 @@ impl fmt::Display for Times {
 /// An order for expectations, of one mock or of several: see
 /// [`Expectation::in_sequence`](super::Expectation::in_sequence).
 #[derive(Clone, Debug, Default)]
-pub struct Sequence(Arc<Mutex<Vec<Weak<Quota>>>>);
+pub struct Sequence(Arc<Mutex<Steps>>);
+
+/// The steps that can hold up another, by their position in the sequence.
+#[derive(Debug, Default)]
+struct Steps {
+    len: usize,
+    /// The steps that still need calls, and so hold up later steps.
+    unmet: BTreeMap<usize, Weak<Quota>>,
+    /// The steps that have had a call, and so have shut out earlier steps.
+    begun: BTreeMap<usize, Weak<Quota>>,
+}
 
 impl Sequence {
     /// A sequence with no steps yet.
@@ -59,80 +70,125 @@ impl Sequence {
         Self::default()
     }
 
-    /// Why it is not the turn of `quota`, if it is not.
-    fn objection(&self, quota: &Quota) -> Option<String> {
-        let steps: Vec<_> = lock(&self.0).iter().filter_map(Weak::upgrade).collect();
-        let place = steps.iter().position(|step| std::ptr::eq(&**step, quota))?;
-        let unmet = steps[..place].iter().find(|step| step.needs_calls());
-        let begun = || steps[place + 1..].iter().find(|step| lock(&step.state).calls > 0);
-        (unmet.map(|step| format!("it must come after {}", step.call())))
-            .or_else(|| begun().map(|step| format!("it must come before {}", step.call())))
+    /// Why it is not the turn of the step at `position`, if it is not.
+    fn objection(&self, position: usize) -> Option<String> {
+        let steps = lock(&self.0);
+        let unmet = steps.unmet.range(..position).map(|(_, step)| ("after", step));
+        let begun = steps.begun.range(position + 1..).map(|(_, step)| ("before", step));
+        let (order, step) =
+            unmet.chain(begun).find_map(|(order, step)| Some((order, step.upgrade()?)))?;
+        drop(steps);
+        Some(format!("it must come {order} {}", step.call()))
     }
 }
 
-/// The part of an expectation that does not depend on the method's types.
+/// The part of an expectation that does not depend on the method's types. It holds no user code.
 pub(super) struct Quota {
     pub selector: Sel,
     location: &'static Location<'static>,
-    state: Mutex<State>,
+    /// Locked before a sequence is.
+    tally: Mutex<Tally>,
 }
 
-struct State {
+struct Tally {
     times: Times,
     calls: usize,
     /// What the matchers accept.
     args: Vec<String>,
-    sequences: Vec<Sequence>,
+    /// Each sequence that the quota is a step of, with its position there.
+    sequences: Vec<(Sequence, usize)>,
+}
+
+/// How a quota stands with its calls. A call is offered to expectations in this order.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+pub(super) enum Demand {
+    Forbids,
+    Needs,
+    HasRoom,
+    Full,
 }
 
 impl Quota {
     pub fn new(selector: Sel, location: &'static Location<'static>) -> Self {
-        let state = State { times: (1..).into(), calls: 0, args: vec![], sequences: vec![] };
-        Self { selector, location, state: Mutex::new(state) }
-    }
-
-    pub fn set_times(&self, times: Times) {
-        lock(&self.state).times = times;
+        let tally = Tally { times: (1..).into(), calls: 0, args: vec![], sequences: vec![] };
+        Self { selector, location, tally: Mutex::new(tally) }
     }
 
     pub fn describe_args(&self, args: String) {
-        lock(&self.state).args.push(args);
+        lock(&self.tally).args.push(args);
     }
 
+    pub fn set_times(self: &Arc<Self>, times: Times) {
+        self.edit(|tally| tally.times = times);
+    }
+
+    pub fn take_call(self: &Arc<Self>) {
+        self.edit(|tally| tally.calls += 1);
+    }
+
+    /// Makes the quota the last step of `sequence`, unless it is a step of it already.
     pub fn join(self: &Arc<Self>, sequence: &Sequence) {
-        lock(&sequence.0).push(Arc::downgrade(self));
-        lock(&self.state).sequences.push(sequence.clone());
+        self.edit(|tally| {
+            if !tally.sequences.iter().any(|(joined, _)| Arc::ptr_eq(&joined.0, &sequence.0)) {
+                let mut steps = lock(&sequence.0);
+                tally.sequences.push((sequence.clone(), steps.len));
+                steps.len += 1;
+            }
+        });
     }
 
-    pub fn needs_calls(&self) -> bool {
-        let state = lock(&self.state);
-        state.calls < state.times.least
-    }
-
-    pub fn forbids_calls(&self) -> bool {
-        lock(&self.state).times.most == 0
-    }
-
-    /// Why it cannot take a call now, if it cannot.
-    pub fn objection(&self) -> Option<String> {
-        let state = lock(&self.state);
-        if state.calls >= state.times.most {
-            return Some(format!("it is one too many for {}", state.times));
+    /// Changes the tally, and brings the quota's sequences up to date.
+    fn edit(self: &Arc<Self>, edit: impl FnOnce(&mut Tally)) {
+        let mut tally = lock(&self.tally);
+        edit(&mut tally);
+        for (sequence, position) in &tally.sequences {
+            let mut steps = lock(&sequence.0);
+            match tally.calls < tally.times.least {
+                true => steps.unmet.insert(*position, Arc::downgrade(self)),
+                false => steps.unmet.remove(position),
+            };
+            if tally.calls > 0 {
+                steps.begun.insert(*position, Arc::downgrade(self));
+            }
         }
-        let sequences = state.sequences.clone();
-        drop(state);
-        sequences.iter().find_map(|sequence| sequence.objection(self))
     }
 
-    pub fn take_call(&self) {
-        lock(&self.state).calls += 1;
+    pub fn demand(&self) -> Demand {
+        match *lock(&self.tally) {
+            Tally { times, .. } if times.most == 0 => Demand::Forbids,
+            Tally { times, calls, .. } if calls < times.least => Demand::Needs,
+            Tally { times, calls, .. } if calls < times.most => Demand::HasRoom,
+            _ => Demand::Full,
+        }
+    }
+
+    /// Why the quota cannot take a call now, if it cannot.
+    pub fn objection(&self) -> Option<String> {
+        let tally = lock(&self.tally);
+        if tally.calls >= tally.times.most {
+            return Some(format!("it is one too many for {}", tally.times));
+        }
+        let sequences = tally.sequences.clone();
+        drop(tally);
+        sequences.iter().find_map(|(sequence, position)| sequence.objection(*position))
     }
 
     /// The call that it expects, as in `put:value:("age", _)`.
     pub fn call(&self) -> String {
-        match &lock(&self.state).args[..] {
+        match &lock(&self.tally).args[..] {
             [] if self.selector.arg_count() > 0 => format!("{}(..)", self.selector),
             args => format!("{}({})", self.selector, args.join("; ")),
+        }
+    }
+}
+
+/// A sequence can outlive the mock that one of its steps belongs to.
+impl Drop for Quota {
+    fn drop(&mut self) {
+        for (sequence, position) in &lock(&self.tally).sequences {
+            let mut steps = lock(&sequence.0);
+            steps.unmet.remove(position);
+            steps.begun.remove(position);
         }
     }
 }
@@ -140,7 +196,7 @@ impl Quota {
 impl fmt::Display for Quota {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         let call = self.call();
-        let State { times, calls, .. } = *lock(&self.state);
+        let Tally { times, calls, .. } = *lock(&self.tally);
         write!(f, "{call}: wanted {times}, got {calls}, at {}", self.location)
     }
 }

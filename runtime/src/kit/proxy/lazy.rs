@@ -6,6 +6,7 @@ use std::thread::{self, ThreadId};
 
 use super::{Proxy, built_in};
 use crate::kit::lock;
+use crate::sync::Defer;
 use crate::{ClassType, Id, Invocation, Object, SendError, objc_class};
 
 /// Makes its target on the first message, and forwards everything to it.
@@ -44,23 +45,15 @@ impl LazyProxy {
         self.target.get()
     }
 
-    /// Gives `None` to the thread that is making the target.
+    /// The target, made if need be, or `None` if the current thread is in the middle of making it.
     fn make_target(&self) -> Option<&Id<Object>> {
-        struct Making<'a>(&'a Mutex<Option<ThreadId>>);
-
-        impl Drop for Making<'_> {
-            fn drop(&mut self) {
-                *lock(self.0) = None;
-            }
-        }
-
         let this_thread = Some(thread::current().id());
         if *lock(&self.maker) == this_thread {
             return None;
         }
         Some(self.target.get_or_init(|| {
             *lock(&self.maker) = this_thread;
-            let _making = Making(&self.maker);
+            let _making = Defer(|| *lock(&self.maker) = None);
             (self.make)()
         }))
     }

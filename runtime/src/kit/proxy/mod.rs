@@ -52,11 +52,11 @@ impl Proxy {
         ptr::from_ref(self).addr() as u64
     }
 
-    // The target outlives the proxy, so it must not get this.
+    // The target outlives the proxy, so `dealloc` must not be forwarded to it.
     #[selector("dealloc")]
     fn proxy_dealloc(&self) {}
 
-    // A class has no target, and code that walks all classes asks each of them this.
+    // A class has no target, and code that walks all classes sends `respondsToSelector:` to each.
     #[selector("respondsToSelector:")]
     fn proxy_class_responds_to(#[receiver] class: Class, selector: Sel) -> bool {
         class.metaclass().instances_respond_to(selector)

@@ -1,5 +1,7 @@
 //! A proxy that passes each message to several targets.
 
+use std::collections::BTreeMap;
+use std::ptr;
 use std::sync::Mutex;
 
 use super::{Proxy, answer_without_target, built_in};
@@ -26,8 +28,18 @@ use crate::{ClassType, Id, Invocation, Object, SendError, StandIn, Weak, objc_cl
 #[objc_class(extends = Proxy, crate = built_in)]
 #[derive(Debug, Default)]
 pub struct MulticastProxy {
-    targets: Mutex<Vec<Weak<Object>>>,
+    targets: Mutex<Targets>,
     stand_in: StandIn,
+}
+
+#[derive(Debug, Default)]
+struct Targets {
+    /// Each target, with the value that `added` had when it came. The weak reference keeps any
+    /// other object from having its address.
+    by_address: BTreeMap<usize, (u64, Weak<Object>)>,
+    added: u64,
+    /// How many targets were alive when the dead ones were last forgotten.
+    survivors: usize,
 }
 
 impl MulticastProxy {
@@ -50,28 +62,34 @@ impl MulticastProxy {
     /// If `target` [is not placed](Object::is_placed).
     #[track_caller]
     pub fn add_target(&self, target: &Object) {
-        let target = Id::downgrade(&target.retain());
-        // This forgets the targets that have gone, so that the list does not grow for ever.
-        self.targets();
+        let (address, target) = (ptr::from_ref(target).addr(), Id::downgrade(&target.retain()));
         let mut targets = lock(&self.targets);
-        if !targets.iter().any(|own| own.ptr_eq(&target)) {
-            targets.push(target);
+        let order = targets.added;
+        targets.added += 1;
+        targets.by_address.entry(address).or_insert((order, target));
+        // Forgetting the dead targets each time the list has doubled bounds both memory and time.
+        if targets.by_address.len() > 2 * targets.survivors {
+            drop(targets);
+            self.targets();
         }
     }
 
     /// Removes `target`, if it is one. A message that is under way still reaches it.
     pub fn remove_target(&self, target: &Object) {
-        if target.is_placed() {
-            let target = Id::downgrade(&target.retain());
-            lock(&self.targets).retain(|own| !own.ptr_eq(&target));
-        }
+        lock(&self.targets).by_address.remove(&ptr::from_ref(target).addr());
     }
 
     /// The targets that are still alive.
     pub fn targets(&self) -> Vec<Id<Object>> {
         let mut alive = Vec::new();
-        lock(&self.targets).retain(|own| own.upgrade().map(|target| alive.push(target)).is_some());
-        alive
+        let mut targets = lock(&self.targets);
+        targets.by_address.retain(|_, (order, target)| {
+            target.upgrade().map(|target| alive.push((*order, target))).is_some()
+        });
+        targets.survivors = alive.len();
+        drop(targets);
+        alive.sort_unstable_by_key(|&(order, _)| order);
+        alive.into_iter().map(|(_, target)| target).collect()
     }
 }
 
