@@ -2,7 +2,7 @@
 
 use std::panic::Location;
 
-use super::mutate::{self, Place};
+use super::mutate::{self, Edit};
 use super::realize::BARE;
 use super::state;
 use crate::raw::ClassData;
@@ -86,7 +86,7 @@ impl ClassBuilder {
     pub fn register(mut self) -> Result<Class, ClassError> {
         let mut methods = std::mem::take(&mut self.methods);
         let outcome = self.register_with(&mut methods);
-        // Refused methods go while the error still has an owner, in case a drop panics.
+        // Were refused methods dropped on the way out, a panic in a drop would leak the error.
         drop(methods);
         outcome
     }
@@ -94,7 +94,7 @@ impl ClassBuilder {
     fn register_with(self, methods: &mut Vec<NewMethod>) -> Result<Class, ClassError> {
         let root = Object::class();
         let Self { name, superclass, protocols, .. } = self;
-        // The latest of each, in the order of a method list, which then only ever grows at its end.
+        // Keeps only the latest method for each selector.
         methods.reverse();
         methods.sort_by_key(|method| (method.is_class_method, method.selector.key()));
         methods.dedup_by_key(|method| (method.is_class_method, method.selector));
@@ -119,7 +119,7 @@ impl ClassBuilder {
                 Some(superclass) => {
                     Ok(state.check(side(superclass, method).data(), selector, imp)?.shape)
                 }
-                None => mutate::check_alone(side(root, method), selector, imp)
+                None => mutate::check_imp(side(root, method), selector, imp)
                     .map(|()| imp.function().map(|function| function.shape)),
             }
         };
@@ -134,7 +134,7 @@ impl ClassBuilder {
         state[class].methods.reserve(methods.len());
         for (method, shape) in methods.drain(..).zip(shapes) {
             let (class, selector) = (side(Class::new(class), &method).data(), method.selector);
-            state.put(Place { class, selector, shape }, Some(method.imp), method.caller);
+            state.put(Edit { class, selector, shape }, Some(method.imp), method.caller);
         }
         state.compute_bits(class);
         state.compute_bits(class.metaclass());

@@ -12,7 +12,7 @@ use crate::sync::{Defer, ThreadId};
 pub(super) enum Initialization {
     Pending,
     Running(ThreadId),
-    /// The method has returned, but a superclass's has not.
+    /// The class's `+initialize` has returned, but an ancestor's is still running.
     AfterSuperclass,
     Done,
 }
@@ -28,7 +28,11 @@ impl ClassData {
 
     #[cold]
     fn initialize_with_ancestors(&'static self) {
-        let due: Vec<_> = (self.ancestry().take_while(|class| !class.is_initialized())).collect();
+        let state = state::lock();
+        let pending = self.ancestry().take_while(|class| !state.has_begun_initializing(class));
+        // Waiting for the nearest class that has begun also waits for its ancestors.
+        let due: Vec<_> = self.ancestry().take(pending.count() + 1).collect();
+        drop(state);
         due.into_iter().rev().for_each(Self::initialize);
     }
 
@@ -54,22 +58,13 @@ impl State {
         self[class].initialization != Initialization::Pending
     }
 
-    /// The thread that `class` is waiting for.
-    pub(super) fn initializer(&self, class: &'static ClassData) -> Option<ThreadId> {
-        let mut phases = class.ancestry().map(|class| self[class].initialization);
-        match phases.find(|&phase| phase != Initialization::AfterSuperclass)? {
-            Initialization::Running(thread) => Some(thread),
-            _ => None,
-        }
-    }
-
     fn finish_initializing(&mut self, class: &'static ClassData) {
         self[class].initialization = Initialization::AfterSuperclass;
         self.release_initialized(class);
     }
 
-    /// Opens `class` to other threads if it was waiting only for its superclass, and likewise the
-    /// descendants that were waiting for it.
+    /// Marks `class` as initialized, if its `+initialize` and its ancestors' have all returned, and
+    /// then each descendant that was waiting only for that.
     pub(super) fn release_initialized(&mut self, class: &'static ClassData) {
         let mut next = vec![class];
         while let Some(class) = next.pop() {

@@ -20,23 +20,24 @@ impl Loads {
         self.is_sorted = false;
     }
 
-    /// Classes before categories, superclasses before subclasses, and then by name.
+    /// The next block to load: classes before categories, superclasses before subclasses, and then
+    /// by name.
     fn pop(&mut self) -> Option<&'static Block> {
         if !std::mem::replace(&mut self.is_sorted, true) {
             self.pending.sort_by_key(|block| {
                 let class = (block.class)();
-                let place = (class.depth, class.name, class.module);
-                Reverse((block.category().is_some(), place, block.precedence()))
+                let position = (class.depth, class.name, class.module);
+                Reverse((block.category().is_some(), position, block.precedence()))
             });
         }
         self.pending.pop()
     }
 }
 
-/// Runs the pending hooks, or waits for the thread that is running them. Returns whether they
-/// have all finished, which they have not if this call comes from inside one.
+/// Runs the pending `#[load]`s, or waits for the thread that is running them. Returns whether they
+/// have all finished, which they have not if this call comes from inside one of them.
 ///
-/// If a hook panics, the rest run on the next call.
+/// If one panics, the rest run on the next call.
 pub(super) fn run_pending() -> bool {
     let mut state = state::lock();
     if !state.wait_for(Task::Load) {

@@ -3,6 +3,7 @@
 pub(crate) mod cache;
 pub(crate) mod hooks;
 
+pub(crate) mod ancestry;
 pub(crate) mod builder;
 pub(crate) mod dealloc;
 pub(crate) mod error;

@@ -13,9 +13,9 @@ use crate::{Class, ClassError, Imp, Method, Sel, Signature};
 
 type Caller = &'static Location<'static>;
 
-/// Where an implementation is to go, and the shape that senders will then expect.
+/// The method that a change is to be made to, and the shape that its senders will then expect.
 #[derive(Clone, Copy)]
-pub(super) struct Place {
+pub(super) struct Edit {
     pub class: &'static ClassData,
     pub selector: Sel,
     pub shape: Option<&'static Shape>,
@@ -50,8 +50,8 @@ impl Class {
         if state[self.data()].methods.implements(selector) {
             return Err(ClassError::MethodExists { class: self, selector });
         }
-        let place = state.check(self.data(), selector, &imp)?;
-        state.install(place, Some(imp), Location::caller());
+        let edit = state.check(self.data(), selector, &imp)?;
+        state.install(edit, Some(imp), Location::caller());
         Ok(())
     }
 
@@ -66,8 +66,8 @@ impl Class {
     #[track_caller]
     pub fn replace_method(self, selector: Sel, imp: Imp) -> Result<Option<Imp>, ClassError> {
         let mut state = state::lock();
-        let place = state.check(self.data(), selector, &imp)?;
-        Ok(state.install(place, Some(imp), Location::caller()))
+        let edit = state.check(self.data(), selector, &imp)?;
+        Ok(state.install(edit, Some(imp), Location::caller()))
     }
 
     /// Removes this class's own implementation of `selector`, uncovering any inherited one.
@@ -79,9 +79,9 @@ impl Class {
     pub fn remove_method(self, selector: Sel) -> Result<Imp, ClassError> {
         let mut state = state::lock();
         let (class, caller) = (self.data(), Location::caller());
-        let place = Place { class, selector, shape: state.expected_shape(class, selector) };
+        let edit = Edit { class, selector, shape: state.expected_shape(class, selector) };
         let exists = state[class].methods.implements(selector);
-        let old = exists.then(|| state.install(place, None, caller));
+        let old = exists.then(|| state.install(edit, None, caller));
         old.flatten().ok_or(ClassError::NoSuchMethod { class: self, selector })
     }
 
@@ -106,13 +106,13 @@ impl Method {
     /// If either has been removed, or does not fit the other's class and signature.
     #[track_caller]
     pub fn exchange_with(&self, other: &Self) -> Result<(), ClassError> {
-        let place = |method: &Self| (method.class().data(), method.selector());
-        state::lock().exchange(place(self), place(other), Location::caller())
+        let name = |method: &Self| (method.class().data(), method.selector());
+        state::lock().exchange(name(self), name(other), Location::caller())
     }
 }
 
-/// Checks all that does not depend on other methods.
-pub(super) fn check_alone(class: Class, selector: Sel, imp: &Imp) -> Result<(), ClassError> {
+/// Checks that `selector` is well formed, and that `imp` fits its colons and can run on `class`.
+pub(super) fn check_imp(class: Class, selector: Sel, imp: &Imp) -> Result<(), ClassError> {
     if !selector.is_well_formed() {
         return Err(ClassError::MalformedSelector { selector });
     }
@@ -131,24 +131,26 @@ pub(super) fn check_alone(class: Class, selector: Sel, imp: &Imp) -> Result<(), 
 }
 
 impl State {
+    /// Checks that `imp` can be the method of `class` for `selector`.
     #[inline(always)]
     pub(super) fn check(
         &self,
         class: &'static ClassData,
         selector: Sel,
         imp: &Imp,
-    ) -> Result<Place, ClassError> {
-        check_alone(class.visible(), selector, imp)?;
+    ) -> Result<Edit, ClassError> {
+        check_imp(class.visible(), selector, imp)?;
         #[cfg(feature = "c-api")]
         self.check_encoding(class, selector, imp)?;
         let shape = match imp.function() {
             Some(function) => Some(self.check_shape(class, selector, function.shape)?),
             None => self.expected_shape(class, selector),
         };
-        Ok(Place { class, selector, shape })
+        Ok(Edit { class, selector, shape })
     }
 
-    /// Returns the shape that senders expect, which `shape` fits, or with none on record `shape`.
+    /// Checks that `shape` fits what senders expect, and returns the shape that they expect. If
+    /// none is on record, that is `shape` itself.
     #[inline(always)]
     pub fn check_shape(
         &self,
@@ -169,18 +171,19 @@ impl State {
 
     /// Returns the old implementation, which the caller must not drop under the lock.
     #[inline(always)]
-    fn install(&mut self, place: Place, imp: Option<Imp>, caller: Caller) -> Option<Imp> {
-        let old = self.put(place, imp, caller);
-        self.invalidate(place.class, place.selector, Change::Methods);
+    fn install(&mut self, edit: Edit, imp: Option<Imp>, caller: Caller) -> Option<Imp> {
+        let old = self.put(edit, imp, caller);
+        self.invalidate(edit.class, edit.selector, Change::Methods);
         old
     }
 
     /// Like [`Self::install`], but leaves caches and guard bits to the caller.
     #[inline(always)]
-    pub(super) fn put(&mut self, place: Place, imp: Option<Imp>, caller: Caller) -> Option<Imp> {
-        let entry = self[place.class].methods.entry(place.selector);
+    pub(super) fn put(&mut self, edit: Edit, imp: Option<Imp>, caller: Caller) -> Option<Imp> {
+        self.usages.entry(edit.selector).or_default();
+        let entry = self[edit.class].methods.entry(edit.selector);
         let old = std::mem::replace(&mut entry.imp, imp);
-        entry.shape = place.shape.filter(|_| entry.imp.is_some() || !entry.declarations.is_empty());
+        entry.shape = edit.shape.filter(|_| entry.imp.is_some() || !entry.declarations.is_empty());
         entry.changed_at = Some(caller).filter(|_| !entry.is_as_declared());
         old
     }
@@ -197,9 +200,10 @@ impl State {
         };
         let (from_b, from_a) = (find(b)?.imp, find(a)?.imp);
         let (to_a, to_b) = (self.check(a.0, a.1, from_b)?, self.check(b.0, b.1, from_a)?);
-        // The classes still own these, so dropping a clone runs no user code.
-        let own = |to, imp| (!(a.0.is(b.0) && self.inherits(to, imp))).then(|| imp.clone());
-        let (for_a, for_b) = (own(to_a, from_b), own(to_b, from_a));
+        // The classes still own these implementations, so dropping a clone runs no user code.
+        let override_with =
+            |to, imp| (!(a.0.is(b.0) && self.inherits(to, imp))).then(|| imp.clone());
+        let (for_a, for_b) = (override_with(to_a, from_b), override_with(to_b, from_a));
         let old = self.install(to_a, for_a, caller);
         self.discard_imp(old);
         let old = self.install(to_b, for_b, caller);
@@ -207,9 +211,10 @@ impl State {
         Ok(())
     }
 
-    /// What comes back to where it is inherited needs no override, which would go stale.
+    /// Whether the class would get `imp` by inheritance alone. An exchange then leaves it with no
+    /// override, so that it follows later changes to its ancestors.
     #[inline(always)]
-    fn inherits(&self, Place { class, selector, .. }: Place, imp: &Imp) -> bool {
+    fn inherits(&self, Edit { class, selector, .. }: Edit, imp: &Imp) -> bool {
         let inherited = class.superclass().and_then(|parent| self.find(parent, selector));
         inherited.is_some_and(|inherited| inherited.imp == imp)
             && self[class].methods.get(selector).is_none_or(|own| own.winner().is_none())

@@ -1,14 +1,15 @@
-//! Finding classes by name.
+//! Finding classes and protocols by name.
 
-use foldhash::HashMap;
+use foldhash::{HashMap, HashSet};
 
 use super::linked;
-use super::state::{self, State};
+use super::state;
 use crate::raw::{ClassData, ClassDescriptor};
 use crate::sync::{AtomicRef, Interner};
 use crate::types::name::similar;
-use crate::{Class, ClassError, Object};
+use crate::{Class, ClassError, Object, Protocol};
 
+/// A class, which if it is compiled may not have been realized yet.
 #[derive(Clone, Copy)]
 enum Named {
     Compiled(&'static ClassDescriptor),
@@ -38,8 +39,8 @@ pub(super) struct Names {
     has_linked: bool,
 }
 
-/// The names that have been found and are not ambiguous, for readers with no lock.
-static FOUND: Interner<(&str, AtomicRef<ClassData>)> = Interner::new();
+/// The answers that [`Class::named`] gives with no lock. A name that becomes ambiguous is emptied.
+static CACHE: Interner<(&str, AtomicRef<ClassData>)> = Interner::new();
 
 impl Names {
     pub fn declare(&mut self, descriptor: &'static ClassDescriptor) {
@@ -47,7 +48,7 @@ impl Names {
         let is_this = |named: &Named| matches!(named, Named::Compiled(own) if own.is(descriptor));
         if !namesakes.iter().any(is_this) {
             namesakes.push(Named::Compiled(descriptor));
-            if let Some((_, found)) = FOUND.get(descriptor.name, |own| own.0 == descriptor.name) {
+            if let Some((_, found)) = CACHE.get(descriptor.name, |own| own.0 == descriptor.name) {
                 found.set(None);
             }
         }
@@ -68,32 +69,36 @@ impl Names {
         &self.classes
     }
 
-    fn find(&mut self, path: &str) -> Result<Named, ClassError> {
-        let (module, name) = match path.rsplit_once("::") {
-            Some((module, name)) => (Some(module), name),
-            None => (None, path),
-        };
-        let namesakes = self.all().get(name).into_iter().flatten().copied();
-        let matches: Vec<_> =
-            namesakes.filter(|named| module.is_none() || named.module() == module).collect();
-        match matches[..] {
-            [only] => Ok(only),
-            [] => Err(ClassError::UnknownClass {
-                name: path.to_owned(),
-                nearest: similar(name, self.classes.keys().copied()),
-            }),
-            _ => {
-                let path = |named: &Named| match named.module() {
-                    Some(module) => format!("{module}::{name}"),
-                    None => format!("{name} (built at run time)"),
-                };
-                let mut paths: Vec<_> = matches.iter().map(path).collect();
-                paths.sort();
-                let name = name.to_owned();
-                Err(ClassError::AmbiguousName { name, paths })
-            }
-        }
+    fn namesakes(&mut self, name: &str) -> &[Named] {
+        self.all().get(name).map_or(&[], Vec::as_slice)
     }
+}
+
+/// The name that `path` ends in.
+fn last_segment(path: &str) -> &str {
+    path.rsplit_once("::").map_or(path, |(_, name)| name)
+}
+
+/// Of the classes or protocols with the name that `path` ends in, the one that it means, if any.
+fn choose<T: Copy>(
+    path: &str,
+    mut namesakes: Vec<T>,
+    module_of: fn(T) -> Option<&'static str>,
+) -> Result<Option<T>, ClassError> {
+    if let Some((module, _)) = path.rsplit_once("::") {
+        namesakes.retain(|&namesake| module_of(namesake) == Some(module));
+    }
+    if namesakes.len() < 2 {
+        return Ok(namesakes.pop());
+    }
+    let name = last_segment(path);
+    let path_of = |namesake| match module_of(namesake) {
+        Some(module) => format!("{module}::{name}"),
+        None => format!("{name} (built at run time)"),
+    };
+    let mut paths: Vec<_> = namesakes.into_iter().map(path_of).collect();
+    paths.sort();
+    Err(ClassError::AmbiguousName { name: name.to_owned(), paths })
 }
 
 impl Class {
@@ -104,22 +109,28 @@ impl Class {
     /// If no class has the name, or several do.
     #[inline]
     pub fn named(name: &str) -> Result<Self, ClassError> {
-        match FOUND.get(name, |own| own.0 == name).and_then(|own| own.1.get()) {
+        match CACHE.get(name, |own| own.0 == name).and_then(|own| own.1.get()) {
             Some(class) => Ok(Self::new(class)),
             None => Self::find_named(name),
         }
     }
 
     #[cold]
-    fn find_named(name: &str) -> Result<Self, ClassError> {
+    fn find_named(path: &str) -> Result<Self, ClassError> {
         // A `#[load]` may build the class.
         Object::class();
-        let named = state::lock().names.find(name)?;
+        let name = last_segment(path);
+        let namesakes = state::lock().names.namesakes(name).to_vec();
+        let Some(named) = choose(path, namesakes, Named::module)? else {
+            let names: Vec<_> = state::lock().names.all().keys().copied().collect();
+            let nearest = similar(name, names.into_iter());
+            return Err(ClassError::UnknownClass { name: path.to_owned(), nearest });
+        };
         let class = named.class();
         let mut state = state::lock();
-        if name == class.name() && state.names.find(name).is_ok() && !state.is_loading() {
+        if path == name && state.names.namesakes(name).len() == 1 && state.loads.runner.is_none() {
             let make = || (class.name(), AtomicRef::new(None));
-            let (_, found) = FOUND.intern(name, |own| own.0 == name, make);
+            let (_, found) = CACHE.intern(name, |own| own.0 == name, make);
             found.set(Some(class.data()));
         }
         Ok(class)
@@ -135,8 +146,33 @@ impl Class {
     }
 }
 
-impl State {
-    fn is_loading(&self) -> bool {
-        self.loads.runner.is_some()
+impl Protocol {
+    /// The protocol with this name, or with this module path and name.
+    ///
+    /// # Errors
+    ///
+    /// If no protocol has the name, or several do.
+    pub fn named(name: &str) -> Result<Self, ClassError> {
+        let (path, name, known) = (name, last_segment(name), Self::known());
+        let namesakes = known.iter().copied().filter(|protocol| protocol.name() == name).collect();
+        choose(path, namesakes, |protocol| Some(protocol.module_path()))?.ok_or_else(|| {
+            let nearest = similar(name, known.iter().map(|protocol| protocol.name()));
+            ClassError::UnknownProtocol { name: path.to_owned(), nearest }
+        })
+    }
+
+    /// Every protocol that is linked, registered or adopted, by name.
+    pub fn all() -> Vec<Self> {
+        let mut all = Vec::from_iter(Self::known());
+        all.sort_by_key(|protocol| (protocol.name(), protocol.module_path(), protocol.key()));
+        all
+    }
+
+    fn known() -> HashSet<Self> {
+        // A `#[load]` may register a protocol.
+        Object::class();
+        let mut known = state::lock().protocols.clone();
+        known.extend(linked::protocols());
+        known
     }
 }

@@ -9,14 +9,10 @@ use std::sync::OnceLock;
 use foldhash::HashSet;
 
 use super::cache::invalidate::Change;
-use super::linked;
-use super::state::{self, State};
-use crate::raw::{
-    ClassData, KIND_KEYS, MethodDescriptor, Referent, as_object, doc_text, learn_pointers,
-};
+use super::state;
+use crate::raw::{KIND_KEYS, MethodDescriptor, Referent, as_object, doc_text, learn_pointers};
 use crate::sync::{Permanent, TableKey};
-use crate::types::name::similar;
-use crate::{Class, ClassError, ClassType, Object, Sel, Signature};
+use crate::{Class, ClassType, Object, Sel, Signature};
 
 /// `dyn P` for a protocol `P`. `#[objc_protocol]` implements it.
 ///
@@ -73,40 +69,6 @@ impl Protocol {
     #[inline]
     pub fn of<P: ?Sized + ProtocolType>() -> Self {
         Self(Permanent::new(P::descriptor()))
-    }
-
-    /// Every protocol that is linked, registered or adopted, by name.
-    pub fn all() -> Vec<Self> {
-        // A `#[load]` may register one.
-        Object::class();
-        let state = state::lock();
-        let mut all: Vec<_> = linked::protocols().chain(state.protocols.iter().copied()).collect();
-        all.sort_by_key(|protocol| (protocol.name(), protocol.module_path(), protocol.key()));
-        all.dedup();
-        all
-    }
-
-    /// The protocol with this name, or with this module path and name.
-    ///
-    /// # Errors
-    ///
-    /// If no protocol has the name, or several do.
-    pub fn named(name: &str) -> Result<Self, ClassError> {
-        let all = Self::all();
-        let path = |own: &Self| format!("{}::{}", own.module_path(), own.name());
-        let is_named = |own: &&Self| own.name() == name || path(own) == name;
-        let matches: Vec<Self> = all.iter().filter(is_named).copied().collect();
-        match matches[..] {
-            [only] => Ok(only),
-            [] => Err(ClassError::UnknownProtocol {
-                name: name.to_owned(),
-                nearest: similar(name, all.iter().map(|own| own.name())),
-            }),
-            _ => Err(ClassError::AmbiguousName {
-                name: name.to_owned(),
-                paths: matches.iter().map(path).collect(),
-            }),
-        }
     }
 
     /// The trait's name.
@@ -233,22 +195,6 @@ impl ProtocolMethod {
     /// Whether it is sent to the class rather than to an instance.
     pub fn is_class_method(&self) -> bool {
         self.method.receiver.is_none()
-    }
-}
-
-impl State {
-    pub(super) fn register_protocol(&mut self, protocol: Protocol) {
-        if self.protocols.insert(protocol) {
-            protocol.learn_types();
-            protocol.parents().for_each(|parent| self.register_protocol(parent));
-        }
-    }
-
-    pub(super) fn adopt(&mut self, class: &ClassData, protocol: Protocol) {
-        self.register_protocol(protocol);
-        if !self[class].protocols.contains(&protocol) {
-            self[class].protocols.push(protocol);
-        }
     }
 }
 

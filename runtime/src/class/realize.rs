@@ -36,6 +36,7 @@ impl ClassDescriptor {
 pub(super) static BARE: &[&ClassDescriptor] = &[&OBJECT];
 
 impl State {
+    /// The class of `descriptor`, which is built, after its ancestors, if it has not been.
     pub(super) fn build(&mut self, descriptor: &'static ClassDescriptor) -> &'static ClassData {
         if self.classes.is_empty() {
             self.start();
@@ -47,6 +48,7 @@ impl State {
         descriptor.built.get().expect("just built")
     }
 
+    /// Gathers what the linker has collected, before the first class is built.
     fn start(&mut self) {
         for extension in linked::extensions() {
             let class = (extension.block.class)().address();
@@ -108,7 +110,8 @@ impl State {
         class
     }
 
-    /// Returns whether the block is new to the class. The caller brings caches up to date.
+    /// Gives `class` the methods and protocols of `block`, or returns false if it has them.
+    /// The caller brings caches up to date.
     pub(super) fn attach(&mut self, class: &'static ClassData, block: &'static Block) -> bool {
         if self[class].blocks.iter().any(|own| ptr::eq(*own, block)) {
             return false;
@@ -130,6 +133,7 @@ impl State {
         true
     }
 
+    /// Records a compiled method. It becomes the implementation unless another block outranks it.
     fn declare(&mut self, class: &ClassData, new: Declaration) {
         let selector = Sel::from_static(new.method.selector);
         self.usages.entry(selector).or_default().is_guarded |= new.function.is_some();

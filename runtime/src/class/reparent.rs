@@ -6,6 +6,7 @@ use super::cache::invalidate::Change;
 use super::state;
 use crate::{Class, ClassError, Object};
 
+/// Checks that `new` can take the place of `old`, as an object's class or as a superclass.
 fn check_swap(old: Class, new: Class) -> Result<(), ClassError> {
     if let Some(class) = [old, new].into_iter().find(|class| class.is_metaclass()) {
         return Err(ClassError::Metaclass { class });
@@ -63,12 +64,13 @@ impl Class {
         let (class, new) = (self.data(), superclass.data());
         loop {
             let mut state = state::lock();
-            if new.ancestry().any(|ancestor| ancestor.is(class)) {
+            let is_leaf = state[class].subclasses.is_empty();
+            if new.is(class) || (!is_leaf && new.ancestry().any(|ancestor| ancestor.is(class))) {
                 return Err(ClassError::SuperclassCycle { class: self, superclass });
             }
             let old = self.superclass().ok_or(ClassError::RootClass { class: self })?;
             check_swap(old, superclass)?;
-            // Ancestors are initialized first, new ones too.
+            // A class's ancestors are initialized before it, so its new ones must catch up.
             if state.has_begun_initializing(class) && !state.has_begun_initializing(new) {
                 drop(state);
                 new.ensure_initialized();

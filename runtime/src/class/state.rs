@@ -6,6 +6,7 @@ use std::sync::{Arc, Condvar, LazyLock, PoisonError};
 
 use foldhash::{HashMap, HashSet};
 
+use super::ancestry::Shortcuts;
 use super::cache::guard_bits::{Bits, GuardBit};
 use super::cache::invalidate::Usage;
 use super::hooks::chain::Interceptor;
@@ -23,6 +24,7 @@ use crate::{Protocol, Sel};
 pub(crate) struct State {
     /// Indexed by [`ClassData::index`].
     pub classes: Vec<ClassState>,
+    /// Has every selector that any class has a method or hook for.
     pub(super) usages: HashMap<Sel, Usage>,
     /// Interceptors that a pointcut applies, oldest first.
     pub woven: Vec<Arc<Interceptor>>,
@@ -35,14 +37,16 @@ pub(crate) struct State {
     /// Hidden classes whose objects have gone, by descriptor address and tree.
     pub(super) spare: HashMap<(usize, bool), Vec<&'static ClassData>>,
     pub(super) names: Names,
-    /// Those that are adopted or registered, and their ancestors.
+    /// The protocols that have been adopted or registered, and all that they inherit.
     pub(super) protocols: HashSet<Protocol>,
     pub(super) loads: Loads,
+    /// The threads that are blocked, and what each is waiting for.
     pub(super) waiting: Vec<(ThreadId, Task)>,
     /// Values that may own users' closures, to be dropped once the lock is released.
     garbage: Vec<Arc<dyn Send + Sync>>,
 }
 
+/// The part of a class that is read and written only under the lock.
 pub(crate) struct ClassState {
     pub class: &'static ClassData,
     pub methods: MethodList,
@@ -55,12 +59,14 @@ pub(crate) struct ClassState {
     /// The number of routes made for selectors that the class lacks.
     pub misses: usize,
     pub(super) initialization: Initialization,
-    /// By selector, the declared methods that this class's methods and hooks stand in front of.
+    pub(super) shortcuts: Shortcuts,
+    /// By selector, the bits of the declared methods that this class overrides, replaces or hooks.
     pub(super) shadows: HashMap<Sel, Vec<GuardBit>>,
-    /// The bits of `shadows`, and of the declared methods that pointcuts match.
+    /// The bits of `shadows`.
     pub(super) own_bits: Bits,
+    /// The bits of the declared methods that pointcuts match in this class.
     pub(super) woven_bits: Bits,
-    /// With those of the ancestors.
+    /// The `own_bits` of this class and its ancestors.
     pub(super) bits: Bits,
 }
 
@@ -69,6 +75,7 @@ static STATE: LazyLock<Mutex<State>> = LazyLock::new(Mutex::default);
 /// Signalled whenever a `+initialize` or the `#[load]`s finish.
 pub(super) static PROGRESS: Condvar = Condvar::new();
 
+/// The held lock. Dropping it unlocks, and then drops what was [discarded](State::discard).
 pub(crate) struct Locked(Option<MutexGuard<'static, State>>);
 
 pub(crate) fn lock() -> Locked {
@@ -107,7 +114,7 @@ impl Drop for Locked {
 }
 
 impl State {
-    /// Completes `class`, and makes it a subclass of `superclass`.
+    /// Makes `class` permanent, gives it a [`ClassState`], and puts it under `superclass`.
     pub(super) fn add_class(
         &mut self,
         mut class: ClassData,
@@ -125,6 +132,7 @@ impl State {
             blocks: Vec::new(),
             misses: 0,
             initialization: Initialization::Pending,
+            shortcuts: Shortcuts::default(),
             shadows: HashMap::default(),
             own_bits: Bits::default(),
             woven_bits: Bits::default(),
@@ -136,7 +144,7 @@ impl State {
         class
     }
 
-    /// Moves `class` in the tree. The caller flushes it.
+    /// Moves `class` under `superclass`. The caller then calls [`Self::flush`] on it.
     pub(super) fn set_superclass(&mut self, class: &ClassData, superclass: &'static ClassData) {
         if let Some(old) = class.superclass() {
             self[old].subclasses.remove(&class.index);
@@ -173,9 +181,22 @@ impl State {
         classes.filter(|class| class.superclass().is_none()).collect()
     }
 
+    pub(super) fn register_protocol(&mut self, protocol: Protocol) {
+        if self.protocols.insert(protocol) {
+            protocol.learn_types();
+            protocol.parents().for_each(|parent| self.register_protocol(parent));
+        }
+    }
+
+    pub(super) fn adopt(&mut self, class: &ClassData, protocol: Protocol) {
+        self.register_protocol(protocol);
+        if !self[class].protocols.contains(&protocol) {
+            self[class].protocols.push(protocol);
+        }
+    }
+
     pub fn conforms(&self, class: &'static ClassData, protocol: Protocol) -> bool {
-        let mut adopted = (class.plain().ancestry()).flat_map(|class| &self[class].protocols);
-        adopted.any(|adopted| adopted.conforms_to(protocol))
+        self.adopted(class).any(|adopted| adopted.conforms_to(protocol))
     }
 
     /// Drops `value` after the lock is released.

@@ -1,6 +1,7 @@
 //! Waiting for another thread's `+initialize` or `#[load]`, unless that would deadlock.
 
-use super::state::{Locked, State};
+use super::initialize::Initialization;
+use super::state::Locked;
 use crate::raw::ClassData;
 use crate::sync::ThreadId;
 
@@ -10,11 +11,18 @@ pub(super) enum Task {
     Initialize(&'static ClassData),
 }
 
-impl State {
+impl Locked {
+    /// The thread that is running `task`, or an ancestor's `+initialize` that it has to wait for.
     fn runner(&self, task: Task) -> Option<ThreadId> {
         match task {
             Task::Load => self.loads.runner,
-            Task::Initialize(class) => self.initializer(class),
+            Task::Initialize(class) => {
+                let mut phases = class.ancestry().map(|class| self[class].initialization);
+                match phases.find(|&phase| phase != Initialization::AfterSuperclass)? {
+                    Initialization::Running(thread) => Some(thread),
+                    _ => None,
+                }
+            }
         }
     }
 
@@ -24,16 +32,14 @@ impl State {
             let (_, task) = self.waiting.iter().find(|(waiter, _)| waiter == runner)?;
             self.runner(*task)
         };
-        // Other threads may be in a ring of their own that they have yet to notice.
+        // The bound ends the walk if it enters a cycle that other threads have yet to notice.
         std::iter::successors(self.runner(task), awaited_runner)
             .take(self.waiting.len() + 1)
             .any(|runner| runner == thread)
     }
-}
 
-impl Locked {
-    /// Waits until no thread is running `task`. Gives up, returning false, if this thread is, or
-    /// if the one that is waits, directly or not, for this one.
+    /// Waits until no thread is running `task`. Returns false at once if that would deadlock:
+    /// if the current thread is running it, or its runner is waiting for the current thread.
     pub(super) fn wait_for(&mut self, task: Task) -> bool {
         let me = ThreadId::current();
         while self.runner(task).is_some() {

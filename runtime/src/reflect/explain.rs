@@ -1,6 +1,6 @@
 //! What a message would do, worked out without sending it.
 //!
-//! This retraces `dispatch::lookup`, `dispatch::resolve` and `dispatch::forward` over the method
+//! This retraces `send::lookup`, `send::resolve` and `send::forward` over the method
 //! lists, and so must change when their order does.
 
 use std::fmt::{self, Display, Formatter};
@@ -39,7 +39,7 @@ pub struct Explanation {
 
 #[derive(Clone, Debug)]
 enum Remark {
-    /// The method has been given this one's body.
+    /// A swizzle has given the method the body that this other method was declared with.
     HasBodyOf(Method),
     Shadows(Method),
     DeclaredOnly(Method),

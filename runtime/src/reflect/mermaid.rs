@@ -26,7 +26,7 @@ impl Display for Diagram {
         let ids: HashMap<_, _> = classes().map(|(id, class)| (class.data().index, id)).collect();
         let mut namesakes = HashMap::<_, usize>::default();
         classes().for_each(|(_, class)| *namesakes.entry(class.name()).or_default() += 1);
-        let mut protocols: Vec<Protocol> = Vec::new();
+        let mut protocols = HashMap::<Protocol, usize>::default();
 
         writeln!(f, "flowchart BT")?;
         for (id, class) in classes() {
@@ -40,10 +40,9 @@ impl Display for Diagram {
                 writeln!(f, "    c{id} --> c{superclass}")?;
             }
             for protocol in class.protocols() {
-                let known = protocols.iter().position(|&own| own == protocol);
-                let index = known.unwrap_or(protocols.len());
-                if known.is_none() {
-                    protocols.push(protocol);
+                let unused = protocols.len();
+                let index = *protocols.entry(protocol).or_insert(unused);
+                if index == unused {
                     writeln!(f, "    p{index}([{}])", Label(protocol.name()))?;
                 }
                 writeln!(f, "    c{id} -.-> p{index}")?;

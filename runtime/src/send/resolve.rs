@@ -8,6 +8,7 @@ use crate::sync::{Entering, ThreadStack};
 use crate::{Class, Sel, SendError, try_msg_send};
 
 thread_local! {
+    /// The misses whose resolvers this thread is inside, outermost first.
     static RESOLVING: ThreadStack<(Class, Sel)> = const { ThreadStack::new() };
 }
 
@@ -29,7 +30,7 @@ pub(super) fn resolve(class: &'static ClassData, selector: Sel) -> Result<(), Se
                 return Ok(());
             }
         }
-        // For a class method this goes to the metaclass, so only the root's resolver hears.
+        // For a class method the receiver is the metaclass, so only the root class's resolver runs.
         if asks_instance_resolver {
             try_msg_send![class, resolveInstanceMethod: selector => bool]?;
         }
@@ -42,7 +43,7 @@ pub(super) fn has_resolver(class: &'static ClassData) -> bool {
     resolvers(class.visible()).contains(&true)
 }
 
-/// Whether a miss asks the class resolver, and the instance resolver.
+/// Whether a miss in `class` sends `resolveClassMethod:`, and whether `resolveInstanceMethod:`.
 #[inline]
 fn resolvers(class: Class) -> [bool; 2] {
     let owner = || Class::new(class.data().plain());

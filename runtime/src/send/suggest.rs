@@ -9,26 +9,23 @@ use crate::{Class, Object, Sel};
 /// The selectors of `class` that are like `selector`, or failing that the least unlike of those
 /// that do not come from `Object`.
 pub(crate) fn nearest_selectors(class: Class, selector: Sel) -> Vec<&'static str> {
-    let root = Object::class();
+    let (class, root) = (class.data(), Object::class().data());
+    let (mut of_root, mut others) = (HashSet::default(), HashSet::default());
     let state = state::lock();
-    let mut methods = Vec::new();
-    for owner in class.data().ancestry() {
-        let is_common = root.data().is(owner.plain());
-        let own = state[owner].methods.iter().filter(|entry| {
-            entry.selector != selector
-                && entry.imp.as_ref().is_some_and(|imp| imp.runs_on(class.data()))
+    for owner in class.ancestry() {
+        let methods = state[owner].methods.iter().filter(|entry| {
+            entry.selector != selector && entry.imp.as_ref().is_some_and(|imp| imp.runs_on(class))
         });
-        methods.extend(own.map(|entry| (entry.selector.name(), is_common)));
+        let selectors = if root.is(owner.plain()) { &mut of_root } else { &mut others };
+        selectors.extend(methods.map(|entry| entry.selector));
     }
     drop(state);
-    let like = similar(selector.name(), methods.iter().map(|&(name, _)| name));
+    let like = similar(selector.name(), others.union(&of_root).map(|other| other.name()));
     if !like.is_empty() {
         return like;
     }
-    // An override of one of the root's methods is no more telling than the root's own.
-    let common: HashSet<_> = methods.iter().filter(|own| own.1).map(|own| own.0).collect();
-    let names = methods.iter().map(|own| own.0);
-    ranked(selector.name(), names.filter(|name| !common.contains(name)), 0.0)
+    // An override of one of `Object`'s methods is no more telling than the method itself.
+    ranked(selector.name(), others.difference(&of_root).map(|other| other.name()), 0.0)
 }
 
 /// The parameters' names in the nearest declaration of a method, or in the class's constructor.

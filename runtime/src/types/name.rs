@@ -17,7 +17,37 @@ const MAX_SUGGESTIONS: usize = 3;
 const SIMILAR: f64 = 0.8;
 /// A longer name is no typo, and comparing it with every candidate would be slow.
 const MAX_NAME_LEN: usize = 256;
+/// How many candidates get the slow comparison.
+const SHORTLIST: usize = 256;
 
+/// The letters and the pairs of neighbouring letters in `name`, each as a set of 7-bit hashes.
+fn letters_and_pairs(name: &str) -> [u128; 2] {
+    let (mut letters, mut pairs, mut previous) = (0, 0, 0_u8);
+    for letter in name.bytes().map(|byte| byte.to_ascii_lowercase()) {
+        letters |= 1 << (letter % 128);
+        pairs |= 1 << (previous.wrapping_mul(37).wrapping_add(letter) % 128);
+        previous = letter;
+    }
+    [letters, pairs]
+}
+
+/// The candidates that lack the fewest of the letters and pairs in `name`, and of those the nearest
+/// to it in length.
+fn shortlist<'a>(name: &str, candidates: impl Iterator<Item = &'a str>) -> Vec<&'a str> {
+    let [letters, pairs] = letters_and_pairs(name);
+    let with_distance = |candidate: &'a str| {
+        let has = letters_and_pairs(candidate);
+        let lacking = (letters & !has[0]).count_ones() + (pairs & !has[1]).count_ones();
+        (lacking, candidate.len().abs_diff(name.len()), candidate)
+    };
+    let mut candidates: Vec<_> = candidates.map(with_distance).collect();
+    if candidates.len() > SHORTLIST {
+        candidates.select_nth_unstable(SHORTLIST);
+    }
+    candidates.into_iter().take(SHORTLIST).map(|(.., candidate)| candidate).collect()
+}
+
+/// The few candidates most like `name`, best first, of those whose likeness is at least `least`.
 pub(crate) fn ranked<'a>(
     name: &str,
     candidates: impl Iterator<Item = &'a str>,
@@ -26,6 +56,7 @@ pub(crate) fn ranked<'a>(
     if name.len() > MAX_NAME_LEN {
         return Vec::new();
     }
+    let candidates = shortlist(name, candidates).into_iter();
     let name = name.to_lowercase();
     let score = |candidate: &str| strsim::jaro_winkler(&name, &candidate.to_lowercase());
     let mut scored: Vec<_> = candidates.map(|own| (score(own), own)).collect();

@@ -9,6 +9,7 @@ use super::forwarders::Forwarder;
 use super::guard_bits::{Bits, GuardBit};
 use super::route::Route;
 use crate::Sel;
+use crate::class::ancestry::Sought;
 use crate::class::dealloc;
 use crate::class::state::State;
 use crate::raw::ClassData;
@@ -67,13 +68,14 @@ impl State {
             return self.flush(changed, change);
         }
         self.version += 1;
-        let usage = self.usage(selector);
+        let usage = *self.usages.entry(selector).or_default();
         // Only a declaration can have been shadowed, and descendants' own shadows do not move.
         let bits_moved = usage.is_guarded && self.update_shadows(changed, selector);
         if bits_moved {
             self.sum_shadows(changed);
         }
         self.for_subtree(changed, |state, class| {
+            state[class].shortcuts.forget(selector);
             for key in usage.keys() {
                 class.code.clear(key);
             }
@@ -91,6 +93,7 @@ impl State {
     pub fn flush(&mut self, changed: &'static ClassData, change: Change) {
         self.version += 1;
         self.for_subtree(changed, |state, class| {
+            state[class].shortcuts.clear();
             class.code.clear_all();
             class.kinds.clear_all();
             class.routes.for_each(|route| state.reset(route, change));
@@ -157,9 +160,10 @@ impl State {
         let hides_ancestors = is_hooked || own.is_some_and(|own| own.imp.is_some());
         let intact = own.filter(|own| !is_hooked && own.is_as_declared());
         let intact = intact.and_then(|own| own.winner());
-        self.entries(class, selector)
-            .take_while(move |(owner, _)| hides_ancestors || owner.is(class))
-            .flat_map(|(_, entry)| &entry.declarations)
+        self.search_path(class, Sought::Declarations)
+            .take_while(move |owner| hides_ancestors || owner.is(class))
+            .filter_map(move |owner| self[owner].methods.get(selector))
+            .flat_map(|entry| &entry.declarations)
             .filter(move |other| !intact.is_some_and(|intact| std::ptr::eq(intact, *other)))
             .filter(|declaration| declaration.function.is_some())
             .map(|declaration| declaration.method.bit)
@@ -170,7 +174,8 @@ impl State {
     }
 
     fn woven_bits(&self, class: &'static ClassData) -> Bits {
-        let entries = || class.ancestry().flat_map(|class| self[class].methods.iter());
+        let compiled = || self.search_path(class, Sought::Declarations);
+        let entries = || compiled().flat_map(|class| self[class].methods.iter());
         self.woven_into(class)
             .flat_map(|(_, pointcut)| {
                 entries().filter(|entry| pointcut.may_intercept(self, class, entry.selector))

@@ -6,6 +6,7 @@ use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, Ordering};
 
 use super::pointcut::Pointcut;
+use crate::class::ancestry::Sought;
 use crate::class::state::State;
 use crate::raw::{ClassData, InvocationFn, TypedHook};
 use crate::{Imp, Sel, Type};
@@ -60,7 +61,8 @@ impl State {
         &self,
         class: &'static ClassData,
     ) -> impl Iterator<Item = (&Arc<Interceptor>, &Pointcut)> {
-        let narrowed = class.ancestry().flat_map(|class| &self[class].woven);
+        let narrowed =
+            self.search_path(class, Sought::Pointcuts).flat_map(|class| &self[class].woven);
         (self.woven.iter().chain(narrowed))
             .filter_map(|hook| Some((hook, hook.pointcut.as_ref()?)))
             .filter(move |(_, pointcut)| pointcut.may_match_class(self, class))
@@ -77,13 +79,8 @@ impl State {
         selector: Sel,
         implementer: Option<&'static ClassData>,
     ) -> Vec<Arc<Interceptor>> {
-        let has_any =
-            |class: &ClassData| !self[class].hooks.is_empty() || !self[class].woven.is_empty();
-        if self.woven.is_empty() && !class.ancestry().any(has_any) {
-            return Vec::new();
-        }
         let mut hooks = Vec::new();
-        for (level, owner) in class.ancestry().enumerate() {
+        for (level, owner) in self.search_path(class, Sought::Selector(selector)).enumerate() {
             let own = self[owner].hooks.get(&selector).into_iter().flatten();
             hooks.extend(own.map(|hook| (level, hook)));
             if implementer.is_some_and(|implementer| implementer.is(owner)) {

@@ -152,7 +152,7 @@ impl Pointcut {
     /// The names that the Rust fns for `selector` have in `class`, its ancestors and its protocols.
     fn fn_names(state: &State, class: &'static ClassData, selector: Sel) -> Vec<&'static str> {
         let declarations = state.entries(class, selector).flat_map(|(_, own)| &own.declarations);
-        let adopted = class.plain().ancestry().flat_map(|class| &state[class].protocols);
+        let adopted = state.adopted(class);
         let required = adopted.filter_map(|protocol| protocol.method(selector, class.is_meta));
         declarations.map(|own| own.method.name()).chain(required.map(|own| own.name())).collect()
     }
