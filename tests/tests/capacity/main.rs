@@ -5,7 +5,11 @@
 
 #![forbid(unsafe_code)]
 
+mod depth;
+mod direct_calls;
+mod kit;
 mod memory;
+mod names;
 mod scale;
 mod stack;
 
