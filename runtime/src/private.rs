@@ -16,7 +16,7 @@ pub use objrt_macros::{
 };
 
 pub use crate::class::block::{Block, BlockKind};
-pub use crate::class::cache::guard_bits::GuardBit;
+pub use crate::class::cache::guard_bits::{GuardBit, hashed_guard_bit};
 pub use crate::class::protocol::{ProtocolCache, ProtocolDescriptor, learn_protocol};
 pub use crate::class::supplied::*;
 #[cfg(feature = "c-api")]

@@ -21,6 +21,7 @@ pub(crate) mod protocol;
 pub(crate) mod realize;
 pub(crate) mod register;
 mod reparent;
+pub(crate) mod search;
 pub(crate) mod state;
 pub(crate) mod supplied;
 mod waiting;

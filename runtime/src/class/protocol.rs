@@ -8,14 +8,10 @@ use foldhash::HashSet;
 
 use super::block::doc_text;
 use super::cache::invalidate::Change;
-use super::linked;
-use super::state::{self, State};
-use crate::raw::{
-    AnyConformer, ClassData, MethodDescriptor, ProtocolType, as_object, learn_pointers,
-};
+use super::state;
+use crate::raw::{AnyConformer, MethodDescriptor, ProtocolType, as_object, learn_pointers};
 use crate::sync::Permanent;
-use crate::types::name::similar;
-use crate::{Class, ClassError, ClassType, Object, Sel, Signature};
+use crate::{Class, ClassType, Object, Sel, Signature};
 
 #[doc(hidden)]
 #[derive(Debug)]
@@ -58,40 +54,6 @@ impl Protocol {
     #[inline]
     pub fn of<P: ?Sized + ProtocolType>() -> Self {
         Self(Permanent::new(P::descriptor()))
-    }
-
-    /// Every protocol that is linked, registered or adopted, by name.
-    pub fn all() -> Vec<Self> {
-        // Runs the `#[load]`s, which may register protocols.
-        Object::class();
-        let state = state::lock();
-        let mut all: Vec<_> = linked::protocols().chain(state.protocols.iter().copied()).collect();
-        all.sort_by_key(|protocol| (protocol.name(), protocol.module_path(), protocol.index()));
-        all.dedup();
-        all
-    }
-
-    /// The protocol with this name, or with this module path and name.
-    ///
-    /// # Errors
-    ///
-    /// If no protocol has the name, or several do.
-    pub fn named(name: &str) -> Result<Self, ClassError> {
-        let all = Self::all();
-        let path = |own: &Self| format!("{}::{}", own.module_path(), own.name());
-        let is_named = |own: &&Self| own.name() == name || path(own) == name;
-        let matches: Vec<Self> = all.iter().filter(is_named).copied().collect();
-        match matches[..] {
-            [only] => Ok(only),
-            [] => Err(ClassError::UnknownProtocol {
-                name: name.to_owned(),
-                nearest: similar(name, all.iter().map(|own| own.name())),
-            }),
-            _ => Err(ClassError::AmbiguousName {
-                name: name.to_owned(),
-                paths: matches.iter().map(path).collect(),
-            }),
-        }
     }
 
     /// The trait's name.
@@ -220,23 +182,6 @@ impl ProtocolMethod {
     /// Whether it is sent to the class rather than to an instance.
     pub fn is_class_method(&self) -> bool {
         self.method.is_class_method()
-    }
-}
-
-impl State {
-    pub(super) fn register_protocol(&mut self, protocol: Protocol) {
-        if self.protocols.insert(protocol) {
-            protocol.learn_types();
-            protocol.parents().for_each(|parent| self.register_protocol(parent));
-        }
-    }
-
-    pub(super) fn adopt(&mut self, class: &'static ClassData, protocol: Protocol) {
-        self.register_protocol(protocol);
-        if !self[class].protocols.contains(&protocol) {
-            self[class].protocols.push(protocol);
-            self.update_ancestry(class);
-        }
     }
 }
 

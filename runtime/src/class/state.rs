@@ -16,6 +16,7 @@ use super::load::Loads;
 use super::method_list::MethodList;
 use super::names::Names;
 use super::register::Extension;
+use super::search::Shortcuts;
 use super::waiting::Task;
 use crate::raw::{ClassData, Retired};
 use crate::sync::{self, Mutex, MutexGuard, ThreadId};
@@ -25,6 +26,7 @@ use crate::{Protocol, Sel};
 pub(crate) struct State {
     /// Indexed by [`ClassData::index`].
     pub classes: Vec<ClassState>,
+    /// Has every selector that any class has a method or hook for.
     pub(super) usages: HashMap<Sel, Usage>,
     /// The pointcuts that are not limited to one class.
     pub patterns: PatternHooks,
@@ -35,9 +37,10 @@ pub(crate) struct State {
     /// By descriptor address, the linked blocks of classes that are yet to be realized.
     pub(super) unattached: HashMap<usize, Vec<&'static Extension>>,
     pub(super) names: Names,
-    /// Those that are adopted or registered, and their ancestors.
+    /// The protocols that have been adopted or registered, and all that they inherit.
     pub(super) protocols: HashSet<Protocol>,
     pub(super) loads: Loads,
+    /// The threads that are blocked, and what each is waiting for.
     pub(super) waiting: Vec<(ThreadId, Task)>,
     /// Values that may own users' closures, to be dropped once the lock is released.
     garbage: Vec<Arc<dyn Send + Sync>>,
@@ -45,6 +48,7 @@ pub(crate) struct State {
     pub retired: Retired,
 }
 
+/// The part of a class that is read and written only under the lock.
 pub(crate) struct ClassState {
     pub class: &'static ClassData,
     pub methods: MethodList,
@@ -59,13 +63,14 @@ pub(crate) struct ClassState {
     /// The number of routes made for selectors that the class lacks.
     pub misses: usize,
     pub(super) initialization: Initialization,
-    /// By selector, the declared methods that this class's methods and hooks stand in front of.
+    pub(super) shortcuts: Shortcuts,
+    /// By selector, the bits of the declared methods that this class overrides, replaces or hooks.
     pub(super) shadows: HashMap<Sel, Vec<GuardBit>>,
     /// The bits of `shadows`.
     pub(super) own_bits: Bits,
     /// The bits of the declared methods that pointcuts match, once a send has needed them.
     pub(super) pattern_bits: Option<Bits>,
-    /// With those of the ancestors.
+    /// The `own_bits` of this class and its ancestors.
     pub(super) bits: Bits,
 }
 
@@ -74,6 +79,7 @@ static STATE: LazyLock<Mutex<State>> = LazyLock::new(Mutex::default);
 /// Signalled whenever a `+initialize` or the `#[load]`s finish.
 pub(super) static PROGRESS: Condvar = Condvar::new();
 
+/// The held lock. Dropping it unlocks, and then drops what was [discarded](State::discard).
 pub(crate) struct Locked(Option<MutexGuard<'static, State>>);
 
 pub(crate) fn lock() -> Locked {
@@ -137,6 +143,7 @@ impl State {
             blocks: Vec::new(),
             misses: 0,
             initialization: Initialization::Pending,
+            shortcuts: Shortcuts::default(),
             shadows: HashMap::default(),
             own_bits: Bits::default(),
             pattern_bits: None,
@@ -187,6 +194,21 @@ impl State {
     pub fn roots(&self) -> Vec<&'static ClassData> {
         let classes = self.classes.iter().map(|state| state.class);
         classes.filter(|class| class.superclass().is_none()).collect()
+    }
+
+    pub(super) fn register_protocol(&mut self, protocol: Protocol) {
+        if self.protocols.insert(protocol) {
+            protocol.learn_types();
+            protocol.parents().for_each(|parent| self.register_protocol(parent));
+        }
+    }
+
+    pub(super) fn adopt(&mut self, class: &'static ClassData, protocol: Protocol) {
+        self.register_protocol(protocol);
+        if !self[class].protocols.contains(&protocol) {
+            self[class].protocols.push(protocol);
+            self.update_ancestry(class);
+        }
     }
 
     /// Drops `value` after the lock is released.

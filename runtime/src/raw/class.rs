@@ -310,6 +310,11 @@ impl ClassData {
         self.is_meta
     }
 
+    /// Whether each instance belongs to one thread.
+    pub(crate) fn is_unsendable(&self) -> bool {
+        self.descriptor.unsendable
+    }
+
     /// Whether instances have the fields of `class`, which is `depth` below `Object`.
     #[inline]
     pub(super) fn lays_out(&self, class: &ClassDescriptor, depth: usize) -> bool {

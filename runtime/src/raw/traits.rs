@@ -32,6 +32,10 @@ pub unsafe trait ClassType: Receiver + Sized + 'static {
     #[doc(hidden)]
     const DEPTH: usize = Self::Base::DEPTH + 1;
 
+    /// The number of guard bits that the class and its ancestors have given their methods.
+    #[doc(hidden)]
+    const GUARD_BITS: u32 = 0;
+
     #[doc(hidden)]
     const ROOT: Root = Root::No;
 
@@ -187,6 +191,7 @@ unsafe impl ClassType for Object {
     type Super = Top;
 
     const DEPTH: usize = 0;
+    const GUARD_BITS: u32 = crate::class::supplied::Supplied::<Self>::METHOD_COUNT;
     const ROOT: Root = Root::Fieldless;
     const UNSENDABLE: bool = false;
 

@@ -8,6 +8,11 @@
 mod hooks;
 mod memory;
 mod objects;
+mod depth;
+mod direct_calls;
+mod kit;
+mod memory;
+mod names;
 mod scale;
 mod stack;
 

@@ -10,6 +10,7 @@ use super::guard_bits::{Bits, GuardBit};
 use super::route::Route;
 use crate::Sel;
 use crate::class::dealloc;
+use crate::class::search::Sought;
 use crate::class::state::State;
 use crate::raw::ClassData;
 use crate::sync::{TableKey, leak};
@@ -67,13 +68,14 @@ impl State {
             return self.flush(changed, change);
         }
         self.version += 1;
-        let usage = self.usage(selector);
+        let usage = *self.usages.entry(selector).or_default();
         // Only a declaration can have been shadowed, and descendants' own shadows do not move.
         let bits_moved = usage.is_guarded && self.update_shadows(changed, selector);
         if bits_moved {
             self.sum_shadows(changed);
         }
         self.for_subtree(changed, |state, class| {
+            state[class].shortcuts.forget(Sought::Selector(selector));
             for key in usage.keys() {
                 class.code.clear(key);
             }
@@ -91,6 +93,7 @@ impl State {
     pub fn flush(&mut self, changed: &'static ClassData, change: Change) {
         self.version += 1;
         self.for_subtree(changed, |state, class| {
+            state[class].shortcuts.clear();
             state.clear_caches(class, change);
             state.compute_bits(class);
         });
@@ -101,6 +104,7 @@ impl State {
     pub fn flush_patterns(&mut self, changed: &'static ClassData) {
         self.version += 1;
         self.for_subtree(changed, |state, class| {
+            state[class].shortcuts.forget(Sought::Pointcuts);
             state.clear_caches(class, Change::Hooks);
             state[class].pattern_bits = None;
             state.publish_bits(class);
@@ -168,9 +172,10 @@ impl State {
         let hides_ancestors = is_hooked || own.is_some_and(|own| own.imp.is_some());
         let intact = own.filter(|own| !is_hooked && own.is_as_declared());
         let intact = intact.and_then(|own| own.winner());
-        self.entries(class, selector)
-            .take_while(move |(owner, _)| hides_ancestors || owner.is(class))
-            .flat_map(|(_, entry)| &entry.declarations)
+        self.search_path(class, Sought::Declarations)
+            .take_while(move |owner| hides_ancestors || owner.is(class))
+            .filter_map(move |owner| self[owner].methods.get(selector))
+            .flat_map(|entry| &entry.declarations)
             .filter(move |other| !intact.is_some_and(|intact| std::ptr::eq(intact, *other)))
             .filter(|declaration| declaration.function.is_some())
             .map(|declaration| declaration.method.bit)
@@ -192,7 +197,8 @@ impl State {
             let point = self.join_point(class, selector);
             patterns.iter().any(|pattern| pattern.takes_selector(&point))
         };
-        let owners = class.ancestry().take_while(|_| !patterns.is_empty());
+        let owners =
+            self.search_path(class, Sought::Declarations).take_while(|_| !patterns.is_empty());
         let entries = owners.flat_map(|owner| self[owner].methods.iter());
         let matched =
             entries.filter(|entry| !entry.declarations.is_empty() && is_matched(entry.selector));

@@ -91,7 +91,7 @@ impl Interceptor {
 impl Owner {
     /// `object` is placed.
     pub fn new(object: &Object) -> Self {
-        let is_unsendable = object.isa().descriptor().is_unsendable();
+        let is_unsendable = object.isa().is_unsendable();
         Self {
             object: Id::downgrade_quietly(&object.retain()),
             hooks: Arc::downgrade(object.make_own_hooks()),

@@ -44,8 +44,8 @@ pub(crate) struct JoinPoint {
 impl State {
     pub fn join_point(&self, class: &'static ClassData, selector: Sel) -> JoinPoint {
         let declarations = self.entries(class, selector).flat_map(|(_, entry)| &entry.declarations);
-        let adopted = class.plain().ancestry().flat_map(|class| &self[class].protocols);
-        let required = adopted.filter_map(|protocol| protocol.method(selector, class.is_meta()));
+        let required =
+            self.adopted(class).filter_map(|protocol| protocol.method(selector, class.is_meta()));
         let fn_names = (declarations.map(|declaration| declaration.method.name()))
             .chain(required.map(|method| method.name()));
         let root_fn = root_methods().find_map(|(own, name)| (own == selector).then_some(name));

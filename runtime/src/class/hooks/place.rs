@@ -10,6 +10,7 @@ use super::interceptor::Interceptor;
 use super::pattern::Pattern;
 use crate::class::cache::invalidate::Change;
 use crate::class::dealloc;
+use crate::class::search::Sought;
 use crate::class::state::State;
 use crate::raw::ClassData;
 use crate::sync::ListenerId;
@@ -121,7 +122,7 @@ impl State {
         &self,
         class: &'static ClassData,
     ) -> impl Iterator<Item = (&Pattern, &Hooks, Option<&'static ClassData>)> {
-        let limited = class.ancestry().flat_map(|owner| {
+        let limited = self.search_path(class, Sought::Pointcuts).flat_map(|owner| {
             self[owner].patterns.iter().map(move |(pattern, hooks)| (pattern, hooks, Some(owner)))
         });
         let general = self.patterns.iter().map(|(pattern, hooks)| (pattern, hooks, None));
