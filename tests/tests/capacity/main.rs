@@ -5,14 +5,13 @@
 
 #![forbid(unsafe_code)]
 
-mod hooks;
-mod memory;
-mod objects;
 mod depth;
 mod direct_calls;
+mod hooks;
 mod kit;
 mod memory;
 mod names;
+mod objects;
 mod scale;
 mod stack;
 
