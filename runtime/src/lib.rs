@@ -82,7 +82,6 @@ pub use objrt_macros::objc_class;
 pub use objrt_macros::objc_protocol;
 
 pub use crate::by_name::boxed::{NumberObject, StringObject};
-pub use crate::by_name::error::{CallError, Withheld};
 #[cfg(feature = "serde")]
 pub use crate::by_name::json::export::Export;
 pub use crate::by_name::limits;
@@ -119,6 +118,7 @@ pub use crate::raw::{
 };
 pub use crate::reflect::category::{Category, CategoryConflict};
 pub use crate::reflect::explain::Explanation;
+pub use crate::send::call_error::{CallError, Withheld};
 pub use crate::send::describe::Undescribed;
 pub use crate::send::error::{Hop, SendError};
 pub use crate::send::invocation::Invocation;

@@ -29,6 +29,7 @@ const BUDGETS: &[(&str, u64)] = &[
     ("guarded unknown selector", 850),
     ("get by key", 405),
     ("perform with one integer", 425),
+    ("replay a stored invocation", 300),
     ("C caller", 24),
     ("C caller, one hook", 360),
     ("C caller, one hook, through super", 1420),

@@ -1,7 +1,7 @@
 //! Making an instance of a class that is known only at run time.
 
-use crate::raw::{Arguments, Function};
-use crate::send::invocation::Sender;
+use super::convert::push_values;
+use crate::raw::{Arena, Function, Message, Sender, Slots, Wanted};
 use crate::{Class, ClassError, Id, Object, Sel, SendError, Value, sel};
 
 impl Class {
@@ -59,10 +59,13 @@ impl Class {
         name: Sel,
         args: &mut dyn Iterator<Item = Value>,
     ) -> Result<Option<Id<Object>>, SendError> {
-        let mut arguments = Arguments::default();
-        arguments.push_values(args, Some(function.shape));
-        let object = arguments
-            .send(&self, name, Sender::here(true), |invocation| invocation.call(function))?;
-        Ok(object.and_then(|object| object.downcast().ok()))
+        let arena = Arena::new();
+        let mut slots = Slots::new();
+        push_values(&mut slots, &arena, args, Some(function.shape));
+        let message = Message { target: &self, selector: name, sender: Sender::here(true) };
+        message.invoke_erased(&mut slots, Wanted::ThreadSafe, |invocation| {
+            invocation.call(function)?;
+            Ok(invocation.reply_mut().take_as())
+        })
     }
 }

@@ -1,5 +1,6 @@
 //! An invocation's arguments and result as `Value`s, for forwarders that know no types.
 
+use super::convert::CONVERTER;
 use crate::raw::AnyValue;
 use crate::{Invocation, Param, Passing, SendError, Value};
 
@@ -29,8 +30,8 @@ impl Invocation {
     ///
     /// If that would lose anything, or the argument does not exist.
     pub fn set_arg_value(&mut self, index: usize, value: Value) -> Result<(), SendError> {
-        let (param, _) = self.arg_param(index)?;
-        if param.passing() == Passing::Optional && value.is_nil() {
+        let param = self.slot(index)?.param();
+        if value.is_none_for(param) {
             return self.clear_arg(index);
         }
         let number = value.as_number();
@@ -41,7 +42,7 @@ impl Invocation {
     /// Like [`push_arg`](Self::push_arg). The value is converted to the type of whichever
     /// parameter it comes to fill.
     pub fn push_arg_value(&mut self, value: Value) {
-        self.push_erased_arg(value.into_erased(), true);
+        self.push_slot(value.into_erased(), Some(&CONVERTER));
     }
 
     /// A copy of the result.
@@ -50,7 +51,9 @@ impl Invocation {
     ///
     /// If there is none yet, or it is not known to be `Clone + Send + Sync`.
     pub fn result_value(&self) -> Result<Value, SendError> {
-        self.to_value(self.clone_result()?)
+        let result = self.held_result()?;
+        let missing = || self.missing_trait(result.ty(), "Clone", "copying a result");
+        self.to_value(result.try_clone().ok_or_else(missing)?)
     }
 
     /// Moves the result out, leaving none.
@@ -61,7 +64,7 @@ impl Invocation {
     pub fn take_result_value(&mut self) -> Result<Value, SendError> {
         let ty = self.held_result()?.ty();
         match ty.is_thread_safe() {
-            true => Ok(Value::from_reply(self.0.reply.take())),
+            true => Ok(self.take_checked_result()),
             false => Err(self.missing_trait(ty, "Send + Sync", PURPOSE)),
         }
     }
@@ -77,7 +80,13 @@ impl Invocation {
             Some(wanted) => value.fit(Param::new(Passing::Owned, wanted)),
             None => value.into_erased(),
         };
-        self.set_erased_result(result)
+        self.reply_mut().set_erased(result).map_err(|found| self.refused_result(found))
+    }
+
+    /// Moves out a result that is known to be `Send + Sync`. No result is nil.
+    #[inline]
+    pub(super) fn take_checked_result(&mut self) -> Value {
+        self.reply_mut().take().map_or_else(Value::nil, Value::from_checked)
     }
 
     fn to_value(&self, value: AnyValue) -> Result<Value, SendError> {

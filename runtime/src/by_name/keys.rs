@@ -4,11 +4,10 @@ use std::sync::LazyLock;
 
 use foldhash::HashMap;
 
-use super::error::CallError;
 use super::limits::{self, MAX_PATH_KEYS, MAX_PATH_LEN};
 use crate::class::{linked, state};
 use crate::sync::Interner;
-use crate::{Class, ClassType, Id, Object, Property, Sel, SendError, Value};
+use crate::{CallError, Class, ClassType, Id, Object, Property, Sel, SendError, Value};
 
 /// The messages behind a key.
 #[derive(Clone, Copy)]
@@ -17,7 +16,7 @@ struct Accessors {
     setter: Option<Sel>,
 }
 
-/// By class and name. Only names that are properties are ever added.
+/// The accessors for each class and key. Only keys that are properties are ever added.
 static KEYS: Interner<(Class, Accessors)> = Interner::new();
 
 impl Accessors {
@@ -54,13 +53,13 @@ impl Accessors {
         }
     }
 
-    /// A proxy has no properties, so it is sent those of any class. A key must never run a plain
-    /// method, so that is only where the class has none by the name.
+    /// A proxy declares no properties, so it is sent the accessors of any class's property named
+    /// `key`. A key must never run a plain method, so this fails if `class` has either selector.
     #[cold]
     fn to_forward(class: Class, key: &str) -> Option<Self> {
         static PROPERTIES: LazyLock<HashMap<&str, &Property>> = LazyLock::new(|| {
             let mut all: Vec<_> = linked::classes().flat_map(|class| class.properties).collect();
-            // Of two with one name, the one that can be set stays.
+            // Of two properties with one name, the map keeps the one that can be set.
             all.sort_by_key(|property| property.setter().is_some());
             all.into_iter().map(|property| (property.name(), property)).collect()
         });
@@ -75,7 +74,7 @@ fn unknown_key(class: Class, key: &str) -> SendError {
     CallError::UnknownKey { class, key: key.to_owned() }.into()
 }
 
-/// An accessor that nothing answered was no property after all, or one that cannot be set.
+/// Rewords the error for an unrecognized `accessor`: the key is unknown after all, or read-only.
 #[cold]
 fn as_key_error(error: SendError, accessor: Sel, key: &str) -> SendError {
     match error {
@@ -202,7 +201,7 @@ impl Object {
 
 /// Where the keys before a path's last lead.
 enum Walk<'a> {
-    /// There are none.
+    /// The path has only one key.
     Here,
     /// To this object, with this much of the path left.
     Reached(Id<Object>, &'a str),

@@ -1,6 +1,6 @@
 //! How much a call by name accepts from outside. Anything larger is refused before any lookup.
 
-use super::error::CallError;
+use crate::CallError;
 
 /// The longest method name, key or argument name, in bytes.
 pub const MAX_NAME_LEN: usize = 1024;

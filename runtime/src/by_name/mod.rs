@@ -3,8 +3,7 @@
 //! Text from outside is only ever looked up, never interned, so unknown names cost no memory.
 
 pub(crate) mod boxed;
-mod direct;
-pub(crate) mod error;
+pub(crate) mod convert;
 mod instantiate;
 mod invocation;
 #[cfg(feature = "serde")]

@@ -1,17 +1,13 @@
 //! Sending a message whose selector and arguments are known only at run time.
 
-use std::iter;
-
-use super::direct::{self, Values};
-use super::error::CallError;
+use super::convert::push_values;
 use super::{class_of, limits};
 use crate::class::cache::route::Answer;
 use crate::class::state;
-use crate::raw::{AnyValue, Arguments, MAX_ARGS};
-use crate::send::invocation::Sender;
+use crate::raw::{Arena, Message, Sender, Slots, Wanted};
 use crate::send::receiver::Start;
 use crate::types::shape::Shape;
-use crate::{Object, Param, Passing, Sel, SendError, Value};
+use crate::{CallError, Invocation, Object, Sel, SendError, Value};
 
 impl Object {
     /// Sends any message, through the same lookup, hooks and forwarding as every send.
@@ -41,10 +37,11 @@ impl Object {
         selector: Sel,
         args: impl IntoIterator<Item = Value>,
     ) -> Result<Value, SendError> {
-        let (mut args, mut values) = (args.into_iter(), Values::new());
-        values.extend(args.by_ref().take(MAX_ARGS));
-        let surplus = if values.is_full() { args.count() } else { 0 };
-        self.send_values(selector, &mut values, surplus)
+        let arena = Arena::new();
+        let mut slots = Slots::new();
+        let shape = self.expected_shape(selector);
+        push_values(&mut slots, &arena, args, shape);
+        self.send_slots(selector, &mut slots, shape)
     }
 
     /// Like [`perform`](Self::perform), for a selector that arrives as text, which is never
@@ -65,48 +62,37 @@ impl Object {
         self.perform(Sel::lookup(name).ok_or_else(unknown)?, args)
     }
 
-    /// `surplus` counts the arguments past the most that any method takes.
+    /// Sends a message whose result is to be a `Value`. If a `shape` is given, the message is
+    /// checked against it first, so that hooks and forwarders see nothing of a call that the method
+    /// would refuse.
     #[track_caller]
-    fn send_values(
+    pub(super) fn send_slots(
         &self,
         selector: Sel,
-        values: &mut Values,
-        surplus: usize,
+        slots: &mut Slots<'_>,
+        shape: Option<&Shape>,
     ) -> Result<Value, SendError> {
-        if surplus == 0
-            && let Some(result) = direct::try_call(self, selector, values)
-        {
-            return Ok(result);
-        }
-        self.send_as_invocation(selector, values, surplus)
-    }
-
-    /// Arguments are converted and checked first, so that hooks and forwarders see them as a typed
-    /// caller would have sent them, and see nothing of a call that the method would refuse.
-    #[inline(never)]
-    #[track_caller]
-    fn send_as_invocation(
-        &self,
-        selector: Sel,
-        values: &mut Values,
-        surplus: usize,
-    ) -> Result<Value, SendError> {
-        let shape = self.expected_shape(selector);
-        let mut arguments = Arguments::default();
-        arguments.push_values(
-            values.drain(..).chain(iter::repeat_with(Value::nil).take(surplus)),
-            shape,
-        );
-        let reply = arguments.send(self, selector, Sender::here(true), |invocation| {
-            shape.map_or(Ok(()), |shape| invocation.check(shape))?;
-            let declared = shape.map(|shape| shape.result);
-            invocation.expecting(declared, |this| this.send(Start::OwnClass, None))
-        });
-        reply.map(Value::from_reply)
+        let message = Message { target: self, selector, sender: Sender::here(true) };
+        message.invoke_erased(slots, Wanted::ThreadSafe, |invocation| {
+            match self.isa().cached_function(selector) {
+                // With no hook or forwarder in between, the call's own checks will do.
+                Some(function) => invocation.call(function)?,
+                None => invocation.check_and_send(shape)?,
+            }
+            Ok(invocation.take_checked_result())
+        })
     }
 
     /// The types that the receiver's class has on record for `selector`.
+    #[inline]
     fn expected_shape(&self, selector: Sel) -> Option<&'static Shape> {
+        match self.isa().cached_function(selector) {
+            Some(function) => Some(function.shape),
+            None => self.look_up_shape(selector),
+        }
+    }
+
+    fn look_up_shape(&self, selector: Sel) -> Option<&'static Shape> {
         let class = self.isa();
         let cached = || match class.routes.get(selector.key())?.answer()? {
             Answer::Function(function) => Some(function.shape),
@@ -118,50 +104,15 @@ impl Object {
     }
 }
 
-impl Arguments<'_> {
-    #[inline]
-    pub(super) fn push_values(
-        &mut self,
-        values: impl IntoIterator<Item = Value>,
-        shape: Option<&Shape>,
-    ) {
-        let mut params = shape.map_or(&[][..], |shape| &shape.params).iter();
-        for value in values {
-            match params.next() {
-                Some(param) if param.ty() != value.ty() => self.push_converted(value, *param),
-                _ => self.push_value(value.into_erased()),
-            }
-        }
-    }
-
-    fn push_converted(&mut self, value: Value, param: Param) {
-        match param.passing() == Passing::Optional && value.is_nil() {
-            true => _ = self.push_borrow(param, None),
-            false => self.push_value(value.fit(param)),
-        }
+impl Invocation {
+    #[inline(never)]
+    fn check_and_send(&mut self, shape: Option<&Shape>) -> Result<(), SendError> {
+        shape.map_or(Ok(()), |shape| self.check(shape))?;
+        self.expecting(shape.map(|shape| shape.result), |this| this.send(Start::OwnClass, None))
     }
 }
 
 impl Value {
-    /// The value as `param` wants it, or failing that as it is, for the send to refuse.
-    pub(super) fn fit(self, param: Param) -> AnyValue {
-        let wanted = param.ty();
-        if wanted.is::<Self>() {
-            return AnyValue::new(self);
-        }
-        if wanted.as_object().is_some()
-            && let Some(boxed) = self.box_plain().map(AnyValue::new)
-            && boxed.borrow().view(wanted).is_some()
-        {
-            return boxed.convert(wanted).unwrap_or_else(|boxed| boxed);
-        }
-        let value = self.into_erased();
-        match param.passing() == Passing::Owned || wanted.is_number() {
-            true => value.convert(wanted).unwrap_or_else(|value| value),
-            false => value,
-        }
-    }
-
     /// Sends a message to the [object for this value](Self::to_object). Nil answers nil.
     ///
     /// # Errors

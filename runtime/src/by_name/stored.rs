@@ -2,10 +2,8 @@
 
 use std::fmt;
 
-use super::direct;
-use crate::raw::Arguments;
-use crate::send::invocation::Sender;
-use crate::send::receiver::Start;
+use super::convert::CONVERTER;
+use crate::raw::{Arena, Slots};
 use crate::sync::outlive;
 use crate::{ClassType, Id, Invocation, Object, Param, Passing, Sel, SendError, Value, Weak};
 
@@ -27,6 +25,7 @@ enum Target {
 
 struct StoredArg {
     param: Param,
+    /// Whether a clone of the value may fill a borrowed parameter.
     is_lendable: bool,
     value: Option<Value>,
 }
@@ -44,10 +43,12 @@ impl Invocation {
             return Err(SendError::Unplaced { selector });
         }
         let store = |index| {
-            let (param, is_lendable) = self.arg_param(index)?;
+            let slot = self.slot(index)?;
             let value = self.own_arg(index)?.map(Value::from_erased).transpose();
             let value =
                 value.map_err(|value| self.missing_trait(value.ty(), "Send + Sync", PURPOSE))?;
+            let param = slot.param();
+            let is_lendable = slot.is_lendable() || param.passing() == Passing::Mutable;
             Ok(StoredArg { param, is_lendable, value })
         };
         let args = (0..self.arg_count()).map(store).collect::<Result<_, SendError>>()?;
@@ -116,42 +117,24 @@ impl StoredInvocation {
     /// As for `replay`.
     #[track_caller]
     pub fn replay_with_target(&self, target: &Object) -> Result<Value, SendError> {
-        let args = self.args.iter().map(|arg| (arg.param, arg.value.as_ref()));
-        match direct::try_replay(target, self.selector, args) {
-            Some(result) => Ok(result),
-            None => self.replay_as_invocation(target),
-        }
-    }
-
-    #[inline(never)]
-    #[track_caller]
-    fn replay_as_invocation(&self, target: &Object) -> Result<Value, SendError> {
-        let mut arguments = Arguments::default();
-        for StoredArg { param, is_lendable, value } in &self.args {
+        let arena = Arena::new();
+        let mut slots = Slots::new();
+        for &StoredArg { param, is_lendable, ref value } in &self.args {
             let value = value.as_ref().map(Value::as_erased);
-            let missing = |name| {
-                let (selector, ty, purpose) =
-                    (self.selector, param.ty(), "replaying an invocation");
-                SendError::MissingTrait { selector, ty, name, purpose }
-            };
-            let (is_added, needs) = match param.passing() {
-                Passing::Owned | Passing::Mutable => {
-                    let is_lendable = *is_lendable || param.passing() == Passing::Mutable;
-                    (
-                        value
-                            .is_some_and(|value| arguments.push_clone(value.borrow(), is_lendable)),
-                        "Clone",
-                    )
+            let (is_added, name) = match (param.passing(), value) {
+                (Passing::Owned | Passing::Mutable, Some(value)) => {
+                    let converter = is_lendable.then_some(&CONVERTER);
+                    (slots.push_clone(&arena, value.borrow(), is_lendable, converter), "Clone")
                 }
                 // This fails only for an unsendable object, on another thread.
-                _ => (arguments.push_borrow(*param, value), "Send + Sync"),
+                _ => (slots.push_borrow(param, value), "Send + Sync"),
             };
             if !is_added {
-                return Err(missing(needs));
+                let (selector, purpose) = (self.selector, "replaying an invocation");
+                return Err(SendError::MissingTrait { selector, ty: param.ty(), name, purpose });
             }
         }
-        let send = |invocation: &mut Invocation| invocation.send(Start::OwnClass, None);
-        arguments.send(target, self.selector, Sender::here(true), send).map(Value::from_reply)
+        target.send_slots(self.selector, &mut slots, None)
     }
 }
 

@@ -26,11 +26,11 @@ use crate::{Class, Id, Object, Referent, Sel, SendError, Type};
 /// ```
 pub struct Value {
     inner: SyncValue,
-    /// Made when the value first receives a message.
+    /// The object that receives the value's messages, made when the first is sent.
     pub(super) boxed: OnceLock<Id<Object>>,
 }
 
-// As with an `Id`, what is inside looks after itself.
+// A `Value` gives only shared access to its contents, which are `Sync`.
 impl std::panic::RefUnwindSafe for Value {}
 
 impl Value {
@@ -67,12 +67,6 @@ impl Value {
     #[inline(always)]
     pub(crate) fn from_checked(value: AnyValue) -> Self {
         Self::from_erased(value).ok().expect("the type has been checked")
-    }
-
-    /// Takes the result of an invocation that was made for a `Value`.
-    #[inline]
-    pub(crate) fn from_reply(reply: Option<AnyValue>) -> Self {
-        reply.map_or_else(Self::nil, Self::from_checked)
     }
 
     #[inline]
@@ -117,12 +111,8 @@ impl Value {
     #[inline(never)]
     fn convert<T: 'static>(self) -> Result<T, ValueError> {
         let expected = Type::sized::<T>();
-        let converted = match expected.is::<Self>() {
-            true => Ok(AnyValue::new(self)),
-            false => self.into_erased().convert(expected),
-        };
         let refuse = |inner| ValueError { value: Box::new(Self::from_checked(inner)), expected };
-        converted.and_then(AnyValue::downcast).map_err(refuse)
+        self.convert_to(expected).downcast().map_err(refuse)
     }
 
     /// Borrows what is inside, or inside its `Some`. A `String` or `Vec` can be borrowed as its

@@ -12,7 +12,7 @@ use super::ownership;
 use super::prototype::Prototype;
 use super::transfer::Spill;
 use crate::class::dealloc;
-use crate::raw::{Code, ImpKind, MAX_ARGS, SlotState, allocation, any_value};
+use crate::raw::{Code, ImpKind, MAX_ARGS, SlotState, allocation, move_value};
 use crate::sync::Interner;
 use crate::{Imp, Invocation, Param, Passing, SendError, Signature};
 
@@ -71,7 +71,7 @@ impl Foreign {
         args[1].write((&raw const selector).cast());
         let pairs = iter::zip(invocation.slots().iter(), params).enumerate();
         for ((index, (slot, param)), spill) in pairs.zip(&mut spills) {
-            if slot.state == SlotState::Moved {
+            if slot.state() == SlotState::Moved {
                 let error = |class, selector| SendError::ArgumentUnset { class, selector, index };
                 return Err(invocation.error(error));
             }
@@ -93,15 +93,15 @@ impl Foreign {
         unsafe {
             let value = interface.call(self.code, args.as_mut_ptr().cast(), room);
             let received = result.receive(value, &mut spill).or_else(|why| match why {
-                Refusal::Null(_) if invocation.0.reply.accepts(result.null_type()) => {
+                Refusal::Null(_) if invocation.reply().accepts(result.null_type()) => {
                     Ok(result.null_slot(value))
                 }
                 why => Err(why),
             });
             ownership::release(c_result.counted(value));
             let slot = received.map_err(|why| failure::refused(invocation, Place::Result, &why))?;
-            let write = |out| any_value::move_value(slot.ty, slot.pointee.get(), out);
-            invocation.0.reply.fill(slot.ty, write);
+            let write = |out| move_value(slot.ty(), slot.pointee().get(), out);
+            invocation.reply_mut().fill(slot.ty(), write);
         }
         Ok(())
     }
@@ -111,7 +111,7 @@ impl Foreign {
         let own = self.prototype.result;
         let ty = own.param.ty();
         let Some(wanted) = invocation.result_type().filter(|&wanted| wanted != ty) else {
-            let is_accepted = invocation.0.reply.accepts(ty);
+            let is_accepted = invocation.reply().accepts(ty);
             return is_accepted.then_some(own).ok_or_else(|| invocation.refused_result(ty));
         };
         let wanted = Param::new(Passing::Owned, wanted);

@@ -9,9 +9,9 @@ use super::failure::{self, Place};
 use super::lookup::Found;
 use super::prototype::Prototype;
 use super::transfer::Spill;
+use crate::by_name::convert::CONVERTER;
 use crate::class::state;
-use crate::raw::{Code, MAX_ARGS, Reply, Room, Scratch, Slot, Slots};
-use crate::send::invocation::{Frame, Sender};
+use crate::raw::{Code, MAX_ARGS, Message, Sender, Slot, Slots, Wanted};
 use crate::send::receiver::Start;
 use crate::{Invocation, Method, Object, Sel, SendError};
 
@@ -109,26 +109,15 @@ impl<'a> Call<'a> {
                     }
                     received => received.map_err(|why| (index, why))?,
                 };
-                slots.push(Slot { converts, ..slot });
+                slots.push(slot.with_converter(converts.then_some(&CONVERTER)));
             }
             Ok(())
         });
 
-        let (ty, mut scratch) = (result.param.ty(), Scratch::new());
-        let room = Room::new(ty);
         // A reply that is held to the Rust type could not pass on a null from C, so it stays open.
         let may_be_null = result.lacks_null() && (converts || self.ends_in_c(way));
-        // SAFETY: both outlive the frame.
-        let reply = unsafe {
-            match may_be_null {
-                true => Reply::open(&mut scratch, false),
-                false => Reply::exact(ty, room.as_ptr()),
-            }
-        };
-        let sender = Sender::here(false);
-        let mut frame = Frame::new(self.receiver, self.selector, &mut slots, reply, sender);
-        let invocation = frame.invocation();
-        invocation.conclude(|own| {
+        let wanted = if may_be_null { Wanted::Any } else { Wanted::Exactly(result.param.ty()) };
+        let send = |own: &mut Invocation| {
             let outcome = match (received, way) {
                 (Err((index, why)), _) => return self.refuse_argument(own, index, why),
                 (Ok(()), Way::Send(start)) => own.set_out(start, None),
@@ -145,15 +134,16 @@ impl<'a> Call<'a> {
                 }
                 outcome => outcome,
             }
-        })?;
-
-        let Some(value) = &invocation.finish() else { return Ok(()) };
-        // SAFETY: the value outlives the slot, which is only read.
-        let given = unsafe { result.give(&Slot::lendable(value.ty(), value.raw()), self.out) };
-        given.map_err(|why| {
-            // A send that succeeds is left with the selector that its forwarder gave it.
-            invocation.set_selector(self.selector);
-            failure::refused(invocation, Place::Result, &why)
+        };
+        let sender = Sender::here(false);
+        let message = Message { target: self.receiver, selector: self.selector, sender };
+        message.invoke_erased(&mut slots, wanted, |invocation| {
+            invocation.conclude(send)?;
+            invocation.drop_args();
+            let Some(value) = invocation.reply().get() else { return Ok(()) };
+            // SAFETY: the value outlives the slot, which is only read.
+            let given = unsafe { result.give(&Slot::lendable(value.ty(), value.raw()), self.out) };
+            given.map_err(|why| failure::refused(invocation, Place::Result, &why))
         })
     }
 
@@ -193,12 +183,8 @@ impl<'a> Call<'a> {
 /// Fails a message whose arguments cannot be read. Guards see it with none.
 #[cold]
 pub(super) fn fail_unread(receiver: &Object, selector: Sel, error: SendError) {
-    let outcome = {
-        let (mut slots, mut scratch) = (Slots::new(), Scratch::new());
-        // SAFETY: the scratch outlives the frame.
-        let reply = unsafe { Reply::open(&mut scratch, false) };
-        let mut frame = Frame::new(receiver, selector, &mut slots, reply, Sender::here(false));
-        frame.invocation().conclude(|_| Err(error))
-    };
+    let message = Message { target: receiver, selector, sender: Sender::here(false) };
+    let fail = |invocation: &mut Invocation| invocation.conclude(|_| Err(error));
+    let outcome = message.invoke_erased(&mut Slots::new(), Wanted::Any, fail);
     outcome.unwrap_or_else(failure::report);
 }

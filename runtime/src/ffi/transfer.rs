@@ -8,7 +8,7 @@ use std::ptr;
 use super::c_type::CType;
 use super::crossing::{CStruct, Carrier, Crossing, Refusal};
 use super::ownership::{self, RawId};
-use crate::raw::{AnyRef, Form, Raw, Room, Slot, SlotState};
+use crate::raw::{AnyRef, Form, Raw, Slot, SlotState, Storage};
 use crate::{ClassType, Id, Object, Passing, Type};
 
 /// Where a value is kept if it has no place on the other side. It has nothing to drop.
@@ -16,8 +16,8 @@ pub(super) struct Spill {
     pointer: MaybeUninit<*const ()>,
     /// Owned by the slot that points to it.
     opaque: MaybeUninit<CStruct>,
-    /// Every number fits in the room itself.
-    number: MaybeUninit<Room>,
+    /// Every number fits in the storage itself.
+    number: MaybeUninit<Storage>,
 }
 
 impl Spill {
@@ -115,13 +115,13 @@ impl Crossing {
         let wrong_type = Refusal::WrongType(slot.param(), &self.encoding);
         // SAFETY: a slot that is set points to its type.
         unsafe {
-            let value = || AnyRef::new(slot.ty, slot.pointee);
-            if slot.ty.is::<CStruct>() {
-                let opaque = slot.pointee.as_ref::<CStruct>();
+            let value = || AnyRef::new(slot.ty(), slot.pointee());
+            if slot.ty().is::<CStruct>() {
+                let opaque = slot.pointee().as_ref::<CStruct>();
                 let words = opaque.words.as_ptr().cast();
                 return (*opaque.c_type == self.c_type).then_some(words).ok_or(wrong_type);
             }
-            if slot.converts && self.param.ty().is_number() {
+            if slot.converter().is_some() && self.param.ty().is_number() {
                 let number = value().convert(self.param.ty()).ok_or(wrong_type)?;
                 return Ok(spill.number.write(number).as_ptr());
             }
@@ -132,8 +132,8 @@ impl Crossing {
                 }
             };
             let pointer = match own.carrier {
-                _ if slot.state == SlotState::Nil => ptr::null(),
-                Carrier::Reference => slot.pointee.get(),
+                _ if slot.state() == SlotState::Nil => ptr::null(),
+                Carrier::Reference => slot.pointee().get(),
                 Carrier::Object(_) => match value().object() {
                     None => ptr::null(),
                     Some(object) if !object.is_placed() => return Err(Refusal::Unplaced),
@@ -142,7 +142,7 @@ impl Crossing {
                     }
                     Some(object) => object.as_this(),
                 },
-                _ => return Ok(slot.pointee.get()),
+                _ => return Ok(slot.pointee().get()),
             };
             Ok(ptr::from_ref(spill.pointer.write(pointer)).cast())
         }

@@ -104,7 +104,7 @@ where
             let (chain, from) = cursor.expect("a hook is run from a chain");
             invocation.answer_with(shape, |origin, args| {
                 run(
-                    &Passage { chain, envelope: origin.envelope(), origin: Some(origin) },
+                    &Passage { chain, envelope: origin.message(), origin: Some(origin) },
                     from,
                     args,
                 )

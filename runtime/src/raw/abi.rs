@@ -8,10 +8,10 @@ use std::marker::PhantomData;
 use std::mem::{self, MaybeUninit};
 use std::ptr::NonNull;
 
-use super::{Mode, Slot, Slots, sealed};
+use super::{Raw, Slot, SlotState, Slots, Type};
 use crate::sync::Word;
 use crate::types::selector::Sel;
-use crate::types::shape::{Param, Shape};
+use crate::types::shape::{Param, Passing, Shape};
 use crate::{SendError, StandIn};
 
 /// The address of a method's code.
@@ -86,12 +86,12 @@ pub(crate) unsafe fn call_closure<T, A: Args, R, F>(
 #[inline]
 unsafe fn give<R>(result: R, out: *mut ()) {
     if !out.is_null() {
-        // SAFETY: the caller gives null or room for an `R`.
+        // SAFETY: the caller gives null or space for an `R`.
         unsafe { out.cast::<R>().write(result) }
     }
 }
 
-/// The shape of `A` and `R`, which says so in its type.
+/// A [`Shape`] that is known to be that of the parameters `A` and the result `R`.
 pub(crate) struct ShapeOf<A, R>(&'static Shape, Invariant<(A, R)>);
 
 /// Names `T` without owning or borrowing one, and allows no subtyping.
@@ -135,6 +135,110 @@ impl<A, R> Clone for ShapeOf<A, R> {
 
 impl<A, R> Copy for ShapeOf<A, R> {}
 
+mod sealed {
+    pub trait Sealed {}
+}
+
+/// How one parameter is passed. A mode is `'static` even where its values are borrowed.
+pub trait Mode: sealed::Sealed + Copy + 'static {
+    /// The parameter's Rust type.
+    type Value<'a>;
+
+    #[doc(hidden)]
+    const PASSING: Passing;
+
+    #[doc(hidden)]
+    fn param() -> Param;
+
+    /// The address that a slot holds for the argument at `value`, or `None` for a `None`.
+    ///
+    /// # Safety
+    ///
+    /// `value` is valid for reads and writes.
+    #[doc(hidden)]
+    unsafe fn pointee(value: *mut Self::Value<'_>) -> Option<Raw>;
+
+    /// # Safety
+    ///
+    /// `slot` fits this parameter, and what it holds may be moved out or borrowed for `'a`.
+    #[doc(hidden)]
+    unsafe fn read<'a>(slot: &Slot) -> Self::Value<'a>;
+}
+
+macro_rules! mode {
+    (
+        $(#[$doc:meta])*
+        $name:ident<T $(: ?$sized:ident)?>: $value:ty = $passing:ident, $ty:ident,
+        |$place:ident| $pointee:expr,
+        |$slot:ident| $read:expr
+    ) => {
+        $(#[$doc])*
+        #[derive(Debug)]
+        pub struct $name<T $(: ?$sized)?>(pub(crate) PhantomData<fn(&T) -> &T>);
+
+        impl<T $(: ?$sized)?> Clone for $name<T> {
+            fn clone(&self) -> Self {
+                *self
+            }
+        }
+
+        impl<T $(: ?$sized)?> Copy for $name<T> {}
+
+        impl<T $(: ?$sized)?> sealed::Sealed for $name<T> {}
+
+        impl<T: 'static $(+ ?$sized)?> Mode for $name<T> {
+            type Value<'a> = $value;
+
+            const PASSING: Passing = Passing::$passing;
+
+            fn param() -> Param {
+                Param::new(Self::PASSING, Type::$ty::<T>())
+            }
+
+            #[inline]
+            #[allow(unused_unsafe)]
+            unsafe fn pointee($place: *mut Self::Value<'_>) -> Option<Raw> {
+                // SAFETY: the caller says that the place holds a value.
+                unsafe { $pointee }
+            }
+
+            #[inline]
+            unsafe fn read<'a>($slot: &Slot) -> Self::Value<'a> {
+                // SAFETY: the caller says that the slot points to a `T`, held in this mode.
+                unsafe { $read }
+            }
+        }
+    };
+}
+
+mode! {
+    /// A parameter of type `T`.
+    Own<T>: T = Owned, sized,
+    |place| Some(Raw::new(place)),
+    |slot| slot.pointee().get::<T>().read()
+}
+
+mode! {
+    /// A parameter of type `&T`.
+    Ref<T: ?Sized>: &'a T = Shared, of,
+    |place| Some(Raw::new::<T>(*place)),
+    |slot| slot.pointee().as_ref()
+}
+
+mode! {
+    /// A parameter of type `&mut T`.
+    Mut<T: ?Sized>: &'a mut T = Mutable, of,
+    |place| Some(Raw::new::<T>(&raw mut **place)),
+    |slot| &mut *slot.pointee().get()
+}
+
+mode! {
+    /// A parameter of type `Option<&T>`.
+    Opt<T: ?Sized>: Option<&'a T> = Optional, of,
+    |place| (*place).map(|value| Raw::new::<T>(value)),
+    |slot| (slot.state() == SlotState::Set).then(|| slot.pointee().as_ref())
+}
+
 /// A parameter list: a tuple of up to twelve [`Mode`]s.
 pub trait Args: sealed::Sealed + Copy + 'static {
     /// The arguments, as a tuple.
@@ -153,13 +257,13 @@ pub trait Args: sealed::Sealed + Copy + 'static {
     #[doc(hidden)]
     unsafe fn call<R>(code: Code, this: *const (), values: Self::Values<'_>, selector: Sel) -> R;
 
-    /// Points a slot at each value.
+    /// Adds a slot that points at each value.
     ///
     /// # Safety
     ///
     /// The caller gives up `values`, whose place outlives `slots`; `params` is this list's.
     #[doc(hidden)]
-    unsafe fn lend(values: *mut Self::Values<'_>, params: &[Param], slots: &mut Slots);
+    unsafe fn lend(values: *mut Self::Values<'_>, params: &[Param], slots: &mut Slots<'_>);
 
     /// # Safety
     ///
@@ -205,7 +309,7 @@ macro_rules! args {
             }
 
             #[inline(always)]
-            unsafe fn lend(values: *mut Self::Values<'_>, params: &[Param], slots: &mut Slots) {
+            unsafe fn lend(values: *mut Self::Values<'_>, params: &[Param], slots: &mut Slots<'_>) {
                 // SAFETY: the caller's promise.
                 unsafe {
                     $(

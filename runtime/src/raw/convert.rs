@@ -3,7 +3,7 @@
 //! A number becomes another type of number, nil becomes `None`, and a value goes into or comes out
 //! of `Some`.
 
-use super::{AnyRef, AnyValue, Probe, Raw, Room, Type, move_value};
+use super::{AnyRef, AnyValue, Probe, Raw, Storage, Type, move_value};
 use crate::MethodFuture;
 
 /// What the runtime knows of an `Option<T>`.
@@ -61,15 +61,16 @@ impl AnyRef<'_> {
         }
     }
 
-    /// The value as a `wanted`. Whatever it owns is then in both places, so the room is to be read
+    /// The value as a `wanted`. Whatever it owns is then in both places, so the storage is to be read
     /// only if the original is forgotten.
-    pub fn convert(self, wanted: Type) -> Option<Room> {
+    pub fn convert(self, wanted: Type) -> Option<Storage> {
         if let Some(number) = wanted.is_number().then(|| self.number()).flatten() {
-            return wanted.make_number(number).map(AnyValue::into_room);
+            return wanted.make_number(number).map(AnyValue::into_storage);
         }
-        // SAFETY: each branch fills the room with a `wanted`, from a value of the type it names.
+        // SAFETY: each branch fills the storage with a `wanted`, from a value of the type it names.
         unsafe {
-            let filled = |write: &dyn Fn(*mut ())| Some(AnyValue::with(wanted, write).into_room());
+            let filled =
+                |write: &dyn Fn(*mut ())| Some(AnyValue::with(wanted, write).into_storage());
             if self.moves_into(wanted) {
                 return filled(&|out| move_value(wanted, self.raw().get(), out));
             }
@@ -93,9 +94,9 @@ impl AnyValue {
         if self.ty() == wanted {
             return Ok(self);
         }
-        let Some(room) = self.borrow().convert(wanted) else { return Err(self) };
-        drop(self.into_room());
-        // SAFETY: the room takes over from the original, which has just been forgotten.
-        Ok(unsafe { Self::read(wanted, room.as_ptr()) })
+        let Some(storage) = self.borrow().convert(wanted) else { return Err(self) };
+        drop(self.into_storage());
+        // SAFETY: the storage takes over from the original, which has just been forgotten.
+        Ok(unsafe { Self::read(wanted, storage.as_ptr()) })
     }
 }

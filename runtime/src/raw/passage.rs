@@ -6,7 +6,7 @@ use std::mem;
 use std::ptr::NonNull;
 use std::sync::Arc;
 
-use super::{Args, Envelope, ShapeOf};
+use super::{Args, Message, ShapeOf};
 use crate::SendError;
 use crate::class::hooks::chain::Chain;
 use crate::send::invocation::Invocation;
@@ -16,7 +16,7 @@ use crate::types::shape::Shape;
 /// What stays the same all along a chain.
 pub(crate) struct Passage<'a> {
     pub chain: &'a Chain,
-    pub envelope: Envelope<'a>,
+    pub envelope: Message<'a>,
     /// The invocation that the send came in, which knows its hops so far. Without one, the target
     /// is an instance of the class that the chain was found in.
     pub origin: Option<&'a Invocation>,
@@ -92,7 +92,7 @@ impl<A: Args, R: 'static> Step<'_, A, R> {
 impl Passage<'_> {
     #[inline]
     fn is_super_send(&self) -> bool {
-        self.origin.is_some_and(|origin| origin.0.is_super_send)
+        self.origin.is_some_and(|origin| origin.is_super_send())
     }
 
     /// The next hook from the index `from` on, if it takes these types directly.
@@ -115,7 +115,7 @@ impl Passage<'_> {
         shape: ShapeOf<A, R>,
         values: A::Values<'_>,
     ) -> Result<R, SendError> {
-        let Envelope { target, selector, .. } = self.envelope;
+        let Message { target, selector, .. } = self.envelope;
         if from == self.chain.hooks.len()
             && let Some(function) = self.chain.imp.function()
             && let Some(code) = function.code
@@ -142,7 +142,7 @@ impl Passage<'_> {
     }
 
     fn run_chain(&self, invocation: &mut Invocation, from: usize) -> Result<(), SendError> {
-        invocation.0.is_super_send = self.is_super_send();
+        invocation.set_super_send(self.is_super_send());
         invocation.continuing(self.origin, |this| this.run_chain(self.chain, from))
     }
 
@@ -170,15 +170,18 @@ pub(crate) struct Cursor {
     next: usize,
 }
 
-impl Cursor {
-    #[inline]
-    pub fn new(chain: &Chain, next: usize) -> Self {
-        let chain = chain.into();
-        Self { chain, next }
-    }
-}
-
 impl Invocation {
+    /// Runs `hook` in a scope in which `proceed` resumes `chain` at the index `next`.
+    #[inline]
+    pub(crate) fn in_hook(
+        &mut self,
+        chain: &Chain,
+        next: usize,
+        hook: impl FnOnce(&mut Self) -> Result<(), SendError>,
+    ) -> Result<(), SendError> {
+        self.scoped_at(Some(Cursor { chain: chain.into(), next }), hook)
+    }
+
     /// In a hook: its chain, and the index of the hook after it. The chain outlives the hook's call.
     #[inline]
     pub(crate) fn with_cursor<R>(
@@ -186,7 +189,7 @@ impl Invocation {
         body: impl FnOnce(&mut Self, Option<(&Chain, usize)>) -> R,
     ) -> R {
         // SAFETY: see `Cursor`.
-        let cursor = self.0.cursor.map(|cursor| (unsafe { cursor.chain.as_ref() }, cursor.next));
+        let cursor = self.cursor().map(|cursor| (unsafe { cursor.chain.as_ref() }, cursor.next));
         body(self, cursor)
     }
 }

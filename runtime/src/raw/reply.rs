@@ -1,13 +1,22 @@
-//! Where an invocation's result goes.
+//! The buffer for an invocation's result.
 
 use std::mem::MaybeUninit;
 
-use super::{Absence, AnyRef, AnyValue, Raw, Room, move_value};
+use super::{Absence, AnyRef, AnyValue, Raw, Storage, move_value};
 use crate::{SendError, StandIn, Type};
 
-/// Stack room for a result whose type the sender leaves open. A larger one goes to the heap.
+/// The results that a sender takes.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(crate) enum Wanted {
+    Exactly(Type),
+    /// Any that is `Send + Sync`, as for a call by name.
+    ThreadSafe,
+    Any,
+}
+
+/// Stack space for a result whose type the sender's code does not name.
 #[repr(align(16))]
-pub(crate) struct Scratch(MaybeUninit<[u8; 256]>);
+pub(super) struct Scratch(MaybeUninit<[u8; 256]>);
 
 impl Scratch {
     #[inline]
@@ -16,58 +25,119 @@ impl Scratch {
     }
 }
 
-pub(crate) struct Reply {
-    /// The sender's room for `wanted`, or a `Scratch`.
+/// An invocation's result, once it has one.
+///
+/// Outside `raw` a reply is unsized, so that two cannot be swapped: each points into its own
+/// sender's stack.
+pub(crate) struct Reply<Tail: ?Sized = [()]> {
+    /// The sender's space for the type that it wants, or a [`Scratch`].
     place: *mut (),
-    wanted: Option<Type>,
-    /// The type of the result, once there is one.
+    /// Holds a result that is too large for a `Scratch`.
+    heap: Option<Box<Storage>>,
+    wanted: Wanted,
+    /// The type of the result, if there is one.
     held: Option<Type>,
-    /// Where an open result is, if it does not fit the scratch.
-    spill: Option<Box<Room>>,
-    /// Whether an open result will become a `Value`, and so must be `Send + Sync`.
-    is_for_value: bool,
+    _tail: Tail,
 }
 
-impl Reply {
+pub(super) type SizedReply = Reply<[(); 0]>;
+
+impl SizedReply {
     /// # Safety
     ///
-    /// `place` is room for a `wanted`, and outlives the reply.
+    /// `place` is space for a `ty`, outlives the reply, and is not otherwise used.
     #[inline]
-    pub unsafe fn exact(wanted: Type, place: *mut ()) -> Self {
-        Self { place, wanted: Some(wanted), held: None, spill: None, is_for_value: false }
+    pub(super) unsafe fn typed(ty: Type, place: *mut ()) -> Self {
+        Self { place, heap: None, wanted: Wanted::Exactly(ty), held: None, _tail: [] }
     }
 
     /// # Safety
     ///
     /// `scratch` outlives the reply, and is not otherwise used.
     #[inline]
-    pub unsafe fn open(scratch: &mut Scratch, is_for_value: bool) -> Self {
+    pub(super) unsafe fn erased(wanted: Wanted, scratch: &mut Scratch) -> Self {
         let place = scratch.0.as_mut_ptr().cast();
-        Self { place, wanted: None, held: None, spill: None, is_for_value }
+        let mut reply = Self { place, heap: None, wanted, held: None, _tail: [] };
+        if let Wanted::Exactly(ty) = wanted {
+            reply.reserve(ty);
+        }
+        reply
     }
 
-    /// Whether every value of `ty` would do.
+    /// Changes what the sender takes. Asking for one type drops any result.
+    ///
+    /// # Safety
+    ///
+    /// The reply was made by [`Self::erased`].
+    pub(super) unsafe fn want(&mut self, wanted: Wanted) {
+        if let Wanted::Exactly(ty) = wanted {
+            self.clear();
+            self.reserve(ty);
+        }
+        self.wanted = wanted;
+    }
+}
+
+impl<Tail: ?Sized> Reply<Tail> {
     #[inline]
-    pub(crate) fn accepts(&self, ty: Type) -> bool {
+    pub(super) fn wanted(&self) -> Wanted {
+        self.wanted
+    }
+
+    /// The type that the sender wants, unless it takes several.
+    #[inline]
+    pub fn wanted_type(&self) -> Option<Type> {
         match self.wanted {
-            Some(wanted) => ty.widens_to(wanted),
-            None => !self.is_for_value || ty.is_thread_safe(),
+            Wanted::Exactly(ty) => Some(ty),
+            Wanted::ThreadSafe | Wanted::Any => None,
         }
     }
 
+    /// The type of the result that the sender cannot do without, if there is one.
     #[inline]
-    fn location(&self) -> *mut () {
-        self.spill.as_ref().map_or(self.place, |room| room.as_ptr())
+    fn required_type(&self) -> Option<Type> {
+        self.wanted_type().filter(|ty| !ty.is::<()>())
     }
 
+    /// Whether the sender takes every value of `ty`.
     #[inline]
-    pub fn wanted(&self) -> Option<Type> {
-        self.wanted
+    pub fn accepts(&self, ty: Type) -> bool {
+        match self.wanted {
+            Wanted::Exactly(wanted) => ty.widens_to(wanted),
+            Wanted::ThreadSafe => ty.is_thread_safe(),
+            Wanted::Any => true,
+        }
     }
 
     #[inline]
     pub fn is_held(&self) -> bool {
         self.held.is_some()
+    }
+
+    /// Whether the sender requires a result, and there is none.
+    #[inline]
+    pub fn is_missing(&self) -> bool {
+        self.held.is_none() && self.required_type().is_some()
+    }
+
+    #[inline]
+    fn location(&self) -> *mut () {
+        self.heap.as_ref().map_or(self.place, |storage| storage.as_ptr())
+    }
+
+    /// Makes space for a `ty` in an empty reply whose place is a [`Scratch`].
+    #[inline]
+    fn reserve(&mut self, ty: Type) {
+        let layout = ty.facts().layout();
+        let fits = layout.size() <= size_of::<Scratch>() && layout.align() <= align_of::<Scratch>();
+        if !fits || self.heap.is_some() {
+            self.replace_heap((!fits).then_some(ty));
+        }
+    }
+
+    #[cold]
+    fn replace_heap(&mut self, ty: Option<Type>) {
+        self.heap = ty.map(|ty| Box::new(Storage::new(ty)));
     }
 
     #[inline]
@@ -95,62 +165,16 @@ impl Reply {
     ///
     /// # Safety
     ///
-    /// If `write` returns, it has written a `ty` that is also a valid `wanted`.
+    /// If `write` returns, it has written a `ty` that is also a valid value of any wanted type.
     #[cfg_attr(not(debug_assertions), inline(always))]
-    pub(crate) unsafe fn fill(&mut self, ty: Type, write: impl FnOnce(*mut ())) {
+    pub unsafe fn fill(&mut self, ty: Type, write: impl FnOnce(*mut ())) {
         self.clear();
-        if self.wanted.is_none() {
-            self.make_room(ty);
-        }
+        let held = self.wanted_type().unwrap_or_else(|| {
+            self.reserve(ty);
+            ty
+        });
         write(self.location());
-        self.held = Some(self.wanted.unwrap_or(ty));
-    }
-
-    /// # Safety
-    ///
-    /// The reply is empty, and either wants exactly a `ty` or is open with `ty` as `()`. If `write`
-    /// returns, it has written one.
-    #[inline]
-    pub(crate) unsafe fn fill_exactly(&mut self, ty: Type, write: impl FnOnce(*mut ())) {
-        write(self.place);
-        self.held = Some(ty);
-    }
-
-    #[inline]
-    fn make_room(&mut self, ty: Type) {
-        let layout = ty.facts().layout();
-        let fits = layout.size() <= size_of::<Scratch>() && layout.align() <= align_of::<Scratch>();
-        self.spill = (!fits).then(|| Box::new(Room::new(ty)));
-    }
-
-    /// Whether the result is for a `Value`, and nothing has said what type it must be.
-    #[inline]
-    pub(crate) fn is_untyped_value(&self) -> bool {
-        self.is_for_value && self.wanted.is_none()
-    }
-
-    /// Makes an open reply take only a `ty`, until [`Self::reopen`].
-    pub(crate) fn narrow(&mut self, ty: Type) {
-        assert!(self.wanted.is_none(), "only an open reply has room for any type");
-        self.clear();
-        self.make_room(ty);
-        self.wanted = Some(ty);
-    }
-
-    pub(crate) fn reopen(&mut self) {
-        assert!(self.is_for_value, "the place of any other reply may have room for one type only");
-        self.wanted = None;
-    }
-
-    #[inline]
-    pub(crate) fn is_missing(&self) -> bool {
-        self.held.is_none() && self.wanted.is_some_and(|wanted| !wanted.is::<()>())
-    }
-
-    /// Leaves the result where it is, for the owner of that room to drop.
-    #[inline]
-    pub(crate) fn disown(&mut self) {
-        self.held = None;
+        self.held = Some(held);
     }
 
     #[inline]
@@ -165,15 +189,15 @@ impl Reply {
     pub fn take_as<T: 'static>(&mut self) -> Option<T> {
         let result = self.get()?;
         (result.ty().is::<T>() || result.moves_into(Type::sized::<T>())).then_some(())?;
-        self.disown();
-        // SAFETY: the reply owned it there, and no longer does.
+        self.held = None;
+        // SAFETY: the reply owned the result there, and no longer does.
         Some(unsafe { self.location().cast::<T>().read() })
     }
 
-    /// Fails with the type of a value that does not fit.
+    /// Fails with the type of a value that the sender does not take.
     #[inline]
     pub fn set<T: 'static>(&mut self, value: T) -> Result<(), Type> {
-        let ty = match self.wanted {
+        let ty = match self.wanted_type() {
             Some(wanted) if wanted.is::<T>() => wanted,
             wanted => {
                 let value = AnyRef::of(&value);
@@ -182,22 +206,23 @@ impl Reply {
                 fits.then_some(value.ty()).ok_or(value.ty())?
             }
         };
-        // SAFETY: a `T` is what the reply wants, or this one moves into that.
+        // SAFETY: a `T` is what the reply wants, or this value moves into that.
         unsafe { self.fill(ty, |out| out.cast::<T>().write(value)) };
         Ok(())
     }
 
+    /// Fails with the type of a value that the sender does not take.
     pub fn set_erased(&mut self, value: AnyValue) -> Result<(), Type> {
         let ty = self.accepts(value.ty()).then_some(value.ty()).ok_or(value.ty())?;
-        // SAFETY: the reply accepts a `ty`, which moves out of the room.
-        unsafe { self.fill(ty, |out| move_value(ty, value.into_room().as_ptr(), out)) };
+        // SAFETY: the reply accepts a `ty`, which moves out of its storage.
+        unsafe { self.fill(ty, |out| move_value(ty, value.into_storage().as_ptr(), out)) };
         Ok(())
     }
 
     /// Fails with the wanted type, if that is not known to have a `Default`.
     #[inline]
     pub fn set_default(&mut self) -> Result<(), Type> {
-        let Some(ty) = self.wanted.filter(|wanted| !wanted.is::<()>()) else {
+        let Some(ty) = self.required_type() else {
             self.clear();
             return Ok(());
         };
@@ -207,27 +232,28 @@ impl Reply {
         Ok(())
     }
 
-    /// Returns whether there is a stand-in. Any earlier result goes either way.
+    /// Returns whether there is a stand-in. Any earlier result is dropped either way.
     #[inline]
     pub fn set_stand_in(&mut self, allowed: StandIn, cause: impl FnOnce() -> SendError) -> bool {
         self.clear();
-        let Some(ty) = self.wanted.filter(|wanted| !wanted.is::<()>()) else { return true };
-        // SAFETY: the place is room for the wanted type.
+        let Some(ty) = self.required_type() else { return true };
+        // SAFETY: the location is space for the wanted type.
         self.held = unsafe { ty.write_stand_in(allowed, cause, self.location()) }.then_some(ty);
         self.is_held()
     }
 
     /// Gives `error` back unless the wanted type can be made from one.
     pub fn set_error(&mut self, error: SendError) -> Result<(), SendError> {
-        let absence = self.wanted.and_then(|ty| ty.known(|facts| &facts.absence));
-        let Some((ty, Absence::Error(wrap))) = self.wanted.zip(absence) else { return Err(error) };
+        let wanted = self.wanted_type();
+        let absence = wanted.and_then(|ty| ty.known(|facts| &facts.absence));
+        let Some((ty, Absence::Error(wrap))) = wanted.zip(absence) else { return Err(error) };
         // SAFETY: `wrap` was made for the wanted type.
         unsafe { self.fill(ty, |out| wrap(error, out)) };
         Ok(())
     }
 }
 
-impl Drop for Reply {
+impl<Tail: ?Sized> Drop for Reply<Tail> {
     #[inline]
     fn drop(&mut self) {
         self.clear();

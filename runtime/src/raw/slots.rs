@@ -1,49 +1,282 @@
-//! The arguments of a message, and who is to drop them.
+//! A message's arguments with their types erased: who drops them, and how they fit parameters.
+
+use std::cell::{Cell, UnsafeCell};
+use std::iter;
+use std::marker::PhantomData;
+use std::mem::MaybeUninit;
 
 use arrayvec::ArrayVec;
 
-use super::{AnyRef, AnyValue, MAX_ARGS, Raw, Slot, SlotState, move_value};
+use super::{AnyRef, AnyValue, Form, Raw, Storage, Type, move_value};
 use crate::sync::Defer;
-use crate::types::shape::Passing;
+use crate::types::shape::{Param, Passing, Shape};
+
+/// The most arguments that a message can have.
+pub const MAX_ARGS: usize = 12;
+
+/// One argument of an erased call.
+#[derive(Clone, Copy, Debug)]
+pub struct Slot {
+    /// Points to a `ty`, whether the argument is that value or a reference to it.
+    pointee: Raw,
+    ty: Type,
+    passing: Passing,
+    state: SlotState,
+    /// An owned value with no declared mode, which may therefore fill a borrowed parameter.
+    is_lendable: bool,
+    converter: Option<&'static Converter>,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum SlotState {
+    Set,
+    /// The `None` of an `Option<&T>`.
+    Nil,
+    /// The value was owned, and has been moved out.
+    Moved,
+}
+
+/// Gives a parameter's type to an argument whose sender could not name that type. Asking is
+/// separate from doing, so that a call which is refused leaves every argument as it was.
+#[derive(Debug)]
+pub(crate) struct Converter {
+    pub can_convert: fn(AnyRef<'_>, Type) -> bool,
+    pub convert: fn(AnyValue, Type) -> AnyValue,
+}
+
+impl Slot {
+    #[inline]
+    pub(crate) fn new(param: Param, pointee: Option<Raw>) -> Self {
+        Self {
+            pointee: pointee.unwrap_or(Raw::DANGLING),
+            ty: param.ty(),
+            passing: param.passing(),
+            state: pointee.map_or(SlotState::Nil, |_| SlotState::Set),
+            is_lendable: false,
+            converter: None,
+        }
+    }
+
+    /// A slot that owns the `ty` at `value`, and can lend it.
+    #[inline]
+    pub(crate) fn lendable(ty: Type, value: Raw) -> Self {
+        Self { is_lendable: true, ..Self::new(Param::new(Passing::Owned, ty), Some(value)) }
+    }
+
+    #[inline]
+    pub(crate) fn with_converter(self, converter: Option<&'static Converter>) -> Self {
+        Self { converter, ..self }
+    }
+
+    #[inline]
+    pub(crate) fn param(&self) -> Param {
+        Param::new(self.passing, self.ty)
+    }
+
+    #[inline]
+    pub(crate) fn ty(&self) -> Type {
+        self.ty
+    }
+
+    #[inline]
+    pub(crate) fn pointee(&self) -> Raw {
+        self.pointee
+    }
+
+    #[inline]
+    pub(crate) fn state(&self) -> SlotState {
+        self.state
+    }
+
+    #[inline]
+    pub(crate) fn converter(&self) -> Option<&'static Converter> {
+        self.converter
+    }
+
+    #[inline]
+    pub(crate) fn is_lendable(&self) -> bool {
+        self.is_lendable
+    }
+}
+
+/// Stack memory for the owned arguments of one message, which stays put while [`Slots`] borrow it.
+pub(crate) struct Arena {
+    cells: [UnsafeCell<MaybeUninit<Storage>>; MAX_ARGS],
+    len: Cell<usize>,
+}
+
+impl Arena {
+    #[inline]
+    pub fn new() -> Self {
+        let cells = [const { UnsafeCell::new(MaybeUninit::uninit()) }; MAX_ARGS];
+        Self { cells, len: Cell::new(0) }
+    }
+
+    #[inline]
+    fn keep(&self, storage: Storage) -> Raw {
+        let cell = &self.cells[self.len.get()];
+        self.len.set(self.len.get() + 1);
+        // SAFETY: each cell is handed out once.
+        unsafe { &mut *cell.get() }.write(storage).raw()
+    }
+}
+
+impl Drop for Arena {
+    #[inline]
+    fn drop(&mut self) {
+        for cell in self.cells.iter_mut().take(self.len.get()) {
+            // SAFETY: `keep` has written the first `len` cells.
+            unsafe { cell.get_mut().assume_init_drop() }
+        }
+    }
+}
 
 /// The arguments of one message. Dropping it drops the owned values that nobody took.
 #[derive(Debug)]
-pub struct Slots {
+pub struct Slots<'a> {
     slots: ArrayVec<Slot, MAX_ARGS>,
     /// A bit for each slot that still owns a value, so that a method can take them all at once.
     owners: u16,
+    /// Arguments past [`MAX_ARGS`]. No method takes so many, so they are only counted.
+    surplus: usize,
+    /// A shape whose parameters the slots match exactly, until an argument is moved or added.
+    exact: Option<&'static Shape>,
+    borrows: PhantomData<&'a ()>,
 }
 
-impl Slots {
+impl<'a> Slots<'a> {
     #[inline]
     pub(crate) fn new() -> Self {
-        Self { slots: ArrayVec::new(), owners: 0 }
+        Self { slots: ArrayVec::new(), owners: 0, surplus: 0, exact: None, borrows: PhantomData }
     }
 
     /// # Safety
     ///
     /// What `slot` points to outlives it, and is out of others' reach unless it is only shared. An
-    /// owned slot points to room for its type even when it is not set.
+    /// owned slot points to space for its type even when it is not set.
     #[inline]
     pub(crate) unsafe fn push(&mut self, slot: Slot) {
         let is_owner = slot.passing == Passing::Owned && slot.state == SlotState::Set;
-        self.owners |= u16::from(is_owner) << self.len();
+        let index = self.slots.len();
         self.slots.push(slot);
+        self.owners |= u16::from(is_owner) << index;
+        self.exact = None;
     }
 
-    /// Points a slot elsewhere, or makes it nil.
+    /// Whether there is a slot for one more argument. If not, counts that argument as surplus.
+    #[inline]
+    pub(super) fn admit(&mut self) -> bool {
+        if self.slots.is_full() {
+            (self.surplus, self.exact) = (self.surplus + 1, None);
+        }
+        !self.slots.is_full()
+    }
+
+    /// Adds a value that can fill an owned or a borrowed parameter.
+    #[inline]
+    pub(crate) fn push_value(
+        &mut self,
+        arena: &'a Arena,
+        value: AnyValue,
+        converter: &'static Converter,
+    ) {
+        if self.admit() {
+            let slot = Slot::lendable(value.ty(), arena.keep(value.into_storage()));
+            // SAFETY: the slot is the value's one owner, and the arena outlives it.
+            unsafe { self.push(slot.with_converter(Some(converter))) };
+        }
+    }
+
+    /// Adds a clone of `value`, which can fill a borrowed parameter if it `is_lendable`. Returns
+    /// false if its type is not known to be `Clone`.
+    #[inline]
+    pub(crate) fn push_clone(
+        &mut self,
+        arena: &'a Arena,
+        value: AnyRef<'_>,
+        is_lendable: bool,
+        converter: Option<&'static Converter>,
+    ) -> bool {
+        let Some(clone) = value.try_clone() else { return false };
+        if self.admit() {
+            let slot = Slot::lendable(clone.ty(), arena.keep(clone.into_storage()));
+            // SAFETY: as in `push_value`.
+            unsafe { self.push(Slot { is_lendable, converter, ..slot }) };
+        }
+        true
+    }
+
+    /// Adds a `&T` or `Option<&T>` that borrows from `owner`. Returns false if `owner` cannot lend
+    /// one.
+    #[inline]
+    pub(crate) fn push_borrow(&mut self, param: Param, owner: Option<&'a AnyValue>) -> bool {
+        let Some(slot) = borrow_from(owner, param) else { return false };
+        if self.admit() {
+            // SAFETY: the slot only shares the owner, which outlives it.
+            unsafe { self.push(slot) };
+        }
+        true
+    }
+
+    /// Adds an argument that has been moved out. An owned one can be set again.
+    pub(super) fn push_moved(&mut self, arena: &'a Arena, param: Param) {
+        let is_owned = param.passing() == Passing::Owned;
+        let space = is_owned.then(|| arena.keep(Storage::new(param.ty())));
+        // SAFETY: the slot is not set, and the arena outlives it.
+        unsafe { self.push(Slot { state: SlotState::Moved, ..Slot::new(param, space) }) };
+    }
+
+    /// Fills `copy`, which is empty, with the same borrows and with clones of the owned values.
+    /// Fails with the index of an argument that is moved or cannot be cloned.
     ///
     /// # Safety
     ///
-    /// The slot is left as [`Slots::push`] requires.
-    #[inline]
-    pub(crate) unsafe fn repoint(&mut self, index: usize, pointee: Raw, state: SlotState) {
-        (self.slots[index].pointee, self.slots[index].state) = (pointee, state);
+    /// These slots outlive `copy`, and are not used until it has gone.
+    pub(super) unsafe fn clone_into<'b>(
+        &self,
+        copy: &mut Slots<'b>,
+        arena: &'b Arena,
+    ) -> Result<(), usize> {
+        for (index, slot) in self.iter().enumerate() {
+            match self.value(index) {
+                _ if slot.state == SlotState::Moved => return Err(index),
+                Some(value) if slot.passing == Passing::Owned => {
+                    let is_cloned = copy.push_clone(arena, value, slot.is_lendable, slot.converter);
+                    is_cloned.then_some(()).ok_or(index)?;
+                }
+                // SAFETY: the caller's promise.
+                _ => unsafe { copy.push(slot) },
+            }
+        }
+        copy.surplus = self.surplus;
+        Ok(())
     }
 
+    /// # Safety
+    ///
+    /// The slots are exactly the parameters of `shape`, and none is moved.
     #[inline]
-    pub(crate) fn len(&self) -> usize {
-        self.slots.len()
+    pub(super) unsafe fn assume_exact(&mut self, shape: &'static Shape) {
+        self.exact = Some(shape);
+    }
+
+    /// Whether the slots are known, without a look at each, to match the parameters of `shape`.
+    #[inline]
+    pub(super) fn are_exact(&self, shape: &Shape) -> bool {
+        self.exact.is_some_and(|exact| exact.is(shape))
+    }
+
+    /// Whether each slot is there for the taking, and is exactly its parameter.
+    #[inline]
+    pub(super) fn matches(&self, params: &[Param]) -> bool {
+        iter::zip(self.iter(), params)
+            .all(|(slot, param)| slot.param() == *param && slot.state != SlotState::Moved)
+    }
+
+    /// The number of arguments, surplus ones included.
+    #[inline]
+    pub(crate) fn count(&self) -> usize {
+        self.slots.len() + self.surplus
     }
 
     #[inline]
@@ -61,7 +294,7 @@ impl Slots {
         self.slots.iter().enumerate().map(|(index, &slot)| self.current(index, slot))
     }
 
-    /// An owned slot's state is in `owners`.
+    /// `slot` with its true state, which for an owned value is kept in `owners`.
     #[inline]
     fn current(&self, index: usize, slot: Slot) -> Slot {
         match slot.passing {
@@ -81,7 +314,7 @@ impl Slots {
 
     /// An argument that is set, and is exactly a `T` or `&mut T`.
     #[inline]
-    pub(crate) fn value_mut<T: ?Sized + 'static>(&mut self, index: usize) -> Option<&mut T> {
+    pub(super) fn value_mut<T: ?Sized + 'static>(&mut self, index: usize) -> Option<&mut T> {
         let slot = self.get(index).filter(|slot| slot.state == SlotState::Set)?;
         let is_exclusive = matches!(slot.passing, Passing::Owned | Passing::Mutable);
         // SAFETY: the slots have the only access to that `T`.
@@ -90,40 +323,72 @@ impl Slots {
 
     /// Moves out an owned argument that is exactly a `T`.
     #[inline]
-    pub(crate) fn take<T: 'static>(&mut self, index: usize) -> Option<T> {
+    pub(super) fn take<T: 'static>(&mut self, index: usize) -> Option<T> {
         let slot = self.get(index).filter(|slot| self.owns(index) && slot.ty.is::<T>())?;
         self.give_up(index);
         // SAFETY: the slot owned a `T`, and no longer does.
         Some(unsafe { slot.pointee.get::<T>().read() })
     }
 
+    fn take_erased(&mut self, index: usize) -> Option<AnyValue> {
+        let slot = self.get(index).filter(|_| self.owns(index))?;
+        self.give_up(index);
+        // SAFETY: the slot owned a value of its type, and no longer does.
+        Some(unsafe { AnyValue::read(slot.ty, slot.pointee.get()) })
+    }
+
     /// Sets an owned argument that is exactly a `T`, and drops any old value. Otherwise gives
     /// `value` back.
     #[inline]
-    pub(crate) fn put<T: 'static>(&mut self, index: usize, value: T) -> Result<(), T> {
+    pub(super) fn put<T: 'static>(&mut self, index: usize, value: T) -> Result<(), T> {
         let Some(slot) = self.owned(index).filter(|slot| slot.ty.is::<T>()) else {
             return Err(value);
         };
         let _old = self.take::<T>(index);
-        // SAFETY: the slot has room for a `T`, and has none in it.
+        // SAFETY: the slot has space for a `T`, and has none in it.
         unsafe { slot.pointee.get::<T>().write(value) };
         self.owners |= 1 << index;
         Ok(())
     }
 
     /// Like [`Slots::put`], for a value that moves into the argument's type.
-    pub(crate) fn put_erased(&mut self, index: usize, value: AnyValue) -> Result<(), AnyValue> {
+    pub(super) fn put_erased(&mut self, index: usize, value: AnyValue) -> Result<(), AnyValue> {
         let Some(slot) = self.owned(index).filter(|slot| value.borrow().moves_into(slot.ty)) else {
             return Err(value);
         };
-        // SAFETY: the old value, if any, moves out, and one that fits moves in.
-        let _old = unsafe {
-            let old = self.owns(index).then(|| AnyValue::read(slot.ty, slot.pointee.get()));
-            move_value(slot.ty, value.into_room().as_ptr(), slot.pointee.get());
-            old
-        };
+        let _old = self.take_erased(index);
+        // SAFETY: the slot has space for the value, and has none in it.
+        unsafe { move_value(slot.ty, value.into_storage().as_ptr(), slot.pointee.get()) };
         self.owners |= 1 << index;
         Ok(())
+    }
+
+    /// Points a borrowed argument into `owner`, or makes it nil. Returns the slot as it was, or
+    /// `None` if `owner` cannot lend the argument's type.
+    ///
+    /// # Safety
+    ///
+    /// `owner` stays where it is, and is otherwise unused, until the slot is restored.
+    pub(super) unsafe fn redirect(
+        &mut self,
+        index: usize,
+        owner: Option<&AnyValue>,
+    ) -> Option<Slot> {
+        let old = self.get(index)?;
+        self.slots[index] = match owner {
+            Some(owner) if old.passing == Passing::Mutable && owner.ty() == old.ty => {
+                Slot::new(old.param(), Some(owner.raw()))
+            }
+            _ => borrow_from(owner, old.param())?,
+        };
+        Some(old)
+    }
+
+    /// # Safety
+    ///
+    /// `old` is what [`Slots::redirect`] returned for `index`, and what it borrows is still there.
+    pub(super) unsafe fn restore(&mut self, index: usize, old: Slot) {
+        self.slots[index] = old;
     }
 
     #[inline]
@@ -133,50 +398,182 @@ impl Slots {
 
     /// Leaves an owned value where it is, for someone else to take.
     #[inline]
-    pub(crate) fn give_up(&mut self, index: usize) {
+    fn give_up(&mut self, index: usize) {
         self.owners &= !(1 << index);
+        self.exact = None;
     }
 
-    /// [Gives up](Self::give_up) every owned value.
+    /// Gives up every owned value, for a callee to take from the slots that this points to.
     #[inline]
-    pub(crate) fn give_up_all(&mut self) {
-        self.owners = 0;
-    }
-
-    /// For a callee to read its arguments from.
-    #[inline]
-    pub(crate) fn as_ptr(&self) -> *const Slot {
+    pub(super) fn give_up_all(&mut self) -> *const Slot {
+        (self.owners, self.exact) = (0, None);
         self.slots.as_ptr()
     }
 
-    /// Removes the arguments from `len` on, last first.
-    #[inline]
-    pub(crate) fn truncate(&mut self, len: usize) {
-        if self.owners >> len != 0 {
-            self.drop_down_to(len);
-        }
-        self.slots.truncate(len);
+    /// Removes the arguments after the first `count`.
+    pub(super) fn truncate(&mut self, count: usize) {
+        self.surplus = self.surplus.min(count.saturating_sub(MAX_ARGS));
+        self.drop_owned(count.min(MAX_ARGS), true);
     }
 
-    fn drop_down_to(&mut self, len: usize) {
-        if self.len() > len
-            && let Some(slot) = self.slots.pop()
-        {
-            let is_owner = self.owns(self.len());
-            self.give_up(self.len());
-            // The others are dropped even if this one panics.
-            let _rest = Defer(|| self.drop_down_to(len));
-            if is_owner {
-                // SAFETY: the slot was the value's one owner.
-                unsafe { slot.ty.drop_value(slot.pointee) }
-            }
+    /// Drops the owned values, which leaves their arguments moved.
+    #[inline]
+    pub(super) fn drop_values(&mut self) {
+        if self.owners != 0 {
+            self.drop_owned(0, false);
+        }
+    }
+
+    /// Drops the owned values from the index `first` on, last first, and goes on if a drop panics.
+    fn drop_owned(&mut self, first: usize, removes_slots: bool) {
+        if let Some(last) = (self.owners >> first).checked_ilog2() {
+            let index = first + last as usize;
+            let slot = self.slots[index];
+            self.give_up(index);
+            let _rest = Defer(|| self.drop_owned(first, removes_slots));
+            // SAFETY: the slot was the value's one owner.
+            unsafe { slot.ty.drop_value(slot.pointee) }
+        } else if removes_slots && first < self.slots.len() {
+            self.slots.truncate(first);
+            self.exact = None;
         }
     }
 }
 
-impl Drop for Slots {
+impl Drop for Slots<'_> {
     #[inline]
     fn drop(&mut self) {
-        self.truncate(0);
+        self.drop_values();
     }
+}
+
+/// A slot for `param`, if that is a `&T` or `Option<&T>` that `owner` can lend.
+#[inline]
+fn borrow_from(owner: Option<&AnyValue>, param: Param) -> Option<Slot> {
+    let pointee = match (param.passing(), owner) {
+        (Passing::Optional, None) => None,
+        (Passing::Shared | Passing::Optional, Some(owner)) => {
+            Some(owner.borrow().view(param.ty())?.raw())
+        }
+        _ => return None,
+    };
+    Some(Slot::new(param, pointee))
+}
+
+/// Arguments as a method takes them, where that is not as they were passed.
+#[derive(Default)]
+pub(super) struct Adapted {
+    fits: ArrayVec<Fit, MAX_ARGS>,
+    slots: ArrayVec<Slot, MAX_ARGS>,
+}
+
+/// How one argument fills its parameter.
+enum Fit {
+    /// With a pointer to or into the argument, or as nil.
+    InPlace(Option<Raw>),
+    /// By lending a value that was made from the argument.
+    Temporary(AnyValue),
+    /// By a conversion that consumes the argument, and so waits until the call is certain.
+    Convert(&'static Converter),
+    /// With the outcome of that conversion, which the callee will take.
+    Converted(Storage),
+}
+
+impl Adapted {
+    /// Works out how `slots` fill `params`, and changes nothing. Fails with the index of an
+    /// argument that does not fit.
+    pub fn plan(&mut self, slots: &Slots<'_>, params: &[Param]) -> Result<(), usize> {
+        for (index, (slot, &param)) in iter::zip(slots.iter(), params).enumerate() {
+            let fit = match slots.value(index) {
+                Some(value) => lend(slot, value, param).or_else(|| convert(slot, value, param)),
+                None => fit_nil(slot, param),
+            };
+            self.fits.push(fit.ok_or(index)?);
+        }
+        Ok(())
+    }
+
+    /// Carries out the plan, which was made for these `slots` and `params`. Returns slots for the
+    /// callee, which must take their owned values before `self` moves.
+    pub fn commit(&mut self, slots: &mut Slots<'_>, params: &[Param]) -> *const Slot {
+        for (index, (fit, param)) in iter::zip(&mut self.fits, params).enumerate() {
+            if let Fit::Convert(converter) = fit {
+                let value = slots.take_erased(index).map(|it| (converter.convert)(it, param.ty()));
+                let value = value.filter(|value| value.ty() == param.ty());
+                *fit = Fit::Converted(value.expect("the converter agreed to it").into_storage());
+            }
+        }
+        // A second pass, because each mutable borrow of `fits` ends the pointers into it.
+        for (index, (fit, &param)) in iter::zip(&self.fits, params).enumerate() {
+            let pointee = match fit {
+                Fit::InPlace(pointee) => *pointee,
+                Fit::Temporary(value) => Some(value.raw()),
+                Fit::Converted(storage) => Some(storage.raw()),
+                Fit::Convert(_) => unreachable!("the first pass replaced it"),
+            };
+            if param.passing() == Passing::Owned {
+                slots.give_up(index);
+            }
+            self.slots.push(Slot::new(param, pointee));
+        }
+        self.slots.as_ptr()
+    }
+}
+
+/// How any argument may fill `param`: as itself, as another class, or as what it owns.
+fn lend(slot: Slot, value: AnyRef<'_>, param: Param) -> Option<Fit> {
+    use Passing::{Mutable, Optional, Owned, Shared};
+
+    let (ty, wanted) = (value.ty(), param.ty());
+    let lent = match (slot.passing, param.passing()) {
+        (Owned, Owned) => value.moves_into(wanted).then_some(value),
+        (Mutable, Mutable) => (ty == wanted).then_some(value),
+        (Owned, Mutable) if slot.is_lendable => (ty == wanted).then_some(value),
+        (Owned, Shared | Optional) if slot.is_lendable => value.view(wanted),
+        // Generic code passes a `&'static T` as the owned value that it also is.
+        (Owned, Shared) if ty.is_static_reference_to(wanted) => value.view(wanted),
+        (Shared, Shared) | (Optional, Optional) => match value.view(wanted) {
+            // `msg_send!` passes a `&String` as `&str`, so a method that wants one gets a copy.
+            None if is_owner(wanted, ty) => {
+                let owner = value.to_owner()?;
+                return owner.borrow().moves_into(wanted).then_some(Fit::Temporary(owner));
+            }
+            view => view,
+        },
+        _ => None,
+    };
+    Some(Fit::InPlace(Some(lent?.raw())))
+}
+
+/// How an argument that has a [`Converter`] may fill `param` besides.
+fn convert(slot: Slot, value: AnyRef<'_>, param: Param) -> Option<Fit> {
+    let (converter, wanted) = (slot.converter?, param.ty());
+    match (param.passing(), value.present()) {
+        (Passing::Owned, _) => (slot.passing == Passing::Owned
+            && (converter.can_convert)(value, wanted))
+        .then_some(Fit::Convert(converter)),
+        (Passing::Optional, None) => Some(Fit::InPlace(None)),
+        _ if wanted.is_number() => {
+            // SAFETY: a number owns nothing, so the original need not be forgotten.
+            Some(Fit::Temporary(unsafe { value.convert(wanted)?.assume_init() }))
+        }
+        (Passing::Shared | Passing::Optional, Some(payload)) => {
+            Some(Fit::InPlace(Some(payload.view(wanted)?.raw())))
+        }
+        _ => None,
+    }
+}
+
+/// How an argument that is not set may fill `param`.
+fn fit_nil(slot: Slot, param: Param) -> Option<Fit> {
+    let fits = slot.state == SlotState::Nil
+        && param.passing() == Passing::Optional
+        && (slot.ty.starts_with(param.ty()) || is_owner(param.ty(), slot.ty));
+    fits.then_some(Fit::InPlace(None))
+}
+
+/// Whether `owner` is the type that owns a `borrowed`: a `String` for a `str`, an `Id` for a class.
+fn is_owner(owner: Type, borrowed: Type) -> bool {
+    borrowed.known(|facts| &facts.owner).is_some_and(|known| known.ty == owner)
+        || (borrowed.is_class() && owner.as_object().is_some_and(|ty| ty.form == Form::Strong))
 }

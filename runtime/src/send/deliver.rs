@@ -1,6 +1,6 @@
 //! Taking an invocation to whatever answers it.
 
-use super::invocation::{Cursor, Invocation};
+use super::invocation::Invocation;
 use super::key::Key;
 use super::receiver::Start;
 use super::{log, lookup};
@@ -27,7 +27,7 @@ impl Invocation {
     /// What [`Self::send`] does before rescuers have their turn.
     #[cfg_attr(not(debug_assertions), inline(always))]
     pub(crate) fn set_out(&mut self, start: Start<'_>, key: Option<&Key>) -> Result<(), SendError> {
-        self.0.is_super_send = matches!(start, Start::Super(_));
+        self.set_super_send(matches!(start, Start::Super(_)));
         match start {
             Start::OwnClass => self.deliver(self.target().isa(), key),
             Start::Super(class) => self.deliver(class, key),
@@ -77,7 +77,7 @@ impl Invocation {
         let selector = self.selector();
         let answer = lookup::answer(class, selector, key)?;
         if log::is_on() {
-            log::record(class, selector, self.0.is_super_send);
+            log::record(class, selector, self.is_super_send());
         }
         match answer {
             Answer::Forward => return Ok(Offer::Declined),
@@ -94,12 +94,8 @@ impl Invocation {
 
     #[inline]
     pub(crate) fn run_chain(&mut self, chain: &Chain, from: usize) -> Result<(), SendError> {
-        match chain.next_hook(from, self.0.is_super_send) {
-            Some((hook, next)) => {
-                let mut scope = self.scope();
-                scope.0.cursor = Some(Cursor::new(chain, next));
-                scope.run(&hook.body)
-            }
+        match chain.next_hook(from, self.is_super_send()) {
+            Some((hook, next)) => self.in_hook(chain, next, &hook.body),
             None => self.run_imp(&chain.imp),
         }
     }
@@ -112,7 +108,7 @@ impl Invocation {
             ImpKind::Forward => self.forward(),
             #[cfg(feature = "c-api")]
             ImpKind::Foreign(foreign) => foreign.call(self),
-            ImpKind::Untyped(body) => self.scope_outside_hooks().run(&**body),
+            ImpKind::Untyped(body) => self.outside_hooks(&**body),
         }
     }
 
@@ -138,7 +134,10 @@ impl Invocation {
     #[inline]
     pub fn invoke_with_target(&mut self, target: &Object) -> Result<(), SendError> {
         // A plain method never sees the invocation, so it needs no scope and can form no cycle.
-        if self.call_cached(target) { Ok(()) } else { self.send_again(target) }
+        self.with_target(target, |this| match target.isa().cached_function(this.selector()) {
+            Some(function) => this.call(function),
+            None => this.send_again(),
+        })
     }
 
     /// Like [`invoke`](Self::invoke), but passes clones of the by-value arguments.
@@ -169,10 +168,11 @@ impl Invocation {
         if !self.target().is_placed() {
             return Err(SendError::Unplaced { selector: self.selector() });
         }
-        let mut scope = self.scope();
-        scope.count_depth()?;
-        scope.run_imp(imp)?;
-        scope.expect_result()
+        self.scoped(|this| {
+            this.count_depth()?;
+            this.run_imp(imp)?;
+            this.expect_result()
+        })
     }
 
     /// In a hook: goes on to the next hook, or to the method. Its result becomes this
@@ -200,9 +200,9 @@ impl Invocation {
         self.with_cloned_args(Self::proceed)
     }
 
-    fn send_again(&mut self, target: &Object) -> Result<(), SendError> {
-        self.with_target(target, |this| {
-            this.0.is_super_send = false;
+    fn send_again(&mut self) -> Result<(), SendError> {
+        self.scoped(|this| {
+            this.set_super_send(false);
             this.count_depth()?;
             this.deliver(this.target().isa(), None)?;
             this.expect_result()

@@ -1,14 +1,14 @@
 //! What a sender does about a send that fails.
 //!
-//! It is a type rather than a `Result` that each site takes apart, so that a send which succeeds
-//! never moves the room for an error.
+//! The choice is a type parameter of the send. Were it a `Result` that each site took apart, a send
+//! that succeeds would still move a value as large as a `SendError`.
 
 use crate::SendError;
 
 pub(crate) trait Failure<R> {
     type Outcome;
 
-    /// Whether a failure is the sender's affair, and so is not rescued.
+    /// Whether the sender handles a failure itself, so that no rescuer is asked.
     const TAKES_ERRORS: bool;
 
     fn succeed(result: R) -> Self::Outcome;
@@ -45,7 +45,8 @@ impl<R> Failure<R> for Raise {
     }
 }
 
-/// Returns the error. C takes no panic, but has rescuers see a failure first.
+/// Returns the error. A send from C sets `TAKES_ERRORS` to false: it cannot panic, but rescuers
+/// still see its failures.
 pub(crate) struct Return<const TAKES_ERRORS: bool = true>;
 
 impl<R, const TAKES_ERRORS: bool> Failure<R> for Return<TAKES_ERRORS> {
@@ -64,7 +65,7 @@ impl<R, const TAKES_ERRORS: bool> Failure<R> for Return<TAKES_ERRORS> {
     }
 }
 
-/// Returns the error as if the method had.
+/// For a method that returns `Result<T, SendError>`: returns the error as if the method had.
 pub(crate) struct Merge;
 
 impl<T> Failure<Result<T, SendError>> for Merge {

@@ -15,11 +15,9 @@ use crate::{Id, Invocation, Object, Sel, SendError, Signature, try_msg_send};
 impl Invocation {
     #[inline(never)]
     pub(super) fn forward(&mut self) -> Result<(), SendError> {
-        self.scope_outside_hooks().run(|this| {
-            match forwarding_target(this.target(), this.selector())? {
-                Some(target) => this.follow_targets(target, None),
-                None => this.forward_whole(),
-            }
+        self.outside_hooks(|this| match forwarding_target(this.target(), this.selector())? {
+            Some(target) => this.follow_targets(target, None),
+            None => this.forward_whole(),
         })
     }
 
@@ -31,26 +29,31 @@ impl Invocation {
         first: Id<Object>,
         key: Option<&Key>,
     ) -> Result<(), SendError> {
-        let mut detour = self.detour(first);
-        detour.scope.0.is_super_send = false;
-        // A hook on the target comes back here, further down the stack.
-        detour.scope.count_depth()?;
-        detour.scope.count_target()?;
-        let outcome = loop {
-            let this = &mut detour.scope;
-            let class = this.target().isa();
-            match this.offer(class, key) {
-                Ok(Offer::Declined) => {}
-                Ok(Offer::Taken) => return Ok(()),
-                Err(error) => break Err(error),
+        self.scoped(|this| {
+            this.set_super_send(false);
+            let mut target = first;
+            // A hook on the target comes back here, further down the stack.
+            this.with_target(&target, Self::count_depth)?;
+            loop {
+                match this.with_target(&target, |this| this.visit_target(key)) {
+                    Ok(Some(next)) => target = next,
+                    outcome => return outlive(outcome.map(drop), target),
+                }
             }
-            let Some(next) = forwarding_target(this.target(), this.selector())? else {
-                break this.forward_whole();
-            };
-            detour.move_to(next);
-            detour.scope.count_target()?;
-        };
-        outlive(outcome, detour)
+        })
+    }
+
+    /// Offers the message to the current target. Returns the next target, if it names one.
+    #[cfg_attr(not(debug_assertions), inline(always))]
+    fn visit_target(&mut self, key: Option<&Key>) -> Result<Option<Id<Object>>, SendError> {
+        self.count_target()?;
+        if self.offer(self.target().isa(), key)? == Offer::Taken {
+            return Ok(None);
+        }
+        match forwarding_target(self.target(), self.selector())? {
+            None => self.forward_whole().map(|()| None),
+            next => Ok(next),
+        }
     }
 
     /// The target is placed: it has been asked for a forwarding target.

@@ -2,13 +2,12 @@
 
 use super::failure::{Failure, Raise};
 use super::forward::cached_forwarding_target;
-use super::invocation::Sender;
 use super::key::Key;
 use super::receiver::{Destination, Start};
 use super::site::{Site, learn_nothing};
 use crate::class::cache::route::Cached;
 use crate::class::hooks::chain::Chain;
-use crate::raw::{Args, Envelope, Passage};
+use crate::raw::{Args, Message, Passage, Sender};
 use crate::sync::outlive;
 use crate::{Id, Invocation, Object, SendError, StandIn};
 
@@ -67,7 +66,7 @@ impl Site {
     ) -> F::Outcome {
         let key = self.key::<A, R>(learn);
         let selector = key.get().selector;
-        let envelope = Envelope { target, selector, sender: Sender::here(F::TAKES_ERRORS) };
+        let envelope = Message { target, selector, sender: Sender::here(F::TAKES_ERRORS) };
         let cached = match start {
             Start::OwnClass => target.isa().cached(selector),
             _ => None,
@@ -140,10 +139,7 @@ fn no_stand_in(key: &Key) -> SendError {
 impl Invocation {
     #[inline(never)]
     fn resume_lookup(&mut self, start: Start<'_>, key: &Key) -> Result<(), SendError> {
-        let is_done = matches!(start, Start::OwnClass)
-            && self.result_type().is_none()
-            && self.call_and_discard();
-        if is_done { Ok(()) } else { self.send(start, Some(key)) }
+        self.send(start, Some(key))
     }
 
     #[inline(never)]

@@ -5,6 +5,7 @@
 //! 3. Otherwise the arguments go into an [`invocation`] on the stack, and [`deliver`] takes it
 //!    through the [`lookup`], the resolver, any hooks, and forwarding.
 
+pub(crate) mod call_error;
 mod deliver;
 pub(crate) mod describe;
 pub(crate) mod error;

@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use crate::sync::{Listeners, Token};
+use crate::sync::{Listeners, Token, outlive};
 use crate::{Invocation, SendError};
 
 type Rescuer = dyn Fn(&mut Invocation, &SendError) -> Result<bool, SendError> + Send + Sync;
@@ -22,17 +22,42 @@ pub fn on_failed_send(
     RESCUERS.add(Arc::new(rescuer))
 }
 
-/// Returns whether the send now has a result, or else any error that replaces its own.
+impl Invocation {
+    /// Has `send` take a new invocation to its end, and offers any failure to the rescuers.
+    #[cfg_attr(not(debug_assertions), inline(always))]
+    pub(crate) fn conclude(
+        &mut self,
+        send: impl FnOnce(&mut Self) -> Result<(), SendError>,
+    ) -> Result<(), SendError> {
+        match self.scoped(send) {
+            Ok(()) if !self.reply().is_missing() => Ok(()),
+            Ok(()) => self.rescue(self.no_result()),
+            Err(error) => self.rescue(error),
+        }
+    }
+
+    #[inline(never)]
+    fn rescue(&mut self, error: SendError) -> Result<(), SendError> {
+        match attempt(self, &error) {
+            Ok(true) => Ok(()),
+            Ok(false) => Err(error),
+            Err(refusal) => Err(outlive(refusal, error)),
+        }
+    }
+}
+
+/// Runs the rescuers. Returns whether the send now has a result, or a rescuer's error that replaces
+/// the send's.
 #[cfg_attr(not(debug_assertions), inline(always))]
 pub(crate) fn attempt(invocation: &mut Invocation, error: &SendError) -> Result<bool, SendError> {
-    if invocation.0.sender.takes_errors {
+    if invocation.sender_takes_errors() {
         return Ok(false);
     }
     // Whatever a forwarder set before it failed is not the answer.
-    invocation.0.reply.clear();
+    invocation.reply_mut().clear();
     let (mut is_rescued, mut refusal) = (false, None);
     for rescuer in RESCUERS.snapshot().iter() {
-        match invocation.scope_outside_hooks().run(|this| rescuer(this, error)) {
+        match invocation.outside_hooks(|this| rescuer(this, error)) {
             Ok(rescues) => is_rescued |= rescues,
             Err(other) => refusal = Some(other),
         }

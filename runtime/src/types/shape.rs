@@ -2,7 +2,7 @@
 
 use std::{fmt, ptr};
 
-use super::encoding::Encoding;
+use super::encoding::{Encoding, MethodEncoding};
 use crate::raw::{Args, Type};
 use crate::sync::Interner;
 
@@ -86,8 +86,10 @@ impl fmt::Debug for Param {
     }
 }
 
-/// Interned, so that an exact match is one comparison.
-#[derive(Debug)]
+/// The Rust types of a method or message, which a public [`Signature`](crate::Signature) wraps.
+///
+/// A `&'static Shape` is interned, so an exact match is one comparison of addresses.
+#[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Shape {
     pub(crate) params: Vec<Param>,
     pub(crate) result: Type,
@@ -103,12 +105,8 @@ impl Shape {
     }
 
     fn intern(params: &[fn() -> Param], result: Type) -> &'static Self {
-        let params: Vec<Param> = params.iter().map(|param| param()).collect();
-        SHAPES.intern(
-            (&params, result),
-            |shape| shape.params == params && shape.result == result,
-            || Self { params: params.clone(), result },
-        )
+        let shape = Self { params: params.iter().map(|param| param()).collect(), result };
+        SHAPES.intern((&shape.params, result), |known| *known == shape, || shape.clone())
     }
 
     #[inline]
@@ -123,5 +121,21 @@ impl Shape {
             || (self.params.len() == callee.params.len()
                 && callee.result.widens_to(self.result)
                 && std::iter::zip(&self.params, &callee.params).all(|(arg, to)| arg.fits(*to)))
+    }
+
+    pub(super) fn encoding(&self) -> MethodEncoding {
+        MethodEncoding::new(
+            self.result.encoding(),
+            self.params.iter().map(|param| param.encoding()),
+        )
+    }
+}
+
+/// Displays as `fn(&str) -> String`.
+impl fmt::Display for Shape {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let params: Vec<String> = self.params.iter().map(Param::to_string).collect();
+        write!(f, "fn({})", params.join(", "))?;
+        if self.result.is::<()>() { Ok(()) } else { write!(f, " -> {}", self.result) }
     }
 }

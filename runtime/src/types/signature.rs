@@ -26,7 +26,7 @@ pub struct Signature(Repr);
 
 #[derive(Clone, PartialEq, Eq)]
 enum Repr {
-    Rust(Cow<'static, [Param]>, Type),
+    Rust(Cow<'static, Shape>),
     Encoded(MethodEncoding),
 }
 
@@ -40,12 +40,13 @@ impl Signature {
         MethodEncoding::parse(encoding).map(Self::from)
     }
 
-    pub(crate) fn new(params: impl Into<Cow<'static, [Param]>>, result: Type) -> Self {
-        Self(Repr::Rust(params.into(), result))
+    /// The shape is not interned, because a call by name can make any number of them.
+    pub(crate) fn new(params: Vec<Param>, result: Type) -> Self {
+        Self(Repr::Rust(Cow::Owned(Shape { params, result })))
     }
 
     pub(crate) fn of(shape: &'static Shape) -> Self {
-        Self::new(&shape.params[..], shape.result)
+        Self(Repr::Rust(Cow::Borrowed(shape)))
     }
 
     /// The signature of a method that takes whatever it is sent.
@@ -58,7 +59,7 @@ impl Signature {
     /// The number of arguments, not counting receiver and selector.
     pub fn arg_count(&self) -> usize {
         match &self.0 {
-            Repr::Rust(params, _) => params.len(),
+            Repr::Rust(shape) => shape.params.len(),
             Repr::Encoded(encoding) => encoding.arguments().len(),
         }
     }
@@ -66,7 +67,7 @@ impl Signature {
     /// The Rust types of the parameters, if they are known.
     pub fn params(&self) -> Option<&[Param]> {
         match &self.0 {
-            Repr::Rust(params, _) => Some(params),
+            Repr::Rust(shape) => Some(&shape.params),
             Repr::Encoded(_) => None,
         }
     }
@@ -74,7 +75,7 @@ impl Signature {
     /// The Rust type of the result, if it is known.
     pub fn result(&self) -> Option<Type> {
         match &self.0 {
-            Repr::Rust(_, result) => Some(*result),
+            Repr::Rust(shape) => Some(shape.result),
             Repr::Encoded(_) => None,
         }
     }
@@ -82,9 +83,7 @@ impl Signature {
     /// The Objective-C encoding, which displays as in `v24@0:8@16`.
     pub fn encoding(&self) -> MethodEncoding {
         match &self.0 {
-            Repr::Rust(params, result) => {
-                MethodEncoding::new(result.encoding(), params.iter().map(|p| p.encoding()))
-            }
+            Repr::Rust(shape) => shape.encoding(),
             Repr::Encoded(encoding) => encoding.clone(),
         }
     }
@@ -108,14 +107,7 @@ impl fmt::Display for Signature {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         match &self.0 {
             Repr::Encoded(encoding) => encoding.fmt(f),
-            Repr::Rust(params, result) => {
-                let params: Vec<String> = params.iter().map(Param::to_string).collect();
-                write!(f, "fn({})", params.join(", "))?;
-                match result.is::<()>() {
-                    true => Ok(()),
-                    false => write!(f, " -> {result}"),
-                }
-            }
+            Repr::Rust(shape) => shape.fmt(f),
         }
     }
 }

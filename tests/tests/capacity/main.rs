@@ -5,6 +5,7 @@
 
 #![forbid(unsafe_code)]
 
+mod invocations;
 mod memory;
 mod scale;
 mod stack;

@@ -11,8 +11,8 @@ use serde_json::Value as Json;
 use super::arguments::{Untrusted, bind, decode};
 use super::export::Export;
 use super::shortest::Shortest;
-use crate::by_name::error::Withheld;
 use crate::raw::{Args, MethodDescriptor, Mode, Opt, Own, Ref};
+use crate::send::call_error::Withheld;
 use crate::send::site::learn_nothing;
 use crate::{CallError, MethodFuture, Object, SendError, Type};
 

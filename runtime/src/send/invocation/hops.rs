@@ -1,34 +1,74 @@
 //! The limits that turn a forwarding cycle into an error.
 //!
-//! They belong to one invocation. A method that sends a new message starts afresh, so recursion
+//! The limits apply to one invocation. A method that sends a new message starts afresh, so recursion
 //! through a proxy is limited only by the stack.
 
 use std::{hint, ptr};
 
 use super::Invocation;
-use crate::raw::Undo;
+use crate::SendError;
 use crate::send::error::Hop;
-use crate::{Object, SendError};
 
 /// How many forwarding targets a message may pass. They are followed in a loop.
 const MAX_TARGETS: u32 = 65_536;
 /// How many times a message may be sent on from inside another such send.
-const MAX_DEPTH: u32 = 256;
+const MAX_DEPTH: u16 = 256;
 /// How much stack those sends may take: well within a new thread's 2 MiB.
 const MAX_STACK: usize = 1536 << 10;
 /// The most hops that an error lists.
-const LISTED: u32 = 32;
+const LISTED: u16 = 32;
 
 /// How far a message has come.
-#[derive(Clone, Copy, Default)]
+#[derive(Default)]
 pub(crate) struct Hops {
+    /// Each scope restores this.
+    pub count: HopCount,
+    /// Made only near a limit, so that ordinary forwarding does not allocate.
+    trail: Option<Box<Trail>>,
+}
+
+#[derive(Clone, Copy, Default)]
+pub(crate) struct HopCount {
     targets: u32,
-    depth: u32,
-    /// Where the stack stood at the depth of 1. It is only ever subtracted from.
+    depth: u16,
+    /// How many of the trail's hops lead here. Any later ones were in scopes that have ended.
+    noted: u16,
+    /// The address that the stack had reached at a depth of 1.
     stack_start: usize,
 }
 
+#[derive(Default)]
+struct Trail {
+    /// Each hop, with the address of its target.
+    hops: Vec<(Hop, usize)>,
+    /// The last turn of the cycle, once the message has gone too far.
+    cycle: Option<Vec<Hop>>,
+}
+
 impl Hops {
+    #[inline]
+    pub fn forget_trail(&mut self) {
+        self.trail = None;
+    }
+
+    #[inline]
+    fn has_cycle(&self) -> bool {
+        self.trail.as_ref().is_some_and(|trail| trail.cycle.is_some())
+    }
+}
+
+impl Trail {
+    /// The hops since the message was last where it is now: one turn of the cycle.
+    fn last_turn(&self) -> Vec<Hop> {
+        let listed = &self.hops[self.hops.len().saturating_sub(LISTED.into())..];
+        let start = listed
+            .split_last()
+            .and_then(|(last, before)| before.iter().rposition(|hop| hop == last));
+        listed[start.unwrap_or(0)..].iter().map(|&(hop, _)| hop).collect()
+    }
+}
+
+impl HopCount {
     /// The stack that the message will have used by its next hop, going by those so far. Hooks and
     /// forwarders are users' code, so only measuring tells what a hop takes.
     fn expected_stack(self, position: usize) -> usize {
@@ -51,9 +91,11 @@ impl Invocation {
     /// Counts a step to a forwarding target.
     #[inline]
     pub(crate) fn count_target(&mut self) -> Result<(), SendError> {
-        self.0.hops.targets += 1;
-        match self.0.hops.targets > MAX_TARGETS - LISTED || self.0.cycle.is_some() {
-            true => self.note_hop(self.0.hops.targets > MAX_TARGETS),
+        let hops = self.hops_mut();
+        hops.count.targets += 1;
+        let targets = hops.count.targets;
+        match targets > MAX_TARGETS - u32::from(LISTED) || hops.has_cycle() {
+            true => self.note_hop(targets > MAX_TARGETS),
             false => Ok(()),
         }
     }
@@ -61,43 +103,40 @@ impl Invocation {
     /// Counts a send of this message from inside another.
     #[inline]
     pub(crate) fn count_depth(&mut self) -> Result<(), SendError> {
-        self.0.hops.depth += 1;
-        let (hops, position) = (self.0.hops, stack_position());
-        let stack = match hops.depth {
+        let (hops, position) = (self.hops_mut(), stack_position());
+        hops.count.depth += 1;
+        let depth = hops.count.depth;
+        let stack = match depth {
             1 => {
-                self.0.hops.stack_start = position;
+                hops.count.stack_start = position;
                 0
             }
-            _ => hops.expected_stack(position),
+            _ => hops.count.expected_stack(position),
         };
-        // Two hops are no cycle yet, whatever they take.
-        let is_too_deep = hops.depth > MAX_DEPTH || (hops.depth > 2 && stack > MAX_STACK);
-        match hops.depth > MAX_DEPTH - LISTED || stack > MAX_STACK / 4 || self.0.cycle.is_some() {
+        // Two hops are no cycle yet, however much stack they take.
+        let is_too_deep = depth > MAX_DEPTH || (depth > 2 && stack > MAX_STACK);
+        match depth > MAX_DEPTH - LISTED || stack > MAX_STACK / 4 || hops.has_cycle() {
             true => self.note_hop(is_too_deep),
             false => Ok(()),
         }
     }
 
-    /// Has `run` carry on the count of `origin`, the same send further up the stack.
+    /// Has `run` carry on the count of `origin`, an invocation of the same send further up the
+    /// stack. This invocation is new.
     #[cfg_attr(not(debug_assertions), inline(always))]
     pub(crate) fn continuing<R>(
         &mut self,
         origin: Option<&Self>,
         run: impl FnOnce(&mut Self) -> R,
     ) -> R {
-        let Some(origin) = origin.filter(|origin| origin.0.hops.depth > 0) else {
-            return run(self);
-        };
-        let mut scope = self.scope();
-        scope.0.hops = origin.0.hops;
-        scope.0.journal.extend(origin.0.journal.iter().filter_map(|undo| match *undo {
-            Undo::Hop(hop, target) => Some(Undo::Hop(hop, target)),
-            _ => None,
-        }));
-        run(&mut scope)
+        if let Some(Hops { count, trail }) = origin.map(Self::hops) {
+            let copy = |trail: &Trail| Box::new(Trail { hops: trail.hops.clone(), cycle: None });
+            *self.hops_mut() = Hops { count: *count, trail: trail.as_deref().map(copy) };
+        }
+        run(self)
     }
 
-    /// Hops are noted only near a limit, so ordinary forwarding does not allocate.
+    /// Adds the current target and selector to the trail, and fails if the message `is_too_far`.
     ///
     /// A message that has once gone too far fails at every later hop. Otherwise a forwarder that
     /// tries a second target after the first one fails would explore a cycle in exponential time.
@@ -107,30 +146,15 @@ impl Invocation {
         if !target.is_placed() {
             return Err(SendError::Unplaced { selector });
         }
-        let last = (Hop { class: target.isa().visible(), selector }, ptr::from_ref(target));
-        if is_too_far && self.0.cycle.is_none() {
-            self.0.cycle = Some(self.last_turn(last));
+        let hop = (Hop { class: target.isa().visible(), selector }, ptr::from_ref(target).addr());
+        let Hops { count, trail } = self.hops_mut();
+        let trail = trail.get_or_insert_default();
+        if trail.cycle.is_none() {
+            trail.hops.truncate(count.noted.into());
+            trail.hops.push(hop);
+            count.noted += 1;
+            trail.cycle = is_too_far.then(|| trail.last_turn());
         }
-        match &self.0.cycle {
-            Some(cycle) => Err(SendError::ForwardingCycle { hops: cycle.to_vec() }),
-            None => {
-                self.0.journal.push(Undo::Hop(last.0, last.1));
-                Ok(())
-            }
-        }
-    }
-
-    /// The hops since the message was last in the same place: one turn of the cycle.
-    fn last_turn(&self, last: (Hop, *const Object)) -> Box<[Hop]> {
-        let mut hops = vec![last.0];
-        for undo in self.0.journal.iter().rev() {
-            if let Undo::Hop(hop, target) = *undo {
-                hops.push(hop);
-                if (hop, target) == last || hops.len() == LISTED as usize {
-                    break;
-                }
-            }
-        }
-        hops.into_iter().rev().collect()
+        trail.cycle.clone().map_or(Ok(()), |hops| Err(SendError::ForwardingCycle { hops }))
     }
 }

@@ -60,7 +60,7 @@ pub enum CallError {
 
 /// An error that may name methods which are not exported, and so is never printed by accident.
 #[derive(Clone, PartialEq, Eq)]
-pub struct Withheld(pub(super) SendError);
+pub struct Withheld(pub(crate) SendError);
 
 impl Withheld {
     /// The error, for the program's own log.

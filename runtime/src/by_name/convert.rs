@@ -1,0 +1,72 @@
+//! Giving a value the type of the parameter or result that it is to fill.
+
+use crate::raw::{AnyValue, Arena, Converter, Slots};
+use crate::types::shape::Shape;
+use crate::{Param, Passing, Type, Value};
+
+/// For an argument whose parameter is not known until a method is found.
+pub(crate) static CONVERTER: Converter = Converter {
+    can_convert: |value, wanted| match wanted.is::<Value>() {
+        true => value.ty().is_thread_safe(),
+        false => value.convert(wanted).is_some(),
+    },
+    convert: |value, wanted| match wanted.is::<Value>() {
+        true => Value::from_checked(value).convert_to(wanted),
+        false => value.convert(wanted).unwrap_or_else(|value| value),
+    },
+};
+
+impl Value {
+    /// The value as a `wanted`, or as it is if that would lose anything.
+    pub(super) fn convert_to(self, wanted: Type) -> AnyValue {
+        match wanted.is::<Self>() {
+            true => AnyValue::new(self),
+            false => self.into_erased().convert(wanted).unwrap_or_else(|value| value),
+        }
+    }
+
+    /// The value as `param` wants it, or failing that as it is, for the send to lend or refuse. A
+    /// number, bool or text is boxed for a parameter that is an object.
+    pub(super) fn fit(self, param: Param) -> AnyValue {
+        let wanted = param.ty();
+        if wanted.as_object().is_some()
+            && let Some(boxed) = self.box_plain().map(Self::new)
+            && boxed.as_erased().borrow().view(wanted).is_some()
+        {
+            return boxed.convert_to(wanted);
+        }
+        match param.passing() == Passing::Owned || wanted.is_number() || wanted.is::<Self>() {
+            true => self.convert_to(wanted),
+            false => self.into_erased(),
+        }
+    }
+
+    /// Whether the value is the `None` of `param`, an `Option<&T>`.
+    pub(super) fn is_none_for(&self, param: Param) -> bool {
+        param.passing() == Passing::Optional && self.is_nil()
+    }
+}
+
+/// Adds `values` to `slots`, each converted to its parameter in `shape`, if that is known.
+#[inline]
+pub(super) fn push_values<'a>(
+    slots: &mut Slots<'a>,
+    arena: &'a Arena,
+    values: impl IntoIterator<Item = Value>,
+    shape: Option<&Shape>,
+) {
+    let mut params = shape.map_or(&[][..], |shape| &shape.params).iter();
+    for value in values {
+        match params.next() {
+            Some(&param) if param.ty() != value.ty() => push_converted(slots, arena, value, param),
+            _ => slots.push_value(arena, value.into_erased(), &CONVERTER),
+        }
+    }
+}
+
+fn push_converted<'a>(slots: &mut Slots<'a>, arena: &'a Arena, value: Value, param: Param) {
+    match value.is_none_for(param) {
+        true => _ = slots.push_borrow(param, None),
+        false => slots.push_value(arena, value.fit(param), &CONVERTER),
+    }
+}

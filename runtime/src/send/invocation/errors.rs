@@ -1,0 +1,118 @@
+//! The errors that an invocation makes about itself.
+
+use super::Invocation;
+use crate::raw::{AnyRef, Function, SlotState};
+use crate::types::number::Number;
+use crate::{Class, Param, Sel, SendError, Type};
+
+impl Invocation {
+    /// Has `make` name the target's class and the selector, unless the target has no class.
+    #[cold]
+    pub(crate) fn error(&self, make: impl FnOnce(Class, Sel) -> SendError) -> SendError {
+        let selector = self.selector();
+        match self.target().is_placed() {
+            true => make(self.target().isa().visible(), selector),
+            false => SendError::Unplaced { selector },
+        }
+    }
+
+    #[cold]
+    pub(crate) fn missing_trait(
+        &self,
+        ty: Type,
+        name: &'static str,
+        purpose: &'static str,
+    ) -> SendError {
+        SendError::MissingTrait { selector: self.selector(), ty, name, purpose }
+    }
+
+    /// `function` cannot run on the target, or not on this thread.
+    #[cold]
+    pub(crate) fn unsuited(&self, function: &Function) -> SendError {
+        let expected = function.receiver.map_or("Class", |class| class.name);
+        self.error(|class, selector| match function.runs_on(class.data()) {
+            true => SendError::WrongThread { class, selector },
+            false => SendError::WrongReceiver { class, selector, expected },
+        })
+    }
+
+    #[cold]
+    pub(crate) fn wrong_count(&self, expected: usize) -> SendError {
+        let found = self.arg_count();
+        self.error(|class, selector| SendError::ArgumentCount { class, selector, expected, found })
+    }
+
+    #[cold]
+    pub(crate) fn unset(&self, index: usize) -> SendError {
+        self.error(|class, selector| SendError::ArgumentUnset { class, selector, index })
+    }
+
+    /// The argument at `index` cannot fill `param`.
+    #[cold]
+    pub(crate) fn refused_arg(&self, index: usize, param: Param) -> SendError {
+        let slot = self.slots().get(index).filter(|slot| slot.state() != SlotState::Moved);
+        let Some(slot) = slot else { return self.unset(index) };
+        let number = slot.converter().and(self.slots().value(index)).and_then(AnyRef::number);
+        self.out_of_range(index, param, number)
+            .unwrap_or_else(|| self.wrong_arg(index, param, slot.param()))
+    }
+
+    /// The argument at `index` is not there, or is not known to be `Clone`.
+    #[cold]
+    pub(crate) fn not_cloned(&self, index: usize) -> SendError {
+        match self.slots().value(index) {
+            Some(value) => self.missing_trait(value.ty(), "Clone", "copying an argument"),
+            None => self.unset(index),
+        }
+    }
+
+    /// The error for a `number` that `expected` refused, if `expected` takes other numbers.
+    #[cold]
+    pub(crate) fn out_of_range(
+        &self,
+        index: usize,
+        expected: Param,
+        number: Option<Number>,
+    ) -> Option<SendError> {
+        let expected = expected.ty().payload();
+        let number = number.filter(|_| expected.is_number())?.to_string().into();
+        Some(self.error(|class, selector| SendError::ArgumentRange {
+            class,
+            selector,
+            index,
+            expected,
+            number,
+        }))
+    }
+
+    #[cold]
+    pub(crate) fn wrong_arg(&self, index: usize, expected: Param, found: Param) -> SendError {
+        self.error(|class, selector| SendError::ArgumentType {
+            class,
+            selector,
+            index,
+            expected,
+            found,
+        })
+    }
+
+    #[cold]
+    pub(crate) fn no_result(&self) -> SendError {
+        let expected = self.result_type();
+        self.error(|class, selector| SendError::NoResult { class, selector, expected })
+    }
+
+    /// The sender does not take a result of the type `found`.
+    #[cold]
+    pub(crate) fn refused_result(&self, found: Type) -> SendError {
+        match self.result_type() {
+            Some(expected) => self.wrong_result(expected, found),
+            None => self.missing_trait(found, "Send + Sync", "returning the result as a `Value`"),
+        }
+    }
+
+    #[cold]
+    pub(super) fn wrong_result(&self, expected: Type, found: Type) -> SendError {
+        self.error(|class, selector| SendError::ResultType { class, selector, expected, found })
+    }
+}
