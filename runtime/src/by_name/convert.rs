@@ -48,7 +48,6 @@ impl Value {
 }
 
 /// Adds `values` to `slots`, each converted to its parameter in `shape`, if that is known.
-#[inline]
 pub(super) fn push_values<'a>(
     slots: &mut Slots<'a>,
     arena: &'a Arena,
@@ -57,16 +56,10 @@ pub(super) fn push_values<'a>(
 ) {
     let mut params = shape.map_or(&[][..], |shape| &shape.params).iter();
     for value in values {
-        match params.next() {
-            Some(&param) if param.ty() != value.ty() => push_converted(slots, arena, value, param),
-            _ => slots.push_value(arena, value.into_erased(), &CONVERTER),
+        match params.next().filter(|param| param.ty() != value.ty()) {
+            Some(&param) if value.is_none_for(param) => _ = slots.push_borrow(param, None),
+            Some(&param) => slots.push_value(arena, value.fit(param), true, Some(&CONVERTER)),
+            None => slots.push_value(arena, value.into_erased(), true, Some(&CONVERTER)),
         }
-    }
-}
-
-fn push_converted<'a>(slots: &mut Slots<'a>, arena: &'a Arena, value: Value, param: Param) {
-    match value.is_none_for(param) {
-        true => _ = slots.push_borrow(param, None),
-        false => slots.push_value(arena, value.fit(param), &CONVERTER),
     }
 }

@@ -1,13 +1,17 @@
 //! Sending a message whose selector and arguments are known only at run time.
 
+use std::iter;
+
+use arrayvec::ArrayVec;
+
 use super::convert::push_values;
 use super::{class_of, limits};
 use crate::class::cache::route::Answer;
 use crate::class::state;
-use crate::raw::{Arena, Message, Sender, Slots, Wanted};
+use crate::raw::{Arena, MAX_ARGS, Message, Sender, Slots, Wanted};
 use crate::send::receiver::Start;
 use crate::types::shape::Shape;
-use crate::{CallError, Invocation, Object, Sel, SendError, Value};
+use crate::{CallError, Object, Sel, SendError, Value};
 
 impl Object {
     /// Sends any message, through the same lookup, hooks and forwarding as every send.
@@ -37,11 +41,10 @@ impl Object {
         selector: Sel,
         args: impl IntoIterator<Item = Value>,
     ) -> Result<Value, SendError> {
-        let arena = Arena::new();
-        let mut slots = Slots::new();
-        let shape = self.expected_shape(selector);
-        push_values(&mut slots, &arena, args, shape);
-        self.send_slots(selector, &mut slots, shape)
+        let (mut args, mut values) = (args.into_iter().fuse(), ArrayVec::new());
+        values.extend(args.by_ref().take(MAX_ARGS));
+        let surplus = args.count();
+        self.send_values(selector, &mut values, surplus)
     }
 
     /// Like [`perform`](Self::perform), for a selector that arrives as text, which is never
@@ -62,6 +65,29 @@ impl Object {
         self.perform(Sel::lookup(name).ok_or_else(unknown)?, args)
     }
 
+    /// `surplus` counts the arguments past the most that any method takes.
+    #[track_caller]
+    fn send_values(
+        &self,
+        selector: Sel,
+        values: &mut ArrayVec<Value, MAX_ARGS>,
+        surplus: usize,
+    ) -> Result<Value, SendError> {
+        let arg = |index: usize, _| Some(values[index].as_erased());
+        if let Some(function) = self.isa().cached_function(selector)
+            && let Some(result) = function.call_reading(self, selector, values.len() + surplus, arg)
+        {
+            // While the result still has an owner, in case a drop panics.
+            values.clear();
+            return Ok(Value::from_checked(result));
+        }
+        let (arena, shape) = (Arena::new(), self.expected_shape(selector));
+        let mut slots = Slots::new();
+        let values = values.drain(..).chain(iter::repeat_with(Value::nil).take(surplus));
+        push_values(&mut slots, &arena, values, shape);
+        self.send_slots(selector, &mut slots, shape)
+    }
+
     /// Sends a message whose result is to be a `Value`. If a `shape` is given, the message is
     /// checked against it first, so that hooks and forwarders see nothing of a call that the method
     /// would refuse.
@@ -77,22 +103,18 @@ impl Object {
             match self.isa().cached_function(selector) {
                 // With no hook or forwarder in between, the call's own checks will do.
                 Some(function) => invocation.call(function)?,
-                None => invocation.check_and_send(shape)?,
+                None => {
+                    shape.map_or(Ok(()), |shape| invocation.check(shape))?;
+                    let declared = shape.map(|shape| shape.result);
+                    invocation.expecting(declared, |this| this.send(Start::OwnClass, None))?;
+                }
             }
             Ok(invocation.take_checked_result())
         })
     }
 
     /// The types that the receiver's class has on record for `selector`.
-    #[inline]
     fn expected_shape(&self, selector: Sel) -> Option<&'static Shape> {
-        match self.isa().cached_function(selector) {
-            Some(function) => Some(function.shape),
-            None => self.look_up_shape(selector),
-        }
-    }
-
-    fn look_up_shape(&self, selector: Sel) -> Option<&'static Shape> {
         let class = self.isa();
         let cached = || match class.routes.get(selector.key())?.answer()? {
             Answer::Function(function) => Some(function.shape),
@@ -101,14 +123,6 @@ impl Object {
         };
         cached()
             .or_else(|| self.is_placed().then(|| state::lock().expected_shape(class, selector))?)
-    }
-}
-
-impl Invocation {
-    #[inline(never)]
-    fn check_and_send(&mut self, shape: Option<&Shape>) -> Result<(), SendError> {
-        shape.map_or(Ok(()), |shape| self.check(shape))?;
-        self.expecting(shape.map(|shape| shape.result), |this| this.send(Start::OwnClass, None))
     }
 }
 

@@ -117,21 +117,30 @@ impl StoredInvocation {
     /// As for `replay`.
     #[track_caller]
     pub fn replay_with_target(&self, target: &Object) -> Result<Value, SendError> {
+        let arg = |index: usize, param| {
+            let arg = &self.args[index];
+            arg.value.as_ref().filter(|_| arg.param == param).map(Value::as_erased)
+        };
+        if let Some(function) = target.isa().cached_function(self.selector)
+            && let Some(result) = function.call_reading(target, self.selector, self.args.len(), arg)
+        {
+            return Ok(Value::from_checked(result));
+        }
         let arena = Arena::new();
         let mut slots = Slots::new();
         for &StoredArg { param, is_lendable, ref value } in &self.args {
             let value = value.as_ref().map(Value::as_erased);
-            let (is_added, name) = match (param.passing(), value) {
-                (Passing::Owned | Passing::Mutable, Some(value)) => {
-                    let converter = is_lendable.then_some(&CONVERTER);
-                    (slots.push_clone(&arena, value.borrow(), is_lendable, converter), "Clone")
-                }
-                // This fails only for an unsendable object, on another thread.
-                _ => (slots.push_borrow(param, value), "Send + Sync"),
-            };
-            if !is_added {
+            let missing = |name| {
                 let (selector, purpose) = (self.selector, "replaying an invocation");
-                return Err(SendError::MissingTrait { selector, ty: param.ty(), name, purpose });
+                SendError::MissingTrait { selector, ty: param.ty(), name, purpose }
+            };
+            if matches!(param.passing(), Passing::Owned | Passing::Mutable) {
+                let clone = value.and_then(|value| value.borrow().try_clone());
+                let clone = clone.ok_or_else(|| missing("Clone"))?;
+                slots.push_value(&arena, clone, is_lendable, is_lendable.then_some(&CONVERTER));
+            } else if !slots.push_borrow(param, value) {
+                // Only an unsendable object, on another thread, cannot be borrowed.
+                return Err(missing("Send + Sync"));
             }
         }
         target.send_slots(self.selector, &mut slots, None)

@@ -518,19 +518,18 @@ impl Invocation {
     /// Calls `function` with the target, selector and arguments, and keeps its result.
     #[cfg_attr(not(debug_assertions), inline(always))]
     pub(crate) fn call(&mut self, function: &Function) -> Result<(), SendError> {
-        self.with_receiver(|target, this| {
-            if !function.suits(target) {
-                return Err(this.unsuited(function));
-            }
-            let mut adapted = None;
-            let (args, selector) = (this.bind(function.shape, &mut adapted)?, this.selector());
-            // SAFETY: the receiver, the arguments and the result have all been checked.
-            unsafe {
-                let call = |out| function.call(target, args, selector, out);
-                this.0.reply.fill(function.shape.result, call);
-            }
-            Ok(())
-        })
+        if !function.suits(self.target()) {
+            return Err(self.unsuited(function));
+        }
+        let mut adapted = None;
+        let args = self.bind(function.shape, &mut adapted)?;
+        let State { target, selector, .. } = self.0.state;
+        // SAFETY: the target, the arguments and the result have all been checked.
+        unsafe {
+            let call = |out| function.call(target.as_ref(), args, selector, out);
+            self.0.reply.fill(function.shape.result, call);
+        }
+        Ok(())
     }
 
     /// Has `body` take the arguments as a method of this shape would, and keeps its result. The
@@ -601,7 +600,7 @@ impl Invocation {
         self.check_result(shape.result)
     }
 
-    #[inline]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     fn check_result(&self, ty: Type) -> Result<(), SendError> {
         if self.0.reply.accepts(ty) { Ok(()) } else { Err(self.refused_result(ty)) }
     }

@@ -100,7 +100,7 @@ impl<Tail: ?Sized> Reply<Tail> {
     }
 
     /// Whether the sender takes every value of `ty`.
-    #[inline]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     pub fn accepts(&self, ty: Type) -> bool {
         match self.wanted {
             Wanted::Exactly(wanted) => ty.widens_to(wanted),

@@ -7,9 +7,10 @@ use std::mem::MaybeUninit;
 
 use arrayvec::ArrayVec;
 
-use super::{AnyRef, AnyValue, Form, Raw, Storage, Type, move_value};
+use super::{AnyRef, AnyValue, Form, Function, Raw, Storage, Type, move_value};
 use crate::sync::Defer;
 use crate::types::shape::{Param, Passing, Shape};
+use crate::{Object, Sel};
 
 /// The most arguments that a message can have.
 pub const MAX_ARGS: usize = 12;
@@ -172,38 +173,20 @@ impl<'a> Slots<'a> {
         !self.slots.is_full()
     }
 
-    /// Adds a value that can fill an owned or a borrowed parameter.
+    /// Adds an owned value, which can also fill a borrowed parameter if it `is_lendable`.
     #[inline]
     pub(crate) fn push_value(
         &mut self,
         arena: &'a Arena,
         value: AnyValue,
-        converter: &'static Converter,
+        is_lendable: bool,
+        converter: Option<&'static Converter>,
     ) {
         if self.admit() {
             let slot = Slot::lendable(value.ty(), arena.keep(value.into_storage()));
             // SAFETY: the slot is the value's one owner, and the arena outlives it.
-            unsafe { self.push(slot.with_converter(Some(converter))) };
-        }
-    }
-
-    /// Adds a clone of `value`, which can fill a borrowed parameter if it `is_lendable`. Returns
-    /// false if its type is not known to be `Clone`.
-    #[inline]
-    pub(crate) fn push_clone(
-        &mut self,
-        arena: &'a Arena,
-        value: AnyRef<'_>,
-        is_lendable: bool,
-        converter: Option<&'static Converter>,
-    ) -> bool {
-        let Some(clone) = value.try_clone() else { return false };
-        if self.admit() {
-            let slot = Slot::lendable(clone.ty(), arena.keep(clone.into_storage()));
-            // SAFETY: as in `push_value`.
             unsafe { self.push(Slot { is_lendable, converter, ..slot }) };
         }
-        true
     }
 
     /// Adds a `&T` or `Option<&T>` that borrows from `owner`. Returns false if `owner` cannot lend
@@ -241,8 +224,8 @@ impl<'a> Slots<'a> {
             match self.value(index) {
                 _ if slot.state == SlotState::Moved => return Err(index),
                 Some(value) if slot.passing == Passing::Owned => {
-                    let is_cloned = copy.push_clone(arena, value, slot.is_lendable, slot.converter);
-                    is_cloned.then_some(()).ok_or(index)?;
+                    let clone = value.try_clone().ok_or(index)?;
+                    copy.push_value(arena, clone, slot.is_lendable, slot.converter);
                 }
                 // SAFETY: the caller's promise.
                 _ => unsafe { copy.push(slot) },
@@ -412,30 +395,33 @@ impl<'a> Slots<'a> {
 
     /// Removes the arguments after the first `count`.
     pub(super) fn truncate(&mut self, count: usize) {
-        self.surplus = self.surplus.min(count.saturating_sub(MAX_ARGS));
-        self.drop_owned(count.min(MAX_ARGS), true);
+        if count < self.count() {
+            // It drops their values last, when these slots are in order again.
+            let mut removed = Self::new();
+            let len = count.min(MAX_ARGS);
+            removed.slots.extend(self.slots.drain(len..));
+            removed.owners = self.owners >> len;
+            self.owners &= !(u16::MAX << len);
+            (self.surplus, self.exact) = (count - len, None);
+        }
     }
 
     /// Drops the owned values, which leaves their arguments moved.
     #[inline]
     pub(super) fn drop_values(&mut self) {
         if self.owners != 0 {
-            self.drop_owned(0, false);
+            self.drop_each();
         }
     }
 
-    /// Drops the owned values from the index `first` on, last first, and goes on if a drop panics.
-    fn drop_owned(&mut self, first: usize, removes_slots: bool) {
-        if let Some(last) = (self.owners >> first).checked_ilog2() {
-            let index = first + last as usize;
-            let slot = self.slots[index];
-            self.give_up(index);
-            let _rest = Defer(|| self.drop_owned(first, removes_slots));
+    /// Drops the owned values, last first, and goes on if a drop panics.
+    fn drop_each(&mut self) {
+        if let Some(last) = self.owners.checked_ilog2() {
+            let slot = self.slots[last as usize];
+            self.give_up(last as usize);
+            let _rest = Defer(|| self.drop_values());
             // SAFETY: the slot was the value's one owner.
             unsafe { slot.ty.drop_value(slot.pointee) }
-        } else if removes_slots && first < self.slots.len() {
-            self.slots.truncate(first);
-            self.exact = None;
         }
     }
 }
@@ -458,6 +444,41 @@ fn borrow_from(owner: Option<&AnyValue>, param: Param) -> Option<Slot> {
         _ => return None,
     };
     Some(Slot::new(param, pointee))
+}
+
+impl Function {
+    /// Calls the function with no invocation, if it only copies or shares its `count` arguments, and
+    /// its result is `Send + Sync`. `arg` gives the value for each parameter.
+    ///
+    /// This is the one shortcut beside [`Invocation::call`](super::Invocation::call). It takes a
+    /// replay to under half the instructions.
+    #[cfg_attr(not(debug_assertions), inline(always))]
+    pub(crate) fn call_reading<'a>(
+        &self,
+        target: &Object,
+        selector: Sel,
+        count: usize,
+        arg: impl Fn(usize, Param) -> Option<&'a AnyValue>,
+    ) -> Option<AnyValue> {
+        let Shape { params, result } = self.shape;
+        (count == params.len() && result.is_thread_safe() && self.suits(target)).then_some(())?;
+        let mut slots = ArrayVec::<Slot, MAX_ARGS>::new();
+        for (index, &param) in params.iter().enumerate() {
+            let (value, ty) = (arg(index, param)?, param.ty());
+            let pointee = match param.passing() {
+                Passing::Owned if value.ty() == ty && ty.facts().copy.get().is_some() => {
+                    value.raw()
+                }
+                Passing::Shared => value.borrow().view(ty)?.raw(),
+                _ => return None,
+            };
+            slots.push(Slot::new(param, Some(pointee)));
+        }
+        // SAFETY: the target and slots fit the function, which leaves the values as they are.
+        Some(unsafe {
+            AnyValue::with(*result, |out| self.call(target, slots.as_ptr(), selector, out))
+        })
+    }
 }
 
 /// Arguments as a method takes them, where that is not as they were passed.
