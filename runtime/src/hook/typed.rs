@@ -104,7 +104,7 @@ where
         invocation.with_rest(|invocation, rest| {
             let rest = rest.expect("a hook is run from a chain");
             invocation.answer_with(shape, |origin, args| {
-                run(&Passage { envelope: origin.envelope(), origin: Some(origin) }, &rest, args)
+                run(&Passage { envelope: origin.message(), origin: Some(origin) }, &rest, args)
             })
         })
     };

@@ -36,45 +36,33 @@ pub use self::traits::{
 };
 
 pub(crate) mod abi;
-pub(crate) mod any_ref;
-pub(crate) mod any_value;
-pub(crate) mod bind;
 pub(crate) mod convert;
 pub(crate) mod facts;
 pub(crate) mod fence;
-pub(crate) mod frame;
+mod frame;
 mod hazard;
 pub(crate) mod imp;
-pub(crate) mod journal;
-pub(crate) mod mode;
-pub(crate) mod owned;
 pub(crate) mod passage;
 pub(crate) mod probe;
-pub(crate) mod reply;
-pub(crate) mod slot;
-pub(crate) mod slots;
+mod reply;
+mod slots;
 pub(crate) mod stand_in;
 pub(crate) mod ty;
-pub(crate) mod typed;
+mod value;
 
-pub use self::abi::*;
-
-pub use self::any_ref::*;
-pub use self::any_value::*;
-
+pub use self::abi::{Args, Code, Mode, Mut, Opt, Own, Ref};
+pub(crate) use self::abi::{ErasedCall, Invariant, ShapeOf};
 pub use self::convert::*;
 pub use self::facts::*;
-pub use self::frame::*;
+pub use self::frame::Invocation;
+pub(crate) use self::frame::{Message, Sender};
 pub(crate) use self::hazard::{HazardCell, Protected, Retired};
 pub use self::imp::*;
-pub use self::journal::*;
-pub use self::mode::*;
-pub use self::owned::*;
 pub use self::passage::*;
 pub use self::probe::*;
-pub use self::reply::*;
-pub use self::slot::*;
-pub use self::slots::*;
+pub(crate) use self::reply::{Reply, Wanted};
+pub use self::slots::MAX_ARGS;
+pub(crate) use self::slots::{Arena, Converter, Slot, SlotState, Slots};
 pub use self::stand_in::*;
 pub use self::ty::*;
-pub use self::typed::*;
+pub(crate) use self::value::{AnyRef, AnyValue, Raw, Storage, SyncValue, move_value};

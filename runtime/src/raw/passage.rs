@@ -6,7 +6,7 @@ use std::mem;
 use std::ptr::NonNull;
 use std::sync::Arc;
 
-use super::{Args, Envelope, Function, InvocationFn, ShapeOf};
+use super::{Args, Function, InvocationFn, Message, ShapeOf};
 use crate::SendError;
 use crate::class::hooks::chain::Rest;
 use crate::send::invocation::Invocation;
@@ -15,7 +15,7 @@ use crate::types::shape::Shape;
 
 /// What stays the same all along a chain.
 pub(crate) struct Passage<'a> {
-    pub envelope: Envelope<'a>,
+    pub envelope: Message<'a>,
     /// The invocation that the send came in, which knows its hops so far.
     pub origin: Option<&'a Invocation>,
 }
@@ -86,7 +86,7 @@ enum Callee<'a> {
 impl<A: Args, R: 'static> TypedStep<'_, A, R> {
     #[cfg_attr(not(debug_assertions), inline(always))]
     pub fn call(self, is_first: bool, values: A::Values<'_>) -> Result<R, SendError> {
-        let Envelope { target, selector, .. } = self.passage.envelope;
+        let Message { target, selector, .. } = self.passage.envelope;
         // SAFETY: a shape has one `A` and one `R`, so these are the types that the callee has.
         unsafe {
             match self.callee {
@@ -105,7 +105,7 @@ impl<A: Args, R: 'static> TypedStep<'_, A, R> {
 impl Passage<'_> {
     #[inline]
     fn is_super_send(&self) -> bool {
-        self.origin.is_some_and(|origin| origin.0.is_super_send)
+        self.origin.is_some_and(|origin| origin.is_super_send())
     }
 
     /// The first hook of `rest`, or with none left the method, if that takes these types directly.
@@ -151,7 +151,7 @@ impl Passage<'_> {
     }
 
     fn run_chain(&self, invocation: &mut Invocation, rest: Rest<'_>) -> Result<(), SendError> {
-        invocation.0.is_super_send = self.is_super_send();
+        invocation.set_super_send(self.is_super_send());
         invocation.continuing(self.origin, |this| this.run_chain(rest))
     }
 
@@ -184,9 +184,7 @@ impl Invocation {
         hook: &InvocationFn,
         rest: Rest<'_>,
     ) -> Result<(), SendError> {
-        let mut scope = self.scope();
-        scope.0.cursor = Some(Cursor(NonNull::from(&rest).cast()));
-        scope.run(hook)
+        self.scoped_at(Some(Cursor(NonNull::from(&rest).cast())), hook)
     }
 
     /// Lends what comes after the hook that has this invocation, if a hook has it.
@@ -197,7 +195,7 @@ impl Invocation {
     ) -> R {
         // SAFETY: the `run_hook` that set the cursor is further up the stack, since its scope puts
         // the old cursor back. `body` cannot keep what it is lent.
-        let rest = self.0.cursor.map(|cursor| unsafe { cursor.0.read() });
+        let rest = self.cursor().map(|cursor| unsafe { cursor.0.read() });
         body(self, rest)
     }
 }

@@ -9,6 +9,7 @@ mod depth;
 mod direct_calls;
 mod hooks;
 mod kit;
+mod invocations;
 mod memory;
 mod names;
 mod objects;
