@@ -115,7 +115,7 @@ pub use crate::object::associated::AssociatedKey;
 pub use crate::object::leak::{Leak, LeakCause};
 pub use crate::object::prop::Prop;
 pub use crate::raw::{
-    ClassType, HasClass, Id, Imp, Inherits, Object, Referent, StandIn, Type, Upcast, Weak,
+    ClassType, HasClass, Id, Imp, Inherits, Object, Referent, Type, Upcast, Weak,
 };
 pub use crate::reflect::category::{Category, CategoryConflict};
 pub use crate::reflect::explain::Explanation;
@@ -132,6 +132,7 @@ pub use crate::types::encoding;
 pub use crate::types::selector::Sel;
 pub use crate::types::shape::{Param, Passing};
 pub use crate::types::signature::Signature;
+pub use crate::types::stand_in::StandIn;
 
 /// The types by which a [`MethodRef`] spells a signature, for code that is generic over methods.
 ///

@@ -195,14 +195,14 @@ fn check_static(ty: &Type, if_borrowed: &str, errors: &mut Errors) {
     }
 }
 
-/// A statement that probes `ty`, unless the runtime knows it anyway. Skipping a type that only
-/// looks like one of these loses abilities, never soundness.
+/// A statement that probes `ty`, unless it is one of the language's primitives, which the runtime
+/// knows anyway. Any other name, even `String` or `Class`, may be a type of the user's.
 pub fn learn(ty: &Type) -> Option<TokenStream> {
-    const KNOWN: &[&str] = &[
+    const PRIMITIVES: &[&str] = &[
         "()", "bool", "char", "i8", "i16", "i32", "i64", "i128", "isize", "u8", "u16", "u32",
-        "u64", "u128", "usize", "f32", "f64", "str", "String", "Sel", "Class", "Object",
+        "u64", "u128", "usize", "f32", "f64", "str",
     ];
-    let is_known = KNOWN.contains(&text::of_type(ty).as_str());
+    let is_known = PRIMITIVES.contains(&text::of_type(ty).as_str());
     (!is_known).then(|| quote_spanned!(generated_at(ty.span())=> __rt::learn!(#ty);))
 }
 

@@ -17,7 +17,7 @@ pub(super) type Values = ArrayVec<Value, MAX_ARGS>;
 #[inline(always)]
 fn plain_method(receiver: &Object, selector: Sel, arg_count: usize) -> Option<&'static Function> {
     let function = receiver.isa().cached_function(selector)?;
-    function.shape.result.facts().thread_safe.get()?;
+    function.shape.result.facts().is_thread_safe().then_some(())?;
     let is_plain = function.shape.params.len() == arg_count && function.suits(receiver);
     is_plain.then_some(function)
 }
@@ -57,7 +57,7 @@ pub(super) fn try_replay<'a>(
     let mut slots = ArrayVec::<Slot, MAX_ARGS>::new();
     for ((sent_as, value), &param) in iter::zip(args, &function.shape.params) {
         let is_only_read = match param.passing() {
-            Passing::Owned => param.ty().facts().copy.get().is_some(),
+            Passing::Owned => param.ty().facts().is_copy(),
             passing => passing == Passing::Shared,
         };
         slots.push(slot(value.filter(|_| sent_as == param && is_only_read)?, param)?);

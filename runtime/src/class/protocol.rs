@@ -11,12 +11,10 @@ use foldhash::HashSet;
 use super::cache::invalidate::Change;
 use super::linked;
 use super::state::{self, State};
-use crate::raw::{
-    ClassData, KIND_KEYS, MethodDescriptor, Referent, as_object, doc_text, learn_pointers,
-};
+use crate::raw::{ClassData, KIND_KEYS, MethodDescriptor, Probe, Referent, as_object, doc_text};
 use crate::sync::{Permanent, TableKey};
 use crate::types::name::similar;
-use crate::{Class, ClassError, ClassType, Object, Sel, Signature};
+use crate::{Class, ClassError, ClassType, Id, Object, Sel, Signature};
 
 /// `dyn P` for a protocol `P`. `#[objc_protocol]` implements it.
 ///
@@ -61,7 +59,7 @@ impl ProtocolCache {
 
 /// Records that `Id<P>` holds an object.
 pub fn learn_protocol<P: ?Sized + ProtocolType>() {
-    learn_pointers::<P>();
+    Probe::<Id<P>>::learn_structure();
 }
 
 /// A protocol at run time. `#[objc_protocol]` declares one, and [`Protocol::of`] gives it.

@@ -25,7 +25,7 @@ mod crossing;
 mod failure;
 mod forward;
 pub(crate) mod lookup;
-pub(crate) mod plain;
+mod plain;
 mod prototype;
 mod stub;
 

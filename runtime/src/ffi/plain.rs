@@ -4,41 +4,20 @@
 //! and a packed struct as an ordinary one.
 
 use std::ffi::{c_char, c_void};
-use std::mem;
 use std::sync::Once;
 
+use crate::Type;
 use crate::encoding::Encoding;
-use crate::sync::{Mutex, lock};
-use crate::{Encode, Type};
-
-static PLAIN: Mutex<Vec<Type>> = Mutex::new(Vec::new());
-
-/// Called for each type whose encoding is about to be recorded.
-pub(crate) fn learn<T: Encode + 'static>() {
-    if T::__PROOF.is_plain && !mem::needs_drop::<T>() {
-        let ty = Type::sized::<T>();
-        let mut plain = lock(&PLAIN);
-        if !plain.contains(&ty) {
-            plain.push(ty);
-        }
-    }
-}
 
 fn all() -> Vec<Type> {
-    static LEARNED: Once = Once::new();
-    LEARNED.call_once(|| {
-        crate::__learn!(*const c_void, *mut c_void, *const c_char, *mut c_char);
-        crate::class::linked::learn_types();
-    });
-    lock(&PLAIN).clone()
+    static POINTERS: Once = Once::new();
+    POINTERS.call_once(|| crate::__learn!(*const c_void, *mut c_void, *const c_char, *mut c_char));
+    Type::all_plain()
 }
 
 /// The encoding of `ty`, if it is plain.
 pub(super) fn encoding_of(ty: Type) -> Option<Encoding> {
-    let is_known = all().contains(&ty);
-    // Asking for the encoding can be what learns the type.
-    let encoding = ty.encoding();
-    (is_known || all().contains(&ty)).then_some(encoding)
+    all().contains(&ty).then(|| ty.encoding())
 }
 
 /// The Rust type that stands for `encoding` where no declaration says which does.

@@ -64,7 +64,7 @@ impl Crossing {
             let object = || &*pointer.cast::<Object>();
             let wrong_class = || Err(Refusal::WrongClass(object().isa().visible(), param));
             match self.carrier {
-                Carrier::Reference if pointer.addr() % param.ty().facts().layout().align() != 0 => {
+                Carrier::Reference if pointer.addr() % param.ty().layout().align() != 0 => {
                     Err(Refusal::Misaligned(param))
                 }
                 Carrier::Reference => borrowed,

@@ -60,7 +60,7 @@ impl<'a> AnyRef<'a> {
         unsafe {
             let raw = if self.ty.is_static_reference_to(wanted) {
                 Raw::read_pointer(self.raw, wanted)
-            } else if let Some(owner) = wanted.known(|facts| &facts.owner)
+            } else if let Some(owner) = wanted.owner()
                 && owner.ty == self.ty
             {
                 (owner.borrow)(self.raw)
@@ -74,7 +74,7 @@ impl<'a> AnyRef<'a> {
     /// A clone, if the type is known to be `Clone`.
     #[inline]
     pub fn try_clone(self) -> Option<AnyValue> {
-        let clone = self.ty.known(|facts| &facts.clone)?;
+        let clone = self.ty.clone_fn()?;
         // SAFETY: `clone` was made for this type.
         Some(unsafe { AnyValue::with(self.ty, |out| clone(self.raw, out)) })
     }
@@ -84,8 +84,8 @@ impl<'a> AnyRef<'a> {
         if self.ty.is_class() {
             return self.retain();
         }
-        let owner = self.ty.known(|facts| &facts.owner)?;
-        let to_owned = self.ty.known(|facts| &facts.to_owned)?;
+        let owner = self.ty.owner()?;
+        let to_owned = self.ty.to_owned_fn()?;
         // SAFETY: `to_owned` was made for this type, and writes its owner.
         Some(unsafe { AnyValue::with(owner.ty, |out| to_owned(self.raw, out)) })
     }
@@ -94,7 +94,7 @@ impl<'a> AnyRef<'a> {
 /// Prints the value if its type is known to be `Debug`, and the type's name if not.
 impl fmt::Debug for AnyRef<'_> {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        match self.ty.known(|facts| &facts.debug) {
+        match self.ty.debug_fn() {
             // SAFETY: `debug` was made for this type.
             Some(debug) => unsafe { debug(self.raw, f) },
             None => write!(f, "<{}>", self.ty),

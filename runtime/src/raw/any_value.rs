@@ -4,9 +4,8 @@ use std::alloc::{self, Layout};
 use std::cell::UnsafeCell;
 use std::mem::{ManuallyDrop, MaybeUninit};
 use std::ptr;
-use std::sync::atomic::Ordering;
 
-use super::{AnyRef, Raw, Type};
+use super::{AnyRef, Probe, Raw, Type};
 
 /// Memory for one value of a given type. It never drops the value.
 #[repr(C, align(16))]
@@ -20,7 +19,7 @@ type Words = [MaybeUninit<*mut ()>; 3];
 
 const NO_WORDS: Words = [MaybeUninit::uninit(); 3];
 
-const fn is_inline(layout: Layout) -> bool {
+pub(super) const fn is_inline(layout: Layout) -> bool {
     layout.size() <= size_of::<Words>() && layout.align() <= align_of::<Room>()
 }
 
@@ -42,14 +41,13 @@ impl Room {
 
     #[inline(always)]
     fn on_heap(ty: Type) -> Option<Layout> {
-        if ty.facts().is_small.load(Ordering::Relaxed) { None } else { Self::measure(ty) }
+        if ty.fits_inline() { None } else { Self::measure(ty) }
     }
 
     #[cold]
     fn measure(ty: Type) -> Option<Layout> {
-        let layout = ty.facts().layout();
+        let layout = ty.layout();
         if is_inline(layout) {
-            ty.facts().is_small.store(true, Ordering::Relaxed);
             return None;
         }
         Layout::from_size_align(layout.size().max(1), layout.align()).ok()
@@ -195,7 +193,9 @@ impl SyncValue {
     #[inline]
     pub fn new<T: Send + Sync + 'static>(value: T) -> Self {
         let value = AnyValue::new(value);
-        value.ty().facts().thread_safe.get_or_init(|| ());
+        if !value.ty().facts().is_thread_safe() {
+            Probe::<T>::learn_thread_safe();
+        }
         Self(value)
     }
 
@@ -224,7 +224,7 @@ impl SyncValue {
 /// `source` points to a `ty`, which the caller gives up, and `out` to other room for one.
 #[inline]
 pub(crate) unsafe fn move_value(ty: Type, source: *const (), out: *mut ()) {
-    let size = ty.facts().layout().size();
+    let size = ty.layout().size();
     // SAFETY: the caller's promise.
     unsafe { ptr::copy_nonoverlapping(source.cast::<u8>(), out.cast(), size) }
 }

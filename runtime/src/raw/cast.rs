@@ -2,8 +2,8 @@
 
 use std::ptr::{self, NonNull};
 
-use super::{Absence, AnyRef, AnyValue, ClassDescriptor, Identity, Probe, Raw, Referent};
-use crate::{ClassType, Encode, Id, Object, Protocol, Type};
+use super::{AnyRef, AnyValue, ClassDescriptor, Raw, Referent};
+use crate::{ClassType, Object, Protocol, Type};
 
 /// The objects that a type stands for.
 #[derive(Clone, Copy, Debug)]
@@ -52,10 +52,6 @@ pub(crate) struct ObjectType {
 }
 
 impl Type {
-    pub(crate) fn as_object(self) -> Option<ObjectType> {
-        self.known(|facts| &facts.object)
-    }
-
     /// Whether every value of this type is, bit for bit, a value of `wider`. A class's value is
     /// not one of its superclass's, which has fewer fields.
     #[inline]
@@ -152,70 +148,5 @@ impl Object {
     #[inline]
     pub fn is_same_object(&self, other: &Self) -> bool {
         ptr::eq(self, other)
-    }
-}
-
-/// Records that `Id<T>` and `Option<Id<T>>` hold objects.
-pub(crate) fn learn_pointers<T: ?Sized + Referent>() {
-    // SAFETY: these are the types that it asks for.
-    unsafe { learn_twins(Identity::of::<Id<T>>(), Identity::of::<Option<Id<T>>>(), T::kind()) }
-}
-
-/// Every `Id` is the same to the runtime, so all of them use the code of `Id<Object>`. Code for
-/// each would be most of what a class costs to compile.
-///
-/// # Safety
-///
-/// The types are `Id<T>` and `Option<Id<T>>`, for a `T` of this kind.
-unsafe fn learn_twins(strong: Identity, nullable: Identity, kind: Kind) {
-    Probe::<Id<Object>>::learn_clone();
-    Probe::<Id<Object>>::learn_debug();
-    Probe::<Option<Id<Object>>>::learn_clone();
-    Probe::<Option<Id<Object>>>::learn_debug();
-    Probe::<Option<Id<Object>>>::learn_structure();
-    let (model, nullable_model) =
-        (Type::sized::<Id<Object>>(), Type::sized::<Option<Id<Object>>>());
-    // SAFETY: an `Id` is a transparent pointer to the root, and those impls never use its `T`.
-    let (strong, nullable) = unsafe { (model.twin(strong), nullable_model.twin(nullable)) };
-    if let Some(mut option) = nullable_model.facts().option.get().copied() {
-        option.payload = strong;
-        _ = nullable.facts().option.set(option);
-    }
-    _ = strong.facts().absence.set(Absence::Impossible);
-    _ = nullable_model.facts().absence.get().map(|&none| nullable.facts().absence.set(none));
-    learn(strong, kind, Form::Strong);
-    learn(nullable, kind, Form::Nullable);
-}
-
-fn learn(ty: Type, kind: Kind, form: Form) {
-    let facts = ty.facts();
-    _ = facts.object.set(ObjectType { kind, form });
-    if form != Form::Bare {
-        _ = facts.encoding.set(Id::<Object>::__shape);
-    }
-    if !matches!(kind, Kind::Class(class) if class.unsendable) {
-        _ = facts.thread_safe.set(());
-    }
-}
-
-#[doc(hidden)]
-impl<T: ClassType> Probe<T> {
-    pub fn learn_object() {
-        learn(Type::of::<T>(), T::kind(), Form::Bare);
-        learn_pointers::<T>();
-    }
-}
-
-#[doc(hidden)]
-impl<T: ?Sized + Referent> Probe<Id<T>> {
-    pub fn learn_structure() {
-        learn_pointers::<T>();
-    }
-}
-
-#[doc(hidden)]
-impl<T: ?Sized + Referent> Probe<Option<Id<T>>> {
-    pub fn learn_object() {
-        learn_pointers::<T>();
     }
 }

@@ -1,38 +1,59 @@
 //! What a type can do: be cloned, defaulted, printed, sent to another thread.
 //!
 //! A generic function cannot ask whether its parameter implements a trait. So wherever a type is
-//! written out, the macros ask, through [`Probe`], and the answers gather here under the type.
+//! written out, the macros ask, through [`Probe`], and the answers gather under the type. Unsafe
+//! code relies on them, so only the probes in this file can write one.
+//!
+//! Before the runtime says that a type lacks a trait, it runs every probe in the program. The
+//! answer therefore does not depend on which code has run.
 
 #![allow(missing_docs, reason = "public only for the macros")]
 
-use std::alloc::Layout;
 use std::borrow::Borrow;
 use std::fmt::{self, Debug};
 use std::marker::PhantomData;
-use std::sync::atomic::AtomicBool;
 use std::sync::{Once, OnceLock};
+use std::{future, mem};
 
-use super::{Absence, ObjectType, OptionType, Raw, Type};
+use super::ty::Identity;
+use super::{Form, Kind, ObjectType, Raw, Referent, Type};
+use crate::sync::{Mutex, lock};
 use crate::types::encoding::{self, Encode};
+use crate::{ClassType, Id, MethodFuture, Object, SendError};
 
-/// In each function, a `Raw` points to a value of the type, and a `*mut ()` to room for one.
-#[derive(Default)]
-pub(crate) struct Facts {
-    layout: OnceLock<Layout>,
-    /// Remembers that the layout is one that an `AnyValue` holds in place.
-    pub is_small: AtomicBool,
-    pub copy: OnceLock<()>,
-    pub thread_safe: OnceLock<()>,
-    pub default: OnceLock<unsafe fn(*mut ())>,
-    pub clone: OnceLock<unsafe fn(Raw, *mut ())>,
-    pub debug: OnceLock<unsafe fn(Raw, &mut fmt::Formatter<'_>) -> fmt::Result>,
-    pub absence: OnceLock<Absence>,
-    pub encoding: OnceLock<fn() -> encoding::Shape>,
-    pub object: OnceLock<ObjectType>,
-    pub option: OnceLock<OptionType>,
-    pub owner: OnceLock<Owner>,
-    /// Writes a value of the owner's type.
-    pub to_owned: OnceLock<unsafe fn(Raw, *mut ())>,
+/// Declares each fact, and the method of `Type` that reads it.
+macro_rules! facts {
+    ($($(#[$doc:meta])* $name:ident: $fact:ty,)*) => {
+        /// In each function, a `Raw` points to a value of the type, and a `*mut ()` to room for one.
+        #[derive(Default)]
+        pub(crate) struct Facts {
+            copy: OnceLock<()>,
+            thread_safe: OnceLock<()>,
+            plain: OnceLock<()>,
+            $($name: OnceLock<$fact>,)*
+        }
+
+        impl Type {$(
+            $(#[$doc])*
+            #[inline]
+            pub(crate) fn $name(self) -> Option<$fact> {
+                known(&self.facts().$name)
+            }
+        )*}
+    };
+}
+
+facts! {
+    default_fn: unsafe fn(*mut ()),
+    clone_fn: unsafe fn(Raw, *mut ()),
+    debug_fn: unsafe fn(Raw, &mut fmt::Formatter<'_>) -> fmt::Result,
+    /// Writes a value of the [owner](Self::owner)'s type.
+    to_owned_fn: unsafe fn(Raw, *mut ()),
+    owner: Owner,
+    absence: Absence,
+    encoding_shape: fn() -> encoding::Shape,
+    as_object: ObjectType,
+    as_option: OptionType,
 }
 
 /// The type that owns a borrowed one, as `String` owns `str`.
@@ -42,35 +63,142 @@ pub(crate) struct Owner {
     pub borrow: unsafe fn(Raw) -> Raw,
 }
 
+/// How a type says that nothing happened. Each function writes a value of the type.
+#[derive(Clone, Copy)]
+pub(crate) enum Absence {
+    Empty(unsafe fn(*mut ())),
+    Error(unsafe fn(SendError, *mut ())),
+    /// The type always holds an object, so not even its `Default` will do.
+    Impossible,
+}
+
+/// What the runtime knows of an `Option<T>`.
+#[derive(Clone, Copy)]
+pub(crate) struct OptionType {
+    pub payload: Type,
+    pub(super) peek: unsafe fn(Raw) -> Option<Raw>,
+    /// Moves a payload, if there is one, into an option.
+    pub(super) write: unsafe fn(Option<Raw>, *mut ()),
+}
+
+/// These say only what has been recorded so far, which is enough to choose a fast path.
 impl Facts {
     #[inline]
-    pub fn set_layout(&self, layout: Layout) {
-        self.layout.get_or_init(|| layout);
+    pub fn is_copy(&self) -> bool {
+        self.copy.get().is_some()
     }
 
-    /// Present for every type of which the runtime holds, or is asked to make, a value.
     #[inline]
-    pub fn layout(&self) -> Layout {
-        *self.layout.get().expect("owned types come from Type::sized")
+    pub fn is_thread_safe(&self) -> bool {
+        self.thread_safe.get().is_some()
+    }
+
+    #[inline]
+    pub fn is_object_pointer(&self) -> bool {
+        self.as_object.get().is_some_and(|ty| ty.form != Form::Bare)
     }
 }
 
+static PLAIN: Mutex<Vec<Type>> = Mutex::new(Vec::new());
+
 impl Type {
-    /// One fact. Before it says no, it consults every declaration in the program, so the answer
-    /// does not depend on which classes have been used so far.
+    /// Whether this is known to be `Send + Sync`.
     #[inline]
-    pub(crate) fn known<F: Copy>(self, fact: impl Fn(&Facts) -> &OnceLock<F>) -> Option<F> {
-        static STD: Once = Once::new();
-        static LINKED: Once = Once::new();
-        let fact = fact(self.facts());
-        let after = |once: &Once, learn: fn()| {
-            once.call_once(learn);
-            fact.get()
+    pub(crate) fn is_thread_safe(self) -> bool {
+        self.facts().is_thread_safe() || self.finds_thread_safe()
+    }
+
+    #[cold]
+    fn finds_thread_safe(self) -> bool {
+        known(&self.facts().thread_safe).is_some()
+    }
+
+    /// The types with nothing to drop, of which every value that their encoding allows is valid.
+    #[allow(dead_code, reason = "only some features use it")]
+    pub(crate) fn all_plain() -> Vec<Self> {
+        probe_std();
+        probe_program();
+        lock(&PLAIN).clone()
+    }
+}
+
+#[inline]
+fn known<F: Copy>(fact: &OnceLock<F>) -> Option<F> {
+    let after = |probe: fn()| {
+        probe();
+        fact.get()
+    };
+    fact.get().or_else(|| after(probe_std)).or_else(|| after(probe_program)).copied()
+}
+
+#[inline]
+fn probe_std() {
+    static DONE: Once = Once::new();
+    DONE.call_once(crate::types::std_facts::learn);
+}
+
+#[inline]
+fn probe_program() {
+    static DONE: Once = Once::new();
+    DONE.call_once(|| {
+        crate::class::linked::learn_types();
+        section::probes().iter().for_each(|probe| probe());
+    });
+}
+
+/// A linker section that lists every probe that the compiler has instantiated.
+///
+/// A declaration lists its probes in a `static`. An expression cannot, because its types may be
+/// those of a generic function, which a `static` cannot name. Assembly can, and adds no instruction.
+#[cfg(all(target_os = "linux", any(target_arch = "x86_64", target_arch = "aarch64"), not(miri)))]
+mod section {
+    macro_rules! list {
+        ($probe:path) => {
+            let _: fn() = $probe;
+            // SAFETY: this only adds the address of a `fn()` to the section.
+            unsafe {
+                std::arch::asm!(
+                    // `R` keeps the section when the linker collects garbage.
+                    ".pushsection objrt_0_1_probes, \"awR\", %progbits",
+                    ".balign {size}",
+                    ".dc.a {probe}",
+                    ".popsection",
+                    size = const size_of::<fn()>(),
+                    probe = sym $probe,
+                    options(nomem, nostack, preserves_flags),
+                );
+            }
         };
-        (fact.get())
-            .or_else(|| after(&STD, crate::types::std_facts::learn))
-            .or_else(|| after(&LINKED, crate::class::linked::learn_types))
-            .copied()
+    }
+    pub(super) use list;
+
+    pub(super) fn probes() -> &'static [fn()] {
+        unsafe extern "Rust" {
+            static __start_objrt_0_1_probes: [fn(); 0];
+            static __stop_objrt_0_1_probes: [fn(); 0];
+        }
+        let start = (&raw const __start_objrt_0_1_probes).cast::<fn()>();
+        let size = (&raw const __stop_objrt_0_1_probes).addr() - start.addr();
+        // SAFETY: the linker puts those symbols around the section, which only `list!` fills. It
+        // exists, because the standard types have probes.
+        unsafe { std::slice::from_raw_parts(start, size / size_of::<fn()>()) }
+    }
+}
+
+/// On other targets, an expression's probes run when the expression first does.
+#[cfg(not(all(
+    target_os = "linux",
+    any(target_arch = "x86_64", target_arch = "aarch64"),
+    not(miri)
+)))]
+mod section {
+    macro_rules! list {
+        ($probe:path) => {};
+    }
+    pub(super) use list;
+
+    pub(super) fn probes() -> &'static [fn()] {
+        &[]
     }
 }
 
@@ -121,81 +249,167 @@ macro_rules! __learn {
     }};
 }
 
-// A fact that is already there is the same fact, so the result of each `set` is ignored.
+/// Defines probes, each of which lists itself in the [`section`].
+macro_rules! probes {
+    ($($(#[$doc:meta])* fn $name:ident[$($generics:tt)*]($ty:ty) $body:block)*) => {$(
+        impl<$($generics)*> Probe<$ty> {
+            $(#[$doc])*
+            pub fn $name() {
+                section::list!(Self::$name);
+                $body
+            }
+        }
+    )*};
+}
 
-impl<T: Clone + 'static> Probe<T> {
-    pub fn learn_clone() {
-        _ = Type::sized::<T>().facts().clone.set(|value, out| {
+// A fact that is already there is the same fact, so the result of each `set` is ignored.
+probes! {
+    fn learn_clone[T: Clone + 'static](T) {
+        _ = Type::sized::<T>().facts().clone_fn.set(|value, out| {
             // SAFETY: the pointers are as `Facts` describes.
             unsafe { out.cast::<T>().write(value.as_ref::<T>().clone()) }
         });
     }
-}
 
-impl<T: Copy + 'static> Probe<T> {
-    pub fn learn_copy() {
+    fn learn_copy[T: Copy + 'static](T) {
         _ = Type::of::<T>().facts().copy.set(());
     }
-}
 
-impl<T: ?Sized + Debug + 'static> Probe<T> {
-    pub fn learn_debug() {
-        _ = Type::of::<T>().facts().debug.set(|value, f| {
+    fn learn_debug[T: ?Sized + Debug + 'static](T) {
+        _ = Type::of::<T>().facts().debug_fn.set(|value, f| {
             // SAFETY: the pointer is as `Facts` describes.
             unsafe { value.as_ref::<T>() }.fmt(f)
         });
     }
-}
 
-impl<T: Default + 'static> Probe<T> {
-    pub fn learn_default() {
-        _ = Type::sized::<T>().facts().default.set(|out| {
+    fn learn_default[T: Default + 'static](T) {
+        // SAFETY: the pointer is as `Facts` describes.
+        _ = Type::sized::<T>().facts().default_fn.set(|out| unsafe { write(out, T::default()) });
+    }
+
+    /// A future's `Default` is one that is ready with its output's.
+    fn learn_default_output[T: Default + Send + 'static](MethodFuture<T>) {
+        _ = Type::sized::<MethodFuture<T>>().facts().default_fn.set(|out| {
             // SAFETY: the pointer is as `Facts` describes.
-            unsafe { out.cast::<T>().write(T::default()) }
+            unsafe { write::<MethodFuture<T>>(out, Box::pin(future::ready(T::default()))) }
         });
     }
-}
 
-impl<T: Encode + 'static> Probe<T> {
-    pub fn learn_encoding() {
-        #[cfg(feature = "c-api")]
-        crate::ffi::plain::learn::<T>();
-        _ = Type::of::<T>().facts().encoding.set(encoding::Shape::of::<T>);
+    fn learn_encoding[T: Encode + 'static](T) {
+        let is_plain = T::__PROOF.is_plain && !mem::needs_drop::<T>();
+        set_encoding(Type::sized::<T>(), encoding::Shape::of::<T>, is_plain);
     }
-}
 
-impl<T: ?Sized + Send + Sync + 'static> Probe<T> {
-    pub fn learn_thread_safe() {
+    fn learn_thread_safe[T: ?Sized + Send + Sync + 'static](T) {
         _ = Type::of::<T>().facts().thread_safe.set(());
     }
-}
 
-impl<T: ?Sized + ToOwned<Owned: Clone + Send + Sync> + 'static> Probe<T> {
-    pub fn learn_owner() {
+    fn learn_owner[T: ?Sized + ToOwned<Owned: Clone + Send + Sync> + 'static](T) {
         if !Type::of::<T>().is::<T::Owned>() {
-            learn_borrow::<T, T::Owned>();
-            learn_to_owned::<T>();
+            set_owner::<T, T::Owned>();
+            set_to_owned::<T>();
             Probe::<T::Owned>::learn_clone();
             Probe::<T::Owned>::learn_thread_safe();
         }
     }
-}
 
-impl<T: 'static> Probe<[T]> {
-    pub fn learn_structure() {
-        learn_borrow::<[T], Vec<T>>();
+    fn learn_object[T: ClassType](T) {
+        set_object(Type::of::<T>(), T::kind(), Form::Bare);
+        Probe::<Id<T>>::learn_structure();
+    }
+
+    fn learn_object[T: ?Sized + Referent](Option<Id<T>>) {
+        Probe::<Id<T>>::learn_structure();
+    }
+
+    fn learn_structure[T: ?Sized + Referent](Id<T>) {
+        // SAFETY: these are the types that it asks for.
+        unsafe { set_pointers(Identity::of::<Id<T>>(), Identity::of::<Option<Id<T>>>(), T::kind()) }
+    }
+
+    fn learn_structure[T: 'static]([T]) {
+        set_owner::<[T], Vec<T>>();
+    }
+
+    fn learn_structure[T: Clone + 'static](Vec<T>) {
+        set_owner::<[T], Vec<T>>();
+        set_to_owned::<[T]>();
+    }
+
+    fn learn_structure[T: 'static](Option<T>) {
+        // SAFETY: the pointer is as `Facts` describes.
+        set_absence::<Option<T>>(Absence::Empty(|out| unsafe { write(out, None::<T>) }));
+        _ = Type::of::<Option<T>>().facts().as_option.set(OptionType {
+            payload: Type::sized::<T>(),
+            // SAFETY: the caller passes a pointer to an option.
+            peek: |option| unsafe { option.as_ref::<Option<T>>() }.as_ref().map(|it| Raw::new(it)),
+            // SAFETY: the caller gives up the payload, and passes room for an option.
+            write: |payload, out| unsafe { write(out, payload.map(|it| it.get::<T>().read())) },
+        });
+    }
+
+    fn learn_structure[T: 'static, E: From<SendError> + 'static](Result<T, E>) {
+        set_absence::<Result<T, E>>(Absence::Error(|error, out| {
+            // SAFETY: the pointer is as `Facts` describes.
+            unsafe { write::<Result<T, E>>(out, Err(error.into())) }
+        }));
+    }
+
+    /// The future is `Send`, and nothing can be done through a shared reference to it, so a
+    /// `Value` may hold one.
+    fn learn_structure[T: 'static](MethodFuture<T>) {
+        _ = Type::of::<MethodFuture<T>>().facts().thread_safe.set(());
+    }
+
+    fn learn_output[](MethodFuture<()>) {
+        set_absence::<MethodFuture<()>>(Absence::Empty(|out| {
+            // SAFETY: the pointer is as `Facts` describes.
+            unsafe { write::<MethodFuture<()>>(out, Box::pin(async {})) }
+        }));
+    }
+
+    fn learn_output[T: 'static](MethodFuture<Option<T>>) {
+        set_absence::<MethodFuture<Option<T>>>(Absence::Empty(|out| {
+            // SAFETY: the pointer is as `Facts` describes.
+            unsafe { write::<MethodFuture<Option<T>>>(out, Box::pin(async { None })) }
+        }));
+    }
+
+    fn learn_output[T: 'static, E: From<SendError> + 'static](MethodFuture<Result<T, E>>) {
+        set_absence::<MethodFuture<Result<T, E>>>(Absence::Error(|error, out| {
+            let failed = Box::pin(async { Err(error.into()) });
+            // SAFETY: the pointer is as `Facts` describes.
+            unsafe { write::<MethodFuture<Result<T, E>>>(out, failed) }
+        }));
+    }
+
+    fn learn_output[T: ?Sized + 'static](MethodFuture<Id<T>>) {
+        set_absence::<MethodFuture<Id<T>>>(Absence::Impossible);
     }
 }
 
-impl<T: Clone + 'static> Probe<Vec<T>> {
-    pub fn learn_structure() {
-        learn_borrow::<[T], Vec<T>>();
-        learn_to_owned::<[T]>();
+/// # Safety
+///
+/// `out` is room for a `T`.
+unsafe fn write<T>(out: *mut (), value: T) {
+    // SAFETY: the caller's promise.
+    unsafe { out.cast::<T>().write(value) }
+}
+
+/// The functions in `absence` write a `T`.
+fn set_absence<T: 'static>(absence: Absence) {
+    _ = Type::sized::<T>().facts().absence.set(absence);
+}
+
+fn set_encoding(ty: Type, shape: fn() -> encoding::Shape, is_plain: bool) {
+    _ = ty.facts().encoding_shape.set(shape);
+    if is_plain {
+        ty.facts().plain.get_or_init(|| lock(&PLAIN).push(ty));
     }
 }
 
-/// `O` is `T::Owned` wherever `T` is `ToOwned`, which is what `Facts::to_owned` relies on.
-fn learn_borrow<T: ?Sized + 'static, O: Borrow<T> + 'static>() {
+/// `O` is `T::Owned` wherever `T` is `ToOwned`, which is what `Type::to_owned_fn` relies on.
+fn set_owner<T: ?Sized + 'static, O: Borrow<T> + 'static>() {
     _ = Type::of::<T>().facts().owner.set(Owner {
         ty: Type::sized::<O>(),
         // SAFETY: the caller passes a pointer to the owner.
@@ -203,9 +417,50 @@ fn learn_borrow<T: ?Sized + 'static, O: Borrow<T> + 'static>() {
     });
 }
 
-fn learn_to_owned<T: ?Sized + ToOwned + 'static>() {
-    _ = Type::of::<T>().facts().to_owned.set(|value, out| {
+fn set_to_owned<T: ?Sized + ToOwned + 'static>() {
+    _ = Type::of::<T>().facts().to_owned_fn.set(|value, out| {
         // SAFETY: the pointers are as `Facts` describes.
         unsafe { out.cast::<T::Owned>().write(value.as_ref::<T>().to_owned()) }
     });
+}
+
+fn set_object(ty: Type, kind: Kind, form: Form) {
+    _ = ty.facts().as_object.set(ObjectType { kind, form });
+    if !matches!(kind, Kind::Class(class) if class.unsendable) {
+        _ = ty.facts().thread_safe.set(());
+    }
+}
+
+/// Every `Id` is the same to the runtime, so all of them use the code of `Id<Object>`. Code for
+/// each would be most of what a class costs to compile.
+///
+/// # Safety
+///
+/// The types are `Id<T>` and `Option<Id<T>>`, for a `T` of this kind.
+unsafe fn set_pointers(strong: Identity, nullable: Identity, kind: Kind) {
+    Probe::<Id<Object>>::learn_clone();
+    Probe::<Id<Object>>::learn_debug();
+    Probe::<Option<Id<Object>>>::learn_clone();
+    Probe::<Option<Id<Object>>>::learn_debug();
+    Probe::<Option<Id<Object>>>::learn_structure();
+    let twin = |model: Type, identity, form| {
+        // SAFETY: an `Id` is a transparent pointer to the root, and its impls of `Drop`, `Clone` and
+        // `Debug` never use its `T`.
+        let twin = unsafe { model.twin(identity) };
+        let (from, to) = (model.facts(), twin.facts());
+        _ = from.clone_fn.get().map(|&clone| to.clone_fn.set(clone));
+        _ = from.debug_fn.get().map(|&debug| to.debug_fn.set(debug));
+        _ = to.absence.set(from.absence.get().copied().unwrap_or(Absence::Impossible));
+        set_encoding(twin, Id::<Object>::__shape, false);
+        set_object(twin, kind, form);
+        twin
+    };
+    let payload = twin(Type::sized::<Id<Object>>(), strong, Form::Strong);
+    let model = Type::sized::<Option<Id<Object>>>();
+    let to = twin(model, nullable, Form::Nullable).facts();
+    _ = model
+        .facts()
+        .as_option
+        .get()
+        .map(|&option| to.as_option.set(OptionType { payload, ..option }));
 }

@@ -190,7 +190,7 @@ impl<T: ?Sized> Drop for Id<T> {
 
 impl<T: ClassType + Default> Default for Id<T> {
     fn default() -> Self {
-        super::count_default_object();
+        crate::types::stand_in::count_default_object();
         Self::new(T::default())
     }
 }

@@ -56,7 +56,7 @@ impl<'a> Arguments<'a> {
     #[inline]
     pub fn push_clone(&mut self, value: AnyRef<'_>, lendable: bool) -> bool {
         let ty = value.ty();
-        let Some(clone) = ty.known(|facts| &facts.clone) else { return false };
+        let Some(clone) = ty.clone_fn() else { return false };
         if self.has_space() {
             self.rooms.push(Room::new(ty));
             // SAFETY: `clone` was made for `ty`. If it panics, the room is last and has no slot.

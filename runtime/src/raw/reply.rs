@@ -118,7 +118,7 @@ impl Reply {
 
     #[inline]
     fn make_room(&mut self, ty: Type) {
-        let layout = ty.facts().layout();
+        let layout = ty.layout();
         let fits = layout.size() <= size_of::<Scratch>() && layout.align() <= align_of::<Scratch>();
         self.spill = (!fits).then(|| Box::new(Room::new(ty)));
     }
@@ -201,7 +201,7 @@ impl Reply {
             self.clear();
             return Ok(());
         };
-        let default = ty.known(|facts| &facts.default).ok_or(ty)?;
+        let default = ty.default_fn().ok_or(ty)?;
         // SAFETY: `default` was made for the wanted type.
         unsafe { self.fill(ty, |out| default(out)) };
         Ok(())
@@ -219,7 +219,7 @@ impl Reply {
 
     /// Gives `error` back unless the wanted type can be made from one.
     pub fn set_error(&mut self, error: SendError) -> Result<(), SendError> {
-        let absence = self.wanted.and_then(|ty| ty.known(|facts| &facts.absence));
+        let absence = self.wanted.and_then(Type::absence);
         let Some((ty, Absence::Error(wrap))) = self.wanted.zip(absence) else { return Err(error) };
         // SAFETY: `wrap` was made for the wanted type.
         unsafe { self.fill(ty, |out| wrap(error, out)) };

@@ -1,12 +1,15 @@
-//! Rust types, as the runtime sees them.
+//! Rust types as the runtime sees them, and making values of a type that is known only at run time.
 
 use std::alloc::Layout;
 use std::any::{self, TypeId};
-use std::{fmt, mem};
+use std::mem;
+use std::sync::OnceLock;
+use std::sync::atomic::{AtomicBool, Ordering};
 
-use super::{Facts, Raw};
+use super::{Absence, AnyRef, AnyValue, Facts, Raw, Room, is_inline, move_value};
 use crate::sync::{Interner, Permanent};
-use crate::types::encoding::Encoding;
+use crate::types::stand_in::makes_default_object;
+use crate::{SendError, StandIn};
 
 /// A Rust type that appears in a message. It displays without module paths.
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
@@ -19,11 +22,19 @@ struct TypeData {
     name: &'static str,
     drop: Option<unsafe fn(Raw)>,
     is_thin: bool,
+    size: Size,
     facts: Facts,
 }
 
+/// Set once the type has been named as a sized one.
+#[derive(Default)]
+struct Size {
+    layout: OnceLock<Layout>,
+    fits_inline: AtomicBool,
+}
+
 /// What tells a type from others of the same representation.
-pub(crate) struct Identity {
+pub(super) struct Identity {
     id: TypeId,
     reference_id: TypeId,
     name: &'static str,
@@ -56,6 +67,7 @@ impl Type {
             name: any::type_name::<T>(),
             drop: mem::needs_drop::<T>().then_some(drop_value::<T>),
             is_thin: size_of::<&T>() == size_of::<&()>(),
+            size: Size::default(),
             facts: Facts::default(),
         })
     }
@@ -68,24 +80,41 @@ impl Type {
     /// The type `T`, of which the runtime will hold values.
     #[inline]
     pub(crate) fn sized<T: 'static>() -> Self {
-        let ty = Self::of::<T>();
-        ty.facts().set_layout(Layout::new::<T>());
-        ty
+        Self::of::<T>().with_layout(Layout::new::<T>())
+    }
+
+    #[inline]
+    fn with_layout(self, layout: Layout) -> Self {
+        let size = &self.0.get().size;
+        size.layout.get_or_init(|| {
+            size.fits_inline.store(is_inline(layout), Ordering::Relaxed);
+            layout
+        });
+        self
+    }
+
+    /// Present for every type of which the runtime holds, or is asked to make, a value.
+    #[inline]
+    pub(crate) fn layout(self) -> Layout {
+        *self.0.get().size.layout.get().expect("owned types come from Type::sized")
+    }
+
+    /// A quicker `is_inline(self.layout())`.
+    #[inline]
+    pub(super) fn fits_inline(self) -> bool {
+        self.0.get().size.fits_inline.load(Ordering::Relaxed)
     }
 
     /// Another type, which shares this one's code and so adds none to the user's crate.
     ///
     /// # Safety
     ///
-    /// Both types are laid out, dropped, cloned and printed alike, whatever their values.
-    pub(crate) unsafe fn twin(self, Identity { id, reference_id, name }: Identity) -> Self {
-        let make = || TypeData { id, reference_id, name, facts: Facts::default(), ..*self.0.get() };
-        let twin = Self(Permanent::new(TYPES.intern(id, |data| data.id == id, make)));
-        let (from, to) = (self.facts(), twin.facts());
-        to.set_layout(from.layout());
-        _ = from.clone.get().map(|&clone| to.clone.set(clone));
-        _ = from.debug.get().map(|&debug| to.debug.set(debug));
-        twin
+    /// Both types are laid out and dropped alike, whatever their values.
+    pub(super) unsafe fn twin(self, Identity { id, reference_id, name }: Identity) -> Self {
+        let (size, facts) = Default::default();
+        let make = || TypeData { id, reference_id, name, size, facts, ..*self.0.get() };
+        Self(Permanent::new(TYPES.intern(id, |data| data.id == id, make)))
+            .with_layout(self.layout())
     }
 
     /// Whether this is `T`.
@@ -99,36 +128,9 @@ impl Type {
         self.0.get().name
     }
 
-    /// The type's Objective-C encoding: `@` for objects, and `?` if C has no such type.
-    pub fn encoding(self) -> Encoding {
-        match self.known(|facts| &facts.encoding) {
-            Some(shape) => shape().into_encoding(),
-            None => Encoding::Unknown,
-        }
-    }
-
-    /// The encoding of a pointer to the type, which is `void *` if C has no such type.
-    pub(crate) fn pointer_encoding(self, constant: bool) -> Encoding {
-        match self.known(|facts| &facts.encoding) {
-            Some(shape) => shape().behind_pointer(constant, |pointee| pointee.into_encoding()),
-            None => Encoding::pointer_to(Encoding::Void, constant),
-        }
-    }
-
     /// Whether this is `&'static T` for the given `T`.
     pub(crate) fn is_static_reference_to(self, pointee: Self) -> bool {
         self.0.get().id == pointee.0.get().reference_id
-    }
-
-    /// Whether this is known to be `Send + Sync`.
-    #[inline]
-    pub(crate) fn is_thread_safe(self) -> bool {
-        self.facts().thread_safe.get().is_some() || self.finds_thread_safe()
-    }
-
-    #[cold]
-    fn finds_thread_safe(self) -> bool {
-        self.known(|facts| &facts.thread_safe).is_some()
     }
 
     /// Whether a pointer to this type is one word.
@@ -151,37 +153,95 @@ impl Type {
             unsafe { drop(value) }
         }
     }
+
+    /// Writes a stand-in to `out`, and returns whether there is one.
+    ///
+    /// # Safety
+    ///
+    /// `out` is room for a value of this type.
+    #[inline]
+    pub(crate) unsafe fn write_stand_in(
+        self,
+        allowed: StandIn,
+        cause: impl FnOnce() -> SendError,
+        out: *mut (),
+    ) -> bool {
+        // SAFETY: each function was made for this type.
+        unsafe {
+            match self.absence() {
+                Some(Absence::Empty(write)) => write(out),
+                Some(Absence::Error(write)) => write(cause(), out),
+                Some(Absence::Impossible) => return false,
+                None => return allowed == StandIn::Default && self.write_plain_default(out),
+            }
+        }
+        true
+    }
+
+    /// # Safety
+    ///
+    /// As for [`Self::write_stand_in`].
+    #[inline]
+    unsafe fn write_plain_default(self, out: *mut ()) -> bool {
+        let Some(default) = self.default_fn() else { return false };
+        // SAFETY: `default` was made for this type.
+        let is_plain = !makes_default_object(|| unsafe { default(out) });
+        if !is_plain {
+            // SAFETY: the value has just been written, and the caller is told that it is not there.
+            unsafe { self.drop_value(Raw::new(out)) };
+        }
+        is_plain
+    }
 }
 
-/// The alternate form, `{:#}`, keeps the module paths.
-impl fmt::Display for Type {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        // An owned reference is a `'static` one, which the compiler's name leaves out.
-        let name = match self.0.get().name.strip_prefix('&') {
-            Some(pointee) => &format!("&'static {pointee}"),
-            None => self.0.get().name,
-        };
-        match f.alternate() {
-            true => f.write_str(name),
-            false => f.write_str(&without_paths(name)),
+impl AnyRef<'_> {
+    /// The value, less any `Some` around it, or `None` if it is nil.
+    pub fn present(self) -> Option<Self> {
+        match self.ty().as_option() {
+            // SAFETY: `peek` was made for this type, and points into the value.
+            Some(option) => unsafe { Some(Self::new(option.payload, (option.peek)(self.raw())?)) },
+            None => (!self.ty().is::<()>()).then_some(self),
+        }
+    }
+
+    /// The value as a `wanted`, if nothing is lost: a number becomes another type of number, nil
+    /// becomes `None`, and a value goes into or comes out of `Some`.
+    ///
+    /// Whatever the value owns is then in both places, so the room is to be read only if the
+    /// original is forgotten.
+    pub fn convert(self, wanted: Type) -> Option<Room> {
+        if let Some(number) = wanted.is_number().then(|| self.number()).flatten() {
+            return wanted.make_number(number).map(AnyValue::into_room);
+        }
+        // SAFETY: each branch fills the room with a `wanted`, from a value of the type it names.
+        unsafe {
+            let filled = |write: &dyn Fn(*mut ())| Some(AnyValue::with(wanted, write).into_room());
+            if self.moves_into(wanted) {
+                return filled(&|out| move_value(wanted, self.raw().get(), out));
+            }
+            match (self.present(), wanted.as_option()) {
+                (None, Some(option)) => filled(&|out| (option.write)(None, out)),
+                (Some(_), Some(option)) => {
+                    let payload = self.convert(option.payload)?;
+                    filled(&|out| (option.write)(Some(payload.raw()), out))
+                }
+                (Some(payload), None) if payload.ty() != self.ty() => payload.convert(wanted),
+                _ => None,
+            }
         }
     }
 }
 
-impl fmt::Debug for Type {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        fmt::Display::fmt(self, f)
-    }
-}
-
-/// Turns `alloc::vec::Vec<app::Item>` into `Vec<Item>`.
-pub(crate) fn without_paths(name: &str) -> String {
-    let in_segment = |c| unicode_ident::is_xid_continue(c) || matches!(c, '{' | '}');
-    let mut pieces: Vec<&str> = name.split("::").collect();
-    if let [paths @ .., _last] = &mut pieces[..] {
-        for piece in paths {
-            *piece = piece.trim_end_matches(in_segment);
+impl AnyValue {
+    /// The value as a `wanted`, or back as it was.
+    #[inline]
+    pub fn convert(self, wanted: Type) -> Result<Self, Self> {
+        if self.ty() == wanted {
+            return Ok(self);
         }
+        let Some(room) = self.borrow().convert(wanted) else { return Err(self) };
+        drop(self.into_room());
+        // SAFETY: the room takes over from the original, which has just been forgotten.
+        Ok(unsafe { Self::read(wanted, room.as_ptr()) })
     }
-    pieces.concat()
 }

@@ -16,7 +16,6 @@ use std::cell::UnsafeCell;
 use std::sync::Arc;
 use std::{mem, ptr};
 
-use super::Form;
 use crate::Type;
 use crate::sync::atomic::{AtomicBool, AtomicU64, Ordering};
 use crate::sync::{Defer, back_off, outlive};
@@ -199,10 +198,10 @@ impl<T: 'static> ValueCell<T> {
         }
         // Only a fast path depends on these, so there is no need to search for them.
         let facts = Type::of::<T>().facts();
-        if !mem::needs_drop::<T>() && facts.copy.get().is_some() {
+        if !mem::needs_drop::<T>() && facts.is_copy() {
             // SAFETY: `T` is `Copy`.
             self.locked(|slot| slot.value().map(|value| unsafe { ptr::read(value) }))
-        } else if facts.object.get().is_some_and(|ty| ty.form != Form::Bare) {
+        } else if facts.is_object_pointer() {
             self.locked(|slot| slot.value().cloned())
         } else {
             self.with(T::clone)

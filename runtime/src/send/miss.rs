@@ -128,7 +128,7 @@ fn no_receiver(key: &Key) -> SendError {
 #[cold]
 fn no_stand_in(key: &Key) -> SendError {
     let (selector, ty) = (key.selector, key.shape.result);
-    match ty.known(|facts| &facts.default) {
+    match ty.default_fn() {
         Some(_) => no_receiver(key),
         None => {
             SendError::MissingTrait { selector, ty, name: "Default", purpose: "a send to `None`" }

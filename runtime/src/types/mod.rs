@@ -7,4 +7,6 @@ pub(crate) mod number;
 pub(crate) mod selector;
 pub(crate) mod shape;
 pub(crate) mod signature;
+pub(crate) mod stand_in;
 pub(crate) mod std_facts;
+mod ty;

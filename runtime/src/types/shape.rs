@@ -58,7 +58,7 @@ impl Param {
     pub(crate) fn encoding(self) -> (Encoding, usize) {
         let word = size_of::<usize>();
         match self.passing {
-            Passing::Owned => (self.ty.encoding(), self.ty.facts().layout().size()),
+            Passing::Owned => (self.ty.encoding(), self.ty.layout().size()),
             _ if self.ty.is_class() => (Encoding::Object, word),
             _ if !self.ty.is_thin() => (Encoding::Unknown, 2 * word),
             passing => (self.ty.pointer_encoding(passing != Passing::Mutable), word),

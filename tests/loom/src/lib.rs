@@ -18,8 +18,6 @@ use shim::sync;
 #[allow(dead_code, reason = "the models use only what can race")]
 #[path = "../../../runtime/src"]
 mod runtime {
-    use crate::shim::stand_ins::cast::Form;
-
     #[path = "raw/atomic_ref.rs"]
     pub mod atomic_ref;
     #[path = "object/counts.rs"]

@@ -23,4 +23,5 @@ mod relay;
 mod resolvers;
 mod sending;
 mod std_traits;
+mod type_traits;
 mod unsendable;

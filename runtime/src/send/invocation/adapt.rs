@@ -128,6 +128,6 @@ fn goes_as_value(slot: Slot, param: Param) -> bool {
 
 /// Whether `param` refers to the type that owns what `slot` borrows.
 fn is_owner(param: Param, slot: Slot) -> bool {
-    (slot.ty.known(|facts| &facts.owner)).is_some_and(|owner| owner.ty == param.ty())
+    slot.ty.owner().is_some_and(|owner| owner.ty == param.ty())
         || (slot.ty.is_class() && param.ty().as_object().is_some_and(|ty| ty.form == Form::Strong))
 }

@@ -1,6 +1,6 @@
 //! The least that lets `route.rs` and `value_cell.rs` compile without the rest of the runtime.
 
-use std::sync::{Arc, OnceLock};
+use std::sync::Arc;
 
 use super::sync::{Mutex, lock};
 
@@ -16,32 +16,25 @@ pub mod raw {
     pub type Function = crate::models::Payload;
 }
 
-pub mod cast {
-    #[derive(PartialEq)]
-    pub enum Form {
-        Bare,
-    }
-}
-
 /// A type about which nothing is known.
-#[derive(Default)]
-pub struct Type {
-    pub copy: OnceLock<()>,
-    pub object: OnceLock<ObjectType>,
-}
-
-pub struct ObjectType {
-    pub form: cast::Form,
-}
+pub struct Type;
 
 impl Type {
     #[allow(clippy::extra_unused_type_parameters, reason = "as the real one is called")]
     pub fn of<T>() -> Self {
-        Self::default()
+        Self
     }
 
     pub fn facts(self) -> Self {
         self
+    }
+
+    pub fn is_copy(&self) -> bool {
+        false
+    }
+
+    pub fn is_object_pointer(&self) -> bool {
+        false
     }
 }
 

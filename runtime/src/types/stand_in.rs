@@ -1,0 +1,36 @@
+//! Results for messages that no code answered.
+//!
+//! One rule serves sends to `None`, proxies with no target and crash guards: a result may say that
+//! nothing happened, may be a zero only if somebody asked for zeros, and is never a new object.
+
+use std::cell::Cell;
+
+/// Which results may stand in for one that no code computed. See
+/// [`Invocation::set_stand_in_result`](crate::Invocation::set_stand_in_result).
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub enum StandIn {
+    /// Only those that say that nothing happened: `()`, `None`, an `Err` that is made from a
+    /// [`SendError`](crate::SendError), or a future of one of these.
+    #[default]
+    Absence,
+    /// Also the `Default` of any other type, or a future of it, unless that makes an object.
+    Default,
+}
+
+thread_local! {
+    static DEFAULT_OBJECTS: Cell<u64> = const { Cell::new(0) };
+}
+
+/// `Id::default` calls this, which shows up an `Id` inside a tuple or a struct.
+#[inline]
+pub(crate) fn count_default_object() {
+    DEFAULT_OBJECTS.set(DEFAULT_OBJECTS.get().wrapping_add(1));
+}
+
+/// Runs `make`, and returns whether it called `Id::default`.
+#[inline]
+pub(crate) fn makes_default_object(make: impl FnOnce()) -> bool {
+    let before = DEFAULT_OBJECTS.get();
+    make();
+    DEFAULT_OBJECTS.get() != before
+}
