@@ -15,6 +15,10 @@ pub use objrt_macros::{
     generated, imp, method, msg_send, property, rename, sel, try_msg_send, without_allows,
 };
 
+#[cfg(feature = "serde")]
+pub use crate::by_name::json::codec::{IsJsonParam, IsJsonResult};
+#[cfg(not(feature = "serde"))]
+pub use crate::by_name::no_json::{IsJsonParam, IsJsonResult};
 pub use crate::class::cache::guard_bits::GuardBit;
 pub use crate::class::linked::{
     LinkedClass, LinkedExtension, LinkedLoad, LinkedProtocol, collector,
@@ -22,9 +26,7 @@ pub use crate::class::linked::{
 pub use crate::class::protocol::{AnyConformer, ProtocolCache, ProtocolDescriptor, learn_protocol};
 pub use crate::class::supplied::*;
 #[cfg(feature = "c-api")]
-pub use crate::ffi::thunk::NoThunk;
-#[cfg(feature = "c-api")]
-pub use crate::ffi::thunk::ThunkProbe;
+pub use crate::ffi::thunk::{FindThunk, NoThunk, ThunkProbe};
 pub use crate::object::prop::downgrade;
 pub use crate::raw::{
     Args, Block, BlockKind, ClassData, ClassDescriptor, ClassSpec, Kind, MethodDescriptor, Mut,
@@ -36,8 +38,8 @@ pub use crate::send::receiver::Destination;
 pub use crate::send::site::{Site, TypedSite, UNREAD, as_declared, class_object, learn_nothing};
 pub use crate::support::checks::{
     Adopts, Checked, Compared, Differs, HasMethods, IsClass, IsClassParameter, IsCmdParameter,
-    IsJsonParam, IsJsonResult, IsProtocol, IsSendable, IsSubclass, IsSuperclass, IsThreadSafe,
-    Same, StandsFor, hook_types, require,
+    IsProtocol, IsSendable, IsSubclass, IsSuperclass, IsThreadSafe, Same, StandsFor, hook_types,
+    require,
 };
 pub use crate::support::classify::Classify;
 pub use crate::support::declared::{Declares, Describer, Sites, Table};
@@ -56,3 +58,11 @@ pub use crate::{
     __with_c_thunk as with_c_thunk, Class, ClassType, Conformer, Extension, Field, Id,
     MethodFuture, Object, Prop, Property, Protocol, ProtocolMethod, Receiver, Sel,
 };
+
+/// Without the C interface, a method has no thunk.
+#[cfg(not(feature = "c-api"))]
+#[doc(hidden)]
+#[macro_export]
+macro_rules! __with_c_thunk {
+    ($types:tt $($descriptor:tt)*) => { $($descriptor)* };
+}

@@ -160,9 +160,10 @@ impl Entry<'_> {
         if method.export.is_some() {
             descriptor.push(exported(method));
         }
+        let Some(body) = body else { return descriptor };
         with_c_thunk(descriptor, || {
-            let (this, body) = (method.receiver_type(quote!(Self)), body.iter());
-            quote!(#types #(; #this, Self::#body)*)
+            let this = method.receiver_type(quote!(Self));
+            quote!(#types; #this, Self::#body)
         })
     }
 }

@@ -206,7 +206,7 @@ pub fn learn(ty: &Type) -> Option<TokenStream> {
     (!is_known).then(|| quote_spanned!(generated_at(ty.span())=> __rt::learn!(#ty);))
 }
 
-/// Adds the functions that C calls to `code`, a descriptor or an `Imp`, whose `types` are these.
+/// Adds the function that C calls to `code`, a descriptor or an `Imp`, whose `types` are these.
 pub fn with_c_thunk(code: TokenStream, types: impl FnOnce() -> TokenStream) -> TokenStream {
     // Only a program with the C interface pays for them. The snapshot is of one without.
     if cfg!(any(not(feature = "c-api"), test)) {

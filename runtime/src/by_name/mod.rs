@@ -12,7 +12,7 @@ pub(crate) mod json;
 mod keys;
 pub mod limits;
 #[cfg(not(feature = "serde"))]
-mod no_json;
+pub(crate) mod no_json;
 mod perform;
 pub(crate) mod stored;
 pub(crate) mod value;

@@ -10,6 +10,18 @@ use crate::raw::MethodDescriptor;
 )]
 pub trait SerdeFeature {}
 
+// Every type passes these, so that the one error is that the feature is off.
+pub trait IsJsonParam {
+    const OK: usize = 0;
+}
+
+pub trait IsJsonResult {
+    const OK: usize = 0;
+}
+
+impl<T: ?Sized> IsJsonParam for T {}
+impl<T> IsJsonResult for T {}
+
 #[doc(hidden)]
 impl MethodDescriptor {
     pub const fn exported<A: SerdeFeature, R>(self) -> Self {

@@ -3,8 +3,10 @@
 pub(crate) mod cache;
 pub(crate) mod hooks;
 
+pub(crate) mod attachments;
 pub(crate) mod builder;
 pub(crate) mod dealloc;
+pub(crate) mod encoded;
 pub(crate) mod error;
 pub(crate) mod handle;
 mod initialize;

@@ -139,8 +139,7 @@ impl State {
         imp: &Imp,
     ) -> Result<Place, ClassError> {
         check_alone(class.visible(), selector, imp)?;
-        #[cfg(feature = "c-api")]
-        self.check_encoding(class, selector, imp)?;
+        self.check_encoded(class, selector, imp)?;
         let shape = match imp.function() {
             Some(function) => Some(self.check_shape(class, selector, function.shape)?),
             None => self.expected_shape(class, selector),

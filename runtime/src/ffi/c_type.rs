@@ -2,10 +2,10 @@
 
 use crate::encoding::{Encoding, Qualifier};
 
-/// libffi describes an array element by element, so an encoding must not ask for any number.
+/// libffi describes an array element by element, so the size that an encoding can ask for is limited.
 const MAX_SIZE: usize = 1 << 16;
 
-/// A type that libffi can pass. Names play no part, so two equal ones have one layout.
+/// A type that libffi can pass. Structs have no names here, so they are equal if their fields are.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub(super) enum CType {
     Void,

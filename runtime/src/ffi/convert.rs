@@ -1,6 +1,6 @@
 //! Moving one value between C and a thunk, where the compiler knows its type.
 //!
-//! That may be a number, a raw pointer, a struct, a selector, a class or an object.
+//! The value may be a number, a raw pointer, a struct, a selector, a class or an object.
 
 #![allow(missing_docs, reason = "public only for the macros")]
 #![allow(unsafe_code)]
@@ -16,7 +16,7 @@ use crate::{Class, ClassType, Encode, Id, Referent, Sel};
 pub trait FromC: Mode {
     type C;
 
-    /// `None` if the value is not valid.
+    /// Converts C's value, or gives `None` if the Rust type cannot hold it.
     ///
     /// # Safety
     ///

@@ -9,28 +9,31 @@ use super::plain;
 use crate::encoding::Encoding;
 use crate::raw::{Form, ObjectType, Probe};
 use crate::sync::Interner;
-use crate::{Class, Id, Object, Param, Passing, Sel, Type};
+use crate::{Class, Id, Invocation, Object, Param, Passing, Sel, SendError, Type};
 
 /// A Rust type, paired with a C type that can stand for it.
 pub(super) struct Crossing {
     pub param: Param,
     pub encoding: Encoding,
     pub c_type: CType,
-    pub carrier: Carrier,
+    pub repr: Repr,
     /// The size of the C type. An array has decayed to a pointer.
     pub size: usize,
 }
 
+/// How Rust holds the C value.
 #[derive(Clone, Copy)]
-pub(super) enum Carrier {
+pub(super) enum Repr {
+    /// The same bits: see [`plain`].
     Plain,
     /// A reference to a plain type.
     Reference,
     Object(ObjectType),
-    /// An object of which only the encoding speaks.
+    /// An `id` for which no Rust declaration gives a class.
     AnyObject,
     Class,
     Sel,
+    /// A [`CStruct`].
     Opaque,
 }
 
@@ -51,47 +54,42 @@ pub(super) enum Refusal {
 }
 
 impl Crossing {
-    fn new(param: Param, encoding: Encoding, c_type: CType, carrier: Carrier) -> Self {
+    fn new(param: Param, encoding: Encoding, c_type: CType, repr: Repr) -> Self {
         let size = match c_type {
             CType::Pointer { .. } => size_of::<*const ()>(),
             _ => encoding.layout().map_or(0, |layout| layout.size()),
         };
-        Self { param, encoding, c_type, carrier, size }
+        Self { param, encoding, c_type, repr, size }
     }
 
-    /// The crossing for a Rust type, if C has its like.
+    /// The crossing for a Rust type, if C has an equivalent.
     pub fn of(param: Param) -> Option<&'static Self> {
         static KNOWN: Interner<Crossing> = Interner::new();
         let is_match = |own: &Self| own.param == param;
         KNOWN.get(param, is_match).or_else(|| {
-            let carrier = Carrier::of(param)?;
+            let repr = Repr::of(param)?;
             let encoding = param.encoding().0;
             let c_type = CType::of(&encoding)?;
-            Some(KNOWN.intern(param, is_match, || Self::new(param, encoding, c_type, carrier)))
+            Some(KNOWN.intern(param, is_match, || Self::new(param, encoding, c_type, repr)))
         })
     }
 
-    /// The crossing for a C type that no Rust declaration goes with.
+    /// The crossing for a C type that is known only by its encoding.
     pub fn encoded(encoding: &Encoding) -> Option<&'static Self> {
         static KNOWN: Interner<Crossing> = Interner::new();
         let c_type = CType::of(encoding)?;
-        let (ty, carrier) = match c_type {
-            CType::Object => (Type::sized::<Option<Id<Object>>>(), Carrier::AnyObject),
-            CType::Class => (Type::sized::<Class>(), Carrier::Class),
-            CType::Sel => (Type::sized::<Sel>(), Carrier::Sel),
-            _ => plain::type_for(encoding).map(|ty| (ty, Carrier::Plain)).unwrap_or_else(|| {
+        let (ty, repr) = match c_type {
+            CType::Object => (Type::sized::<Option<Id<Object>>>(), Repr::AnyObject),
+            CType::Class => (Type::sized::<Class>(), Repr::Class),
+            CType::Sel => (Type::sized::<Sel>(), Repr::Sel),
+            _ => plain::type_for(encoding).map(|ty| (ty, Repr::Plain)).unwrap_or_else(|| {
                 Probe::<CStruct>::learn_clone();
-                (Type::sized::<CStruct>(), Carrier::Opaque)
+                (Type::sized::<CStruct>(), Repr::Opaque)
             }),
         };
         let param = Param::new(Passing::Owned, ty);
-        let make = || Self::new(param, encoding.clone(), c_type, carrier);
+        let make = || Self::new(param, encoding.clone(), c_type, repr);
         Some(KNOWN.intern(encoding, |own| own.encoding == *encoding, make))
-    }
-
-    /// Whether any Rust object type would do, so that none should be insisted on.
-    pub fn is_any_object(&self) -> bool {
-        matches!(self.carrier, Carrier::AnyObject)
     }
 
     /// The Rust type that carries a null of this C type to a function that takes one.
@@ -104,14 +102,14 @@ impl Crossing {
         }
     }
 
-    /// Whether C has a null of this type, for which the Rust type has no value of its own.
+    /// Whether the C value can be null although the Rust type cannot.
     pub fn lacks_null(&self) -> bool {
-        match self.carrier {
-            Carrier::Plain | Carrier::Opaque => false,
+        match self.repr {
+            Repr::Plain | Repr::Opaque => false,
             _ if self.param.passing() == Passing::Optional => false,
-            Carrier::Reference | Carrier::AnyObject => true,
-            Carrier::Object(object) => object.form != Form::Nullable,
-            Carrier::Class | Carrier::Sel => self.param.ty() != self.null_type(),
+            Repr::Reference | Repr::AnyObject => true,
+            Repr::Object(object) => object.form != Form::Nullable,
+            Repr::Class | Repr::Sel => self.param.ty() != self.null_type(),
         }
     }
 
@@ -120,7 +118,8 @@ impl Crossing {
         match (&self.c_type, other) {
             (CType::Object | CType::Class, CType::Object | CType::Class) => true,
             (CType::Pointer { pointee: own, .. }, CType::Pointer { pointee, is_const }) => {
-                // A raw pointer promises nothing; a reference lends one value, and maybe to read.
+                // A raw pointer fits any pointer. A reference needs the same pointee, and a shared one
+                // needs it to be `const`.
                 let passing = self.param.passing();
                 passing == Passing::Owned
                     || (own == pointee && (*is_const || passing == Passing::Mutable))
@@ -130,7 +129,7 @@ impl Crossing {
     }
 }
 
-impl Carrier {
+impl Repr {
     fn of(param: Param) -> Option<Self> {
         let ty = param.ty();
         let object = ty.as_object();
@@ -149,6 +148,18 @@ impl Carrier {
                 }
             },
         }
+    }
+}
+
+impl Refusal {
+    #[cold]
+    pub fn of_argument(&self, invocation: &Invocation, index: usize) -> SendError {
+        SendError::other(format!("{invocation}: argument {index} {self}"))
+    }
+
+    #[cold]
+    pub fn of_result(&self, invocation: &Invocation) -> SendError {
+        SendError::other(format!("{invocation}: the result {self}"))
     }
 }
 

@@ -7,17 +7,16 @@ use std::fmt::Display;
 use std::io::{self, Write};
 use std::{mem, process};
 
-use super::crossing::Refusal;
 use super::prototype::Prototype;
 use crate::sync::{Mutex, lock};
-use crate::{Invocation, SendError, Signature};
+use crate::{SendError, Signature};
 
 pub(super) const NULL_SELECTOR: &str = "C sent a message with a null selector";
 
 /// What the body of an exported function gives.
-pub(super) type Outcome<T> = Result<T, Box<dyn Error>>;
+pub(super) type Fallible<T> = Result<T, Box<dyn Error>>;
 
-/// It borrows the message.
+/// C's error handler. The message is valid only during the call.
 pub(super) type Handler = extern "C-unwind" fn(message: *const c_char);
 
 static HANDLER: Mutex<Option<Handler>> = Mutex::new(None);
@@ -26,39 +25,24 @@ thread_local! {
     static LAST_ERROR: RefCell<Option<CString>> = const { RefCell::new(None) };
 }
 
-/// Why a message failed before its arguments could be read.
-pub(super) struct Unread {
+/// The failure of a message before its arguments could be read.
+pub(super) struct EarlyFailure {
     pub error: SendError,
-    /// How the sender takes its result, if that is known.
-    pub result: Option<&'static Prototype>,
+    /// The prototype of a stub that can give the sender zero, if the result's type is known.
+    pub zero: Option<&'static Prototype>,
 }
 
-impl Unread {
+impl EarlyFailure {
     #[cold]
     pub fn new(error: SendError, signature: &Signature) -> Self {
-        Self { error, result: Prototype::of_result(signature) }
+        Self { error, zero: Prototype::of_result(signature) }
     }
 }
 
-impl From<SendError> for Unread {
+impl From<SendError> for EarlyFailure {
     fn from(error: SendError) -> Self {
-        Self { error, result: None }
+        Self { error, zero: None }
     }
-}
-
-/// Which of a message's values is meant.
-pub(super) enum Place {
-    Argument(usize),
-    Result,
-}
-
-/// The error for a value that cannot cross.
-#[cold]
-pub(super) fn refused(invocation: &Invocation, place: Place, refusal: &Refusal) -> SendError {
-    SendError::other(match place {
-        Place::Argument(index) => format!("{invocation}: argument {index} {refusal}"),
-        Place::Result => format!("{invocation}: the result {refusal}"),
-    })
 }
 
 /// Ends a send from C that has failed. If this returns, the sender gets zero.
@@ -74,7 +58,7 @@ pub(super) fn report(error: impl Display) {
 
 /// Runs the body of an exported function, and keeps any error for `objrt_lastError`.
 #[inline]
-pub(super) fn noting<T>(body: impl FnOnce() -> Outcome<T>) -> Option<T> {
+pub(super) fn recording_error<T>(body: impl FnOnce() -> Fallible<T>) -> Option<T> {
     body().map_err(note).ok()
 }
 

@@ -2,24 +2,26 @@
 
 #![allow(unsafe_code)]
 
+use std::any::Any;
 use std::iter;
 use std::mem::MaybeUninit;
 
 use super::c_type::CType;
 use super::crossing::{Crossing, Refusal};
-use super::failure::{self, Place};
 use super::ownership;
 use super::prototype::Prototype;
-use super::transfer::Spill;
+use super::transfer::Temporary;
 use crate::class::dealloc;
+use crate::class::encoded::EncodedImp;
 use crate::raw::{Code, ImpKind, MAX_ARGS, SlotState, allocation, any_value};
 use crate::sync::Interner;
 use crate::{Imp, Invocation, Param, Passing, SendError, Signature};
 
 /// A C function, with the prototype that C gave for it.
-pub(crate) struct Foreign {
-    pub(super) code: Code,
-    pub(super) prototype: &'static Prototype,
+#[derive(Clone, Copy, PartialEq)]
+pub(super) struct Foreign {
+    pub code: Code,
+    prototype: &'static Prototype,
 }
 
 impl Imp {
@@ -27,26 +29,31 @@ impl Imp {
     ///
     /// `code` is a C function of this prototype, which stays loaded and takes any receiver.
     pub(super) unsafe fn from_c(code: Code, prototype: &'static Prototype) -> Self {
-        static KNOWN: Interner<Foreign> = Interner::new();
-        let is_match = |own: &Foreign| own.code == code && own.prototype == prototype;
-        Self(ImpKind::Foreign(KNOWN.intern(code, is_match, || Foreign { code, prototype })))
+        static KNOWN: Interner<(Foreign, Box<dyn EncodedImp>)> = Interner::new();
+        let new = Foreign { code, prototype };
+        Self(ImpKind::Encoded(&KNOWN.intern(code, |own| own.0 == new, || (new, Box::new(new))).1))
     }
 
-    pub(crate) fn foreign(&self) -> Option<&'static Foreign> {
-        match self.0 {
-            ImpKind::Foreign(foreign) => Some(foreign),
-            _ => None,
-        }
+    pub(super) fn foreign(&self) -> Option<&'static Foreign> {
+        (self.encoded()? as &dyn Any).downcast_ref()
     }
 }
 
-impl Foreign {
-    pub fn signature(&self) -> &Signature {
+impl EncodedImp for Foreign {
+    fn language(&self) -> &'static str {
+        "C"
+    }
+
+    fn signature(&self) -> &Signature {
         &self.prototype.signature
     }
 
+    fn accepts(&self, signature: &Signature) -> bool {
+        Prototype::of(signature).is_ok_and(|prototype| prototype.fits(self.prototype))
+    }
+
     /// Checks the invocation's types against the encoding, and lends its arguments to C.
-    pub fn call(&self, invocation: &mut Invocation) -> Result<(), SendError> {
+    fn call(&self, invocation: &mut Invocation) -> Result<(), SendError> {
         let Prototype { params, result: c_result, interface, .. } = self.prototype;
         let (expected, found) = (params.len(), invocation.arg_count());
         if expected != found {
@@ -54,7 +61,7 @@ impl Foreign {
                 |class, selector| SendError::ArgumentCount { class, selector, expected, found };
             return Err(invocation.error(error));
         }
-        // The last release would call the function again, and it would free its memory twice.
+        // The last release would call C's `dealloc` again, which would free its resources twice.
         if invocation.selector() == dealloc::selector()
             && !allocation::is_dying(invocation.target())
         {
@@ -65,48 +72,50 @@ impl Foreign {
         let result = self.result_for(invocation)?;
 
         let (receiver, selector) = (invocation.target().as_ptr(), invocation.selector());
-        let mut spills = [Spill::EMPTY; MAX_ARGS];
+        let mut temporaries = [Temporary::EMPTY; MAX_ARGS];
         let mut args = [MaybeUninit::<*const ()>::uninit(); 2 + MAX_ARGS];
         args[0].write((&raw const receiver).cast());
         args[1].write((&raw const selector).cast());
         let pairs = iter::zip(invocation.slots().iter(), params).enumerate();
-        for ((index, (slot, param)), spill) in pairs.zip(&mut spills) {
+        for ((index, (slot, param)), temporary) in pairs.zip(&mut temporaries) {
             if slot.state == SlotState::Moved {
                 let error = |class, selector| SendError::ArgumentUnset { class, selector, index };
                 return Err(invocation.error(error));
             }
             // SAFETY: just checked; the invocation keeps the value through the call.
-            let lent = unsafe { param.lend(&slot, spill) };
+            let lent = unsafe { param.lend(&slot, temporary) };
             args[2 + index]
                 .write(lent.map_err(|why| refused_argument(invocation, index, param, why))?);
         }
 
         let (mut small, mut large) = ([MaybeUninit::<u64>::uninit(); 8], None);
-        let room = match interface.result_words() {
+        let buffer = match interface.result_words() {
             words if words <= small.len() => small.as_mut_ptr().cast(),
             words => large.insert(Box::<[u64]>::new_uninit_slice(words)).as_mut_ptr().cast(),
         };
-        let mut spill = Spill::EMPTY;
-        // SAFETY: the arguments and the room fit the function's prototype. C's count of an object
+        let mut temporary = Temporary::EMPTY;
+        // SAFETY: the arguments and the buffer fit the function's prototype. C's count of an object
         // result is released once the slot has its own, and the slot's value moves into the reply,
         // which takes that type.
         unsafe {
-            let value = interface.call(self.code, args.as_mut_ptr().cast(), room);
-            let received = result.receive(value, &mut spill).or_else(|why| match why {
+            let value = interface.call(self.code, args.as_mut_ptr().cast(), buffer);
+            let received = result.receive(value, &mut temporary).or_else(|why| match why {
                 Refusal::Null(_) if invocation.0.reply.accepts(result.null_type()) => {
                     Ok(result.null_slot(value))
                 }
                 why => Err(why),
             });
             ownership::release(c_result.counted(value));
-            let slot = received.map_err(|why| failure::refused(invocation, Place::Result, &why))?;
+            let slot = received.map_err(|why| why.of_result(invocation))?;
             let write = |out| any_value::move_value(slot.ty, slot.pointee.get(), out);
             invocation.0.reply.fill(slot.ty, write);
         }
         Ok(())
     }
+}
 
-    /// How the function's result becomes what the sender wants.
+impl Foreign {
+    /// The crossing from the function's result to the type that the sender wants.
     fn result_for(&self, invocation: &Invocation) -> Result<&'static Crossing, SendError> {
         let own = self.prototype.result;
         let ty = own.param.ty();
@@ -119,7 +128,7 @@ impl Foreign {
             if names_one_type(own) {
                 return invocation.refused_result(ty);
             }
-            failure::refused(invocation, Place::Result, &Refusal::WrongType(wanted, &own.encoding))
+            Refusal::WrongType(wanted, &own.encoding).of_result(invocation)
         })
     }
 }
@@ -141,11 +150,11 @@ fn refused_argument(
                 found,
             })
         }
-        _ => failure::refused(invocation, Place::Argument(index), &why),
+        _ => why.of_argument(invocation, index),
     }
 }
 
-/// Whether an error can fairly name a Rust type for this C type.
+/// Whether only one Rust type stands for this C type, so that an error can name it.
 fn names_one_type(crossing: &Crossing) -> bool {
     !matches!(crossing.c_type, CType::Pointer { .. } | CType::Struct(_))
 }

@@ -1,117 +1,86 @@
 //! Forwarding a message from C whose types nothing declares.
 //!
-//! C's arguments cannot be read until their types are known. So the forwarding targets are
-//! followed first, to a method or to a `methodSignatureForSelector:`. The code that the entry point
-//! then jumps to goes on from there, and no forwarder is asked twice.
+//! C's arguments cannot be read until their types are known. So a search first walks the forwarding
+//! targets without them, to a method or to a `methodSignatureForSelector:`. The entry point then
+//! jumps to a stub of those types, which continues where the search ended, so that no forwarder is
+//! asked twice.
 
 use std::cell::Cell;
-use std::mem::{self, ManuallyDrop};
+use std::mem::ManuallyDrop;
 use std::ptr;
 
-use super::failure::Unread;
-use super::lookup::Found;
+use super::failure::EarlyFailure;
+use super::inbound::{self, Call, Delivery};
+use super::lookup::CRoute;
 use super::prototype::Prototype;
-use super::stub::{self, Errand};
+use super::stub::{self, Action};
 use crate::class::cache::forwarders::Forwarder;
 use crate::raw::Code;
-use crate::send::error::Hop;
 use crate::send::forward::{forwarding_target, unrecognized};
-use crate::{Class, Id, Object, Sel, SendError, Signature, try_msg_send};
+use crate::{Class, ClassType, Id, Invocation, Object, Sel, Signature, try_msg_send};
 
-const MAX_HOPS: usize = 65_536;
-const LISTED_HOPS: usize = 8;
-
-/// Where a message goes on.
-pub(super) struct Stop {
-    /// Absent if it is the receiver.
-    target: Option<Id<Object>>,
-    pub step: Step,
-    /// Whether the search found a method in C, here or further on.
-    pub leads_to_c: bool,
-}
-
-#[derive(Clone, Copy)]
-pub(super) enum Step {
-    /// The lookup, from this class if the send is to `super`.
-    LookUp(Option<Class>),
-    ForwardInvocation,
-}
-
-impl Stop {
-    fn look_up(target: Option<Id<Object>>, superclass: Option<Class>) -> Self {
-        Self { target, step: Step::LookUp(superclass), leads_to_c: false }
-    }
-
-    #[inline]
-    pub fn target<'a>(&'a self, receiver: &'a Object) -> &'a Object {
-        self.target.as_deref().unwrap_or(receiver)
-    }
-}
-
-struct Pending {
+/// What a search leaves for its stub.
+struct Continuation {
     message: (*const Object, Sel),
-    stop: Stop,
+    /// The forwarding target that gets the message, in place of the receiver.
+    target: Option<Id<Object>>,
+    /// Whether that object has nothing for the message but `forwardInvocation:`.
+    is_unclaimed: bool,
+    /// Whether the search ended at a method in C.
+    leads_to_c: bool,
 }
 
 thread_local! {
     // Without a destructor, so that messages can be sent while the thread exits.
-    static PENDING: Cell<ManuallyDrop<Option<Pending>>> =
+    static PENDING: Cell<ManuallyDrop<Option<Continuation>>> =
         const { Cell::new(ManuallyDrop::new(None)) };
 }
 
-fn replace_pending(new: Option<Pending>) -> Option<Pending> {
+fn replace_pending(new: Option<Continuation>) -> Option<Continuation> {
     ManuallyDrop::into_inner(PENDING.replace(ManuallyDrop::new(new)))
 }
 
-/// Finds the types of a message for which the lookup has `found` none, and code that takes them.
+/// Finds the types of a message whose `route` has none, and returns a stub that takes them.
 pub(super) fn search(
     receiver: &Object,
     selector: Sel,
     superclass: Option<Class>,
-    mut found: &Found,
-) -> Result<Code, Unread> {
-    let mut here = Stop::look_up(None, superclass);
-    // Hooks must see the message, so it goes on from the first of them.
-    let mut hooked = None;
-    let mut last_hops = Vec::new();
-    for hops_left in (0..MAX_HOPS).rev() {
-        let target = here.target(receiver);
-        if found.prototype.is_none()
-            && found.forwards
-            && let Some(next) = forwarding_target(target, selector)?
-        {
-            let class = next.isa();
-            let left = mem::replace(&mut here, Stop::look_up(Some(next), None));
-            if found.is_claimed {
-                hooked.get_or_insert(left);
+    route: &'static CRoute,
+) -> Result<Code, EarlyFailure> {
+    let (mut target, mut route) = (None, Ok(route));
+    // Hooks must see the message, so it continues from the first object that has any.
+    let mut first_hooked = None;
+    if route.as_ref().is_ok_and(|route| route.forwards)
+        && let Some(first) = forwarding_target(receiver, selector)?
+    {
+        let ends_search = |invocation: &mut Invocation| {
+            let previous = target.replace(invocation.target().retain());
+            if route.as_ref().is_ok_and(|route| route.is_claimed) {
+                first_hooked.get_or_insert(previous);
             }
-            if hops_left < LISTED_HOPS {
-                last_hops.push(Hop { class: class.visible(), selector });
-            }
-            found = Found::of(class, selector)?;
-            continue;
-        }
-
-        let prototype = found.prototype.map_or_else(|| ask_signature(target, selector), Ok)?;
-        if hooked.is_none() && !found.is_claimed {
-            if !target.isa().forwarders().has(Forwarder::ForwardInvocation) {
-                return Err(Unread::new(unrecognized(target, selector), &prototype.signature));
-            }
-            here.step = Step::ForwardInvocation;
-        }
-        let code = match (found.relay, superclass) {
-            (Some(relay), None) => relay.resume,
-            _ => stub::code(prototype, &Errand::Resume(superclass))?,
+            route = CRoute::of(invocation.target().isa(), selector);
+            Ok(!route.as_ref().is_ok_and(|route| route.prototype.is_none() && route.forwards))
         };
-        // The stop that is not needed goes first, since dropping it may send messages.
-        let stop = Stop { leads_to_c: found.is_foreign, ..hooked.unwrap_or(here) };
-        replace_pending(Some(Pending { message: (ptr::from_ref(receiver), selector), stop }));
-        return Ok(code);
+        inbound::without_arguments(receiver, selector, |invocation| {
+            invocation.walk_targets(first, ends_search, |_| Ok(()))
+        })?;
     }
-    Err(SendError::ForwardingCycle { hops: last_hops }.into())
+
+    let (route, last) = (route?, target.as_deref().unwrap_or(receiver));
+    let prototype = route.prototype.map_or_else(|| ask_signature(last, selector), Ok)?;
+    let is_unclaimed = first_hooked.is_none() && !route.is_claimed;
+    if is_unclaimed && !last.isa().forwarders().has(Forwarder::ForwardInvocation) {
+        return Err(EarlyFailure::new(unrecognized(last, selector), &prototype.signature));
+    }
+    let code = stub::code(prototype, &Action::Continue(superclass))?;
+    // Dropping the target that is not needed may send messages, so that comes first.
+    let target = first_hooked.unwrap_or(target);
+    let (message, leads_to_c) = ((ptr::from_ref(receiver), selector), route.is_foreign);
+    replace_pending(Some(Continuation { message, target, is_unclaimed, leads_to_c }));
+    Ok(code)
 }
 
-fn ask_signature(target: &Object, selector: Sel) -> Result<&'static Prototype, Unread> {
+fn ask_signature(target: &Object, selector: Sel) -> Result<&'static Prototype, EarlyFailure> {
     let signature = match target.isa().forwarders().has(Forwarder::MethodSignature) {
         true => try_msg_send![target, methodSignatureForSelector: selector => Option<Signature>]?,
         false => None,
@@ -120,11 +89,20 @@ fn ask_signature(target: &Object, selector: Sel) -> Result<&'static Prototype, U
     Prototype::of_message(&signature, target.isa().visible(), selector)
 }
 
-/// Where the [`search`] that this thread made for the message ended.
+/// Delivers `call` where this thread's [`search`] for it ended.
 ///
-/// A caller of `objrt_msg_lookup` can send other messages in between. This one then starts afresh.
-pub(super) fn resume(receiver: &Object, selector: Sel, superclass: Option<Class>) -> Stop {
-    let message = (ptr::from_ref(receiver), selector);
-    let pending = replace_pending(None).filter(|pending| pending.message == message);
-    pending.map_or(Stop::look_up(None, superclass), |pending| pending.stop)
+/// A caller of `objrt_msg_lookup` can send other messages between the search and the call. The
+/// message then starts again from its receiver.
+pub(super) fn continue_call(call: Call<'_>, superclass: Option<Class>) {
+    let message = (ptr::from_ref(call.receiver), call.selector);
+    let Some(pending) = replace_pending(None).filter(|pending| pending.message == message) else {
+        return call.deliver(Delivery::look_up(superclass));
+    };
+    let mut call = call;
+    call.receiver = pending.target.as_deref().unwrap_or(call.receiver);
+    call.leads_to_c = pending.leads_to_c;
+    call.deliver(match pending.is_unclaimed {
+        true => Delivery::ForwardInvocation,
+        false => Delivery::look_up(superclass.filter(|_| pending.target.is_none())),
+    });
 }

@@ -5,15 +5,15 @@
 use std::iter;
 
 use super::crossing::Refusal;
-use super::failure::{self, Place};
-use super::lookup::Found;
+use super::failure;
+use super::lookup::CRoute;
 use super::prototype::Prototype;
-use super::transfer::Spill;
+use super::transfer::Temporary;
 use crate::class::state;
 use crate::raw::{Code, MAX_ARGS, Reply, Room, Scratch, Slot, Slots};
 use crate::send::invocation::{Frame, Sender};
 use crate::send::receiver::Start;
-use crate::{Invocation, Method, Object, Sel, SendError};
+use crate::{Class, Invocation, Method, Object, Sel, SendError};
 
 /// The root's methods that answer `NO` or nil for a null argument, as `NSObject`'s do.
 const ANSWER_NULL: [&str; 7] = [
@@ -26,21 +26,29 @@ const ANSWER_NULL: [&str; 7] = [
     "resolveClassMethod:",
 ];
 
-/// Where a call goes.
+/// What becomes of a call's invocation.
 #[derive(Clone, Copy)]
-enum Way<'a> {
+pub(super) enum Delivery<'a> {
     Send(Start<'a>),
-    Forwarder,
-    /// The method has been found, and cannot take the arguments.
-    Nowhere,
+    /// The receiver has `forwardInvocation:`, and its other forwarders have already been asked.
+    ForwardInvocation,
+    /// A thunk has found an argument that its method cannot take.
+    Refuse,
 }
 
-/// A call from C, whose types are known. If it fails, it goes to the error handler and leaves the
-/// result untouched.
+impl Delivery<'_> {
+    /// An ordinary send, or one to `super` that starts in this class.
+    pub fn look_up(superclass: Option<Class>) -> Self {
+        Self::Send(superclass.map_or(Start::OwnClass, |class| Start::Super(class.data())))
+    }
+}
+
+/// A call from C, whose types are known. A failure goes to the error handler, and leaves the result
+/// untouched.
 pub(super) struct Call<'a> {
     pub receiver: &'a Object,
     pub selector: Sel,
-    /// Whether forwarding is known to take it to a method in C.
+    /// Whether forwarding is known to take the message to a method in C.
     pub leads_to_c: bool,
     prototype: &'static Prototype,
     args: &'a [*mut ()],
@@ -77,33 +85,24 @@ impl<'a> Call<'a> {
         })
     }
 
-    pub fn send(self, start: Start<'_>) {
-        self.run(Way::Send(start)).unwrap_or_else(failure::report);
+    pub fn deliver(self, delivery: Delivery<'_>) {
+        self.run(delivery).unwrap_or_else(failure::report);
     }
 
-    /// Sends `forwardInvocation:`, which the receiver has.
-    pub fn hand_to_forwarder(self) {
-        self.run(Way::Forwarder).unwrap_or_else(failure::report);
-    }
-
-    /// Ends a call that has reached a Rust method with an argument that is not valid there.
-    pub fn refuse(self) {
-        self.run(Way::Nowhere).unwrap_or_else(failure::report);
-    }
-
-    fn run(&self, way: Way<'_>) -> Result<(), SendError> {
+    fn run(&self, delivery: Delivery<'_>) -> Result<(), SendError> {
         let Prototype { params, result, signature, .. } = self.prototype;
-        // An encoding cannot tell `u64` from `usize`, or nil from `None`, so the method decides.
+        // An encoding cannot tell `u64` from `usize`, or nil from `None`, so without Rust types the
+        // arguments convert to fit the method.
         let converts = signature.params().is_none();
-        let mut spills = [Spill::EMPTY; MAX_ARGS];
+        let mut temporaries = [Temporary::EMPTY; MAX_ARGS];
         let (mut slots, mut is_null) = (Slots::new(), [false; MAX_ARGS]);
-        let mut args = iter::zip(params, self.args).zip(&mut spills).enumerate();
-        let received = args.try_for_each(|(index, ((param, &value), spill))| {
-            // SAFETY: see `new`; the spills outlive the slots.
+        let mut args = iter::zip(params, self.args).zip(&mut temporaries).enumerate();
+        let received = args.try_for_each(|(index, ((param, &value), temporary))| {
+            // SAFETY: see `new`; the temporaries outlive the slots.
             unsafe {
-                let slot = match param.receive(value, spill) {
+                let slot = match param.receive(value, temporary) {
                     // The message may yet end in a C function, which takes any null.
-                    Err(Refusal::Null(_)) if !matches!(way, Way::Nowhere) => {
+                    Err(Refusal::Null(_)) if !matches!(delivery, Delivery::Refuse) => {
                         is_null[index] = true;
                         param.null_slot(value)
                     }
@@ -116,8 +115,9 @@ impl<'a> Call<'a> {
 
         let (ty, mut scratch) = (result.param.ty(), Scratch::new());
         let room = Room::new(ty);
-        // A reply that is held to the Rust type could not pass on a null from C, so it stays open.
-        let may_be_null = result.lacks_null() && (converts || self.ends_in_c(way));
+        // A method in C may return a null that the result's Rust type cannot hold. The reply then
+        // takes any type, so that the null reaches the caller.
+        let may_be_null = result.lacks_null() && (converts || self.ends_in_c(delivery));
         // SAFETY: both outlive the frame.
         let reply = unsafe {
             match may_be_null {
@@ -129,12 +129,12 @@ impl<'a> Call<'a> {
         let mut frame = Frame::new(self.receiver, self.selector, &mut slots, reply, sender);
         let invocation = frame.invocation();
         invocation.conclude(|own| {
-            let outcome = match (received, way) {
+            let outcome = match (received, delivery) {
                 (Err((index, why)), _) => return self.refuse_argument(own, index, why),
-                (Ok(()), Way::Send(start)) => own.set_out(start, None),
-                (Ok(()), Way::Forwarder) => own.hand_to_forwarder(),
+                (Ok(()), Delivery::Send(start)) => own.set_out(start, None),
+                (Ok(()), Delivery::ForwardInvocation) => own.hand_to_forwarder(),
                 // An argument's class has adopted the protocol since the thunk looked.
-                (Ok(()), Way::Nowhere) => own.set_out(Start::OwnClass, None),
+                (Ok(()), Delivery::Refuse) => own.set_out(Start::OwnClass, None),
             };
             match outcome {
                 Err(SendError::ArgumentType { index, expected, found, .. })
@@ -151,19 +151,19 @@ impl<'a> Call<'a> {
         // SAFETY: the value outlives the slot, which is only read.
         let given = unsafe { result.give(&Slot::lendable(value.ty(), value.raw()), self.out) };
         given.map_err(|why| {
-            // A send that succeeds is left with the selector that its forwarder gave it.
+            // A forwarder may have changed the selector, and the error should name C's.
             invocation.set_selector(self.selector);
-            failure::refused(invocation, Place::Result, &why)
+            why.of_result(invocation)
         })
     }
 
-    fn ends_in_c(&self, way: Way<'_>) -> bool {
-        let class = match way {
-            Way::Send(Start::OwnClass) => self.receiver.isa(),
-            Way::Send(Start::Super(class)) => class,
+    fn ends_in_c(&self, delivery: Delivery<'_>) -> bool {
+        let class = match delivery {
+            Delivery::Send(Start::OwnClass) => self.receiver.isa(),
+            Delivery::Send(Start::Super(class)) => class,
             _ => return false,
         };
-        self.leads_to_c || Found::of(class, self.selector).is_ok_and(|found| found.is_foreign)
+        self.leads_to_c || CRoute::of(class, self.selector).is_ok_and(|found| found.is_foreign)
     }
 
     /// Whether the message is one of [`ANSWER_NULL`], or swizzling has moved the body of one to it.
@@ -185,20 +185,27 @@ impl<'a> Call<'a> {
         invocation.set_selector(self.selector);
         match why {
             Refusal::Null(_) if self.answers_null() => invocation.set_default_result(),
-            why => Err(failure::refused(invocation, Place::Argument(index), &why)),
+            why => Err(why.of_argument(invocation, index)),
         }
     }
 }
 
-/// Fails a message whose arguments cannot be read. Guards see it with none.
+/// Runs `body` on an invocation of a message from C whose arguments cannot be read.
+pub(super) fn without_arguments(
+    receiver: &Object,
+    selector: Sel,
+    body: impl FnOnce(&mut Invocation) -> Result<(), SendError>,
+) -> Result<(), SendError> {
+    let (mut slots, mut scratch) = (Slots::new(), Scratch::new());
+    // SAFETY: the scratch outlives the frame.
+    let reply = unsafe { Reply::open(&mut scratch, false) };
+    let mut frame = Frame::new(receiver, selector, &mut slots, reply, Sender::here(false));
+    body(frame.invocation())
+}
+
+/// Fails a message whose arguments cannot be read. Guards get their turn before the error handler.
 #[cold]
-pub(super) fn fail_unread(receiver: &Object, selector: Sel, error: SendError) {
-    let outcome = {
-        let (mut slots, mut scratch) = (Slots::new(), Scratch::new());
-        // SAFETY: the scratch outlives the frame.
-        let reply = unsafe { Reply::open(&mut scratch, false) };
-        let mut frame = Frame::new(receiver, selector, &mut slots, reply, Sender::here(false));
-        frame.invocation().conclude(|_| Err(error))
-    };
-    outcome.unwrap_or_else(failure::report);
+pub(super) fn fail_early(receiver: &Object, selector: Sel, error: SendError) {
+    without_arguments(receiver, selector, |invocation| invocation.conclude(|_| Err(error)))
+        .unwrap_or_else(failure::report);
 }

@@ -38,12 +38,12 @@ impl Interface {
         Self { cif, arg_count, result, result_size }
     }
 
-    /// How many words of room [`Self::call`] needs for the result.
+    /// The size in words of the buffer that [`Self::call`] needs for the result.
     pub fn result_words(&self) -> usize {
         self.result_size.div_ceil(size_of::<u64>())
     }
 
-    /// libffi passes a small integer result as a whole word, so this many bytes are added to it.
+    /// How many bytes libffi adds to the result: it passes a small integer as a whole word.
     fn widening(&self) -> usize {
         match self.result {
             CType::Bool | CType::Integer { .. } => {
@@ -53,13 +53,13 @@ impl Interface {
         }
     }
 
-    /// Returns where in the `room` the result is.
+    /// Returns where in the `buffer` the result is.
     ///
     /// # Safety
     ///
-    /// `code` is a C function of this interface, `args` point to its arguments, and the room has
+    /// `code` is a C function of this interface, `args` point to its arguments, and the buffer has
     /// [`Self::result_words`].
-    pub unsafe fn call(&self, code: Code, args: *mut *const (), room: *mut u64) -> *mut () {
+    pub unsafe fn call(&self, code: Code, args: *mut *const (), buffer: *mut u64) -> *mut () {
         type Call = unsafe extern "C-unwind" fn(*mut ffi_cif, *mut (), *mut u64, *mut *const ());
         // C may send to a method that panics, but the crate declares that `ffi_call` cannot unwind.
         // LTO would merge a second declaration with that one, so the address is hidden instead.
@@ -67,9 +67,11 @@ impl Interface {
         // SAFETY: it takes four pointers, and its frames have unwind tables; the caller's promise.
         unsafe {
             let call = mem::transmute::<*const (), Call>(ptr::read_volatile(&address));
-            call(self.cif.as_raw_ptr(), code.into_raw().as_ptr(), room, args);
+            call(self.cif.as_raw_ptr(), code.into_raw().as_ptr(), buffer, args);
         }
-        room.wrapping_byte_add(if cfg!(target_endian = "big") { self.widening() } else { 0 }).cast()
+        buffer
+            .wrapping_byte_add(if cfg!(target_endian = "big") { self.widening() } else { 0 })
+            .cast()
     }
 
     /// Makes a permanent C function of `body`, which gets a pointer to each argument, and one to
@@ -84,7 +86,7 @@ impl Interface {
             args: *const *mut (),
             (interface, body): &(&Interface, F),
         ) {
-            // SAFETY: libffi gives the interface's arguments, and room for its widened result.
+            // SAFETY: libffi gives the interface's arguments, and space for its widened result.
             unsafe {
                 out.cast::<u8>().write_bytes(0, interface.result_size);
                 body(slice::from_raw_parts(args, interface.arg_count), out);
@@ -92,7 +94,7 @@ impl Interface {
             }
         }
 
-        // Only so that leak checkers, which do not search libffi's memory, see them in use.
+        // Leak checkers do not search libffi's memory, so this list shows them the contexts.
         static CONTEXTS: Mutex<Vec<&(dyn Sync + 'static)>> = Mutex::new(Vec::new());
         let context: &(&Self, F) = leak((self, body));
         lock(&CONTEXTS).push(context);
@@ -111,7 +113,7 @@ impl Interface {
 
     /// # Safety
     ///
-    /// `out` holds the result, and has room for its widening.
+    /// `out` holds the result, and has space for the whole widened word.
     unsafe fn widen(&self, out: *mut ()) {
         let is_signed = matches!(self.result, CType::Integer { is_signed: true, .. });
         // SAFETY: the caller's promise.

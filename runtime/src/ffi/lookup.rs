@@ -1,12 +1,11 @@
 //! What a send from C jumps to, when the code cache does not say.
 
-use std::ptr;
+use std::any::Any;
 
-use super::failure::Unread;
+use super::failure::EarlyFailure;
 use super::forward;
 use super::prototype::Prototype;
-use super::stub::{self, Errand};
-use super::thunk::Relay;
+use super::stub::{self, Action};
 use crate::class::cache::route::Answer;
 use crate::class::state;
 use crate::raw::{ClassData, Code};
@@ -14,13 +13,13 @@ use crate::send::{log, lookup};
 use crate::sync::{Interner, TableKey};
 use crate::{Class, Imp, Object, Sel, SendError, Signature};
 
-/// How a send came to the class in which its lookup starts. A relay looks in the receiver's own
-/// class again, so each way has its own entries in the cache.
+/// Whether a lookup starts in the receiver's class or in a superclass. A stub looks the method up
+/// again, and must know where to start, so the two have separate entries in the code cache.
 #[derive(Clone, Copy, PartialEq, Eq)]
 #[repr(u32)]
 pub(super) enum Via {
     Receiver = 1,
-    /// One bucket further on, so that the two do not collide.
+    /// One bucket further on, so that a selector's two keys do not collide.
     Super = 17,
 }
 
@@ -33,78 +32,72 @@ impl Via {
     }
 }
 
-/// What a class has for a selector, as C needs to know it. The selector's route keeps it.
+/// What C needs to know of a class's route for a selector. It is kept as that route's attachment.
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
-pub(crate) struct Found {
+pub(super) struct CRoute {
     /// Absent if no method or declaration says what the types are.
-    pub(super) prototype: Option<&'static Prototype>,
-    pub(super) relay: Option<Relay>,
-    /// The method, if C may jump straight to it.
-    method: Option<Code>,
+    pub prototype: Option<&'static Prototype>,
+    /// The method's foreign function or thunk, if C may jump straight to it.
+    direct: Option<Code>,
+    /// The same for a send to `super`.
+    direct_from_subclass: Option<Code>,
     /// Whether the method is written in C, hooked or not.
-    pub(super) is_foreign: bool,
+    pub is_foreign: bool,
     /// Whether there is a declaration, a method or a hook.
-    pub(super) is_claimed: bool,
+    pub is_claimed: bool,
     /// Whether the message is forwarded, after any hooks.
-    pub(super) forwards: bool,
+    pub forwards: bool,
 }
 
-impl Found {
-    fn kept(class: &ClassData, selector: Sel) -> Option<&'static Self> {
-        class.routes.get(selector.key())?.for_c.get()
+impl CRoute {
+    fn cached(class: &ClassData, selector: Sel) -> Option<&'static Self> {
+        class.routes.get(selector.key())?.attachment.get()?.downcast_ref()
     }
 
     #[inline]
-    pub(super) fn of(class: &'static ClassData, selector: Sel) -> Result<&'static Self, Unread> {
-        Self::kept(class, selector).map_or_else(|| Self::look_up(class, selector), Ok)
+    pub fn of(class: &'static ClassData, selector: Sel) -> Result<&'static Self, EarlyFailure> {
+        Self::cached(class, selector).map_or_else(|| Self::look_up(class, selector), Ok)
     }
 
     #[cold]
-    fn look_up(class: &'static ClassData, selector: Sel) -> Result<&'static Self, Unread> {
-        static KNOWN: Interner<Found> = Interner::new();
+    fn look_up(class: &'static ClassData, selector: Sel) -> Result<&'static Self, EarlyFailure> {
+        static KNOWN: Interner<(CRoute, Box<dyn Any + Send + Sync>)> = Interner::new();
         let version = state::lock().version;
         let route = || class.routes.get(selector.key());
         let cached = || route()?.answer();
         let answer = cached().map_or_else(|| lookup::answer(class, selector, None), Ok)?;
         // An answer that the lookup has not cached is good for this send alone.
         let lasting = cached();
-        let found = Self::new(class, selector, lasting.as_ref().unwrap_or(&answer))?;
-        let found = KNOWN.intern(found, |own| *own == found, || found);
+        let new = Self::new(class, selector, lasting.as_ref().unwrap_or(&answer))?;
+        let (new, attachment) = KNOWN.intern(new, |own| own.0 == new, || (new, Box::new(new)));
         let state = state::lock();
         if let Some(route) = route().filter(|_| lasting.is_some() && state.version == version) {
-            route.for_c.set(Some(found));
+            route.attachment.set(Some(attachment));
         }
-        Ok(found)
+        Ok(new)
     }
 
-    fn new(class: &'static ClassData, selector: Sel, answer: &Answer) -> Result<Self, Unread> {
-        let (imp, is_hooked) = match answer {
-            Answer::Function(function) => (Imp::permanent(function), false),
-            Answer::Chain(chain) => (chain.imp.clone(), !chain.hooks.is_empty()),
-            Answer::Forward => (Imp::forward(), false),
-        };
-        let state = state::lock();
-        let shape = state.expected_shape(class, selector).or(imp.function().map(|own| own.shape));
-        let declarations = state.entries(class, selector).flat_map(|own| &own.1.declarations);
-        let mut thunks: Vec<_> = declarations.filter_map(|own| own.method.c_thunk).collect();
-        drop(state);
-        thunks.extend(imp.function().and_then(|function| function.c_thunk.get()));
-
-        let signature = shape.map(Signature::of).or_else(|| imp.signature());
+    fn new(
+        class: &'static ClassData,
+        selector: Sel,
+        answer: &Answer,
+    ) -> Result<Self, EarlyFailure> {
+        let (imp, is_hooked) = (answer.imp(), answer.is_hooked());
+        let declared = state::lock().expected_shape(class, selector);
+        let signature = declared.map(Signature::of).or_else(|| imp.signature());
         let prototype = signature.map(|own| Prototype::of_message(&own, class.visible(), selector));
         let prototype = prototype.transpose()?;
-        let is_foreign = imp.foreign().is_some();
-        // A relay takes the result as its Rust type, which would refuse a null that C gives to C.
-        if is_foreign && prototype.is_some_and(|own| own.result.lacks_null()) {
-            thunks.clear();
-        }
-        let method = imp.foreign().map(|own| own.code).or_else(|| imp.function()?.c_code());
+        let direct = |via| match imp.foreign() {
+            _ if is_hooked => None,
+            Some(foreign) => Some(foreign.code),
+            None => imp.function()?.thunk(via),
+        };
         let forwards = imp == Imp::forward();
         Ok(Self {
             prototype,
-            relay: thunks.iter().find_map(|find| find()?.relay_for(shape?)),
-            method: method.filter(|_| !is_hooked),
-            is_foreign,
+            direct: direct(Via::Receiver),
+            direct_from_subclass: direct(Via::Super),
+            is_foreign: imp.foreign().is_some(),
             is_claimed: prototype.is_some() || is_hooked || !forwards,
             forwards,
         })
@@ -117,30 +110,29 @@ pub(super) fn find(
     selector: Sel,
     class: &'static ClassData,
     via: Via,
-) -> Result<Code, Unread> {
+) -> Result<Code, EarlyFailure> {
     if !receiver.is_placed() {
         return Err(SendError::Unplaced { selector }.into());
     }
-    let found = Found::of(class, selector)?;
-    let superclass = (via == Via::Super).then(|| Class::new(class));
-    let Some(prototype) = found.prototype else {
-        return forward::search(receiver, selector, superclass, found);
+    let route = CRoute::of(class, selector)?;
+    let (superclass, direct) = match via {
+        Via::Receiver => (None, route.direct),
+        Via::Super => (Some(Class::new(class)), route.direct_from_subclass),
     };
-    let is_logging = log::is_on();
-    let relay = found.relay.filter(|_| superclass.is_none()).map(|relay| relay.send);
-    let compiled = found.method.filter(|_| !is_logging).or(relay);
-    let code = compiled.map_or_else(|| stub::code(prototype, &Errand::Send(superclass)), Ok)?;
-    if !is_logging {
-        remember(class, selector, via.key(selector), found, code);
+    let Some(prototype) = route.prototype else {
+        return forward::search(receiver, selector, superclass, route);
+    };
+    let stub = || stub::code(prototype, &Action::Send(superclass));
+    if log::is_on() {
+        return Ok(stub()?);
+    }
+    let code = direct.map_or_else(stub, Ok)?;
+
+    // The choice was made outside the lock, so it is cached only if the route has not changed since.
+    let mut state = state::lock();
+    if state.logs == 0 && CRoute::cached(class, selector) == Some(route) {
+        state.add_key(selector, via.key(selector));
+        class.code.set(via.key(selector), code);
     }
     Ok(code)
-}
-
-/// The choice was made outside the lock, so it is kept only if nothing has changed since.
-fn remember(class: &ClassData, selector: Sel, key: TableKey, found: &Found, code: Code) {
-    let mut state = state::lock();
-    if state.logs == 0 && Found::kept(class, selector).is_some_and(|kept| ptr::eq(kept, found)) {
-        state.add_key(selector, key);
-        class.code.set(key, code);
-    }
 }

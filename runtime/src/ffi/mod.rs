@@ -1,30 +1,32 @@
 //! The C interface, which `include/objrt.h` declares.
 //!
-//! **From C to Rust.** An [`entry`] point probes the class's code cache under the selector's C key
-//! and jumps. On a miss, [`lookup`] picks the first of these that there is:
+//! | Word | Meaning |
+//! |---|---|
+//! | [`crossing`] | a Rust type, paired with the C type that stands for it |
+//! | [`prototype`] | a signature as C sees it: a crossing for each argument and for the result |
+//! | [`thunk`] | a C function that is compiled beside a Rust method, and calls it |
+//! | [`stub`] | a C function that libffi makes at run time, which turns its call into an invocation |
+//! | [`foreign`] function | a method that is written in C |
 //!
-//! 1. the method itself: a function that C supplied, or the [`thunk`] that is compiled beside it;
-//! 2. the relay of its signature, a thunk that sends the message as Rust would;
-//! 3. a [`stub`] from libffi, which turns the call into an invocation ([`inbound`]).
+//! **From C to Rust.** An [`entry`] point probes the class's code cache and jumps. On a miss,
+//! [`lookup`] picks the method's foreign function or thunk, if nothing hooks the method. Every other
+//! send goes to a stub, and on as an ordinary invocation ([`inbound`]). Where nothing declares the
+//! message's types, [`forward`] first searches for them.
 //!
-//! Where nothing declares the message's types, [`forward`] searches for them.
+//! **From Rust to C.** A foreign function is called with an invocation's arguments, once their types
+//! have been checked against the function's encoding.
 //!
-//! **From Rust to C.** A [`foreign`] function takes an invocation, once its types have been
-//! checked against the function's encoding.
-//!
-//! In both directions a [`prototype`] lists a [`crossing`] for each value, arguments are borrowed,
-//! and an object result is owned by the caller. Values cross in [`convert`] where the compiler
-//! knows their types, and in [`transfer`] where it does not.
+//! In both directions arguments are borrowed, and an object result is owned by the caller. Values
+//! cross in [`convert`] where the compiler knows their types, and in [`transfer`] where it does not.
 //!
 //! Each lock here is a leaf: nothing else is locked while one is held.
 
 // What types, lookups and errors mean.
 mod c_type;
-mod checks;
 mod crossing;
 mod failure;
 mod forward;
-pub(crate) mod lookup;
+mod lookup;
 mod plain;
 mod prototype;
 mod stub;
@@ -33,7 +35,7 @@ mod stub;
 mod convert;
 mod entry;
 mod exports;
-pub(crate) mod foreign;
+mod foreign;
 mod inbound;
 mod interface;
 mod ownership;

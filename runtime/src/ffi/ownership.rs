@@ -1,4 +1,4 @@
-//! The counts that C holds. It holds none of a class object, so it need not balance them.
+//! The references that C owns. Class objects are not counted, so C need not release one.
 
 #![allow(unsafe_code)]
 

@@ -5,7 +5,7 @@ use std::{fmt, iter, ptr};
 
 use super::c_type::CType;
 use super::crossing::Crossing;
-use super::failure::Unread;
+use super::failure::EarlyFailure;
 use super::interface::Interface;
 use crate::class::handle::MessageName;
 use crate::encoding::Encoding;
@@ -13,24 +13,24 @@ use crate::raw::MAX_ARGS;
 use crate::sync::Interner;
 use crate::{Class, Param, Passing, Sel, SendError, Signature};
 
-/// Permanent, and one for each signature.
+/// Prototypes are interned, one for each signature, so they compare by address.
 pub(super) struct Prototype {
     pub signature: Signature,
-    /// Less the receiver and the selector.
+    /// The arguments that follow the receiver and the selector.
     pub params: Vec<&'static Crossing>,
     pub result: &'static Crossing,
     pub interface: Interface,
 }
 
 /// Why a signature has no prototype.
-pub(super) enum Unfit {
+pub(super) enum NoPrototype {
     RustOnly(Param),
     Unsupported(Encoding),
     TooManyArguments,
 }
 
 impl Prototype {
-    pub fn of(signature: &Signature) -> Result<&'static Self, Unfit> {
+    pub fn of(signature: &Signature) -> Result<&'static Self, NoPrototype> {
         static KNOWN: Interner<Prototype> = Interner::new();
         let types = signature.params().zip(signature.result());
         let name = (types, types.is_none().then(|| signature.encoding()));
@@ -49,16 +49,17 @@ impl Prototype {
         signature: &Signature,
         class: Class,
         selector: Sel,
-    ) -> Result<&'static Self, Unread> {
-        Self::of(signature).map_err(|unfit| {
+    ) -> Result<&'static Self, EarlyFailure> {
+        Self::of(signature).map_err(|why| {
             let message = MessageName(class, selector);
-            let text = format!("{message}: C cannot send this message: {unfit}");
-            Unread::new(SendError::other(text), signature)
+            let text = format!("{message}: C cannot send this message: {why}");
+            EarlyFailure::new(SendError::other(text), signature)
         })
     }
 
     /// The prototype with no arguments and the result of `signature`, if that can cross. A C
-    /// function may ignore its arguments, so this one serves to give that result to any caller.
+    /// function may ignore its arguments, so a stub of this prototype suits any caller that expects
+    /// that result.
     pub fn of_result(signature: &Signature) -> Option<&'static Self> {
         let bare = match signature.result() {
             Some(result) => Signature::new(Vec::new(), result),
@@ -89,19 +90,22 @@ impl Hash for Prototype {
     }
 }
 
-fn crossings(signature: &Signature) -> Result<(Vec<&'static Crossing>, &'static Crossing), Unfit> {
+fn crossings(
+    signature: &Signature,
+) -> Result<(Vec<&'static Crossing>, &'static Crossing), NoPrototype> {
     if signature.arg_count() > MAX_ARGS {
-        return Err(Unfit::TooManyArguments);
+        return Err(NoPrototype::TooManyArguments);
     }
     let is_value = |crossing: &&Crossing| crossing.c_type != CType::Void;
     if let Some((params, result)) = signature.params().zip(signature.result()) {
-        let param = |&param| Crossing::of(param).filter(is_value).ok_or(Unfit::RustOnly(param));
+        let param =
+            |&param| Crossing::of(param).filter(is_value).ok_or(NoPrototype::RustOnly(param));
         let params = params.iter().map(param).collect::<Result<_, _>>()?;
         let result = Param::new(Passing::Owned, result);
-        return Ok((params, Crossing::of(result).ok_or(Unfit::RustOnly(result))?));
+        return Ok((params, Crossing::of(result).ok_or(NoPrototype::RustOnly(result))?));
     }
     let encoding = signature.encoding();
-    let unsupported = |encoding: &Encoding| Unfit::Unsupported(encoding.clone());
+    let unsupported = |encoding: &Encoding| NoPrototype::Unsupported(encoding.clone());
     let param = |own| Crossing::encoded(own).filter(is_value).ok_or_else(|| unsupported(own));
     let params = encoding.arguments().map(param).collect::<Result<_, _>>()?;
     let result = Some(encoding.result())
@@ -110,7 +114,7 @@ fn crossings(signature: &Signature) -> Result<(Vec<&'static Crossing>, &'static 
     Ok((params, result.ok_or_else(|| unsupported(encoding.result()))?))
 }
 
-impl fmt::Display for Unfit {
+impl fmt::Display for NoPrototype {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         match self {
             Self::RustOnly(param) => write!(f, "`{param}` is not a type that can cross to C"),

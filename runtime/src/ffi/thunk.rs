@@ -1,7 +1,7 @@
 //! The C functions that are compiled for Rust's methods, so that a send from C needs no libffi.
 //!
-//! Each body has one, which calls it. Each signature has a *relay*, which sends the message as
-//! `msg_send!` would, and so serves for hooks, closures and forwarding.
+//! The thunk of a method in an `impl` block calls its body. A thunk has no way to reach an `imp!`
+//! closure's captures, so that one sends the message as `msg_send!` would.
 
 #![allow(missing_docs, reason = "public only for the macros")]
 #![allow(unsafe_code)]
@@ -11,45 +11,52 @@ use std::mem::{self, MaybeUninit};
 use std::ptr::{self, NonNull};
 
 use super::convert::{FromC, IntoC};
-use super::inbound::Call;
+use super::failure;
+use super::inbound::{Call, Delivery};
+use super::lookup::Via;
 use super::prototype::Prototype;
-use super::{failure, forward};
+use crate::class::attachments::Attachments;
 use crate::raw::{ClassRef, Code, Function, MethodDescriptor, This};
 use crate::send::failure::Return;
 use crate::send::key::ShapeFn;
-use crate::send::receiver::{Destination, Start};
+use crate::send::receiver::Destination;
 use crate::send::site::{Site, learn_nothing};
 use crate::sync::{Interner, Word};
 use crate::types::shape::Shape;
 use crate::{Imp, Object, Sel, Signature};
 
-/// Adds the thunks that the types allow to a method's descriptor, or to an `Imp`.
+/// Attaches a thunk, if the types allow one, to a method's descriptor or to an `Imp`.
 #[doc(hidden)]
 #[macro_export]
 macro_rules! __with_c_thunk {
-    ([$modes:ty, $result:ty $(; $this:ty, $body:expr)?] $($method:tt)*) => {
-        $($method)*.with_c_thunk(|| {
-            $crate::__private::ThunkProbe::<$modes, $result>::relay()
-                $(.and($crate::__private::ThunkProbe::<$modes, $result>::body::<$this, _>($body)))?
-        })
+    ([$modes:ty, $result:ty; $this:ty, $body:expr] $($descriptor:tt)*) => {
+        $($descriptor)*.with_c_thunk(&$crate::__private::FindThunk(|| {
+            $crate::__private::ThunkProbe::<$modes, $result>::of_body::<$this, _>($body)
+        }))
+    };
+    ([$modes:ty, $result:ty] $($imp:tt)*) => {
+        $($imp)*.with_c_thunk(&$crate::__private::FindThunk(
+            $crate::__private::ThunkProbe::<$modes, $result>::of_closure,
+        ))
     };
 }
 
-pub type FindThunk = fn() -> Option<Thunk>;
+/// A method's attachment. It is a function because no constant can fall back on [`NoThunk`].
+#[derive(Debug)]
+pub struct FindThunk(pub fn() -> Option<Thunk>);
 
 #[derive(Clone, Copy, Debug)]
 pub struct Thunk {
+    code: Code,
     shape: ShapeFn,
-    relay: Relay,
-    /// The body, and the class that it takes.
-    body: Option<(Code, Option<ClassRef>)>,
+    callee: Callee,
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-pub(super) struct Relay {
-    pub send: Code,
-    /// Sends the message to where the search for its types stopped.
-    pub resume: Code,
+#[derive(Clone, Copy, Debug)]
+enum Callee {
+    /// A body whose receiver is of this class, or is a class object.
+    Body(Option<ClassRef>),
+    Closure,
 }
 
 /// Its functions exist only where the types allow; elsewhere a call finds those in [`NoThunk`].
@@ -57,11 +64,11 @@ pub(super) struct Relay {
 pub struct ThunkProbe<A, R>(PhantomData<(A, R)>);
 
 pub trait NoThunk {
-    fn relay() -> Option<Thunk> {
+    fn of_body<T, F>(_: F) -> Option<Thunk> {
         None
     }
 
-    fn body<T, F>(_: F) -> Option<Thunk> {
+    fn of_closure() -> Option<Thunk> {
         None
     }
 }
@@ -69,40 +76,38 @@ pub trait NoThunk {
 impl<A, R> NoThunk for ThunkProbe<A, R> {}
 
 impl MethodDescriptor {
-    pub const fn with_c_thunk(mut self, thunk: FindThunk) -> Self {
-        self.c_thunk = Some(thunk);
+    pub const fn with_c_thunk(mut self, thunk: &'static FindThunk) -> Self {
+        self.attachments = self.attachments.with(thunk);
         self
     }
 }
 
 impl Imp {
     #[doc(hidden)]
-    pub fn with_c_thunk(self, thunk: FindThunk) -> Self {
-        self.function().map(|function| function.c_thunk.get_or_init(|| thunk));
+    pub fn with_c_thunk(self, thunk: &'static FindThunk) -> Self {
+        self.function().map(|own| own.attachments.get_or_init(|| Attachments::NONE.with(thunk)));
         self
     }
 }
 
-impl Thunk {
-    /// The relay, if it takes `shape`, and C may pass those types.
-    pub(super) fn relay_for(self, shape: &'static Shape) -> Option<Relay> {
-        let fits = (self.shape)().is(shape) && Prototype::of(&Signature::of(shape)).is_ok();
-        fits.then_some(self.relay)
-    }
-}
-
 impl Function {
-    /// The function's thunk, if C may jump to it with no further check.
-    pub(super) fn c_code(&self) -> Option<Code> {
-        let thunk = self.c_thunk.get()?()?;
-        let (code, receiver) = thunk.relay_for(self.shape).and(thunk.body)?;
-        let is_own =
-            receiver.map(|class| ptr::from_ref(class())) == self.receiver.map(ptr::from_ref);
-        (is_own && !self.is_unsendable).then_some(code)
+    /// The function's thunk, if C may jump to it with no further check. Safe code can attach any
+    /// thunk, so its types and its receiver are compared with the function's.
+    pub(super) fn thunk(&self, via: Via) -> Option<Code> {
+        let Thunk { code, shape, callee } = self.attachments.get()?.get::<FindThunk>()?.0()?;
+        let takes_receiver = match callee {
+            Callee::Body(class) => {
+                let class = class.map(|class| ptr::from_ref(class()));
+                class == self.receiver.map(ptr::from_ref) && !self.is_unsendable
+            }
+            Callee::Closure => via == Via::Receiver,
+        };
+        let can_cross = || Prototype::of(&Signature::of(self.shape)).is_ok();
+        (takes_receiver && shape().is(self.shape) && can_cross()).then_some(code)
     }
 }
 
-/// The site from which a relay sends `selector`.
+/// The site from which a closure's thunk sends `selector`.
 fn site(selector: Sel, shape: ShapeFn) -> &'static Site {
     static SITES: Interner<((Sel, usize), Site)> = Interner::new();
     let name = (selector, shape as usize);
@@ -117,8 +122,8 @@ unsafe fn code(function: *const ()) -> Code {
     unsafe { Code::from_raw(NonNull::new_unchecked(function.cast_mut())) }
 }
 
-// The C functions below are entered only through `Thunk::relay_for` and `Function::c_code`. So each
-// type has a crossing, and C lends its objects for the call.
+// The C functions below are entered only through `Function::thunk`. So each type has a crossing,
+// and C lends its objects for the call.
 macro_rules! thunks {
     () => { thunks!(@impl); };
     ($first_mode:ident $first:ident $($mode:ident $value:ident)*) => {
@@ -130,20 +135,21 @@ macro_rules! thunks {
         impl<$($mode: FromC,)* R: IntoC> ThunkProbe<($($mode,)*), R> {
             const SHAPE: ShapeFn = Shape::of::<($($mode,)*), R>;
 
-            pub fn relay() -> Option<Thunk> {
-                // SAFETY: both are functions.
-                let (send, resume) = unsafe { (code(Self::send as _), code(Self::resume as _)) };
-                Some(Thunk { shape: Self::SHAPE, relay: Relay { send, resume }, body: None })
-            }
-
             /// `F` is the type of the method's body, and so has no size.
-            pub fn body<T: This, F>(_: F) -> Option<Thunk>
+            pub fn of_body<T: This, F>(_: F) -> Option<Thunk>
             where
                 F: for<'a> Fn(&'a T, $($mode::Value<'a>,)* Sel) -> R + Copy + Sync + 'static,
             {
-                // SAFETY: it is a function.
-                let body = (unsafe { code(Self::call::<T, F> as _) }, T::CLASS);
-                Some(Thunk { body: (size_of::<F>() == 0).then_some(body), ..Self::relay()? })
+                // SAFETY: `call` is a function.
+                let code = unsafe { code(Self::call::<T, F> as _) };
+                let thunk = Thunk { code, shape: Self::SHAPE, callee: Callee::Body(T::CLASS) };
+                (size_of::<F>() == 0).then_some(thunk)
+            }
+
+            pub fn of_closure() -> Option<Thunk> {
+                // SAFETY: `send` is a function.
+                let code = unsafe { code(Self::send as _) };
+                Some(Thunk { code, shape: Self::SHAPE, callee: Callee::Closure })
             }
 
             unsafe extern "C-unwind" fn call<T: This, F>(
@@ -154,12 +160,12 @@ macro_rules! thunks {
             where
                 F: for<'a> Fn(&'a T, $($mode::Value<'a>,)* Sel) -> R + Copy,
             {
-                // SAFETY: see above; an `F` has no size and is `Copy`.
+                // SAFETY: see `thunks!`; an `F` has no size and is `Copy`.
                 unsafe {
                     if let ($(Some($value),)*) = ($($mode::from_c(&$value),)*) {
                         return mem::zeroed::<F>()(this, $($value,)* selector).into_c();
                     }
-                    Self::decline(this.object(), selector, $($value,)* |call| call.refuse())
+                    Self::invoke(this.object(), selector, $($value,)* &Delivery::Refuse)
                 }
             }
 
@@ -169,11 +175,10 @@ macro_rules! thunks {
                 selector: Sel,
                 $($value: $mode::C,)*
             ) -> R::C {
-                // SAFETY: see above; zero is a valid result.
+                // SAFETY: see `thunks!`; zero is a valid result.
                 unsafe {
                     let ($(Some($value),)*) = ($($mode::from_c(&$value),)*) else {
-                        let send = |call: Call<'_>| call.send(Start::OwnClass);
-                        return Self::decline(to, selector, $($value,)* send);
+                        return Self::invoke(to, selector, $($value,)* &Delivery::look_up(None));
                     };
                     let site = site(selector, Self::SHAPE);
                     let (to, values) = (Destination::object(to), ($($value,)*));
@@ -185,25 +190,14 @@ macro_rules! thunks {
                 }
             }
 
-            unsafe extern "C-unwind" fn resume(
-                receiver: &Object,
-                selector: Sel,
-                $($value: $mode::C,)*
-            ) -> R::C {
-                let stop = forward::resume(receiver, selector, None);
-                // SAFETY: see above.
-                unsafe { Self::send(stop.target(receiver), selector, $($value),*) }
-            }
-
-            /// Leaves a call with an argument that Rust cannot take to `finish`.
+            /// Makes an invocation of a call that has an argument which its Rust type cannot hold.
             #[cold]
             #[inline(never)]
-            #[allow(improper_ctypes_definitions, reason = "the ABI only keeps a tail call possible")]
-            unsafe extern "C-unwind" fn decline(
+            unsafe extern "C-unwind" fn invoke(
                 to: &Object,
                 selector: Sel,
                 $(mut $value: $mode::C,)*
-                finish: fn(Call<'_>),
+                delivery: &Delivery<'_>,
             ) -> R::C {
                 let mut result = MaybeUninit::<R::C>::zeroed();
                 let args = [$((&raw mut $value).cast()),*];
@@ -211,7 +205,7 @@ macro_rules! thunks {
                 unsafe {
                     if let Ok(prototype) = Prototype::of(&Signature::of(Self::SHAPE())) {
                         let out = result.as_mut_ptr().cast();
-                        finish(Call::new(prototype, to, selector, &args, out));
+                        Call::new(prototype, to, selector, &args, out).deliver(*delivery);
                     }
                     result.assume_init()
                 }

@@ -6,21 +6,22 @@ use std::mem::{self, MaybeUninit};
 use std::ptr;
 
 use super::c_type::CType;
-use super::crossing::{CStruct, Carrier, Crossing, Refusal};
+use super::crossing::{CStruct, Crossing, Refusal, Repr};
 use super::ownership::{self, RawId};
 use crate::raw::{AnyRef, Form, Raw, Room, Slot, SlotState};
 use crate::{ClassType, Id, Object, Passing, Type};
 
-/// Where a value is kept if it has no place on the other side. It has nothing to drop.
-pub(super) struct Spill {
+/// Storage for a value that must change its form to cross. It has nothing to drop.
+pub(super) struct Temporary {
+    /// The pointer that C gets for a reference or an object.
     pointer: MaybeUninit<*const ()>,
     /// Owned by the slot that points to it.
     opaque: MaybeUninit<CStruct>,
-    /// Every number fits in the room itself.
+    /// A number is stored inline, so there is no allocation to free.
     number: MaybeUninit<Room>,
 }
 
-impl Spill {
+impl Temporary {
     #[allow(clippy::declare_interior_mutable_const, reason = "each use is meant to be a new one")]
     pub const EMPTY: Self = Self {
         pointer: MaybeUninit::uninit(),
@@ -35,20 +36,20 @@ impl Crossing {
     /// # Safety
     ///
     /// `value` points to a writable C value that [fits](Self::fits). It, what it points to, and
-    /// `spill` outlive the slot, which the caller must treat as the owner of its value.
+    /// `temporary` outlive the slot, which the caller must treat as the owner of its value.
     pub unsafe fn receive(
         &'static self,
         value: *mut (),
-        spill: &mut Spill,
+        temporary: &mut Temporary,
     ) -> Result<Slot, Refusal> {
         let param = self.param;
         let in_place = |param| Ok(Slot::new(param, Some(Raw::new(value))));
-        // SAFETY: the caller's promise. All but the first two carriers are pointers in C.
+        // SAFETY: the caller's promise. Apart from `Plain` and `Opaque`, C passes a pointer.
         unsafe {
-            let pointer = match self.carrier {
-                Carrier::Plain => return in_place(param),
-                Carrier::Opaque => {
-                    let opaque = spill.opaque.write(self.copy_struct(value));
+            let pointer = match self.repr {
+                Repr::Plain => return in_place(param),
+                Repr::Opaque => {
+                    let opaque = temporary.opaque.write(self.copy_struct(value));
                     return Ok(Slot::new(param, Some(Raw::new(&raw mut *opaque))));
                 }
                 _ => value.cast::<*mut ()>().read(),
@@ -63,22 +64,22 @@ impl Crossing {
             let borrowed = Ok(Slot::new(param, Some(Raw::new(pointer))));
             let object = || &*pointer.cast::<Object>();
             let wrong_class = || Err(Refusal::WrongClass(object().isa().visible(), param));
-            match self.carrier {
-                Carrier::Reference if pointer.addr() % param.ty().layout().align() != 0 => {
+            match self.repr {
+                Repr::Reference if pointer.addr() % param.ty().layout().align() != 0 => {
                     Err(Refusal::Misaligned(param))
                 }
-                Carrier::Reference => borrowed,
-                Carrier::Sel | Carrier::Plain | Carrier::Opaque => in_place(param),
+                Repr::Reference => borrowed,
+                Repr::Sel | Repr::Plain | Repr::Opaque => in_place(param),
                 _ if !object().is_placed() => Err(Refusal::Unplaced),
-                Carrier::Class if object().as_class().is_none() => wrong_class(),
-                Carrier::Class => in_place(param),
-                Carrier::Object(ty) if !ty.kind.includes(object()) => wrong_class(),
-                Carrier::Object(ty) if ty.form == Form::Bare => borrowed,
-                Carrier::Object(_) => {
+                Repr::Class if object().as_class().is_none() => wrong_class(),
+                Repr::Class => in_place(param),
+                Repr::Object(ty) if !ty.kind.includes(object()) => wrong_class(),
+                Repr::Object(ty) if ty.form == Form::Bare => borrowed,
+                Repr::Object(_) => {
                     mem::forget(object().retain());
                     in_place(param)
                 }
-                Carrier::AnyObject => {
+                Repr::AnyObject => {
                     mem::forget(object().retain());
                     Ok(Slot::lendable(Type::sized::<Id<Object>>(), Raw::new(value)))
                 }
@@ -86,8 +87,8 @@ impl Crossing {
         }
     }
 
-    /// A slot for a `value` that [`receive`](Self::receive) has refused as null. Its type is not
-    /// the declared one, so only what takes a null can be given it.
+    /// A slot for a `value` that [`receive`](Self::receive) has refused as null. The slot has the
+    /// [null type](Self::null_type), so only a method that takes a null can be given it.
     pub fn null_slot(&self, value: *mut ()) -> Slot {
         Slot::lendable(self.null_type(), Raw::new(value))
     }
@@ -106,11 +107,11 @@ impl Crossing {
     ///
     /// # Safety
     ///
-    /// `slot` has not been moved from. The pointer lasts while its value and `spill` do.
+    /// `slot` has not been moved from. The pointer lasts while its value and `temporary` do.
     pub unsafe fn lend(
         &'static self,
         slot: &Slot,
-        spill: &mut Spill,
+        temporary: &mut Temporary,
     ) -> Result<*const (), Refusal> {
         let wrong_type = Refusal::WrongType(slot.param(), &self.encoding);
         // SAFETY: a slot that is set points to its type.
@@ -123,18 +124,18 @@ impl Crossing {
             }
             if slot.converts && self.param.ty().is_number() {
                 let number = value().convert(self.param.ty()).ok_or(wrong_type)?;
-                return Ok(spill.number.write(number).as_ptr());
+                return Ok(temporary.number.write(number).as_ptr());
             }
-            let own = match slot.param() == self.param && !self.is_any_object() {
+            let own = match slot.param() == self.param && !matches!(self.repr, Repr::AnyObject) {
                 true => self,
                 false => {
                     Self::of(slot.param()).filter(|own| own.fits(&self.c_type)).ok_or(wrong_type)?
                 }
             };
-            let pointer = match own.carrier {
+            let pointer = match own.repr {
                 _ if slot.state == SlotState::Nil => ptr::null(),
-                Carrier::Reference => slot.pointee.get(),
-                Carrier::Object(_) => match value().object() {
+                Repr::Reference => slot.pointee.get(),
+                Repr::Object(_) => match value().object() {
                     None => ptr::null(),
                     Some(object) if !object.is_placed() => return Err(Refusal::Unplaced),
                     Some(object) if self.c_type == CType::Class && object.as_class().is_none() => {
@@ -144,7 +145,7 @@ impl Crossing {
                 },
                 _ => return Ok(slot.pointee.get()),
             };
-            Ok(ptr::from_ref(spill.pointer.write(pointer)).cast())
+            Ok(ptr::from_ref(temporary.pointer.write(pointer)).cast())
         }
     }
 
@@ -164,10 +165,10 @@ impl Crossing {
     ///
     /// As for `lend`, and `out` is room for the C type.
     pub unsafe fn give(&'static self, slot: &Slot, out: *mut ()) -> Result<(), Refusal> {
-        let mut spill = Spill::EMPTY;
+        let mut temporary = Temporary::EMPTY;
         // SAFETY: the caller's promise; the slot keeps an object alive.
         unsafe {
-            let value = self.lend(slot, &mut spill)?;
+            let value = self.lend(slot, &mut temporary)?;
             ownership::borrow(self.counted(value)).and_then(ownership::retain);
             ptr::copy_nonoverlapping(value.cast::<u8>(), out.cast(), self.size);
         }

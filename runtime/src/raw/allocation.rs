@@ -202,7 +202,7 @@ unsafe fn tear_down(pointer: NonNull<Object>) {
 }
 
 /// Whether the last release of `object` has begun.
-#[cfg_attr(not(feature = "c-api"), allow(dead_code, reason = "only methods in C need it"))]
+#[allow(dead_code, reason = "only some features ask")]
 pub(crate) fn is_dying(object: &Object) -> bool {
     object.header().is_some_and(|header| header.counts.is_dying())
 }

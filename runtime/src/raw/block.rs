@@ -7,6 +7,7 @@ use std::panic::Location;
 
 use super::abi;
 use super::{Args, ClassData, ClassDescriptor, Code, ErasedCall, as_object};
+use crate::class::attachments::Attachments;
 use crate::class::cache::guard_bits::GuardBit;
 use crate::types::shape::Shape;
 use crate::{ClassType, Id, Object, Protocol};
@@ -87,11 +88,7 @@ pub struct MethodDescriptor {
     param_names: &'static str,
     pub(crate) doc: &'static str,
     pub(crate) location: &'static Location<'static>,
-    #[cfg(feature = "c-api")]
-    pub(crate) c_thunk: Option<crate::ffi::thunk::FindThunk>,
-    /// Present if the method is marked `#[export]`.
-    #[cfg(feature = "serde")]
-    pub(crate) codec: Option<&'static crate::by_name::json::codec::Codec>,
+    pub(crate) attachments: Attachments,
 }
 
 impl MethodDescriptor {
@@ -117,10 +114,7 @@ impl MethodDescriptor {
             param_names,
             doc,
             location: Location::caller(),
-            #[cfg(feature = "c-api")]
-            c_thunk: None,
-            #[cfg(feature = "serde")]
-            codec: None,
+            attachments: Attachments::NONE,
         }
     }
 
@@ -138,14 +132,6 @@ impl MethodDescriptor {
         let head = self.source.split('(').next().unwrap_or_default();
         head.rsplit([' ', '#']).next().unwrap_or_default()
     }
-}
-
-/// Without the C interface, a method has no thunk.
-#[cfg(not(feature = "c-api"))]
-#[doc(hidden)]
-#[macro_export]
-macro_rules! __with_c_thunk {
-    ($types:tt $($descriptor:tt)*) => { $($descriptor)* };
 }
 
 /// Where two blocks define one selector, the greater kind wins.

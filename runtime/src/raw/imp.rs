@@ -1,13 +1,15 @@
 //! Implementations: what a selector leads to.
 
 use std::any::TypeId;
-use std::sync::Arc;
+use std::sync::{Arc, OnceLock};
 use std::{fmt, mem, ptr};
 
 use super::abi;
 use super::{
     Args, ClassData, ClassDescriptor, ClassRef, Code, ErasedCall, MethodDescriptor, Slot, This,
 };
+use crate::class::attachments::Attachments;
+use crate::class::encoded::EncodedImp;
 use crate::sync::{Interner, Word};
 use crate::types::shape::Shape;
 use crate::{Invocation, Object, Sel, SendError, Signature};
@@ -23,8 +25,8 @@ pub(crate) struct Function {
     pub is_unsendable: bool,
     call: ErasedCall,
     context: *const (),
-    #[cfg(feature = "c-api")]
-    pub c_thunk: std::sync::OnceLock<crate::ffi::thunk::FindThunk>,
+    #[allow(dead_code, reason = "only some features attach anything")]
+    pub attachments: OnceLock<Attachments>,
 }
 
 // SAFETY: the context is code, or a closure that is `Send + Sync`.
@@ -47,8 +49,7 @@ impl Function {
             is_unsendable: receiver.is_some_and(|receiver| receiver.unsendable),
             call,
             context,
-            #[cfg(feature = "c-api")]
-            c_thunk: Default::default(),
+            attachments: OnceLock::new(),
         }
     }
 
@@ -64,8 +65,7 @@ impl Function {
     pub fn compiled(method: &MethodDescriptor) -> Option<Self> {
         let (code, shape) = (method.code?, (method.shape)());
         Some(Self {
-            #[cfg(feature = "c-api")]
-            c_thunk: method.c_thunk.map(Into::into).unwrap_or_default(),
+            attachments: method.attachments.into(),
             ..Self::from_code(code, method.call, shape, method.receiver)
         })
     }
@@ -120,8 +120,8 @@ pub(crate) enum ImpKind {
     Closure(Arc<Closure>),
     Untyped(Arc<Box<InvocationFn>>),
     Forward,
-    #[cfg(feature = "c-api")]
-    Foreign(&'static crate::ffi::foreign::Foreign),
+    #[allow(dead_code, clippy::borrowed_box, reason = "only some features make one; it is thin")]
+    Encoded(&'static Box<dyn EncodedImp>),
 }
 
 impl Imp {
@@ -145,9 +145,8 @@ impl Imp {
 
     /// The signature, unless the implementation takes any.
     pub fn signature(&self) -> Option<Signature> {
-        #[cfg(feature = "c-api")]
-        if let Some(foreign) = self.foreign() {
-            return Some(foreign.signature().clone());
+        if let Some(encoded) = self.encoded() {
+            return Some(encoded.signature().clone());
         }
         self.function().map(|function| Signature::of(function.shape))
     }
@@ -203,8 +202,7 @@ impl PartialEq for Imp {
             (ImpKind::Closure(a), ImpKind::Closure(b)) => Arc::ptr_eq(a, b),
             (ImpKind::Untyped(a), ImpKind::Untyped(b)) => Arc::ptr_eq(a, b),
             (ImpKind::Forward, ImpKind::Forward) => true,
-            #[cfg(feature = "c-api")]
-            (ImpKind::Foreign(a), ImpKind::Foreign(b)) => ptr::eq(*a, *b),
+            (ImpKind::Encoded(a), ImpKind::Encoded(b)) => ptr::eq(*a, *b),
             _ => false,
         }
     }
@@ -220,8 +218,9 @@ impl fmt::Debug for Imp {
                 write!(f, "Imp({receiver}, {})", Signature::of(function.shape))
             }
             (None, ImpKind::Forward) => f.write_str("Imp::forward()"),
-            #[cfg(feature = "c-api")]
-            (None, ImpKind::Foreign(own)) => write!(f, "Imp(C, {})", own.signature()),
+            (None, ImpKind::Encoded(own)) => {
+                write!(f, "Imp({}, {})", own.language(), own.signature())
+            }
             (None, _) => f.write_str("Imp::from_invocation(..)"),
         }
     }

@@ -3,7 +3,7 @@
 //! # Protocol
 //!
 //! A **reader** loads `mask`, then `buckets`, then a bucket's key, then its value, each with
-//! acquire. It takes no lock and writes nothing. `ffi::entry` has readers in assembly.
+//! acquire. It takes no lock and writes nothing. Readers in assembly use [`TableLayout`].
 //!
 //! A **writer** holds `storage`. It fills a bucket by storing the value and then the key, with
 //! release, so a reader that sees the key sees a value meant for it. A bucket never passes to
@@ -135,8 +135,7 @@ pub(crate) struct Table<V> {
 }
 
 /// What a reader that is written in assembly must know. The first four are offsets in bytes.
-#[cfg(feature = "c-api")]
-#[allow(dead_code, reason = "some targets have no assembly")]
+#[allow(dead_code, reason = "most builds have no assembly")]
 pub(crate) struct TableLayout {
     pub mask: usize,
     pub buckets: usize,
@@ -146,8 +145,7 @@ pub(crate) struct TableLayout {
     pub stride: usize,
 }
 
-#[cfg(feature = "c-api")]
-#[allow(dead_code, reason = "some targets have no assembly")]
+#[allow(dead_code, reason = "most builds have no assembly")]
 impl<V> Table<V> {
     pub const LAYOUT: TableLayout = TableLayout {
         mask: std::mem::offset_of!(Self, mask),

@@ -110,8 +110,7 @@ impl Invocation {
             ImpKind::Permanent(function) => self.call(function),
             ImpKind::Closure(closure) => self.call(&closure.function),
             ImpKind::Forward => self.forward(),
-            #[cfg(feature = "c-api")]
-            ImpKind::Foreign(foreign) => foreign.call(self),
+            ImpKind::Encoded(encoded) => encoded.call(self),
             ImpKind::Untyped(body) => self.scope_outside_hooks().run(&**body),
         }
     }

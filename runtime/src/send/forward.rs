@@ -23,13 +23,26 @@ impl Invocation {
         })
     }
 
-    /// A loop, so that a long line of targets needs no stack. With the sender's `key`, a target's
-    /// code is cached for the next send.
+    /// Sends the message to `first`, and on along the line of forwarding targets. With the sender's
+    /// `key`, a target's code is cached for the next send.
     #[inline(never)]
     pub(super) fn follow_targets(
         &mut self,
         first: Id<Object>,
         key: Option<&Key>,
+    ) -> Result<(), SendError> {
+        let takes = |this: &mut Self| Ok(this.offer(this.target().isa(), key)? == Offer::Taken);
+        self.walk_targets(first, takes, Self::forward_whole)
+    }
+
+    /// Makes each forwarding target in turn the invocation's target, until one `takes` the message.
+    /// If none does, `at_end` runs at the last. It is a loop, so that a long line needs no stack.
+    #[inline(always)]
+    pub(crate) fn walk_targets(
+        &mut self,
+        first: Id<Object>,
+        mut takes: impl FnMut(&mut Self) -> Result<bool, SendError>,
+        at_end: impl FnOnce(&mut Self) -> Result<(), SendError>,
     ) -> Result<(), SendError> {
         let mut detour = self.detour(first);
         detour.scope.0.is_super_send = false;
@@ -38,14 +51,13 @@ impl Invocation {
         detour.scope.count_target()?;
         let outcome = loop {
             let this = &mut detour.scope;
-            let class = this.target().isa();
-            match this.offer(class, key) {
-                Ok(Offer::Declined) => {}
-                Ok(Offer::Taken) => return Ok(()),
+            match takes(this) {
+                Ok(false) => {}
+                Ok(true) => return Ok(()),
                 Err(error) => break Err(error),
             }
             let Some(next) = forwarding_target(this.target(), this.selector())? else {
-                break this.forward_whole();
+                break at_end(this);
             };
             detour.move_to(next);
             detour.scope.count_target()?;

@@ -58,6 +58,22 @@ pub(crate) fn answer(
     Ok(answer)
 }
 
+#[allow(dead_code, reason = "only some features ask")]
+impl Answer {
+    /// The implementation that runs after any hooks.
+    pub fn imp(&self) -> Imp {
+        match self {
+            Self::Forward => Imp::forward(),
+            Self::Function(function) => Imp::permanent(function),
+            Self::Chain(chain) => chain.imp.clone(),
+        }
+    }
+
+    pub fn is_hooked(&self) -> bool {
+        matches!(self, Self::Chain(chain) if !chain.hooks.is_empty())
+    }
+}
+
 thread_local! {
     /// The hooks whose predicates this thread is inside.
     static ASKING: ThreadStack<u64> = const { ThreadStack::new() };

@@ -82,38 +82,6 @@ bounds! {
 }
 
 #[diagnostic::on_unimplemented(
-    message = "an `#[export]` method cannot take `{Self}`",
-    label = "a parameter must be `T`, `&T` or `Option<&T>`, where `T` is `serde::Deserialize`"
-)]
-pub trait IsJsonParam {
-    const OK: usize = 0;
-}
-
-#[diagnostic::on_unimplemented(
-    message = "an `#[export]` method cannot return `{Self}`",
-    label = "the result must be `serde::Serialize`"
-)]
-pub trait IsJsonResult {
-    const OK: usize = 0;
-}
-
-#[cfg(feature = "serde")]
-const _: () = {
-    #[diagnostic::do_not_recommend]
-    impl<T: ?Sized> IsJsonParam for T where Box<T>: serde::de::DeserializeOwned {}
-
-    #[diagnostic::do_not_recommend]
-    impl<T: serde::Serialize> IsJsonResult for T {}
-};
-
-// The one error is then that the feature is off.
-#[cfg(not(feature = "serde"))]
-const _: () = {
-    impl<T: ?Sized> IsJsonParam for T {}
-    impl<T> IsJsonResult for T {}
-};
-
-#[diagnostic::on_unimplemented(
     message = "`{Self}` is not a protocol",
     label = "this trait has no `#[objc_protocol]` above it",
     note = "an ordinary trait is implemented without `#[objc_class]`, and cannot be a protocol's parent"

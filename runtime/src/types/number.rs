@@ -113,7 +113,7 @@ macro_rules! numbers {
                         Number::Negative(integer) => integer as Self,
                         Number::Float(float) => float as Self,
                     };
-                    // An `f32` that went out as JSON comes back as the `f64` with its digits.
+                    // An `f32` that went out as text comes back as the `f64` with its digits.
                     let is_same = nearest.is_nan()
                         || Number::from(nearest) == number
                         || matches!(number, Number::Float(wide) if wide == widen(wide as f32));

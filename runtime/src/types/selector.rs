@@ -89,7 +89,7 @@ impl Sel {
         self.0.key
     }
 
-    #[cfg(feature = "c-api")]
+    #[allow(dead_code, reason = "only some features ask")]
     #[inline]
     pub(crate) fn address(self) -> usize {
         ptr::from_ref(self.0).addr()

@@ -30,17 +30,39 @@ pub(super) enum Call {
     Async(fn(Export, &Object, Untrusted<'_>) -> Result<MethodFuture<Outcome>, SendError>),
 }
 
+#[diagnostic::on_unimplemented(
+    message = "an `#[export]` method cannot take `{Self}`",
+    label = "a parameter must be `T`, `&T` or `Option<&T>`, where `T` is `serde::Deserialize`"
+)]
+pub trait IsJsonParam {
+    const OK: usize = 0;
+}
+
+#[diagnostic::on_unimplemented(
+    message = "an `#[export]` method cannot return `{Self}`",
+    label = "the result must be `serde::Serialize`"
+)]
+pub trait IsJsonResult {
+    const OK: usize = 0;
+}
+
+#[diagnostic::do_not_recommend]
+impl<T: ?Sized> IsJsonParam for T where Box<T>: DeserializeOwned {}
+
+#[diagnostic::do_not_recommend]
+impl<T: Serialize> IsJsonResult for T {}
+
 #[doc(hidden)]
 impl MethodDescriptor {
     pub const fn exported<A: JsonArgs, R: JsonResult>(mut self) -> Self {
-        self.codec =
-            Some(&const { Codec { call: Call::Sync(call::<A, R>), result: Type::of::<R> } });
+        let codec = &const { Codec { call: Call::Sync(call::<A, R>), result: Type::of::<R> } };
+        self.attachments = self.attachments.with(codec);
         self
     }
 
     pub const fn exported_async<A: JsonArgs, R: JsonResult>(mut self) -> Self {
-        self.codec =
-            Some(&const { Codec { call: Call::Async(start::<A, R>), result: Type::of::<R> } });
+        let codec = &const { Codec { call: Call::Async(start::<A, R>), result: Type::of::<R> } };
+        self.attachments = self.attachments.with(codec);
         self
     }
 }

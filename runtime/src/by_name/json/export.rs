@@ -45,7 +45,7 @@ impl Class {
         let blocks = ancestry.flat_map(|class| state[class].blocks.iter().rev());
         (blocks.flat_map(|block| (block.methods)()))
             .filter(|method| method.receiver.is_none() == self.is_metaclass())
-            .filter_map(|method| Some((method, *method.codec?)))
+            .filter_map(|method| Some((method, *method.attachments.get::<Codec>()?)))
             .collect()
     }
 }

@@ -9,6 +9,7 @@
 //! newer answer or none, and with none it goes to the lookup. `ArcSwap` keeps a chain alive for the
 //! readers that are inside it.
 
+use std::any::Any;
 use std::sync::Arc;
 
 use arc_swap::ArcSwapOption;
@@ -48,9 +49,8 @@ pub(crate) struct Route {
     kind: AtomicU8,
     function: AtomicRef<Function>,
     chain: ArcSwapOption<Chain>,
-    /// What the C interface has made of the answer.
-    #[cfg(feature = "c-api")]
-    pub for_c: AtomicRef<crate::ffi::lookup::Found>,
+    /// What a higher layer has made of the answer. A reset clears it.
+    pub attachment: AtomicRef<Box<dyn Any + Send + Sync>>,
 }
 
 impl Route {
@@ -60,8 +60,7 @@ impl Route {
             kind: AtomicU8::new(STALE),
             function: AtomicRef::new(None),
             chain: ArcSwapOption::empty(),
-            #[cfg(feature = "c-api")]
-            for_c: AtomicRef::new(None),
+            attachment: AtomicRef::new(None),
         }
     }
 
@@ -121,8 +120,7 @@ impl Route {
         if methods_changed {
             self.presence.store(UNKNOWN, Ordering::Release);
         }
-        #[cfg(feature = "c-api")]
-        self.for_c.set(None);
+        self.attachment.set(None);
         let kind = self.kind.load(Ordering::Relaxed);
         self.kind.store(STALE, Ordering::Release);
         self.function.set(None);

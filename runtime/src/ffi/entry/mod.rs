@@ -34,9 +34,9 @@ mod native {
 
 use std::ptr::NonNull;
 
-use super::failure::Unread;
+use super::failure::EarlyFailure;
 use super::lookup::{self, Via};
-use super::stub::{self, Errand};
+use super::stub::{self, Action};
 use super::{failure, inbound};
 use crate::raw::ClassData;
 use crate::sync::Word;
@@ -49,8 +49,8 @@ struct Super<'a> {
     class: Option<&'static ClassData>,
 }
 
-/// The entry points' way out. Null means that the message is over, and that the type of its result
-/// is unknown.
+/// Finds what an entry point jumps to when the code cache has nothing. Null means that the message
+/// has failed or is to nil, and that the type of its result is unknown.
 extern "C-unwind" fn miss(
     receiver: Option<&Object>,
     selector: Option<Sel>,
@@ -61,9 +61,9 @@ extern "C-unwind" fn miss(
     match (selector, class) {
         (Some(selector), Some(class)) => match lookup::find(receiver, selector, class, via) {
             Ok(code) => return Some(code.into_raw()),
-            Err(Unread { error, result }) => {
-                inbound::fail_unread(receiver, selector, error);
-                return stub::code(result?, &Errand::Zero).ok().map(Word::into_raw);
+            Err(EarlyFailure { error, zero }) => {
+                inbound::fail_early(receiver, selector, error);
+                return stub::code(zero?, &Action::Zero).ok().map(Word::into_raw);
             }
         },
         (None, _) => failure::report(failure::NULL_SELECTOR),

@@ -12,7 +12,7 @@ use crate::raw::{ClassData, Code};
 use crate::sync::{Interner, Table};
 
 /// `$start` leaves the receiver in `$this` and the class in `r10`, or jumps to `5f` for nil or to
-/// `4f` to let the lookup complain. `$zero` makes the result of a send to nil.
+/// `4f` to have `miss` report a null class. `$zero` makes the result of a send to nil.
 macro_rules! entry {
     (
         $name:ident($this:literal, $sel:literal), $via:expr, $zero:expr,
@@ -26,7 +26,7 @@ macro_rules! entry {
                 // C calls this through a pointer, which indirect branch tracking allows only here.
                 "endbr64",
                 $($start,)*
-                // The selector is the key until the probe is over.
+                // The selector's register holds the cache key until the probe is over.
                 concat!("add ", $sel, ", {via}"),
                 "mov r11, [r10 + {mask}]",
                 concat!("and r11, ", $sel),
@@ -109,13 +109,13 @@ macro_rules! entry {
     };
 }
 
-/// The two entry points for one way of returning.
+/// The ordinary and the `super` entry point for one way of returning a result.
 macro_rules! entries {
     ($send:ident, $send_super:ident, ($this:literal, $sel:literal), $zero:expr) => {
         entry!($send($this, $sel), Via::Receiver, $zero, [
             concat!("test ", $this, ", ", $this),
             "jz 5f",
-            // An object is its class pointer.
+            // An object starts with its class pointer.
             concat!("mov r10, [", $this, "]")
         ]);
         entry!($send_super($this, $sel), Via::Super, $zero, [

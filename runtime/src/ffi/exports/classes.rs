@@ -5,13 +5,13 @@ use std::sync::atomic::{AtomicBool, Ordering};
 
 use super::no_extra_bytes;
 use super::text::{Text, permanent};
-use crate::ffi::failure::noting;
+use crate::ffi::failure::recording_error;
 use crate::sync::{Mutex, lock};
 use crate::{Class, ClassBuilder, Sel};
 
 /// Classes that C has allocated, and cannot find by name until it registers them.
 static UNREGISTERED: Mutex<Vec<Class>> = Mutex::new(Vec::new());
-/// Whether there are any, which saves most lookups the lock.
+/// Whether [`UNREGISTERED`] has any class, so that most lookups need not lock it.
 static HAS_UNREGISTERED: AtomicBool = AtomicBool::new(false);
 
 fn change_unregistered(change: impl FnOnce(&mut Vec<Class>)) {
@@ -22,7 +22,7 @@ fn change_unregistered(change: impl FnOnce(&mut Vec<Class>)) {
 
 #[unsafe(no_mangle)]
 extern "C-unwind" fn objrt_getClass(name: Text) -> Option<Class> {
-    noting(|| {
+    recording_error(|| {
         let class = Class::named(name.read("class name")?)?;
         match HAS_UNREGISTERED.load(Ordering::Acquire) && lock(&UNREGISTERED).contains(&class) {
             true => Err(format!("the class {class} has not been registered").into()),
@@ -37,7 +37,7 @@ extern "C-unwind" fn objrt_allocateClassPair(
     name: Text,
     extra_bytes: usize,
 ) -> Option<Class> {
-    noting(|| {
+    recording_error(|| {
         no_extra_bytes(extra_bytes)?;
         let name = name.read("class name")?;
         let builder = match superclass {

@@ -5,7 +5,7 @@ use std::ptr::{self, NonNull};
 
 use super::text::{Text, permanent};
 use crate::class::state;
-use crate::ffi::failure::{Outcome, noting};
+use crate::ffi::failure::{Fallible, recording_error};
 use crate::ffi::prototype::Prototype;
 use crate::ffi::stub;
 use crate::raw::Code;
@@ -15,7 +15,8 @@ use crate::{Class, ClassError, Imp, Method, Sel, Signature};
 /// C's `IMP`.
 type RawImp = Option<NonNull<()>>;
 
-/// What C's `Method` points to. It names a place, so it always has the current implementation.
+/// What C's `Method` points to. It holds only a class and a selector, so it always leads to the
+/// current implementation.
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
 struct Handle {
     class: Class,
@@ -23,7 +24,7 @@ struct Handle {
 }
 
 impl Handle {
-    fn new(class: Option<Class>, selector: Option<Sel>) -> Outcome<Self> {
+    fn new(class: Option<Class>, selector: Option<Sel>) -> Fallible<Self> {
         let class = class.ok_or("the class is Nil")?;
         Ok(Self { class, selector: selector.ok_or("the selector is null")? })
     }
@@ -43,7 +44,7 @@ impl Handle {
         method.ok_or(ClassError::NoSuchMethod { class, selector })
     }
 
-    fn export(self, imp: Imp, signature: &Signature) -> Outcome<NonNull<()>> {
+    fn export(self, imp: Imp, signature: &Signature) -> Fallible<NonNull<()>> {
         Ok(stub::export(imp, self.class, self.selector, signature)?.into_raw())
     }
 
@@ -52,7 +53,7 @@ impl Handle {
     /// # Safety
     ///
     /// As for [`import`].
-    unsafe fn replace(self, imp: RawImp, types: Option<Signature>) -> Outcome<RawImp> {
+    unsafe fn replace(self, imp: RawImp, types: Option<Signature>) -> Fallible<RawImp> {
         let current = self.method().map(|method| method.signature());
         // SAFETY: the caller's promise.
         let imp = unsafe { import(imp, || Ok(types.clone().map_or(current.clone(), Ok)?)) }?;
@@ -62,23 +63,24 @@ impl Handle {
     }
 }
 
-fn own(method: Option<&Handle>) -> Outcome<Handle> {
+fn non_null(method: Option<&Handle>) -> Fallible<Handle> {
     Ok(*method.ok_or("the method is null")?)
 }
 
-/// An implementation that C got from here is its old self again, and knows its own types.
+/// Makes an `Imp` of C's `IMP`. A stub that [`stub::export`] made gives back the `Imp` that it stands
+/// for, and `types` is not needed.
 ///
 /// # Safety
 ///
-/// Any other is a C function with the signature that `types` gives.
-unsafe fn import(imp: RawImp, types: impl FnOnce() -> Outcome<Signature>) -> Outcome<Imp> {
+/// Any other `imp` is a C function with the signature that `types` gives.
+unsafe fn import(imp: RawImp, types: impl FnOnce() -> Fallible<Signature>) -> Fallible<Imp> {
     // SAFETY: it is a function's address.
     let code = unsafe { Code::from_raw(imp.ok_or("the implementation is null")?) };
     if let Some(imp) = stub::exported(code) {
         return Ok(imp);
     }
     let types = types()?;
-    let refuse = |unfit| format!("a C function cannot have the signature `{types}`: {unfit}");
+    let refuse = |why| format!("a C function cannot have the signature `{types}`: {why}");
     Prototype::of(&types).map_err(refuse)?;
     // The function is described as C would describe it, whichever Rust types are sent to it.
     let prototype = Prototype::of(&types.encoding().into()).map_err(refuse)?;
@@ -86,7 +88,7 @@ unsafe fn import(imp: RawImp, types: impl FnOnce() -> Outcome<Signature>) -> Out
     Ok(unsafe { Imp::from_c(code, prototype) })
 }
 
-fn parse(types: &Text) -> Outcome<Option<Signature>> {
+fn parse(types: &Text) -> Fallible<Option<Signature>> {
     (!types.is_null()).then(|| Ok(Signature::parse(types.read("type encoding")?)?)).transpose()
 }
 
@@ -114,7 +116,7 @@ unsafe extern "C-unwind" fn objrt_class_addMethod(
     imp: RawImp,
     types: Text,
 ) -> bool {
-    let added = noting(|| {
+    let added = recording_error(|| {
         let Handle { class, selector } = Handle::new(class, selector)?;
         let types = parse(&types)?;
         // SAFETY: C passes a function and its encoding.
@@ -132,7 +134,7 @@ unsafe extern "C-unwind" fn objrt_class_replaceMethod(
     types: Text,
 ) -> RawImp {
     // SAFETY: C passes a function, and its encoding unless that is the method's.
-    noting(|| unsafe { Handle::new(class, selector)?.replace(imp, parse(&types)?) })?
+    recording_error(|| unsafe { Handle::new(class, selector)?.replace(imp, parse(&types)?) })?
 }
 
 #[unsafe(no_mangle)]
@@ -142,13 +144,14 @@ extern "C" fn objrt_method_getName(method: Option<&Handle>) -> Option<Sel> {
 
 #[unsafe(no_mangle)]
 extern "C-unwind" fn objrt_method_getTypeEncoding(method: Option<&Handle>) -> *const c_char {
-    noting(|| Ok(permanent(&own(method)?.method()?.type_encoding()))).unwrap_or(ptr::null())
+    recording_error(|| Ok(permanent(&non_null(method)?.method()?.type_encoding())))
+        .unwrap_or(ptr::null())
 }
 
 #[unsafe(no_mangle)]
 extern "C-unwind" fn objrt_method_getImplementation(method: Option<&Handle>) -> RawImp {
-    noting(|| {
-        let handle = own(method)?;
+    recording_error(|| {
+        let handle = non_null(method)?;
         let method = handle.method()?;
         handle.export(method.imp(), &method.signature())
     })
@@ -160,10 +163,10 @@ unsafe extern "C-unwind" fn objrt_method_setImplementation(
     imp: RawImp,
 ) -> RawImp {
     // SAFETY: C passes a function with the method's types.
-    noting(|| unsafe { own(method)?.replace(imp, None) })?
+    recording_error(|| unsafe { non_null(method)?.replace(imp, None) })?
 }
 
 #[unsafe(no_mangle)]
 extern "C-unwind" fn objrt_method_exchangeImplementations(a: Option<&Handle>, b: Option<&Handle>) {
-    noting(|| Ok(own(a)?.method()?.exchange_with(&own(b)?.method()?)?));
+    recording_error(|| Ok(non_null(a)?.method()?.exchange_with(&non_null(b)?.method()?)?));
 }

@@ -4,7 +4,7 @@ use std::ffi::c_char;
 
 use super::no_extra_bytes;
 use super::text::{Text, permanent};
-use crate::ffi::failure::noting;
+use crate::ffi::failure::recording_error;
 use crate::ffi::ownership::{self, RawId};
 use crate::{Class, Object, Sel};
 
@@ -15,7 +15,7 @@ extern "C" fn objrt_object_getClass(object: Option<&Object>) -> Option<Class> {
 
 #[unsafe(no_mangle)]
 extern "C-unwind" fn objrt_class_createInstance(class: Option<Class>, extra_bytes: usize) -> RawId {
-    noting(|| {
+    recording_error(|| {
         no_extra_bytes(extra_bytes)?;
         Ok(ownership::give(class.ok_or("the class is Nil")?.instantiate(Vec::new())?))
     })
@@ -34,7 +34,7 @@ unsafe extern "C-unwind" fn objrt_release(object: RawId) {
 
 #[unsafe(no_mangle)]
 extern "C" fn objrt_sel_registerName(name: Text) -> Option<Sel> {
-    noting(|| Ok(Sel::new(name.read("selector's name")?)))
+    recording_error(|| Ok(Sel::new(name.read("selector's name")?)))
 }
 
 #[unsafe(no_mangle)]

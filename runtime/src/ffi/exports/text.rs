@@ -2,7 +2,7 @@
 
 use std::ffi::{CStr, CString, c_char};
 
-use crate::ffi::failure::Outcome;
+use crate::ffi::failure::Fallible;
 use crate::sync::Interner;
 
 /// Null, or a string that C lends for the call. Only C can make one.
@@ -14,15 +14,15 @@ impl Text {
         self.0.is_null()
     }
 
-    /// An error calls the string `what`.
+    /// The string, unless it is null or not UTF-8. `what` is its name in the error.
     #[inline]
-    pub fn read(&self, what: &str) -> Outcome<&str> {
+    pub fn read(&self, what: &str) -> Fallible<&str> {
         if self.is_null() {
             return Err(format!("the {what} is null").into());
         }
-        // SAFETY: see the type.
+        // SAFETY: a `Text` that is not null is a C string, lent for the call.
         let text = unsafe { CStr::from_ptr(self.0) };
-        // For a short name, this test takes a fraction of the time of the full one.
+        // For a short name, testing for ASCII is much quicker than validating UTF-8.
         if text.to_bytes().is_ascii() {
             // SAFETY: ASCII is UTF-8.
             return Ok(unsafe { str::from_utf8_unchecked(text.to_bytes()) });
