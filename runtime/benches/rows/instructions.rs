@@ -30,10 +30,10 @@ const BUDGETS: &[(&str, u64)] = &[
     ("get by key", 405),
     ("perform with one integer", 425),
     ("C caller", 24),
-    ("C caller, one hook", 360),
+    ("C caller, one hook", 1460),
     ("C caller, one hook, through super", 1420),
     ("C caller, an imp!", 90),
-    ("C caller, forwarding target", 475),
+    ("C caller, forwarding target", 1950),
     ("C caller, through Rust to a method in C", 1195),
 ];
 

@@ -15,4 +15,10 @@ pub fn assert_all_found() {
     assert_eq!(msg_send![keeper, shout => String], "sit");
     assert!(keeper.responds_to(sel!(whistle)));
     assert_eq!(keeper.class().categories().len(), 1);
+
+    // Only the send that follows names this type.
+    #[derive(Clone)]
+    struct Fish;
+    assert!(Value::new(Fish).try_clone().is_some());
+    assert!(try_msg_send![Object::class(), fish => Fish].is_err());
 }
