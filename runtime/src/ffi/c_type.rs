@@ -2,7 +2,8 @@
 
 use crate::encoding::{Encoding, Qualifier};
 
-/// libffi describes an array element by element, so the size that an encoding can ask for is limited.
+/// libffi describes an array element by element, so the size that an encoding can ask for is
+/// limited.
 const MAX_SIZE: usize = 1 << 16;
 
 /// A type that libffi can pass. Structs have no names here, so they are equal if their fields are.

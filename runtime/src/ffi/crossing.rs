@@ -118,8 +118,8 @@ impl Crossing {
         match (&self.c_type, other) {
             (CType::Object | CType::Class, CType::Object | CType::Class) => true,
             (CType::Pointer { pointee: own, .. }, CType::Pointer { pointee, is_const }) => {
-                // A raw pointer fits any pointer. A reference needs the same pointee, and a shared one
-                // needs it to be `const`.
+                // A raw pointer fits any pointer. A reference needs the same pointee, and a shared
+                // one needs it to be `const`.
                 let passing = self.param.passing();
                 passing == Passing::Owned
                     || (own == pointee && (*is_const || passing == Passing::Mutable))

@@ -128,7 +128,8 @@ pub(super) fn find(
     }
     let code = direct.map_or_else(stub, Ok)?;
 
-    // The choice was made outside the lock, so it is cached only if the route has not changed since.
+    // The choice was made outside the lock, so it is cached only if the route has not changed
+    // since.
     let mut state = state::lock();
     if state.logs == 0 && CRoute::cached(class, selector) == Some(route) {
         state.add_key(selector, via.key(selector));

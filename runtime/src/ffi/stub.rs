@@ -24,8 +24,8 @@ pub(super) enum Action {
     Continue(Option<Class>),
     /// Runs this implementation, which C has asked for.
     Run(Imp),
-    /// Stands for an implementation whose types cannot cross. Calling the stub fails with this text,
-    /// but C can install it as another method.
+    /// Stands for an implementation whose types cannot cross. Calling the stub fails with this
+    /// text, but C can install it as another method.
     Refuse(Imp, String),
     /// Gives zero, for a message that has already failed.
     Zero,

@@ -24,7 +24,8 @@ use crate::{ClassType, Id, MethodFuture, Object, SendError};
 /// Declares each fact, and the method of `Type` that reads it.
 macro_rules! facts {
     ($($(#[$doc:meta])* $name:ident: $fact:ty,)*) => {
-        /// In each function, a `Raw` points to a value of the type, and a `*mut ()` to room for one.
+        /// In each function, a `Raw` points to a value of the type, and a `*mut ()` to room for
+        /// one.
         #[derive(Default)]
         pub(crate) struct Facts {
             copy: OnceLock<()>,
@@ -149,7 +150,8 @@ fn probe_program() {
 /// A linker section that lists every probe that the compiler has instantiated.
 ///
 /// A declaration lists its probes in a `static`. An expression cannot, because its types may be
-/// those of a generic function, which a `static` cannot name. Assembly can, and adds no instruction.
+/// those of a generic function, which a `static` cannot name. Assembly can, and adds no
+/// instruction.
 #[cfg(all(target_os = "linux", any(target_arch = "x86_64", target_arch = "aarch64"), not(miri)))]
 mod section {
     macro_rules! list {
@@ -444,8 +446,8 @@ unsafe fn set_pointers(strong: Identity, nullable: Identity, kind: Kind) {
     Probe::<Option<Id<Object>>>::learn_debug();
     Probe::<Option<Id<Object>>>::learn_structure();
     let twin = |model: Type, identity, form| {
-        // SAFETY: an `Id` is a transparent pointer to the root, and its impls of `Drop`, `Clone` and
-        // `Debug` never use its `T`.
+        // SAFETY: an `Id` is a transparent pointer to the root, and its impls of `Drop`, `Clone`
+        // and `Debug` never use its `T`.
         let twin = unsafe { model.twin(identity) };
         let (from, to) = (model.facts(), twin.facts());
         _ = from.clone_fn.get().map(|&clone| to.clone_fn.set(clone));

@@ -67,8 +67,8 @@ fn non_null(method: Option<&Handle>) -> Fallible<Handle> {
     Ok(*method.ok_or("the method is null")?)
 }
 
-/// Makes an `Imp` of C's `IMP`. A stub that [`stub::export`] made gives back the `Imp` that it stands
-/// for, and `types` is not needed.
+/// Makes an `Imp` of C's `IMP`. A stub that [`stub::export`] made gives back the `Imp` that it
+/// stands for, and `types` is not needed.
 ///
 /// # Safety
 ///
