@@ -115,7 +115,7 @@ pub use crate::object::leak::{Leak, LeakCause};
 pub use crate::object::prop::Prop;
 pub use crate::object::traits::HasClass;
 pub use crate::raw::{
-    ClassType, Id, Imp, Inherits, Object, ProtocolType, Referent, StandIn, Type, Upcast, Weak,
+    ClassType, Id, Imp, Inherits, Object, ProtocolType, Referent, Type, Upcast, Weak,
 };
 pub use crate::reflect::category::{Category, CategoryConflict};
 pub use crate::reflect::explain::Explanation;
@@ -133,6 +133,7 @@ pub use crate::types::encoding;
 pub use crate::types::selector::Sel;
 pub use crate::types::shape::{Param, Passing};
 pub use crate::types::signature::Signature;
+pub use crate::types::stand_in::StandIn;
 
 /// The types by which a [`MethodRef`] spells a signature, for code that is generic over methods.
 ///

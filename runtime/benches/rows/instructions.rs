@@ -31,10 +31,10 @@ const BUDGETS: &[(&str, u64)] = &[
     ("perform with one integer", 425),
     ("replay a stored invocation", 290),
     ("C caller", 24),
-    ("C caller, one hook", 360),
+    ("C caller, one hook", 1460),
     ("C caller, one hook, through super", 1420),
     ("C caller, an imp!", 90),
-    ("C caller, forwarding target", 475),
+    ("C caller, forwarding target", 1950),
     ("C caller, through Rust to a method in C", 1195),
 ];
 

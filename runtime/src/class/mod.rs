@@ -4,9 +4,11 @@ pub(crate) mod cache;
 pub(crate) mod hooks;
 
 pub(crate) mod ancestry;
+pub(crate) mod attachments;
 pub(crate) mod block;
 pub(crate) mod builder;
 pub(crate) mod dealloc;
+pub(crate) mod encoded;
 pub(crate) mod error;
 pub(crate) mod handle;
 mod initialize;

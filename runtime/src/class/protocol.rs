@@ -9,9 +9,9 @@ use foldhash::HashSet;
 use super::block::doc_text;
 use super::cache::invalidate::Change;
 use super::state;
-use crate::raw::{AnyConformer, MethodDescriptor, ProtocolType, as_object, learn_pointers};
+use crate::raw::{AnyConformer, MethodDescriptor, Probe, ProtocolType, as_object};
 use crate::sync::Permanent;
-use crate::{Class, ClassType, Object, Sel, Signature};
+use crate::{Class, ClassType, Id, Object, Sel, Signature};
 
 #[doc(hidden)]
 #[derive(Debug)]
@@ -42,7 +42,7 @@ impl ProtocolCache {
 
 /// Records that `Id<P>` holds an object.
 pub fn learn_protocol<P: ?Sized + ProtocolType>() {
-    learn_pointers::<P>();
+    Probe::<Id<P>>::learn_structure();
 }
 
 /// A protocol at run time. `#[objc_protocol]` declares one, and [`Protocol::of`] gives it.

@@ -4,7 +4,7 @@ use std::hash::{Hash, Hasher};
 use std::panic::{RefUnwindSafe, UnwindSafe};
 use std::{fmt, ptr};
 
-use crate::raw::count_default_object;
+use crate::types::stand_in::count_default_object;
 use crate::{Class, ClassType, Id, Object, Weak};
 
 /// Gives every object `obj.class()`.

@@ -16,7 +16,6 @@ use std::cell::UnsafeCell;
 use std::sync::Arc;
 use std::{mem, ptr};
 
-use super::Form;
 use crate::Type;
 use crate::sync::atomic::{AtomicBool, AtomicU64, Ordering};
 use crate::sync::{Defer, back_off, outlive};
@@ -185,10 +184,10 @@ impl<T: 'static> ValueCell<T> {
         }
         // A fact that is not known yet only costs the fast path, so `Type::known` is not needed.
         let facts = Type::of::<T>().facts();
-        if !mem::needs_drop::<T>() && facts.copy.get().is_some() {
+        if !mem::needs_drop::<T>() && facts.is_copy() {
             // SAFETY: `T` is `Copy`.
             self.locked(|slot| Some(unsafe { ptr::read(slot.as_ref()?.get()) }))
-        } else if facts.object.get().is_some_and(|ty| ty.form != Form::Bare) {
+        } else if facts.is_object_pointer() {
             self.locked(|slot| Some(slot.as_ref()?.get().clone()))
         } else {
             self.with(T::clone)

@@ -111,7 +111,7 @@ impl Object {
     }
 
     /// Whether the object's last release has begun.
-    #[cfg(feature = "c-api")]
+    #[allow(dead_code, reason = "only some features ask")]
     pub(crate) fn is_dying(&self) -> bool {
         self.header().is_some_and(|header| header.counts.is_dying())
     }

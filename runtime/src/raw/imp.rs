@@ -1,7 +1,7 @@
 //! Implementations: what a selector leads to.
 
 use std::any::TypeId;
-use std::sync::Arc;
+use std::sync::{Arc, OnceLock};
 use std::{fmt, mem, ptr};
 
 use super::abi;
@@ -9,6 +9,8 @@ use super::{
     Args, ClassData, ClassDescriptor, ClassRef, Code, ErasedCall, MethodDescriptor, ShapeOf, Slot,
     This,
 };
+use crate::class::attachments::Attachments;
+use crate::class::encoded::EncodedImp;
 use crate::sync::{Interner, Word};
 use crate::types::shape::Shape;
 use crate::{Invocation, Object, Sel, SendError, Signature};
@@ -26,8 +28,8 @@ pub(crate) struct Function {
     context: *const (),
     /// For a closure, which has no `code`: its [`ClosureFn`].
     typed_call: Option<unsafe fn()>,
-    #[cfg(feature = "c-api")]
-    pub c_thunk: std::sync::OnceLock<crate::ffi::thunk::FindThunk>,
+    #[allow(dead_code, reason = "only some features attach anything")]
+    pub attachments: OnceLock<Attachments>,
 }
 
 /// Calls the closure that `context` points to, on a receiver that it accepts.
@@ -55,8 +57,7 @@ impl Function {
             call,
             context,
             typed_call: None,
-            #[cfg(feature = "c-api")]
-            c_thunk: Default::default(),
+            attachments: OnceLock::new(),
         }
     }
 
@@ -72,8 +73,7 @@ impl Function {
     pub fn compiled(method: &MethodDescriptor) -> Option<Self> {
         let (code, shape) = (method.code?, (method.shape)());
         Some(Self {
-            #[cfg(feature = "c-api")]
-            c_thunk: method.c_thunk.map(Into::into).unwrap_or_default(),
+            attachments: method.attachments.into(),
             ..Self::from_code(code, method.call, shape, method.receiver)
         })
     }
@@ -151,8 +151,8 @@ pub(crate) enum ImpKind {
     Closure(Arc<Closure>),
     Untyped(Arc<Box<InvocationFn>>),
     Forward,
-    #[cfg(feature = "c-api")]
-    Foreign(&'static crate::ffi::foreign::Foreign),
+    #[allow(dead_code, clippy::borrowed_box, reason = "only some features make one; it is thin")]
+    Encoded(&'static Box<dyn EncodedImp>),
 }
 
 impl Imp {
@@ -176,9 +176,8 @@ impl Imp {
 
     /// The signature, unless the implementation takes any.
     pub fn signature(&self) -> Option<Signature> {
-        #[cfg(feature = "c-api")]
-        if let Some(foreign) = self.foreign() {
-            return Some(foreign.signature().clone());
+        if let Some(encoded) = self.encoded() {
+            return Some(encoded.signature().clone());
         }
         self.function().map(|function| Signature::of(function.shape))
     }
@@ -240,8 +239,7 @@ impl PartialEq for Imp {
             (ImpKind::Closure(a), ImpKind::Closure(b)) => Arc::ptr_eq(a, b),
             (ImpKind::Untyped(a), ImpKind::Untyped(b)) => Arc::ptr_eq(a, b),
             (ImpKind::Forward, ImpKind::Forward) => true,
-            #[cfg(feature = "c-api")]
-            (ImpKind::Foreign(a), ImpKind::Foreign(b)) => ptr::eq(*a, *b),
+            (ImpKind::Encoded(a), ImpKind::Encoded(b)) => ptr::eq(*a, *b),
             _ => false,
         }
     }
@@ -257,8 +255,9 @@ impl fmt::Debug for Imp {
                 write!(f, "Imp({receiver}, {})", Signature::of(function.shape))
             }
             (None, ImpKind::Forward) => f.write_str("Imp::forward()"),
-            #[cfg(feature = "c-api")]
-            (None, ImpKind::Foreign(own)) => write!(f, "Imp(C, {})", own.signature()),
+            (None, ImpKind::Encoded(own)) => {
+                write!(f, "Imp({}, {})", own.language(), own.signature())
+            }
             (None, _) => f.write_str("Imp::from_invocation(..)"),
         }
     }

@@ -18,7 +18,7 @@ mod link;
 
 pub(crate) use self::atomic::{AtomicRef, FilledRef, Permanent};
 pub use self::cast::Kind;
-pub(crate) use self::cast::{Form, ObjectType, learn_pointers};
+pub(crate) use self::cast::{Form, ObjectType};
 pub(crate) use self::cell::{AnyCell, Held, ValueCell};
 pub(crate) use self::class::BLANK;
 pub use self::class::{ClassData, ClassDescriptor, ClassRef, ClassSpec, Root};
@@ -36,8 +36,7 @@ pub use self::traits::{
 };
 
 pub(crate) mod abi;
-pub(crate) mod convert;
-pub(crate) mod facts;
+mod facts;
 pub(crate) mod fence;
 mod frame;
 mod hazard;
@@ -46,14 +45,13 @@ pub(crate) mod passage;
 pub(crate) mod probe;
 mod reply;
 mod slots;
-pub(crate) mod stand_in;
-pub(crate) mod ty;
+mod ty;
 mod value;
 
 pub use self::abi::{Args, Code, Mode, Mut, Opt, Own, Ref};
 pub(crate) use self::abi::{ErasedCall, Invariant, ShapeOf};
-pub use self::convert::*;
-pub use self::facts::*;
+pub(crate) use self::facts::{Absence, Facts};
+pub use self::facts::{Probe, Unimplemented};
 pub use self::frame::Invocation;
 pub(crate) use self::frame::{Message, Sender};
 pub(crate) use self::hazard::{HazardCell, Protected, Retired};
@@ -63,6 +61,5 @@ pub use self::probe::*;
 pub(crate) use self::reply::{Reply, Wanted};
 pub use self::slots::MAX_ARGS;
 pub(crate) use self::slots::{Arena, Converter, Slot, SlotState, Slots};
-pub use self::stand_in::*;
-pub use self::ty::*;
+pub use self::ty::Type;
 pub(crate) use self::value::{AnyRef, AnyValue, Raw, Storage, SyncValue, move_value};

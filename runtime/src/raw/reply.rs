@@ -128,7 +128,7 @@ impl<Tail: ?Sized> Reply<Tail> {
     /// Makes space for a `ty` in an empty reply whose place is a [`Scratch`].
     #[inline]
     fn reserve(&mut self, ty: Type) {
-        let layout = ty.facts().layout();
+        let layout = ty.layout();
         let fits = layout.size() <= size_of::<Scratch>() && layout.align() <= align_of::<Scratch>();
         if !fits || self.heap.is_some() {
             self.replace_heap((!fits).then_some(ty));
@@ -226,7 +226,7 @@ impl<Tail: ?Sized> Reply<Tail> {
             self.clear();
             return Ok(());
         };
-        let default = ty.known(|facts| &facts.default).ok_or(ty)?;
+        let default = ty.default_fn().ok_or(ty)?;
         // SAFETY: `default` was made for the wanted type.
         unsafe { self.fill(ty, |out| default(out)) };
         Ok(())
@@ -245,7 +245,7 @@ impl<Tail: ?Sized> Reply<Tail> {
     /// Gives `error` back unless the wanted type can be made from one.
     pub fn set_error(&mut self, error: SendError) -> Result<(), SendError> {
         let wanted = self.wanted_type();
-        let absence = wanted.and_then(|ty| ty.known(|facts| &facts.absence));
+        let absence = wanted.and_then(|ty| ty.absence());
         let Some((ty, Absence::Error(wrap))) = wanted.zip(absence) else { return Err(error) };
         // SAFETY: `wrap` was made for the wanted type.
         unsafe { self.fill(ty, |out| wrap(error, out)) };

@@ -466,9 +466,7 @@ impl Function {
         for (index, &param) in params.iter().enumerate() {
             let (value, ty) = (arg(index, param)?, param.ty());
             let pointee = match param.passing() {
-                Passing::Owned if value.ty() == ty && ty.facts().copy.get().is_some() => {
-                    value.raw()
-                }
+                Passing::Owned if value.ty() == ty && ty.facts().is_copy() => value.raw(),
                 Passing::Shared => value.borrow().view(ty)?.raw(),
                 _ => return None,
             };
@@ -595,6 +593,6 @@ fn fit_nil(slot: Slot, param: Param) -> Option<Fit> {
 
 /// Whether `owner` is the type that owns a `borrowed`: a `String` for a `str`, an `Id` for a class.
 fn is_owner(owner: Type, borrowed: Type) -> bool {
-    borrowed.known(|facts| &facts.owner).is_some_and(|known| known.ty == owner)
+    borrowed.owner().is_some_and(|known| known.ty == owner)
         || (borrowed.is_class() && owner.as_object().is_some_and(|ty| ty.form == Form::Strong))
 }

@@ -4,7 +4,6 @@ use std::alloc::{self, Layout};
 use std::cell::UnsafeCell;
 use std::marker::PhantomData;
 use std::mem::{ManuallyDrop, MaybeUninit};
-use std::sync::atomic::Ordering;
 use std::{fmt, ptr};
 
 use super::Type;
@@ -110,7 +109,7 @@ impl<'a> AnyRef<'a> {
         unsafe {
             let raw = if self.ty.is_static_reference_to(wanted) {
                 Raw::read_pointer(self.raw, wanted)
-            } else if let Some(owner) = wanted.known(|facts| &facts.owner)
+            } else if let Some(owner) = wanted.owner()
                 && owner.ty == self.ty
             {
                 (owner.borrow)(self.raw)
@@ -124,7 +123,7 @@ impl<'a> AnyRef<'a> {
     /// A clone, if the type is known to be `Clone`.
     #[inline]
     pub fn try_clone(self) -> Option<AnyValue> {
-        let clone = self.ty.known(|facts| &facts.clone)?;
+        let clone = self.ty.clone_fn()?;
         // SAFETY: `clone` was made for this type.
         Some(unsafe { AnyValue::with(self.ty, |out| clone(self.raw, out)) })
     }
@@ -134,8 +133,8 @@ impl<'a> AnyRef<'a> {
         if self.ty.is_class() {
             return self.retain();
         }
-        let owner = self.ty.known(|facts| &facts.owner)?;
-        let to_owned = self.ty.known(|facts| &facts.to_owned)?;
+        let owner = self.ty.owner()?;
+        let to_owned = self.ty.to_owned_fn()?;
         // SAFETY: `to_owned` was made for this type, and writes its owner.
         Some(unsafe { AnyValue::with(owner.ty, |out| to_owned(self.raw, out)) })
     }
@@ -144,7 +143,7 @@ impl<'a> AnyRef<'a> {
 /// Prints the value if its type is known to be `Debug`, and the type's name if not.
 impl fmt::Debug for AnyRef<'_> {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        match self.ty.known(|facts| &facts.debug) {
+        match self.ty.debug_fn() {
             // SAFETY: `debug` was made for this type.
             Some(debug) => unsafe { debug(self.raw, f) },
             None => write!(f, "<{}>", self.ty),
@@ -164,7 +163,7 @@ type Words = [MaybeUninit<*mut ()>; 3];
 
 const NO_WORDS: Words = [MaybeUninit::uninit(); 3];
 
-const fn is_inline(layout: Layout) -> bool {
+pub(super) const fn is_inline(layout: Layout) -> bool {
     layout.size() <= size_of::<Words>() && layout.align() <= align_of::<Storage>()
 }
 
@@ -187,14 +186,13 @@ impl Storage {
     /// The layout to allocate for a `ty`, or `None` if the type is stored inline.
     #[inline(always)]
     fn on_heap(ty: Type) -> Option<Layout> {
-        if ty.facts().is_small.load(Ordering::Relaxed) { None } else { Self::measure(ty) }
+        if ty.fits_inline() { None } else { Self::measure(ty) }
     }
 
     #[cold]
     fn measure(ty: Type) -> Option<Layout> {
-        let layout = ty.facts().layout();
+        let layout = ty.layout();
         if is_inline(layout) {
-            ty.facts().is_small.store(true, Ordering::Relaxed);
             return None;
         }
         Layout::from_size_align(layout.size().max(1), layout.align()).ok()
@@ -343,7 +341,9 @@ impl SyncValue {
     #[inline]
     pub fn new<T: Send + Sync + 'static>(value: T) -> Self {
         let value = AnyValue::new(value);
-        value.ty().facts().thread_safe.get_or_init(|| ());
+        if !value.ty().facts().is_thread_safe() {
+            super::Probe::<T>::learn_thread_safe();
+        }
         Self(value)
     }
 
@@ -372,7 +372,7 @@ impl SyncValue {
 /// `source` points to a `ty`, which the caller gives up, and `out` to separate space for one.
 #[inline]
 pub(crate) unsafe fn move_value(ty: Type, source: *const (), out: *mut ()) {
-    let size = ty.facts().layout().size();
+    let size = ty.layout().size();
     // SAFETY: the caller's promise.
     unsafe { ptr::copy_nonoverlapping(source.cast::<u8>(), out.cast(), size) }
 }

@@ -21,39 +21,49 @@ impl Invocation {
         })
     }
 
-    /// A loop, so that a long line of targets needs no stack. With the sender's `key`, a target's
-    /// code is cached for the next send.
+    /// Sends the message to `first`, and on along the line of forwarding targets. With the sender's
+    /// `key`, a target's code is cached for the next send.
     #[inline(never)]
     pub(super) fn follow_targets(
         &mut self,
         first: Id<Object>,
         key: Option<&Key>,
     ) -> Result<(), SendError> {
+        let takes = |this: &mut Self| Ok(this.offer(this.target().isa(), key)? == Offer::Taken);
+        self.walk_targets(first, takes, Self::forward_whole)
+    }
+
+    /// Makes each forwarding target in turn the invocation's target, until one `takes` the message.
+    /// If none does, `at_end` runs at the last. It is a loop, so that a long line needs no stack.
+    #[inline(always)]
+    pub(crate) fn walk_targets(
+        &mut self,
+        first: Id<Object>,
+        mut takes: impl FnMut(&mut Self) -> Result<bool, SendError>,
+        mut at_end: impl FnMut(&mut Self) -> Result<(), SendError>,
+    ) -> Result<(), SendError> {
+        let mut visit = |this: &mut Self| {
+            this.count_target()?;
+            if takes(this)? {
+                return Ok(None);
+            }
+            match forwarding_target(this.target(), this.selector())? {
+                None => at_end(this).map(|()| None),
+                next => Ok(next),
+            }
+        };
         self.scoped(|this| {
             this.set_super_send(false);
             let mut target = first;
             // A hook on the target comes back here, further down the stack.
             this.with_target(&target, Self::count_depth)?;
             loop {
-                match this.with_target(&target, |this| this.visit_target(key)) {
+                match this.with_target(&target, &mut visit) {
                     Ok(Some(next)) => target = next,
                     outcome => return outlive(outcome.map(drop), target),
                 }
             }
         })
-    }
-
-    /// Offers the message to the current target. Returns the next target, if it names one.
-    #[cfg_attr(not(debug_assertions), inline(always))]
-    fn visit_target(&mut self, key: Option<&Key>) -> Result<Option<Id<Object>>, SendError> {
-        self.count_target()?;
-        if self.offer(self.target().isa(), key)? == Offer::Taken {
-            return Ok(None);
-        }
-        match forwarding_target(self.target(), self.selector())? {
-            None => self.forward_whole().map(|()| None),
-            next => Ok(next),
-        }
     }
 
     /// The target is placed: it has been asked for a forwarding target.

@@ -15,8 +15,6 @@ use shim::sync;
 #[allow(dead_code, reason = "the models use only what can race")]
 #[path = "../../../runtime/src"]
 mod runtime {
-    use crate::shim::stand_ins::cast::Form;
-
     #[path = "raw/atomic.rs"]
     pub mod atomic;
     #[path = "raw/counts.rs"]

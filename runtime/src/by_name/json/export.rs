@@ -46,7 +46,7 @@ impl Class {
         let blocks = ancestry.flat_map(|class| state[class].blocks.iter().rev());
         (blocks.flat_map(|block| (block.methods)()))
             .filter(|method| method.is_class_method() == self.is_metaclass())
-            .filter_map(|method| Some((method, *method.codec?)))
+            .filter_map(|method| Some((method, *method.attachments.get::<Codec>()?)))
             .collect()
     }
 }

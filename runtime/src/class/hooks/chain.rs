@@ -200,7 +200,6 @@ impl Chain {
         Self { hooks, imp, result }
     }
 
-    #[cfg(feature = "c-api")]
     pub fn has_hooks(&self) -> bool {
         !self.hooks.is_empty()
     }
