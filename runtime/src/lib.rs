@@ -55,20 +55,33 @@ extern crate self as objrt;
 
 // In the order of the layers, which is also the order of a type's methods in rustdoc.
 mod raw;
+#[forbid(unsafe_code)]
 mod sync;
+#[forbid(unsafe_code)]
 mod types;
+#[forbid(unsafe_code)]
 mod object;
+#[forbid(unsafe_code)]
 mod class;
+#[forbid(unsafe_code)]
 mod send;
+#[forbid(unsafe_code)]
 mod support;
+#[forbid(unsafe_code)]
 mod root;
+#[forbid(unsafe_code)]
 mod hook;
+#[forbid(unsafe_code)]
 mod reflect;
+#[forbid(unsafe_code)]
 mod by_name;
+#[forbid(unsafe_code)]
 mod kit;
 #[cfg(feature = "c-api")]
 mod ffi;
 
+#[forbid(unsafe_code)]
+mod built_in;
 #[doc(hidden)]
 #[path = "private.rs"]
 pub mod __private;

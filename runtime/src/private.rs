@@ -32,9 +32,10 @@ pub use crate::raw::{
     Shares, Sites, This, ThreadSafe, Unimplemented, as_object, closure_imp, collector, require,
     super_of,
 };
+pub use crate::raw::{Site, TypedSite};
 pub use crate::send::query::implements;
 pub use crate::send::receiver::Destination;
-pub use crate::send::site::{Site, TypedSite, UNREAD, as_declared, class_object, learn_nothing};
+pub use crate::send::site::{UNREAD, as_declared, class_object, learn_nothing};
 pub use crate::support::checks::{
     Adopts, Compared, Differs, HasMethods, IsClass, IsClassParameter, IsCmdParameter, IsProtocol,
     IsSendable, IsSubclass, IsSuperclass, IsThreadSafe, Same, StandsFor, hook_types,

@@ -17,7 +17,7 @@ const LAYERS: &[&[&str]] = &[
 ];
 
 /// These only gather what the others define.
-const GATHERERS: &[&str] = &["lib", "prelude", "private", "attributes"];
+const GATHERERS: &[&str] = &["lib", "prelude", "private", "built_in", "attributes"];
 
 fn layer_of(module: &str) -> Option<usize> {
     LAYERS.iter().position(|layer| layer.contains(&module))

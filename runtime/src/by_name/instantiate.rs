@@ -33,7 +33,7 @@ impl Class {
                 let function = Function::compiled(method);
                 let name = Sel::from_static(method.name());
                 function
-                    .map(|function| self.construct(&function, name, args))
+                    .map(|function| self.construct(function, name, args))
                     .transpose()?
                     .flatten()
             }

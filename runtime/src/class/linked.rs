@@ -29,20 +29,7 @@ pub(crate) mod built_in {
 }
 
 pub(crate) fn classes() -> impl Iterator<Item = &'static ClassDescriptor> {
-    use crate::by_name::boxed::{NumberObject, OpaqueObject, StringObject};
-    use crate::{ClassType, LazyProxy, MulticastProxy, Object, Proxy, WeakProxy};
-
-    let built_in = [
-        Object::descriptor(),
-        Proxy::descriptor(),
-        WeakProxy::descriptor(),
-        LazyProxy::descriptor(),
-        MulticastProxy::descriptor(),
-        NumberObject::descriptor(),
-        StringObject::descriptor(),
-        OpaqueObject::descriptor(),
-    ];
-    LinkedClass::all().map(|class| class.0()).chain(built_in)
+    LinkedClass::all().map(|class| class.0()).chain(crate::built_in::classes())
 }
 
 pub(crate) fn extensions() -> impl Iterator<Item = &'static Extension> {

@@ -8,7 +8,6 @@ use super::state::{self, State};
 use super::{linked, load};
 use crate::Sel;
 use crate::raw::{ClassData, ClassDescriptor, Function, Imp, OBJECT};
-use crate::sync::leak;
 
 /// Builds the class of `descriptor` and runs the pending `#[load]`s. Returns whether all have run.
 pub(crate) fn build_and_load(descriptor: &'static ClassDescriptor) -> bool {
@@ -70,8 +69,7 @@ impl State {
         }
         for method in (block.methods)() {
             let owner = if method.is_class_method() { class.metaclass() } else { class };
-            let declaration =
-                Declaration { method, block, function: Function::compiled(method).map(leak) };
+            let declaration = Declaration { method, block, function: Function::compiled(method) };
             self.declare(owner, declaration);
         }
         if !block.loads.is_empty() {

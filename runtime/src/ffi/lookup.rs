@@ -1,5 +1,7 @@
 //! What a send from C jumps to, when the code cache does not say.
 
+#![allow(unsafe_code)]
+
 use std::any::Any;
 
 use super::failure::EarlyFailure;
@@ -131,7 +133,8 @@ pub(super) fn find(
     let mut state = state::lock();
     if state.logs == 0 && CRoute::cached(class, selector) == Some(route) {
         state.add_key(selector, via.key(selector));
-        class.code.set(via.key(selector), code);
+        // SAFETY: a key of C's is odd, and the code takes the prototype that C sends with.
+        unsafe { class.code.set(via.key(selector), code) };
     }
     Ok(code)
 }

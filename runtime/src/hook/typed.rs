@@ -6,14 +6,14 @@ use std::sync::Arc;
 
 use crate::class::hooks::chain::Rest;
 use crate::modes::{Args, Subject};
-use crate::raw::{InvocationFn, Passage, ShapeOf, TypedHook};
+use crate::raw::{InvocationFn, ShapeOf, TypedHook, TypedSend};
 use crate::{Invocation, Object, Referent, Sel, SendError};
 
 /// The rest of a send, as a typed hook sees it: any further hooks, and then the method.
 ///
 /// A hook may call it once, several times, or not at all.
 pub struct Next<'a, A, R> {
-    passage: &'a Passage<'a>,
+    send: &'a TypedSend<'a>,
     rest: &'a Rest<'a>,
     shape: ShapeOf<A, R>,
 }
@@ -45,27 +45,27 @@ impl<A: Args, R: 'static> Next<'_, A, R> {
     /// If the rest of the send fails.
     #[inline]
     pub fn try_call(&self, args: A::Values<'_>) -> Result<R, SendError> {
-        self.passage.resume(*self.rest, self.shape, args)
+        self.send.resume(*self.rest, self.shape, args)
     }
 
     /// The object that the message is for, for code that is generic over its type.
     #[inline]
     pub fn target(&self) -> &Object {
-        self.passage.envelope.target
+        self.send.message.target
     }
 
     /// The selector that was sent.
     pub fn selector(&self) -> Sel {
-        self.passage.envelope.selector
+        self.send.message.selector
     }
 
     #[cold]
     #[track_caller]
     fn fail(&self, error: SendError) -> R {
-        if cfg!(panic = "unwind") && self.passage.envelope.sender.takes_errors {
+        if cfg!(panic = "unwind") && self.send.message.sender.takes_errors {
             panic::resume_unwind(Box::new(Failed(error)));
         }
-        match self.passage.rescue::<A, R>(error) {
+        match self.send.rescue::<A, R>(error) {
             Ok(result) => result,
             Err(error) => error.raise(),
         }
@@ -91,10 +91,10 @@ where
         + 'static,
 {
     let shape = ShapeOf::<A, R>::new();
-    let run = Arc::new(move |passage: &Passage<'_>, rest: &Rest<'_>, args: A::Values<'_>| {
-        let this = S::view(passage.envelope.target).ok_or_else(|| wrong_receiver::<T>(passage))?;
-        let (hook, next) = (&hook, Next { passage, rest, shape });
-        match passage.envelope.sender.takes_errors {
+    let run = Arc::new(move |send: &TypedSend<'_>, rest: &Rest<'_>, args: A::Values<'_>| {
+        let this = S::view(send.message.target).ok_or_else(|| wrong_receiver::<T>(send))?;
+        let (hook, next) = (&hook, Next { send, rest, shape });
+        match send.message.sender.takes_errors {
             true => catch_failure(move || hook(this, args, next)),
             false => hook(this, args, next),
         }
@@ -104,7 +104,7 @@ where
         invocation.with_rest(|invocation, rest| {
             let rest = rest.expect("a hook is run from a chain");
             invocation.answer_with(shape, |origin, args| {
-                run(&Passage { envelope: origin.message(), origin: Some(origin) }, &rest, args)
+                run(&TypedSend { message: origin.message(), origin: Some(origin) }, &rest, args)
             })
         })
     };
@@ -123,8 +123,8 @@ fn catch_failure<R>(run: impl FnOnce() -> Result<R, SendError>) -> Result<R, Sen
 }
 
 #[cold]
-fn wrong_receiver<T: ?Sized + Referent>(passage: &Passage<'_>) -> SendError {
-    let (target, selector) = (passage.envelope.target, passage.envelope.selector);
+fn wrong_receiver<T: ?Sized + Referent>(send: &TypedSend<'_>) -> SendError {
+    let (target, selector) = (send.message.target, send.message.selector);
     if !target.is_placed() {
         return SendError::Unplaced { selector };
     }

@@ -14,7 +14,7 @@ use std::panic::Location;
 use std::sync::atomic::{AtomicBool, Ordering};
 use std::{fmt, iter, mem, ptr};
 
-use super::{AtomicRef, Code, MethodDescriptor, OBJECT, Probe, Table, heap};
+use super::{AtomicRef, CodeCache, MethodDescriptor, OBJECT, Probe, Table, heap};
 use crate::class::ancestry::Ancestry;
 use crate::class::block::Block;
 use crate::class::cache::forwarders::ForwarderCache;
@@ -170,7 +170,7 @@ static BARE: Lineage = &[&OBJECT];
 pub struct ClassData {
     pub(crate) object: Object,
     /// The second tier: by message key, code that the caller can jump straight to.
-    pub(crate) code: Table<Code>,
+    pub(crate) code: CodeCache,
     pub(crate) guard: GuardBits,
     /// By selector, what the last lookup found.
     pub(crate) routes: Table<&'static Route>,
@@ -207,7 +207,7 @@ impl ClassData {
     const fn blank() -> Self {
         Self {
             object: Object::new(),
-            code: Table::new(),
+            code: CodeCache::new(),
             guard: GuardBits::all_set(),
             routes: Table::new(),
             forwarders: ForwarderCache::new(),
@@ -319,6 +319,12 @@ impl ClassData {
     #[inline]
     pub(super) fn lays_out(&self, class: &ClassDescriptor, depth: usize) -> bool {
         self.lineage.get(depth).is_some_and(|own| own.is(class))
+    }
+
+    /// Whether all code that runs on instances of `other` also runs on instances of this class.
+    #[inline]
+    pub(super) fn runs_code_of(&self, other: &Self) -> bool {
+        self.lays_out(other.descriptor, other.descriptor.depth) && (self.is_meta || !other.is_meta)
     }
 
     /// Whether the instances of the two classes have the same fields.

@@ -86,7 +86,6 @@ impl Counts {
         self.0.fetch_or(DYING | STRONG, Ordering::Relaxed);
     }
 
-    #[cfg(feature = "c-api")]
     pub fn is_dying(&self) -> bool {
         self.0.load(Ordering::Relaxed) & DYING != 0
     }

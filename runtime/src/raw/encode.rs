@@ -34,7 +34,6 @@ impl<T> Proof<T> {
         Self { is_plain, parts: None, of: PhantomData }
     }
 
-    #[cfg(feature = "c-api")]
     pub(crate) const fn is_plain(&self) -> bool {
         self.is_plain
     }

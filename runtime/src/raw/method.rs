@@ -9,10 +9,11 @@ use std::panic::Location;
 use std::ptr;
 
 use super::{Args, BLANK, ClassData, ClassRef, Code, ErasedCall, Inherits, abi, as_object};
+use super::{Site, TypedSite};
 use crate::class::attachments::Attachments;
 use crate::class::cache::guard_bits::GuardBit;
 use crate::send::receiver::{Destination, Start};
-use crate::send::site::{Site, TypedSite, UNREAD};
+use crate::send::site::UNREAD;
 use crate::support::declared::{Declares, Table, position};
 use crate::support::overrides::{Found, Instance, Meta, NotFound};
 use crate::types::shape::Shape;

@@ -1,21 +1,48 @@
-//! All the `unsafe` code outside `ffi`, behind functions that safe code cannot misuse.
+//! All the `unsafe` code outside `ffi`, behind private fields and safe functions. No safe code
+//! elsewhere in the crate can make any of it misbehave.
 
-#![allow(unsafe_code, unused_imports)]
+#![allow(unsafe_code)]
 
+// Sharing between threads.
 mod atomic;
-mod table;
 mod cell;
+pub(crate) mod fence;
+mod hazard;
+mod table;
+
+// Objects and classes.
+mod cast;
+mod class;
 mod counts;
 mod heap;
 mod id;
-mod traits;
-mod implement;
-mod cast;
-mod class;
-mod method;
-mod encode;
-mod link;
 
+// What the macros say about users' types.
+mod encode;
+mod implement;
+mod link;
+mod method;
+mod traits;
+
+// Values whose types are erased.
+mod facts;
+mod ty;
+mod value;
+
+// Calling typed code.
+mod abi;
+mod binding;
+mod function;
+mod site;
+mod typed_send;
+
+// Invocations.
+mod frame;
+mod reply;
+mod slots;
+
+pub use self::abi::{Args, Code, Mode, Mut, Opt, Own, Ref};
+pub(crate) use self::abi::{ErasedCall, Invariant, ShapeOf};
 pub(crate) use self::atomic::{AtomicRef, FilledRef, Permanent};
 pub use self::cast::Kind;
 pub(crate) use self::cast::{Form, ObjectType};
@@ -23,43 +50,33 @@ pub(crate) use self::cell::{AnyCell, Held, ValueCell};
 pub(crate) use self::class::BLANK;
 pub use self::class::{ClassData, ClassDescriptor, ClassRef, ClassSpec, Root};
 pub use self::encode::{Member, Proof};
+pub(crate) use self::facts::{Absence, Facts};
+pub use self::facts::{Probe, Unimplemented};
+pub use self::frame::Invocation;
+pub(crate) use self::frame::{Message, Sender};
+pub(crate) use self::function::{Function, ImpKind, InvocationFn};
+pub use self::function::{Imp, closure_imp};
+pub(crate) use self::hazard::{HazardCell, Protected, Retired};
 pub use self::heap::Object;
 pub(crate) use self::heap::{UNPLACED, run_due_deallocs};
 pub use self::id::{Id, Weak};
 pub use self::implement::{Checked, ThreadSafe, require};
 pub use self::link::{LinkedClass, LinkedExtension, LinkedLoad, LinkedProtocol, collector};
 pub use self::method::{MethodDescriptor, Sites, This, super_of};
+pub(crate) use self::reply::{Reply, Wanted};
+use self::site::CodeCache;
+#[cfg(feature = "c-api")]
+pub(crate) use self::site::ShapeFn;
+pub(crate) use self::site::{CacheProbe, Key, SiteOf};
+pub use self::site::{Site, TypedSite};
+pub use self::slots::MAX_ARGS;
+pub(crate) use self::slots::{Arena, Converter, Slot, SlotState, Slots};
 pub(crate) use self::table::{AtomicKey, Table, TableKey, TableKeys, Word};
 pub(crate) use self::traits::OBJECT;
 pub use self::traits::{
     AnyConformer, ClassType, Inherits, ProtocolType, Referent, Shares, Upcast, as_object,
 };
-
-pub(crate) mod abi;
-mod facts;
-pub(crate) mod fence;
-mod frame;
-mod hazard;
-pub(crate) mod imp;
-pub(crate) mod passage;
-pub(crate) mod probe;
-mod reply;
-mod slots;
-mod ty;
-mod value;
-
-pub use self::abi::{Args, Code, Mode, Mut, Opt, Own, Ref};
-pub(crate) use self::abi::{ErasedCall, Invariant, ShapeOf};
-pub(crate) use self::facts::{Absence, Facts};
-pub use self::facts::{Probe, Unimplemented};
-pub use self::frame::Invocation;
-pub(crate) use self::frame::{Message, Sender};
-pub(crate) use self::hazard::{HazardCell, Protected, Retired};
-pub use self::imp::*;
-pub use self::passage::*;
-pub use self::probe::*;
-pub(crate) use self::reply::{Reply, Wanted};
-pub use self::slots::MAX_ARGS;
-pub(crate) use self::slots::{Arena, Converter, Slot, SlotState, Slots};
 pub use self::ty::Type;
+use self::typed_send::Cursor;
+pub(crate) use self::typed_send::{TypedHook, TypedSend};
 pub(crate) use self::value::{AnyRef, AnyValue, Raw, Storage, SyncValue, move_value};

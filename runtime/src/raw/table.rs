@@ -67,11 +67,11 @@ impl TableKey {
 
 /// An atomic [`TableKey`], at first one that tables refuse. Stores release and loads acquire.
 #[derive(Debug)]
-pub(crate) struct AtomicKey(std::sync::atomic::AtomicUsize);
+pub(crate) struct AtomicKey(AtomicUsize);
 
 impl AtomicKey {
     pub const fn new() -> Self {
-        Self(std::sync::atomic::AtomicUsize::new(VACANT | CLEARED))
+        Self(AtomicUsize::new(VACANT | CLEARED))
     }
 
     #[inline(always)]

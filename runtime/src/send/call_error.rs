@@ -101,9 +101,7 @@ impl fmt::Display for CallError {
             }
             Self::NotExported { class, name } => {
                 write!(f, "{class} exports no method {name:?}")?;
-                #[cfg(feature = "serde")]
-                did_you_mean(f, name, class.exports().iter().map(|export| export.name()))?;
-                Ok(())
+                did_you_mean(f, name, crate::built_in::exported_names(*class).into_iter())
             }
             Self::Async { class, method } => {
                 write!(f, "{class}::{method} is async; call it with `perform_json_async`")

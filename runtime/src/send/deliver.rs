@@ -1,11 +1,11 @@
 //! Taking an invocation to whatever answers it.
 
 use super::invocation::Invocation;
-use super::key::Key;
 use super::receiver::Start;
 use super::{log, lookup};
 use crate::class::cache::route::{Answer, Cached};
 use crate::class::hooks::chain::{Chain, LocalHooks, Rest};
+use crate::raw::Key;
 use crate::raw::{ClassData, ImpKind};
 use crate::sync::outlive;
 use crate::{Imp, Object, SendError};
@@ -109,7 +109,7 @@ impl Invocation {
     fn run_imp(&mut self, imp: &Imp) -> Result<(), SendError> {
         match &imp.0 {
             ImpKind::Permanent(function) => self.call(function),
-            ImpKind::Closure(closure) => self.call(&closure.function),
+            ImpKind::Closure(closure) => self.call(closure.function()),
             ImpKind::Forward => self.forward(),
             ImpKind::Encoded(encoded) => encoded.call(self),
             ImpKind::Untyped(body) => self.outside_hooks(&**body),

@@ -4,10 +4,10 @@ use std::ptr;
 
 use super::deliver::Offer;
 use super::failure::{Merge, Return};
-use super::key::Key;
 use super::resolve;
-use super::site::TypedSite;
 use crate::class::cache::forwarders::{Forwarder, Forwarders};
+use crate::raw::Key;
+use crate::raw::TypedSite;
 use crate::raw::{Mut, Own};
 use crate::sync::{Entering, ThreadStack, outlive};
 use crate::{Id, Invocation, Object, Sel, SendError, Signature, try_msg_send};

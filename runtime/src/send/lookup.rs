@@ -2,13 +2,13 @@
 
 use std::sync::Arc;
 
-use super::key::Key;
 use super::resolve;
 use crate::class::cache::forwarders::Forwarder;
 use crate::class::cache::route::{Answer, Route};
 use crate::class::dealloc;
 use crate::class::hooks::chain::Chain;
 use crate::class::state::{self, Locked, State};
+use crate::raw::Key;
 use crate::raw::{BLANK, ClassData, ImpKind};
 use crate::sync::leak;
 use crate::{Imp, Sel, SendError};
@@ -133,10 +133,11 @@ impl State {
     ) {
         let is_quiet = self.logs == 0;
         if let (Some(key), Answer::Function(function), true) = (key, answer, is_quiet)
-            && let Some(code) = key.direct_code(function)
+            && class.cache_code(self, key, function)
         {
-            class.code.set(key.slot, code);
-        } else if let Some(route) = self.route(class, selector, is_present)
+            return;
+        }
+        if let Some(route) = self.route(class, selector, is_present)
             && is_quiet
         {
             route.fill(answer);

@@ -2,12 +2,13 @@
 
 use super::failure::{Failure, Raise};
 use super::forward::cached_forwarding_target;
-use super::key::Key;
 use super::receiver::{Destination, Start};
-use super::site::{Site, learn_nothing};
+use super::site::learn_nothing;
 use crate::class::cache::route::Cached;
 use crate::class::hooks::chain::{Entered, Rest};
-use crate::raw::{Args, Message, Passage, Sender};
+use crate::raw::Key;
+use crate::raw::SiteOf;
+use crate::raw::{Args, Message, Sender, TypedSend};
 use crate::sync::outlive;
 use crate::{Id, Invocation, Object, SendError, StandIn};
 
@@ -21,24 +22,24 @@ enum Resume<'a> {
     Unclaimed,
 }
 
-impl Site {
+impl<A: Args, R: 'static> SiteOf<'_, A, R> {
     /// It takes the destination in parts, which go in registers. Whole, that would be written to
     /// the stack before every probe.
     #[cold]
     #[inline(never)]
     #[track_caller]
-    pub(super) fn send_slowly<A: Args, R: 'static, F: Failure<R>>(
-        &self,
+    pub(super) fn send_slowly<F: Failure<R>>(
+        self,
         object: Option<&Object>,
         start: Start<'_>,
         values: A::Values<'_>,
         learn: fn(),
     ) -> F::Outcome {
         match object {
-            Some(object) => self.route::<A, R, F>(object, start, values, learn),
+            Some(object) => self.route::<F>(object, start, values, learn),
             None => {
                 drop(values);
-                let key = self.key::<A, R>(learn);
+                let key = self.key(learn);
                 let result = key.shape().stand_in(StandIn::Default, || no_receiver(key.get()));
                 F::conclude(result.ok_or_else(|| no_stand_in(key.get())))
             }
@@ -49,24 +50,24 @@ impl Site {
     #[cold]
     #[inline(never)]
     #[track_caller]
-    pub(super) fn call_slowly<A: Args, R: 'static>(&self, to: &Object, values: A::Values<'_>) -> R {
-        self.route::<A, R, Raise>(to, Start::OwnClass, values, learn_nothing)
+    pub(super) fn call_slowly(self, to: &Object, values: A::Values<'_>) -> R {
+        self.route::<Raise>(to, Start::OwnClass, values, learn_nothing)
     }
 
     /// Cached code, a forwarding target and a typed hook all take the arguments as they are. Only
     /// the rest needs an invocation.
     #[cfg_attr(not(debug_assertions), inline(always))]
     #[track_caller]
-    fn route<A: Args, R: 'static, F: Failure<R>>(
-        &self,
+    fn route<F: Failure<R>>(
+        self,
         target: &Object,
         start: Start<'_>,
         values: A::Values<'_>,
         learn: fn(),
     ) -> F::Outcome {
-        let key = self.key::<A, R>(learn);
+        let key = self.key(learn);
         let selector = key.get().selector;
-        let envelope = Message { target, selector, sender: Sender::here(F::TAKES_ERRORS) };
+        let message = Message { target, selector, sender: Sender::here(F::TAKES_ERRORS) };
         let cached = match start {
             Start::OwnClass => target.isa().cached(selector),
             _ => None,
@@ -75,8 +76,8 @@ impl Site {
         let resume = match cached {
             Some(Cached::Chain(chain)) => match entered.enter(chain, target) {
                 Some(rest) => {
-                    let passage = Passage { envelope, origin: None };
-                    match passage.typed_step(rest, key.shape()) {
+                    let send = TypedSend { message, origin: None };
+                    match send.typed_step(rest, key.shape()) {
                         Some(step) => {
                             let outcome = F::conclude(step.call(true, values));
                             entered.leave();
@@ -114,7 +115,7 @@ impl Site {
             Resume::Lookup => invocation.resume_lookup(start, key.get()),
         };
         let outcome =
-            F::conclude(envelope.invoke(key.shape(), self.discards_result, values, deliver));
+            F::conclude(message.invoke(key.shape(), self.discards_result(), values, deliver));
         entered.leave();
         outcome
     }

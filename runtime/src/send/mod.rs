@@ -12,7 +12,6 @@ pub(crate) mod error;
 pub(crate) mod failure;
 pub(crate) mod forward;
 pub(crate) mod invocation;
-pub(crate) mod key;
 pub(crate) mod log;
 pub(crate) mod lookup;
 mod miss;

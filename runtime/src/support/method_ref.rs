@@ -6,10 +6,11 @@ use std::marker::PhantomData;
 
 use super::declared::Declares;
 use super::overrides::{Found, Instance, Meta};
+use crate::raw::Site;
 use crate::raw::{Args, Kind, Own};
 use crate::send::failure::{Raise, Return};
 use crate::send::receiver::Destination;
-use crate::send::site::{Site, learn_nothing};
+use crate::send::site::learn_nothing;
 use crate::sync::Interner;
 use crate::types::shape::Shape;
 use crate::{Class, Object, Protocol, Referent, Sel, SendError, Signature};

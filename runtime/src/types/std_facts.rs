@@ -3,7 +3,7 @@
 use std::path::{Path, PathBuf};
 use std::time::Duration;
 
-use crate::{Class, Id, Object, Sel, Value};
+use crate::{Class, Id, Object, Sel};
 
 macro_rules! learn_with_containers {
     ($($ty:ty),*) => {
@@ -15,6 +15,7 @@ pub(crate) fn learn() {
     learn_with_containers!(bool, u8, i32, u32, i64, u64, usize, f32, f64);
     learn_with_containers!(String, &'static str, Id<Object>);
     crate::__learn!((), char, i8, i16, u16, isize, i128, u128, str);
-    crate::__learn!(Path, PathBuf, Duration, Class, Sel, Object, Value);
+    crate::__learn!(Path, PathBuf, Duration, Class, Sel, Object);
     crate::__learn!(Option<Class>, Option<Sel>);
+    crate::built_in::learn_types();
 }

@@ -9,7 +9,7 @@ mod models;
 mod shim;
 mod weakening;
 
-use shim::stand_ins::{Type, class, raw};
+use shim::stand_ins::{Sel, Type, class, raw, types};
 use shim::sync;
 
 #[allow(dead_code, reason = "the models use only what can race")]
@@ -17,6 +17,8 @@ use shim::sync;
 mod runtime {
     #[path = "raw/atomic.rs"]
     pub mod atomic;
+    #[path = "raw/binding.rs"]
+    pub mod binding;
     #[path = "raw/counts.rs"]
     pub mod counts;
     #[path = "class/cache/guard_bits.rs"]

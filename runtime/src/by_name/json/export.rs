@@ -7,7 +7,7 @@ use crate::by_name::limits;
 use crate::class::block::doc_text;
 use crate::class::state;
 use crate::raw::MethodDescriptor;
-use crate::send::site::Site;
+use crate::raw::Site;
 use crate::sync::Interner;
 use crate::{CallError, Class, Object, Param, Sel, SendError, Type};
 

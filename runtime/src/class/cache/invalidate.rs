@@ -77,7 +77,7 @@ impl State {
         self.for_subtree(changed, |state, class| {
             state[class].shortcuts.forget(Sought::Selector(selector));
             for key in usage.keys() {
-                class.code.clear(key);
+                class.code.clear(state, key);
             }
             if let Some(route) = class.routes.get(selector.key()) {
                 state.reset(route, change);
@@ -112,7 +112,7 @@ impl State {
     }
 
     fn clear_caches(&mut self, class: &ClassData, change: Change) {
-        class.code.clear_all();
+        class.code.clear_all(self);
         class.routes.for_each(|route| self.reset(route, change));
         class.forwarders.reset();
     }

@@ -17,6 +17,7 @@ use std::sync::atomic::{AtomicUsize, Ordering};
 pub mod sync {
     pub(crate) use super::mutex::{Mutex, lock};
     pub(crate) use crate::runtime::atomic::AtomicRef;
+    pub(crate) use crate::runtime::table::{AtomicKey, TableKey};
 
     pub mod atomic {
         pub use std::sync::atomic::Ordering;

@@ -1,5 +1,4 @@
-//! The least that lets `route.rs` and `cell.rs` compile without the rest of the runtime.
-
+//! The least that lets `route.rs`, `binding.rs` and `cell.rs` compile without the rest of the runtime.
 
 pub mod class {
     pub mod hooks {
@@ -13,6 +12,33 @@ pub mod raw {
     pub(crate) use crate::runtime::hazard::{HazardCell, Retired};
 
     pub type Function = crate::models::Payload;
+}
+
+/// A selector, or none before its site is bound.
+pub type Sel = Option<&'static crate::models::Payload>;
+
+pub mod types {
+    pub mod selector {
+        use crate::Sel;
+        use crate::models::Payload;
+        use crate::sync::AtomicRef;
+
+        pub struct AtomicSel(AtomicRef<Payload>);
+
+        impl AtomicSel {
+            pub const fn new() -> Self {
+                Self(AtomicRef::new(None))
+            }
+
+            pub fn get(&self) -> Sel {
+                self.0.get()
+            }
+
+            pub fn set(&self, selector: Sel) {
+                self.0.set(selector);
+            }
+        }
+    }
 }
 
 /// A type about which nothing is known.

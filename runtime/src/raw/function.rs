@@ -11,11 +11,12 @@ use super::{
 };
 use crate::class::attachments::Attachments;
 use crate::class::encoded::EncodedImp;
-use crate::sync::{Interner, Word};
+use crate::sync::{Interner, Word, leak};
 use crate::types::shape::Shape;
 use crate::{Invocation, Object, Sel, SendError, Signature};
 
-/// Typed code, with what it takes to call it safely.
+/// Typed code, with what it takes to call it safely. Outside this file there are only shared
+/// references to one, so its fields cannot be changed.
 pub(crate) struct Function {
     pub shape: &'static Shape,
     /// The class that `self` is, or `None` for a class object.
@@ -70,12 +71,12 @@ impl Function {
         Self { code: Some(code), ..Self::new(call, code.into_raw().as_ptr(), shape, receiver) }
     }
 
-    pub fn compiled(method: &MethodDescriptor) -> Option<Self> {
+    pub fn compiled(method: &MethodDescriptor) -> Option<&'static Self> {
         let (code, shape) = (method.code?, (method.shape)());
-        Some(Self {
+        Some(leak(Self {
             attachments: method.attachments.into(),
             ..Self::from_code(code, method.call, shape, method.receiver)
-        })
+        }))
     }
 
     /// Whether instances of `class` have the fields that the code reads.
@@ -131,8 +132,15 @@ impl Function {
 }
 
 pub(crate) struct Closure {
-    pub function: Function,
+    function: Function,
     _captures: Arc<dyn Send + Sync>,
+}
+
+impl Closure {
+    #[inline]
+    pub fn function(&self) -> &Function {
+        &self.function
+    }
 }
 
 pub(crate) type InvocationFn = dyn Fn(&mut Invocation) -> Result<(), SendError> + Send + Sync;

@@ -14,8 +14,8 @@ use crate::send::rescue;
 use crate::types::shape::Shape;
 
 /// What stays the same all along a chain.
-pub(crate) struct Passage<'a> {
-    pub envelope: Message<'a>,
+pub(crate) struct TypedSend<'a> {
+    pub message: Message<'a>,
     /// The invocation that the send came in, which knows its hops so far.
     pub origin: Option<&'a Invocation>,
 }
@@ -24,7 +24,7 @@ pub(crate) struct Passage<'a> {
 /// which case nothing else will rescue a failure.
 type HookFn<A, R> = for<'a> unsafe fn(
     NonNull<()>,
-    &Passage<'_>,
+    &TypedSend<'_>,
     &Rest<'_>,
     bool,
     <A as Args>::Values<'a>,
@@ -47,16 +47,16 @@ unsafe impl Sync for TypedHook {}
 impl TypedHook {
     pub fn new<A: Args, R: 'static, F>(hook: Arc<F>) -> Self
     where
-        F: Fn(&Passage<'_>, &Rest<'_>, A::Values<'_>) -> Result<R, SendError>
+        F: Fn(&TypedSend<'_>, &Rest<'_>, A::Values<'_>) -> Result<R, SendError>
             + Send
             + Sync
             + 'static,
     {
-        let entry: HookFn<A, R> = |address, passage, rest, is_first, values| {
+        let entry: HookFn<A, R> = |address, send, rest, is_first, values| {
             // SAFETY: the address is the hook's, and the chain keeps it alive.
-            match unsafe { address.cast::<F>().as_ref() }(passage, rest, values) {
+            match unsafe { address.cast::<F>().as_ref() }(send, rest, values) {
                 Ok(result) => Ok(result),
-                Err(error) if is_first => passage.rescue::<A, R>(error),
+                Err(error) if is_first => send.rescue::<A, R>(error),
                 Err(error) => Err(error),
             }
         };
@@ -72,7 +72,7 @@ impl TypedHook {
 
 /// What a send runs next, which takes exactly the types `A` and `R`.
 pub(crate) struct TypedStep<'a, A, R> {
-    passage: &'a Passage<'a>,
+    send: &'a TypedSend<'a>,
     callee: Callee<'a>,
     types: ShapeOf<A, R>,
 }
@@ -86,13 +86,13 @@ enum Callee<'a> {
 impl<A: Args, R: 'static> TypedStep<'_, A, R> {
     #[cfg_attr(not(debug_assertions), inline(always))]
     pub fn call(self, is_first: bool, values: A::Values<'_>) -> Result<R, SendError> {
-        let Message { target, selector, .. } = self.passage.envelope;
+        let Message { target, selector, .. } = self.send.message;
         // SAFETY: a shape has one `A` and one `R`, so these are the types that the callee has.
         unsafe {
             match self.callee {
                 Callee::Hook(hook, rest) => {
                     let entry = mem::transmute::<unsafe fn(), HookFn<A, R>>(hook.entry);
-                    entry(hook.address, self.passage, &rest, is_first, values)
+                    entry(hook.address, self.send, &rest, is_first, values)
                 }
                 Callee::Method(function) => {
                     Ok(function.call_typed(self.types, target, values, selector))
@@ -102,7 +102,7 @@ impl<A: Args, R: 'static> TypedStep<'_, A, R> {
     }
 }
 
-impl Passage<'_> {
+impl TypedSend<'_> {
     #[inline]
     fn is_super_send(&self) -> bool {
         self.origin.is_some_and(|origin| origin.is_super_send())
@@ -120,10 +120,10 @@ impl Passage<'_> {
                 Callee::Hook(hook.typed.as_ref().filter(|hook| hook.shape.is(types.get()))?, rest)
             }
             None => Callee::Method(rest.imp.function().filter(|function| {
-                function.shape.is(types.get()) && function.suits(self.envelope.target)
+                function.shape.is(types.get()) && function.suits(self.message.target)
             })?),
         };
-        Some(TypedStep { passage: self, callee, types })
+        Some(TypedStep { send: self, callee, types })
     }
 
     /// Runs `rest`.
@@ -147,7 +147,7 @@ impl Passage<'_> {
         shape: ShapeOf<A, R>,
         values: A::Values<'_>,
     ) -> Result<R, SendError> {
-        self.envelope.invoke(shape, false, values, |invocation| self.run_chain(invocation, rest))
+        self.message.invoke(shape, false, values, |invocation| self.run_chain(invocation, rest))
     }
 
     fn run_chain(&self, invocation: &mut Invocation, rest: Rest<'_>) -> Result<(), SendError> {
@@ -158,7 +158,7 @@ impl Passage<'_> {
     /// Gives a failed send its last chance. The hooks have had its arguments.
     #[cold]
     pub fn rescue<A: Args, R: 'static>(&self, error: SendError) -> Result<R, SendError> {
-        self.envelope.invoke_spent(ShapeOf::<A, R>::new(), |this| self.rescue_erased(this, error))
+        self.message.invoke_spent(ShapeOf::<A, R>::new(), |this| self.rescue_erased(this, error))
     }
 
     fn rescue_erased(

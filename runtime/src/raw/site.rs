@@ -1,0 +1,296 @@
+//! The second tier: from the place where a message is sent to cached code that takes its types.
+//!
+//! A class's code cache is keyed by selector and types together. [`ClassData::cache_code`] checks
+//! that the code fits the key and the class, so a send that finds code jumps to it with no check.
+
+#![allow(missing_docs, reason = "public only for the macros")]
+
+use std::marker::PhantomData;
+use std::{fmt, ptr};
+
+use super::binding::Binding;
+use super::{Args, ClassData, Code, Function, Invariant, ShapeOf};
+use crate::class::state;
+use crate::send::receiver::{Destination, Start};
+use crate::sync::{AtomicRef, Interner, Table, TableKey, TableKeys};
+use crate::types::shape::Shape;
+use crate::{Object, Sel};
+
+/// `Shape::of::<A, R>`. Its address stands for those types: one comparison, where a `TypeId` takes
+/// two. Different addresses may give the same shape, but one address can only ever give one.
+pub(crate) type ShapeFn = fn() -> &'static Shape;
+
+#[inline(always)]
+fn address(shape: ShapeFn) -> usize {
+    shape as usize
+}
+
+/// A selector and its sender's types.
+#[derive(Debug)]
+pub(crate) struct Key {
+    pub selector: Sel,
+    pub shape: &'static Shape,
+    /// The key in the code cache, which is the same for all keys with this selector and shape.
+    slot: TableKey,
+    made_from: ShapeFn,
+}
+
+impl Key {
+    /// Calls `if_new` before it makes a key.
+    fn intern(selector: Sel, made_from: ShapeFn, if_new: fn()) -> &'static Self {
+        static KEYS: Interner<Key> = Interner::new();
+        static SLOTS: Interner<(Sel, &Shape, TableKey)> = Interner::new();
+        static UNUSED_SLOTS: TableKeys = TableKeys::new();
+        let is_match =
+            |key: &Self| key.selector == selector && address(key.made_from) == address(made_from);
+        KEYS.get((selector, made_from), is_match).unwrap_or_else(|| {
+            if_new();
+            let shape = made_from();
+            // Under the lock, so that no invalidation can miss a slot that is in use.
+            let mut state = state::lock();
+            let new_slot = || {
+                let slot = UNUSED_SLOTS.next();
+                state.add_key(selector, slot);
+                (selector, shape, slot)
+            };
+            let is_same = |own: &(Sel, &Shape, TableKey)| own.0 == selector && own.1.is(shape);
+            let slot = SLOTS.intern((selector, ptr::from_ref(shape)), is_same, new_slot).2;
+            KEYS.intern((selector, made_from), is_match, || Self {
+                selector,
+                shape,
+                slot,
+                made_from,
+            })
+        })
+    }
+
+    /// The code of `function`, if senders of this key may jump to it. The code of an unsendable
+    /// class will not do, because each call of it must check the thread.
+    #[inline]
+    pub fn direct_code(&self, function: &Function) -> Option<Code> {
+        (function.code).filter(|_| self.shape.fits(function.shape) && !function.is_unsendable)
+    }
+}
+
+/// A class's code, by the slot of a [`Key`]. `ffi::entry` reads it in assembly, as a [`Table`].
+#[repr(transparent)]
+pub(crate) struct CodeCache(Table<Code>);
+
+impl CodeCache {
+    pub(super) const fn new() -> Self {
+        Self(Table::new())
+    }
+
+    #[inline]
+    #[allow(dead_code, reason = "only some features have keys of their own")]
+    pub fn get(&self, slot: TableKey) -> Option<Code> {
+        self.0.get(slot)
+    }
+
+    /// # Safety
+    ///
+    /// No [`Key`] has this slot, and `code` is what the slot's readers expect. The caller holds the
+    /// class state's lock.
+    #[allow(dead_code, reason = "only some features have keys of their own")]
+    pub unsafe fn set(&self, slot: TableKey, code: Code) {
+        self.0.set(slot, code);
+    }
+
+    pub fn clear(&self, _: &mut state::State, slot: TableKey) {
+        self.0.clear(slot);
+    }
+
+    pub fn clear_all(&self, _: &mut state::State) {
+        self.0.clear_all();
+    }
+}
+
+impl ClassData {
+    /// Caches the code of `function` under `key`, and returns whether it fits both. The state is
+    /// the proof that no other thread is writing to the cache.
+    pub(crate) fn cache_code(&self, _: &mut state::State, key: &Key, function: &Function) -> bool {
+        let code = key.direct_code(function).filter(|_| function.runs_on(self));
+        code.inspect(|&code| self.code.0.set(key.slot, code)).is_some()
+    }
+}
+
+/// The static behind one `msg_send!`. In a generic function, it sees several sets of types.
+pub struct Site {
+    binding: Binding,
+    /// The key that `binding` copies.
+    key: AtomicRef<Key>,
+    pub(super) selector: &'static str,
+    discards_result: bool,
+}
+
+/// The static behind a typed call. Its types are fixed, so a send need not compare them.
+#[derive(Debug)]
+#[repr(transparent)]
+pub struct TypedSite<A, R>(Site, Invariant<(A, R)>);
+
+/// A site, and the types of one send from it. This is the only way to bind a site.
+pub(crate) struct SiteOf<'a, A, R>(&'a Site, Invariant<(A, R)>);
+
+impl Site {
+    pub const fn new(selector: &'static str) -> Self {
+        Self {
+            binding: Binding::new(),
+            key: AtomicRef::new(None),
+            selector,
+            discards_result: false,
+        }
+    }
+
+    /// A site that takes any result and drops it. Its result type is `()`.
+    pub const fn discarding(selector: &'static str) -> Self {
+        Self { discards_result: true, ..Self::new(selector) }
+    }
+
+    #[inline(always)]
+    pub(crate) fn with_types<A, R>(&self) -> SiteOf<'_, A, R> {
+        SiteOf(self, PhantomData)
+    }
+
+    /// The probe of these types, if they are the ones that the site is bound to.
+    #[inline(always)]
+    pub(crate) fn probe<A: Args, R: 'static>(&self) -> Option<CacheProbe<A, R>> {
+        let is_bound = self.binding.has_types(address(Shape::of::<A, R>));
+        is_bound.then(|| CacheProbe::new(self.binding.slot_and_selector()))
+    }
+
+    /// The key of `shape`, which binds the site if it is the first. `learn` probes the types.
+    #[cold]
+    fn find_key(&self, shape: ShapeFn, learn: fn()) -> &'static Key {
+        if let Some(first) = self.key.get() {
+            return Key::intern(first.selector, shape, learn);
+        }
+        learn();
+        let key = Key::intern(Sel::from_static(self.selector), shape, || {});
+        let _state = state::lock();
+        if self.key.get().is_none() {
+            self.key.set(Some(key));
+            self.binding.bind(address(shape), key.slot, key.selector);
+        }
+        key
+    }
+}
+
+impl fmt::Debug for Site {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(f, "Site({})", self.selector)
+    }
+}
+
+impl<A: Args, R: 'static> TypedSite<A, R> {
+    pub const fn new(selector: &'static str) -> Self {
+        Self(Site::new(selector), PhantomData)
+    }
+
+    #[inline(always)]
+    pub(crate) fn site(&self) -> SiteOf<'_, A, R> {
+        self.0.with_types()
+    }
+
+    /// The site is only ever bound through [`Self::site`], and so to these types.
+    #[inline(always)]
+    pub(crate) fn probe(&self) -> CacheProbe<A, R> {
+        CacheProbe::new(self.0.binding.slot_and_selector())
+    }
+}
+
+impl<A: Args, R: 'static> SiteOf<'_, A, R> {
+    #[inline(always)]
+    pub fn discards_result(&self) -> bool {
+        self.0.discards_result
+    }
+
+    /// The key of this send. `learn` probes its types.
+    #[inline(always)]
+    pub fn key(&self, learn: fn()) -> KeyOf<A, R> {
+        let shape = Shape::of::<A, R>;
+        let bound = self.0.key.get().filter(|key| address(key.made_from) == address(shape));
+        KeyOf(bound.unwrap_or_else(|| self.0.find_key(shape, learn)), PhantomData)
+    }
+}
+
+/// A key that was made from `A` and `R`.
+pub(crate) struct KeyOf<A, R>(&'static Key, Invariant<(A, R)>);
+
+impl<A: Args, R: 'static> KeyOf<A, R> {
+    #[inline(always)]
+    pub fn get(&self) -> &'static Key {
+        self.0
+    }
+
+    #[inline(always)]
+    pub fn shape(&self) -> ShapeOf<A, R> {
+        // SAFETY: the key was made from these types.
+        unsafe { ShapeOf::assume(self.0.shape) }
+    }
+
+    #[inline(always)]
+    pub fn probe(&self) -> CacheProbe<A, R> {
+        CacheProbe::new((self.0.slot, self.0.selector))
+    }
+
+    /// The code of an unsendable class's method, if `object` belongs to this thread.
+    #[inline(always)]
+    pub fn confined<'a>(&self, function: &Function, object: &'a Object) -> Option<Hit<'a, A, R>> {
+        let fits = function.shape.is(self.0.shape) && function.suits(object);
+        Some(self.probe().hit(function.code.filter(|_| fits)?, object))
+    }
+}
+
+/// Looks in code caches under the slot of a key of these types, or under one that no cache holds.
+pub(crate) struct CacheProbe<A, R> {
+    slot: TableKey,
+    selector: Sel,
+    types: Invariant<(A, R)>,
+}
+
+impl<A, R> CacheProbe<A, R> {
+    #[inline(always)]
+    fn new((slot, selector): (TableKey, Sel)) -> Self {
+        Self { slot, selector, types: PhantomData }
+    }
+
+    #[cfg_attr(not(debug_assertions), inline(always))]
+    pub fn find(self, to: Destination<'_>) -> Option<Hit<'_, A, R>> {
+        let object = to.object?;
+        let class = match to.start {
+            Start::OwnClass => object.isa(),
+            Start::Super(class) if object.isa().runs_code_of(class) => class,
+            Start::Super(_) | Start::Imp(_) => return None,
+        };
+        Some(self.hit(class.code.0.get(self.slot)?, object))
+    }
+
+    /// Like [`Self::find`], but looks only in the key's first bucket. Without the loop, a short
+    /// method that makes typed calls is still small enough to inline.
+    #[inline(always)]
+    pub fn peek(self, object: &Object) -> Option<Hit<'_, A, R>> {
+        Some(self.hit(object.isa().code.0.peek(self.slot)?, object))
+    }
+
+    #[inline(always)]
+    fn hit<'a>(&self, code: Code, object: &'a Object) -> Hit<'a, A, R> {
+        Hit { code, object, selector: self.selector, types: PhantomData }
+    }
+}
+
+/// Code that takes `object`, and these types.
+pub(crate) struct Hit<'a, A, R> {
+    code: Code,
+    object: &'a Object,
+    selector: Sel,
+    types: Invariant<(A, R)>,
+}
+
+impl<A: Args, R> Hit<'_, A, R> {
+    #[inline(always)]
+    pub fn call(self, values: A::Values<'_>) -> R {
+        // SAFETY: `cache_code` or `confined` has checked the code against these types, and against
+        // a class whose code the object runs.
+        unsafe { A::call(self.code, self.object.as_this(), values, self.selector) }
+    }
+}
