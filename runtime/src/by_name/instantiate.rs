@@ -32,10 +32,7 @@ impl Class {
             Some(method) => {
                 let function = Function::compiled(method);
                 let name = Sel::from_static(method.name());
-                function
-                    .map(|function| self.construct(function, name, args))
-                    .transpose()?
-                    .flatten()
+                function.map(|function| self.construct(function, name, args)).transpose()?.flatten()
             }
             None => match args.count() {
                 0 => (descriptor.default)(),

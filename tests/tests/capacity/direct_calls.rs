@@ -53,17 +53,28 @@ fn a_hook_costs_no_other_method_of_the_class_or_its_ancestors_its_direct_call() 
     let object = Id::new(Wide::default());
     // This initializes the class.
     object.x();
-    let hook = |pointcut| {
-        Hook::matching(pointcut, |invocation| invocation.proceed()).on(&object).install().unwrap()
-    };
-    let hooks = hook(Pointcut::all().named("x").named("a*").named("b*").named("is_extended"));
+    let hook =
+        |pointcut| Hook::matching(pointcut, |invocation| invocation.proceed()).install().unwrap();
+    let hooks =
+        hook(Pointcut::tree(Wide::class()).named("x").named("a*").named("b*").named("is_extended"));
+    // The first send after a pointcut is installed works out what it matches.
+    assert!(!is_direct(|| _ = object.x()));
     assert!(is_direct(|| _ = (object.y(), object.z(), object.hash())));
     assert!(is_direct(|| call_wide(&object)));
-    assert!(!is_direct(|| _ = object.x()));
     drop(hooks);
 
-    let _hooks = hook(Pointcut::all().named("y").named("z").named("c*").named("d*"));
+    let _hooks = hook(Pointcut::tree(Wide::class()).named("y").named("z").named("c*").named("d*"));
+    assert!(!is_direct(|| call_wide(&object)));
     assert!(is_direct(|| call_point(&object)));
     assert!(is_direct(|| object.is_extended()));
-    assert!(!is_direct(|| call_wide(&object)));
+}
+
+#[test]
+fn a_hook_on_one_object_costs_its_other_methods_nothing() {
+    let object = Id::new(Middle::default());
+    object.x();
+    let _hook = Hook::before(method!(Point::x), |_, ()| {}).on(&object).install().unwrap();
+    assert!(!is_direct(|| _ = object.x()));
+    assert!(is_direct(|| _ = (object.y(), object.z())));
+    assert!(is_direct(|| call_point(&object)));
 }
