@@ -113,7 +113,6 @@ pub use crate::class::register::Extension;
 #[doc(no_inline)]
 pub use crate::encoding::Encode;
 pub use crate::hook::builder::Hook;
-pub use crate::hook::typed::Next;
 pub use crate::kit::guard::CrashGuard;
 pub use crate::kit::guard::report::CrashReport;
 pub use crate::kit::mock;
@@ -128,13 +127,13 @@ pub use crate::object::leak::{Leak, LeakCause};
 pub use crate::object::prop::Prop;
 pub use crate::object::traits::HasClass;
 pub use crate::raw::{
-    ClassType, Id, Imp, Inherits, Object, ProtocolType, Referent, Type, Upcast, Weak,
+    ClassType, Id, Imp, Inherits, Next, Object, ProtocolType, Referent, Type, Upcast, Weak,
 };
 pub use crate::reflect::category::{Category, CategoryConflict};
 pub use crate::reflect::explain::Explanation;
 pub use crate::send::call_error::{CallError, Withheld};
 pub use crate::send::describe::Undescribed;
-pub use crate::send::error::{Hop, SendError};
+pub use crate::send::error::{BorrowError, Hop, SendError};
 pub use crate::send::invocation::Invocation;
 pub use crate::send::log::{MessageEvent, MessageLog, Step};
 pub use crate::send::receiver::Receiver;
@@ -150,9 +149,15 @@ pub use crate::types::stand_in::StandIn;
 
 /// The types by which a [`MethodRef`] spells a signature, for code that is generic over methods.
 ///
-/// `fn greet(&self, other: &str) -> String` is `Instance`, `(Ref<str>,)` and `String`.
+/// `fn greet(&self, other: &str) -> String` is `Instance`, `(Ref<str>,)` and `String`. A
+/// signature with lifetimes has a [`Borrowing`](modes::Borrowing) in place of that tuple, and
+/// [`MethodTypes`](modes::MethodTypes) is the bound that takes in both.
 pub mod modes {
-    pub use crate::raw::{Args, MAX_ARGS, Mode, Mut, Opt, Own, Ref};
+    pub use crate::hook::typed::{Around, Instead, TryAround};
+    pub use crate::raw::{
+        Args, Arguments, Borrowing, Lent, MAX_ARGS, MethodTypes, Mode, Mut, Opt, Output, Own,
+        Parameters, Ref,
+    };
     pub use crate::support::method_ref::Subject;
     pub use crate::support::overrides::{Instance, Meta};
 }

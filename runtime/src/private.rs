@@ -4,7 +4,7 @@
 #![allow(missing_docs)]
 
 pub use std::boxed::Box;
-pub use std::marker::Sized;
+pub use std::marker::{PhantomData, Sized};
 pub use std::mem::offset_of;
 pub use std::ops::Deref;
 pub use std::option::Option;
@@ -32,7 +32,10 @@ pub use crate::raw::{
     Shares, Sites, This, ThreadSafe, Unimplemented, as_object, closure_imp, collector, require,
     super_of,
 };
-pub use crate::raw::{Site, TypedSite};
+pub use crate::raw::{
+    Arguments, Borrowing, FamilyProbe, Lent, Lifetimes, Many, MethodTypes, One, Output, Site,
+    TypedSite,
+};
 pub use crate::send::query::implements;
 pub use crate::send::receiver::Destination;
 pub use crate::send::site::{UNREAD, as_declared, class_object, learn_nothing};
@@ -42,17 +45,19 @@ pub use crate::support::checks::{
 };
 pub use crate::support::classify::Classify;
 pub use crate::support::declared::{Declares, Describer, Table, construct};
-pub use crate::support::method_ref::{Named, property_ref};
+pub use crate::support::lowered::{Referred, Referrer};
+pub use crate::support::method_ref::property_ref;
+pub use crate::support::named::{AsWritten, Named};
 pub use crate::support::overrides::{
-    DeclaredAs, Find, ForBlock, Instance, Meta, Otherwise, Search, Top, in_category,
+    DeclaredAs, Find, ForBlock, Instance, Meta, NotFound, Otherwise, Search, Top, in_category,
 };
 pub use crate::support::verdict::{
     Outcome, Verdict, calls_super, may_override, must_override, stop, unreached, verdict,
 };
 pub use crate::types::selector::LazySel;
 pub use crate::{
-    __class as class, __learn as learn, __link as link, __protocol as protocol,
-    __prove_struct as prove_struct, __refused_class as refused_class,
+    __class as class, __learn as learn, __learn_family as learn_family, __link as link,
+    __protocol as protocol, __prove_struct as prove_struct, __refused_class as refused_class,
     __with_c_thunk as with_c_thunk, Class, ClassType, Conformer, Extension, Field, Id,
     MethodFuture, Object, Prop, Property, Protocol, ProtocolMethod, Receiver, Sel,
 };

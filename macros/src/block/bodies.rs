@@ -3,13 +3,16 @@
 use proc_macro2::{Group, Ident, Span, TokenStream, TokenTree};
 use quote::{ToTokens, format_ident, quote, quote_spanned};
 use syn::PatType;
+use syn::ext::IdentExt;
 
 use super::checks::Search;
 use crate::method::hidden::HiddenFn;
 use crate::method::supers::{self, Use};
 use crate::method::{Arg, Method, Receiver, Source};
+use crate::syntax::compiler::{find, verdict};
+use crate::syntax::selector::Namespace;
 use crate::syntax::text;
-use crate::syntax::tokens::{Push, Runtime, local, regroup};
+use crate::syntax::tokens::{Push, Runtime, is_punct, local, regroup};
 
 impl Method {
     pub fn body_name(&self) -> Ident {
@@ -52,6 +55,7 @@ impl Method {
             asyncness: None,
             name,
             written_name: None,
+            generics: self.generics.clone(),
             this: self.self_param(),
             class: self.class_data(),
             params: self.args.iter().map(param).collect(),
@@ -68,6 +72,8 @@ impl Method {
         // Most fns lack only the selector, and every further fn costs compile time.
         let takes_the_message = self.params.len() == self.args.len()
             && self.asyncness.is_none()
+            && self.boxing.is_none()
+            && !self.has_generic_args()
             && !self.attrs.has_macro;
         let (mut code, written) = match takes_the_message {
             true => (written(self.body_name()), None),
@@ -85,21 +91,30 @@ impl Method {
         let call = |this: TokenStream| {
             let cmd = selector_name();
             let values = self.params.iter().map(|(source, PatType { ty, .. })| match source {
-                Source::Arg(binding) => binding.to_token_stream(),
+                Source::Arg(binding) => {
+                    let arg = self.args.iter().find(|arg| arg.binding == *binding);
+                    let lowered = arg.and_then(|arg| arg.lowered.as_ref());
+                    lowered.map_or_else(|| quote!(#binding), |lowered| lowered.for_body(binding))
+                }
                 Source::Cmd => quote!(<#ty as __rt::IsCmdParameter>::of(#cmd)),
                 Source::Class => quote!(<#ty as __rt::IsClassParameter>::of(#this)),
             });
             quote_spanned!(self.span()=> Self::#written(#this, #(#values),*))
         };
         let (this, kept) = (self.this(), local("__kept"));
+        let boxed = |result| self.boxing.iter().fold(result, |result, boxing| boxing.apply(result));
         if self.asyncness.is_none() {
-            let call = call(this.into_token_stream());
-            return quote!({ #call });
+            let result = boxed(call(this.into_token_stream()));
+            return quote!({ #result });
         }
-        let call = call(quote!(&#kept));
+        let (call, output) = (call(quote!(&#kept)), &self.output);
+        let result = match boxed(quote!(#call.await)) {
+            result if self.boxing.is_none() => result,
+            boxed => quote!(::core::convert::identity::<#output>(#boxed)),
+        };
         quote_spanned! {self.span()=> {
             let #kept = __rt::This::keep(#this);
-            __rt::Box::pin(async move { #call.await })
+            __rt::Box::pin(async move { #result })
         }}
     }
 
@@ -107,6 +122,9 @@ impl Method {
         let mut calls_super = false;
         let (this, side) = (self.this(), self.side());
         let body = supers::rewrite(body, &mut |own| match own {
+            Use::Call { keyword, name, arguments } if name.unraw() != self.name.unraw() => {
+                call_other(keyword, name, &this, &arguments)
+            }
             Use::Call { keyword, name, arguments } => {
                 calls_super = true;
                 let mut helper = self.hidden("super");
@@ -133,21 +151,42 @@ impl Method {
     /// that method's body directly.
     pub fn super_fn(&self, selector: &TokenTree, search: Option<&Search>) -> HiddenFn {
         let (this, side, bindings) = (self.this(), self.side(), self.bindings());
-        let call = match search {
-            Some(search) => {
-                quote!(call_super::<__Class, __rt::#side, _>(#search, #this, (#(#bindings,)*)))
-            }
-            None => {
-                let to = super_of(&this, &side, self.name.span());
-                quote!(send(#to, (#(#bindings,)*)))
-            }
-        };
-        let site = self.site(selector);
-        let body = quote!({ #site __SITE.#call });
+        let (types, lower) = (self.message_types(), self.lower_args());
+        let search = search.map_or_else(|| quote!(__rt::NotFound), ToTokens::to_token_stream);
+        let is_subclass = quote_spanned!(self.name.span()=> <__Class as __rt::IsSubclass>::OK);
+        let is_subclass =
+            (self.hook.is_some() || self.is_in_trait).then(|| quote!(_ = #is_subclass;));
+        let body = quote!({
+            static __SITE: __rt::Site = __rt::Site::new(#selector);
+            #is_subclass
+            #lower
+            __SITE.call_super::<__Class, __rt::#side, _, #types>(#search, #this, (#(#bindings,)*))
+        });
         let mut helper = self.generated_fn(self.hidden("super"), body);
+        for ((_, ty), arg) in helper.params.iter_mut().zip(&self.args) {
+            *ty = arg.written_type().to_token_stream();
+        }
         helper.attrs.push(quote!(#[track_caller]));
         helper
     }
+}
+
+/// `super.name(..)` in a method of another name. The search gives the types and the selector.
+fn call_other(keyword: &Ident, name: &Ident, this: &Ident, arguments: &Group) -> TokenStream {
+    let (span, hash) = (name.span(), Namespace::Inherited.hash(&name.unraw().to_string()));
+    let start = quote_spanned!(keyword.span()=> <__Class as __rt::ClassType>::Super);
+    let found = find(quote_spanned!(span=> __rt::Search::<#start, #hash>::NEW), quote!(()), span);
+    let selector = verdict(&found);
+    let site = quote!({
+        static __SITE: __rt::Site = __rt::Site::new(#selector.selector_or(""));
+        &__SITE
+    });
+    let mut values = arguments.stream();
+    if values.clone().into_iter().last().is_some_and(|last| !is_punct(&last, ",")) {
+        values.push(quote!(,));
+    }
+    let values = regroup(arguments, values);
+    quote_spanned!(span=> __rt::Named::call_super::<__Class>(#found, #site, #this, #values))
 }
 
 fn selector_name() -> Ident {

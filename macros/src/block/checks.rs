@@ -1,7 +1,7 @@
 //! The checks on a block's methods that only the compiler can make. Each is a constant of its own,
 //! so that one compile reports them all.
 
-use proc_macro2::{Ident, Literal, Span, TokenStream, TokenTree};
+use proc_macro2::{Delimiter, Group, Ident, Literal, Span, TokenStream, TokenTree};
 use quote::{ToTokens, format_ident, quote, quote_spanned};
 
 use crate::method::Method;
@@ -15,12 +15,13 @@ pub struct Search {
     name: Literal,
     /// The method's own hash, if that is another.
     own: Option<Literal>,
+    cfg: TokenStream,
 }
 
 impl Search {
     pub fn new(method: &Method, namespace: Namespace) -> Self {
         let own = (namespace != Namespace::Inherited).then(|| method.hash(namespace));
-        Self { name: method.hash(Namespace::Inherited), own }
+        Self { name: method.hash(Namespace::Inherited), own, cfg: method.attrs.cfg.clone() }
     }
 }
 
@@ -30,8 +31,13 @@ impl ToTokens for Search {
             Some(own) => quote!(__rt::DeclaredAs<__Searcher, #own>),
             None => quote!(__Searcher),
         };
-        let name = &self.name;
-        tokens.push(find(quote!(__search::<#name>()), by, Span::call_site()));
+        let (name, cfg) = (&self.name, &self.cfg);
+        let search = find(quote!(__search::<#name>()), by, Span::call_site());
+        // A method that `cfg` leaves out has no signature to compare.
+        tokens.push(match cfg.is_empty() {
+            true => search,
+            false => quote!({ let __found = __rt::NotFound; #cfg let __found = #search; __found }),
+        });
     }
 }
 
@@ -42,6 +48,12 @@ pub struct Checks {
 }
 
 impl Checks {
+    /// The selector of the next method to be added: that of the method which it overrides, if any.
+    pub fn inherited_selector(&self, own: &TokenTree) -> TokenTree {
+        let index = Literal::usize_unsuffixed(self.searches.len());
+        Group::new(Delimiter::None, quote!(__VERDICT.at(#index).selector_or(#own))).into()
+    }
+
     pub fn add_override(
         &mut self,
         method: &Method,

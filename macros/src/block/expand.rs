@@ -167,10 +167,14 @@ impl Block {
 
             #[inline(always)]
             #[track_caller]
-            fn __send<const __NAME: __rt::U64, __A: __rt::Args, __R: 'static>(
-                __this: &#class,
-                __values: __A::Values<'_>,
-            ) -> __R {
+            fn __send<'m, 's: 'm, 'a: 'm, 'b: 'm, 'c: 'm, 'd: 'm, const __NAME: __rt::U64, __A, __R>(
+                __this: &'s #class,
+                __values: __rt::Arguments<'m, 's, 'a, 'b, 'c, 'd, __A>,
+            ) -> __rt::Output<'s, 'a, 'b, 'c, 'd, __A, __R>
+            where
+                __A: __rt::MethodTypes<__R>,
+                __R: 'static,
+            {
                 __SITES.send::<__NAME, __A, __R>(__rt::as_object::<__Class>(__this), __values)
             }
         }

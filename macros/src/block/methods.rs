@@ -14,7 +14,7 @@ use crate::method::Method;
 use crate::syntax::attrs::Attrs;
 use crate::syntax::compiler::{assert, checked, find, verdict};
 use crate::syntax::selector::{Namespace, interned};
-use crate::syntax::tokens::{Push, generated, local};
+use crate::syntax::tokens::{Push, Runtime, generated, local};
 use crate::syntax::types::with_c_thunk;
 
 /// A method, with what the parts of its expansion share.
@@ -22,7 +22,7 @@ struct Entry<'a> {
     method: &'a Method,
     /// Of its Rust name.
     hash: Literal,
-    /// A literal, or a constant where a protocol gives the selector.
+    /// A literal, or a constant expression where an ancestor or a protocol may give the selector.
     selector: TokenTree,
     bit: TokenStream,
     /// The arguments' modes and the result.
@@ -39,18 +39,26 @@ impl Block {
     pub(super) fn expand_method(&self, index: usize, class_name: &str, parts: &mut Parts) {
         let (method, index) = (&self.methods[index], Literal::usize_unsuffixed(index));
         let (cfg, namespace) = (&method.attrs.cfg, self.namespace(method));
+        let is_inherited = method.hook.is_none() && !self.is_category();
+        let (mut hidden, calls_super) = method.bodies();
+        let is_constructor = is_inherited && !calls_super && method.is_constructor_of(class_name);
+        let mut selector = self.selector(method, parts);
+        let names_selector = method.selector_literal.is_some()
+            || method.hook.is_some()
+            || self.protocol.is_some()
+            || matches!(self.kind, Kind::Properties);
+        if !names_selector && !is_constructor {
+            selector = parts.checks.inherited_selector(&selector);
+        }
         let entry = Entry {
             method,
             hash: method.hash(namespace),
-            selector: self.selector(method, parts),
+            selector,
             bit: quote!(__FIRST_BIT + #index),
             types: method.message_types(),
             body: method.body.as_ref().map(|_| method.body_name()),
         };
         let (selector, search) = (&entry.selector, Search::new(method, namespace));
-        let is_inherited = method.hook.is_none() && !self.is_category();
-
-        let (mut hidden, calls_super) = method.bodies();
         if calls_super {
             hidden.push(method.super_fn(selector, is_inherited.then_some(&search)));
         }
@@ -61,7 +69,7 @@ impl Block {
 
         match method.hook {
             Some(hook) => parts.checks.add_hook(method, hook),
-            None if is_inherited && !calls_super && method.is_constructor_of(class_name) => {}
+            None if is_constructor => {}
             None => {
                 parts.checks.add_override(method, search, selector, calls_super && is_inherited)
             }
@@ -137,10 +145,11 @@ impl Entry<'_> {
                 quote_spanned!(span=> __send::<#hash, #types>(#this, #rest)),
             ),
         };
-        let Some(body) = body else { return quote_spanned!(span=> { #class #send }) };
+        let lower = method.lower_args();
+        let Some(body) = body else { return quote_spanned!(span=> { #class #lower #send }) };
         let cmd = method.cmd.as_ref().map_or_else(|| quote!(__rt::UNREAD), |_| interned(selector));
         let direct = quote!(Self::#body(#this, #(#bindings,)* #cmd));
-        quote_spanned!(span=> { #class if #as_declared { #direct } else { #send } })
+        quote_spanned!(span=> { #class #lower if #as_declared { #direct } else { #send } })
     }
 
     /// The method's entry in its block's table.
@@ -150,6 +159,14 @@ impl Entry<'_> {
         // The user's own span makes the recorded location the method's.
         let span = method.name.span();
         let mut descriptor = match body {
+            // A call coerces what the body's own type cannot, such as a `dyn` object's lifetime.
+            Some(body) if method.spelling.may_borrow() => {
+                let (this, cmd, args) = (local("__this"), local("__cmd"), method.bindings());
+                let code = quote_spanned! {method.span()=>
+                    |#this, (#(#args,)*), #cmd| Self::#body(#this, #(#args,)* #cmd)
+                };
+                quote_spanned!(span=> #describer.adapted::<#types, _>(#code, #selector, #bit, #text))
+            }
             Some(body) => {
                 quote_spanned!(span=> #describer.defined::<#types>(Self::#body, #selector, #bit, #text))
             }
@@ -161,10 +178,13 @@ impl Entry<'_> {
         if method.export.is_some() {
             descriptor.push(exported(method));
         }
-        let Some(body) = body else { return descriptor };
+        let Some(body) = body.as_ref().filter(|_| !method.spelling.borrows) else {
+            return descriptor;
+        };
         with_c_thunk(descriptor, || {
             let this = method.receiver_type(quote!(Self));
-            quote!(#types; #this, Self::#body)
+            let (modes, result) = (method.modes(), method.result(Runtime));
+            quote!(#modes, #result; #this, Self::#body)
         })
     }
 }

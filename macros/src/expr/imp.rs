@@ -1,77 +1,74 @@
 //! `imp!`.
 
-use proc_macro2::{Ident, TokenStream};
+use proc_macro2::TokenStream;
 use quote::{ToTokens, quote, quote_spanned};
 use syn::parse::ParseStream;
 use syn::spanned::Spanned;
-use syn::{Error, ExprClosure, Pat, PatType, ReturnType, Token, Type};
+use syn::{Error, Expr, ExprClosure, Lifetime, Pat, PatType, ReturnType, Token, Type, parse_quote};
 
 use crate::syntax::errors::Errors;
-use crate::syntax::tokens::{generated_at, local};
-use crate::syntax::types::{self, Mode};
+use crate::syntax::lifetimes::{Context, Spelling};
+use crate::syntax::tokens::{Push, generated_at, local};
+use crate::syntax::types::{self, NO_OPAQUE_TYPES};
 
 const USAGE: &str = "`imp!` takes a closure whose first parameter is the receiver: \
                      `imp!(|this: &Person, x: i64| -> i64 { x })`, or `|cls: Class|` for a \
                      class method";
 
-/// How the runtime's arguments reach the user's closure.
+/// The parameters of the closure that the runtime calls, which has the user's body.
 #[derive(Default)]
-struct Adapter {
+struct Params {
     receiver: TokenStream,
-    /// The parameters that are arguments of the message.
+    receiver_lifetime: Option<Lifetime>,
+    this: TokenStream,
+    /// Those that are arguments of the message.
     args: Vec<PatType>,
-    modes: Vec<Mode>,
-    bindings: Vec<Ident>,
-    passed: Vec<TokenStream>,
+    /// Statements that bind the others.
+    bindings: TokenStream,
 }
 
-impl Adapter {
-    fn read_receiver(&mut self, ty: &Type, errors: &mut Errors) {
-        let this = local("this");
+impl Params {
+    fn read_receiver(&mut self, PatType { attrs, pat, ty, .. }: &PatType, errors: &mut Errors) {
         let Some(reference) = types::borrow(ty) else {
-            self.receiver = quote!(__rt::ClassData);
-            return self.passed.push(quote!(<#ty as __rt::IsClassParameter>::of(#this)));
+            let this = local("this");
+            (self.receiver, self.this) = (quote!(__rt::ClassData), quote!(#this));
+            let class = quote!(<#ty as __rt::IsClassParameter>::of(#this));
+            return self.bindings.push(quote!(#(#attrs)* let #pat = #class;));
         };
         if reference.mutability.is_some() {
             errors.add(ty, "objects are shared, so the receiver is a `&` reference; remove `mut`");
         }
-        self.receiver = reference.elem.to_token_stream();
-        self.passed.push(this.into_token_stream());
+        (self.receiver, self.this) = (reference.elem.to_token_stream(), quote!(#(#attrs)* #pat));
+        self.receiver_lifetime.clone_from(&reference.lifetime);
     }
 
-    fn read_param(&mut self, param: &mut PatType, errors: &mut Errors) {
-        let is_cmd = param.attrs.extract_if(.., |attr| attr.path().is_ident("cmd")).count() > 0;
-        types::bound_borrowed_dyn(&mut param.ty);
-        let (ty, cmd) = (&param.ty, local("cmd"));
-        if is_cmd {
-            return self.passed.push(quote!(<#ty as __rt::IsCmdParameter>::of(#cmd)));
+    fn read_param(&mut self, mut param: PatType, errors: &mut Errors) {
+        if param.attrs.extract_if(.., |attr| attr.path().is_ident("cmd")).count() > 0 {
+            let (PatType { attrs, pat, ty, .. }, cmd) = (param, local("__cmd"));
+            let selector = quote!(<#ty as __rt::IsCmdParameter>::of(#cmd));
+            return self.bindings.push(quote!(#(#attrs)* let #pat = #selector;));
         }
-        let binding = local(&format!("__arg{}", self.modes.len()));
-        self.modes.push(Mode::of(ty, errors));
-        self.passed.push(binding.to_token_stream());
-        self.bindings.push(binding);
-        self.args.push(param.clone());
+        types::check(&param.ty, NO_OPAQUE_TYPES, errors);
+        self.args.push(param);
     }
 }
 
 pub fn imp(input: ParseStream, errors: &mut Errors) -> syn::Result<TokenStream> {
-    if !(input.peek(Token![|]) || input.peek(Token![move])) {
+    if !(input.peek(Token![|]) || input.peek(Token![move]) || input.peek(Token![for])) {
         return Err(Error::new(input.span(), USAGE));
     }
     let start = input.span();
-    let mut closure: ExprClosure = input.parse()?;
+    let closure: ExprClosure = input.parse()?;
     input.parse::<Option<Token![,]>>()?;
     if closure.inputs.is_empty() {
         return Err(Error::new(start, USAGE));
     }
-    // It outlives this scope, so it could never borrow from it.
-    closure.capture.get_or_insert(Token![move](start));
 
-    let mut adapter = Adapter::default();
-    for (position, input) in closure.inputs.iter_mut().enumerate() {
+    let mut params = Params::default();
+    for (position, input) in closure.inputs.iter().enumerate() {
         match input {
-            Pat::Type(param) if position == 0 => adapter.read_receiver(&param.ty, errors),
-            Pat::Type(param) => adapter.read_param(param, errors),
+            Pat::Type(param) if position == 0 => params.read_receiver(param, errors),
+            Pat::Type(param) => params.read_param(param.clone(), errors),
             _ => errors.add(
                 input,
                 "the runtime checks a message's types, so write this parameter's: `name: Type`",
@@ -82,25 +79,40 @@ pub fn imp(input: ParseStream, errors: &mut Errors) -> syn::Result<TokenStream> 
         ReturnType::Type(_, ty) => Some(&**ty),
         ReturnType::Default => None,
     };
-    written.inspect(|ty| types::check_result(ty, errors));
-    let result = written.map_or(quote!(_), ToTokens::to_token_stream);
+    written.inspect(|ty| types::check(ty, NO_OPAQUE_TYPES, errors));
+    let result = written.cloned().unwrap_or_else(|| parse_quote!(_));
 
-    let Adapter { receiver, args, modes, bindings, passed } = adapter;
-    types::check_count(args, "method", errors);
+    let Params { receiver, receiver_lifetime, this, args, bindings } = params;
+    types::check_count(&args, "method", errors);
+    let receiver_lifetime = receiver_lifetime.as_ref();
+    let context = Context { generics: None, receiver: receiver_lifetime, result_may_hide: true };
+    let arg_types: Vec<&Type> = args.iter().map(|arg| &*arg.ty).collect();
+    let spelling = Spelling::of(&arg_types, &result, &context, errors);
+    let modes: Vec<_> = spelling.params.iter().map(|param| &param.mode).collect();
     let learn = modes.iter().map(|mode| &mode.pointee).chain(written).filter_map(types::learn);
-    let (this, cmd, body) = (local("this"), local("cmd"), local("body"));
-    let adapted = quote_spanned! {generated_at(closure.span())=>
-        move |#this, (#(#bindings,)*), #cmd| #body(#(#passed),*)
+    let learn = learn.chain(spelling.families().map(types::learn_family));
+
+    // The body goes in the runtime's own closure, because a closure that is written apart cannot
+    // return a borrow of its parameters. It outlives this scope, so it could never borrow from it.
+    let attrs = args.iter().flat_map(|arg| &arg.attrs);
+    let (patterns, cmd, body) = (args.iter().map(|arg| &arg.pat), local("__cmd"), &closure.body);
+    let body = match &**body {
+        Expr::Block(body) if body.attrs.is_empty() && body.label.is_none() => {
+            body.block.stmts.iter().map(ToTokens::to_token_stream).collect()
+        }
+        body => body.to_token_stream(),
     };
-    let imp = quote!(__rt::closure_imp::<#receiver, (#(#modes,)*), #result, _>(#adapted));
-    let imp = types::with_c_thunk(imp, || {
-        // A probe needs a type that is written. If `()` is the wrong guess, its thunk goes unused.
-        let result = written.map_or(quote!(()), ToTokens::to_token_stream);
-        quote!((#(#modes,)*), #result)
-    });
-    Ok(quote! {
-        #(#learn)*
-        let #body = #closure;
-        #imp
-    })
+    let adapted = quote_spanned! {generated_at(closure.span())=>
+        move |#this, #(#attrs)* (#(#patterns,)*), #cmd| { #bindings #body }
+    };
+    let message_types = spelling.types(&result);
+    let mut imp = quote!(__rt::closure_imp::<#receiver, #message_types, _>(#adapted));
+    if !spelling.borrows {
+        imp = types::with_c_thunk(imp, || {
+            // A probe needs a written type. If `()` is the wrong guess, its thunk goes unused.
+            let result = written.map_or(quote!(()), ToTokens::to_token_stream);
+            quote!((#(#modes,)*), #result)
+        });
+    }
+    Ok(quote!(#(#learn)* #imp))
 }

@@ -51,7 +51,7 @@ impl Named {
                 quote_spanned!(span=> __rt::in_category::<#owner, #hash, _, dyn #category>())
             }
         };
-        quote_spanned!(span=> __rt::Named::method_ref::<#owner>(#found))
+        quote_spanned!(span=> __rt::Named::types(#found).with_plain_result().with_plain_args().method_ref::<#owner>())
     }
 }
 
@@ -71,7 +71,7 @@ pub fn property(input: ParseStream, _: &mut Errors) -> syn::Result<TokenStream> 
 
 fn searching(expression: &TokenStream) -> TokenStream {
     quote! {
-        use __rt::{Find as _, Otherwise as _};
+        use __rt::{AsWritten as _, Find as _, Otherwise as _};
         #expression
     }
 }

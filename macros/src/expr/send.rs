@@ -5,9 +5,10 @@ use quote::{format_ident, quote, quote_spanned};
 use syn::ext::IdentExt;
 use syn::parse::ParseStream;
 use syn::spanned::Spanned;
-use syn::{Error, Expr, Token, Type};
+use syn::{Error, Expr, Token, Type, parse_quote};
 
 use crate::syntax::errors::Errors;
+use crate::syntax::lifetimes::{self, Context, Spelled, Spelling};
 use crate::syntax::tokens::local;
 use crate::syntax::{text, types};
 
@@ -124,30 +125,82 @@ fn send(method: &str, input: ParseStream, errors: &mut Errors) -> syn::Result<To
         (0..args.len()).map(|index| local(&format!("{prefix}{index}"))).collect()
     };
     let (modes, values) = (names("mode"), names("value"));
-    let to = Ident::new("to", Span::mixed_site().located_at(receiver.span()));
-    // Through the trait, so that an error about the receiver quotes no fn of the runtime's.
-    let destination = quote!(&__rt::Receiver::__destination(#to));
-    let args = args.iter().map(classify);
     let method = format_ident!("{method}");
+    let site = if result.is_some() { quote!(new) } else { quote!(discarding) };
+    let result = result.unwrap_or_else(|| parse_quote!(()));
+    types::check(&result, types::NO_OPAQUE_TYPES, errors);
 
-    let (site, learn) = match &result {
-        Some(result) => {
-            types::check_result(result, errors);
-            let is_inferred = text::mentions(result, "_");
-            (quote!(new), types::learn(result).filter(|_| !is_inferred))
-        }
-        None => (quote!(discarding), None),
+    let inferred: Type = parse_quote!(_);
+    let written: Vec<&Type> =
+        args.iter().map(|arg| written_type(arg).unwrap_or(&inferred)).collect();
+    let spelling = Spelling::of(&written, &result, &Context::default(), errors);
+    let args = args.iter().zip(&spelling.params).map(|(arg, spelled)| match spelled.family {
+        Some(_) => lend(arg, spelled),
+        None => classify(arg),
+    });
+    let learn = types::learn(&result).filter(|_| !text::mentions(&result, "_"));
+    let learn: TokenStream =
+        learn.into_iter().chain(spelling.families().map(types::learn_family)).collect();
+    let learn = if learn.is_empty() { quote!(__rt::learn_nothing) } else { quote!(|| { #learn }) };
+
+    let to = Ident::new("to", Span::mixed_site().located_at(receiver.span()));
+    let modes_value = quote!((#(#modes,)*));
+    let (receiver, destination, params, result) = match &spelling.result {
+        // As a method call, this borrows the object and not the variable that refers to it.
+        Some(family) => (
+            quote!((#receiver).__destination()),
+            quote!(#to),
+            quote!(__rt::Borrowing::<_, #family>::of(#modes_value)),
+            quote!(()),
+        ),
+        // Through the trait, so that an error about the receiver quotes no fn of the runtime's.
+        None => (
+            quote!(&(#receiver)),
+            quote!(__rt::Receiver::__destination(#to)),
+            match spelling.may_borrow() {
+                true => quote!(__rt::Borrowing::<_>::of(#modes_value)),
+                false => modes_value,
+            },
+            quote!(#result),
+        ),
     };
-    let result = result.map_or(quote!(()), |result| quote!(#result));
-    let learn = learn.map_or(quote!(__rt::learn_nothing), |learn| quote!(|| { #learn }));
+    let import = spelling.result.as_ref().map(|_| {
+        quote!(
+            use __rt::Receiver as _;
+        )
+    });
     // A `match` keeps the arguments' temporaries alive until the send returns.
     Ok(quote! {
+        #import
         static __SITE: __rt::Site = __rt::Site::#site(#selector);
-        match (&(#receiver), #(#args,)*) {
-            (#to, #((#modes, #values),)*) =>
-                __SITE.#method::<_, #result>(#destination, (#(#modes,)*), (#(#values,)*), #learn),
+        match (#receiver, #(#args,)*) {
+            (#to, #((#modes, #values),)*) => __SITE.#method::<_, #result>(
+                #destination, __rt::Option::Some(#params), (#(#values,)*), #learn,
+            ),
         }
     })
+}
+
+/// The type in `value as Type`, if it could have lifetimes, which no macro can infer.
+fn written_type(arg: &Expr) -> Option<&Type> {
+    match arg {
+        Expr::Group(group) => written_type(&group.expr),
+        Expr::Cast(cast) if !lifetimes::all_in(&cast.ty).is_empty() => Some(&cast.ty),
+        _ => None,
+    }
+}
+
+/// The mode and value of an argument whose type is written. Its named lifetimes are the message's
+/// own, so the cast leaves them out.
+fn lend(arg: &Expr, spelled: &Spelled) -> TokenStream {
+    let mut arg = arg.clone();
+    while let Expr::Group(group) = arg {
+        arg = *group.expr;
+    }
+    if let Expr::Cast(cast) = &mut arg {
+        lifetimes::elide(&mut cast.ty);
+    }
+    quote!((<#spelled>::NEW, #arg))
 }
 
 fn classify(arg: &Expr) -> TokenStream {

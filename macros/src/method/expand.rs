@@ -55,20 +55,25 @@ impl Method {
 
     /// The arguments' modes and the result, with a comma between.
     pub fn message_types(&self) -> TokenStream {
-        let (modes, result) = (self.modes(), self.result(Runtime));
-        quote!(#modes, #result)
+        self.spelling.types(self.result(Runtime))
     }
 
     /// The signature as text, the parameters' names, and the doc comment.
     pub fn text(&self) -> TokenStream {
         let args = self.args.iter().map(Arg::text);
-        let this = (!self.is_class_method()).then(|| "&self".to_owned());
+        let this = self.self_param().map(|this| text::of(this).trim_end_matches([',', ' ']).into());
         let params: Vec<String> = this.into_iter().chain(args).collect();
         let prefix = self.asyncness.map_or("", |_| "async ");
-        let mut source = format!("{prefix}fn {}({})", self.name, params.join(", "));
-        match text::of_type(&self.output).as_str() {
+        let mut source =
+            format!("{prefix}fn {}{}({})", self.name, text::of(&self.generics), params.join(", "));
+        match text::of_type(self.written_output()).as_str() {
             "()" => {}
             output => source += &format!(" -> {output}"),
+        }
+        // The result's lifetime has that name only in generated code.
+        for (generated, elided) in [("<'__result>", ""), ("&'__result ", "&"), ("'__result", "'_")]
+        {
+            source = source.replace(generated, elided);
         }
         let names: String = self.args.iter().map(|arg| arg.plain_name() + ",").collect();
         let doc = self.attrs.doc();
@@ -82,14 +87,18 @@ impl Method {
 
     pub fn self_param(&self) -> Option<TokenStream> {
         match &self.receiver {
-            Receiver::Instance(this) => Some(quote_spanned!(this.span=> &#this,)),
+            Receiver::Instance(this) => {
+                let lifetime = &self.receiver_lifetime;
+                Some(quote_spanned!(this.span=> &#lifetime #this,))
+            }
             Receiver::Class(_) => None,
         }
     }
 
     /// What keeps a trait with this method usable as `dyn`.
     pub fn sized_bound(&self) -> Option<TokenStream> {
-        self.is_class_method().then(|| quote!(where Self: ::core::marker::Sized))
+        (self.is_class_method() || self.has_generic_args())
+            .then(|| quote!(where Self: ::core::marker::Sized))
     }
 
     /// The signature that callers see. `runtime` names the runtime where this is emitted.
@@ -99,9 +108,15 @@ impl Method {
 
     pub fn signature_named(&self, name: &Ident, runtime: &TokenStream) -> TokenStream {
         let (this, bindings) = (self.self_param(), self.bindings());
-        let types = self.args.iter().map(|arg| &arg.param.ty);
-        let output = self.return_type(runtime);
-        quote_spanned!(self.span()=> fn #name(#this #(#bindings: #types),*) #output)
+        let types = self.args.iter().map(Arg::written_type);
+        let (generics, output) = (&self.generics, self.return_type(runtime));
+        quote_spanned!(self.span()=> fn #name #generics(#this #(#bindings: #types),*) #output)
+    }
+
+    /// Statements that turn the caller's `impl Trait` arguments into the message's.
+    pub fn lower_args(&self) -> TokenStream {
+        let lower = |arg: &Arg| Some(arg.lowered.as_ref()?.lower(&arg.binding, &arg.param.ty));
+        self.args.iter().filter_map(lower).collect()
     }
 
     /// The static of a send that is not in the block's table.

@@ -25,6 +25,7 @@ pub struct HiddenFn {
     pub name: Ident,
     /// The name that the macros among `attrs` see, if there are any.
     pub written_name: Option<Ident>,
+    pub generics: syn::Generics,
     /// `&self,`, if the fn has that.
     pub this: Option<TokenStream>,
     /// The parameter for a class method's class, which those macros do not see.
@@ -37,7 +38,7 @@ pub struct HiddenFn {
 
 impl HiddenFn {
     pub fn definition(&self) -> TokenStream {
-        let Self { attrs, asyncness, name, this, class, output, body, .. } = self;
+        let Self { attrs, asyncness, name, generics, this, class, output, body, .. } = self;
         let head = match &self.written_name {
             Some(written) => quote!(#[__rt::rename(#written #name #class)] #asyncness fn #written),
             None => quote!(#asyncness fn #name),
@@ -45,13 +46,13 @@ impl HiddenFn {
         let class = class.as_ref().filter(|_| self.written_name.is_none());
         let (patterns, types) = (self.params.iter().map(|own| &own.0), self.types());
         let excuse = self.excuse();
-        quote!(#excuse #attrs #head(#this #class #(#patterns: #types),*) #output #body)
+        quote!(#excuse #attrs #head #generics(#this #class #(#patterns: #types),*) #output #body)
     }
 
     pub fn declaration(&self, attrs: &TokenStream) -> TokenStream {
-        let Self { asyncness, name, this, class, output, .. } = self;
+        let Self { asyncness, name, generics, this, class, output, .. } = self;
         let (excuse, types) = (self.excuse(), self.types());
-        quote!(#excuse #attrs #asyncness fn #name(#this #class #(_: __rt::Same<#types>),*) #output;)
+        quote!(#excuse #attrs #asyncness fn #name #generics(#this #class #(_: __rt::Same<#types>),*) #output;)
     }
 
     /// The one lint that an expansion allows: a hidden fn has more parameters than the user wrote.
@@ -79,10 +80,13 @@ impl Method {
             asyncness: self.asyncness,
             name,
             written_name: has_macro.then(|| self.name.clone()),
+            generics: self.generics.clone(),
             this: self.self_param(),
             class: None,
             params: self.params.iter().map(|(_, param)| written(param)).collect(),
-            output: types::arrow(&self.output),
+            output: types::arrow(
+                self.boxing.as_ref().map_or(&self.output, |boxing| &boxing.of_body),
+            ),
             body: body.to_token_stream(),
         }
     }

@@ -6,6 +6,7 @@ pub mod helpers;
 pub mod hidden;
 pub mod hooks;
 pub mod items;
+pub mod lowering;
 pub mod parse;
 pub mod seen;
 mod signature;
@@ -15,10 +16,12 @@ pub mod table;
 
 use proc_macro2::{Group, Ident};
 use syn::ext::IdentExt;
-use syn::{Attribute, LitStr, Pat, PatIdent, PatType, Token, Type, Visibility};
+use syn::{Attribute, Generics, Lifetime, LitStr, Pat, PatIdent, PatType, Token, Type, Visibility};
 
 use self::hooks::Hook;
+use self::lowering::{Boxing, Lowered};
 use crate::syntax::attrs::Attrs;
+use crate::syntax::lifetimes::Spelling;
 use crate::syntax::text;
 use crate::syntax::types::Mode;
 
@@ -27,12 +30,18 @@ pub struct Method {
     pub vis: Visibility,
     pub name: Ident,
     pub receiver: Receiver,
+    /// Only lifetimes, with their bounds beside them.
+    pub generics: Generics,
+    /// The `'a` of `&'a self`.
+    pub receiver_lifetime: Option<Lifetime>,
     pub cmd: Option<PatType>,
     pub args: Vec<Arg>,
-    /// The parameters after `&self`, in the order that they were written.
+    /// The parameters after `&self`, as the body has them.
     pub params: Vec<(Source, PatType)>,
-    /// As written, so without the future around an `async fn`'s.
+    /// Without the future around an `async fn`'s, but with the box around an `impl Trait`.
     pub output: Type,
+    pub boxing: Option<Boxing>,
+    pub spelling: Spelling,
     pub asyncness: Option<Token![async]>,
     pub body: Option<Group>,
     pub selector: String,
@@ -61,7 +70,9 @@ pub enum Source {
 }
 
 pub struct Arg {
+    /// With the concrete type for an `impl Trait`.
     pub param: PatType,
+    pub lowered: Option<Lowered>,
     /// A name for the argument in generated code, which lints know is not the user's.
     pub binding: Ident,
     /// The name that the pattern binds, if it is that simple.
@@ -85,6 +96,15 @@ impl Method {
                 .is_some_and(|class| text::mentions(&self.output, class))
     }
 
+    /// The result as it was written.
+    pub fn written_output(&self) -> &Type {
+        self.boxing.as_ref().map_or(&self.output, |boxing| &boxing.written)
+    }
+
+    pub fn has_generic_args(&self) -> bool {
+        self.args.iter().any(|arg| arg.lowered.is_some())
+    }
+
     pub fn plain_name(&self) -> String {
         self.name.unraw().to_string()
     }
@@ -105,6 +125,11 @@ impl Arg {
         name.unwrap_or_default().trim_start_matches('_').to_owned()
     }
 
+    /// The type that callers see.
+    pub fn written_type(&self) -> &Type {
+        self.lowered.as_ref().map_or(&self.param.ty, |lowered| &lowered.written)
+    }
+
     /// The parameter as it was written.
     pub fn text(&self) -> String {
         let pattern = match &*self.param.pat {
@@ -113,6 +138,6 @@ impl Arg {
             }) => ident.to_string(),
             pattern => text::of(pattern),
         };
-        format!("{pattern}: {}", text::of_type(&self.param.ty))
+        format!("{pattern}: {}", text::of_type(self.written_type()))
     }
 }

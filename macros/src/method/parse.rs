@@ -70,6 +70,10 @@ impl Method {
             vis: function.vis.clone(),
             name: function.sig.ident.clone(),
             receiver: Receiver::Class(None),
+            generics: Default::default(),
+            receiver_lifetime: None,
+            boxing: None,
+            spelling: Default::default(),
             cmd: None,
             args: Vec::new(),
             params: Vec::new(),
@@ -133,6 +137,11 @@ impl Method {
         if self.hook.is_some() {
             return errors.add(attr, "a hook is for the runtime to call; remove `#[export]`");
         }
+        if self.spelling.borrows {
+            let message = "JSON has nothing to borrow from, so an `#[export]` method takes owned \
+                           values or plain references, and returns an owned value";
+            return errors.add(attr, message);
+        }
         for arg in &self.args {
             if arg.plain_name().is_empty() {
                 let message = "an `#[export]` method's arguments can be given by name; give this a \
@@ -185,13 +194,14 @@ impl Method {
 
     /// Reports each parameter that the selector needs a word from, and that has none to give.
     pub fn check_selector_words(&self, errors: &mut Errors) {
-        if self.selector_literal.is_some() || self.hook.is_some() {
+        if self.selector_literal.is_some() || self.hook.is_some() || self.overrides.is_some() {
             return;
         }
         for Arg { name, param, .. } in self.args.iter().skip(1) {
             if name.is_none() && !matches!(*param.pat, Pat::Wild(_)) {
                 let message = "this parameter's name is part of the selector; give it a plain \
-                               name, or give the method a `#[selector]`";
+                               name, or give the method a `#[selector]`, or `#[overrides]` if it \
+                               inherits one";
                 errors.add(&param.pat, message);
             }
         }

@@ -2,27 +2,33 @@
 
 use proc_macro2::{Ident, Span};
 use quote::{ToTokens, format_ident};
-use syn::{FnArg, Pat, PatType, ReceiverKind, ReturnType, Safety, Signature, Type};
+use syn::{
+    FnArg, Generics, Lifetime, Pat, PatType, ReceiverKind, ReturnType, Safety, Signature, Type,
+    TypeParamBound, WherePredicate, parse_quote,
+};
 
 use super::helpers::spell_check;
+use super::lowering::{Boxing, Lowered, captures_arguments};
 use super::{Arg, Method, Receiver, Source};
 use crate::syntax::errors::Errors;
+use crate::syntax::lifetimes::{Context, Spelling, all_in, name_elided};
 use crate::syntax::text;
 use crate::syntax::tokens::replace_self;
-use crate::syntax::types::{self, Mode, Passing};
+use crate::syntax::types::{self, Mode};
 
 impl Method {
     pub fn read_signature(&mut self, sig: &Signature, class: Option<&Type>, errors: &mut Errors) {
         check_qualifiers(sig, errors);
-        if !sig.generics.params.is_empty() {
-            // Every use of the parameters would be a further error.
+        // Every use of a refused parameter would be a further error.
+        let Some(generics) = errors.clean(|errors| lifetimes_of(&sig.generics, errors)) else {
             return;
-        }
+        };
+        self.generics = generics;
         let resolve = |ty: &Type, errors: &mut Errors| resolve_self(ty, class, errors);
         for (position, input) in sig.inputs.iter().enumerate() {
             match input {
                 FnArg::Receiver(receiver) => {
-                    check_receiver(receiver, errors);
+                    self.receiver_lifetime = check_receiver(receiver, errors);
                     self.receiver = Receiver::Instance(receiver.self_token);
                 }
                 FnArg::Typed(param) => {
@@ -44,8 +50,87 @@ impl Method {
                 return errors.add(sig, hook.wrong_signature(&self.plain_name()));
             }
         }
-        types::check_result(&self.output, errors);
         types::check_count(self.args.iter().map(|arg| &arg.param), "method", errors);
+        self.lower();
+        if errors.clean(|errors| self.check_types(errors)).is_some() {
+            self.spell(errors);
+        }
+    }
+
+    /// Replaces each `impl Trait`, and names the lifetime that the result shares with arguments.
+    fn lower(&mut self) {
+        let shared = Lifetime::new("'__result", Span::call_site());
+        let is_borrowed = |arg: &Arg| {
+            let mut ty = (*arg.param.ty).clone();
+            Lowered::of(&mut ty, None);
+            name_elided(&mut ty, &shared) > 0
+        };
+        // Hidden fns have a class method's class as a further reference, which would stop elision.
+        let elides =
+            || self.is_class_method() && name_elided(&mut self.output.clone(), &shared) > 0;
+        let keeps_args = captures_arguments(&self.output) && self.asyncness.is_none();
+        let shares = (keeps_args || elides()) && self.args.iter().any(is_borrowed);
+        let shared = shares.then(|| self.receiver_lifetime.clone().unwrap_or(shared));
+
+        let mut in_body = self.params.iter_mut().filter(|own| matches!(own.0, Source::Arg(_)));
+        for (arg, (_, in_body)) in self.args.iter_mut().zip(&mut in_body) {
+            if let Some(shared) = &shared {
+                outlive(&mut arg.param.ty, shared, keeps_args);
+            }
+            arg.lowered = Lowered::of(&mut arg.param.ty, shared.as_ref().filter(|_| keeps_args));
+            *in_body.ty = match &arg.lowered {
+                Some(lowered) if lowered.body_is_generic => lowered.written.clone(),
+                _ => (*arg.param.ty).clone(),
+            };
+        }
+        if let Some(shared) = &shared {
+            name_elided(&mut self.output, shared);
+            if self.receiver_lifetime.is_none() {
+                self.generics.params.insert(0, parse_quote!(#shared));
+                self.receiver_lifetime = Some(shared.clone()).filter(|_| !self.is_class_method());
+            }
+        }
+        let is_static = self.is_class_method() || self.asyncness.is_some();
+        let otherwise = Lifetime::new(if is_static { "'static" } else { "'_" }, Span::call_site());
+        self.boxing = Boxing::of(&mut self.output, shared.as_ref().unwrap_or(&otherwise));
+    }
+
+    fn check_types(&self, errors: &mut Errors) {
+        const NESTED: &str = "`impl Trait` can be a whole argument, behind a reference or not, or a \
+                              result, in an `Option` or `Result` or not; here, write a concrete \
+                              type or `Box<dyn Trait>`";
+        for ty in self.args.iter().map(|arg| &*arg.param.ty).chain([&self.output]) {
+            types::check(ty, NESTED, errors);
+        }
+        if self.asyncness.is_none() {
+            return;
+        }
+        for arg in self.args.iter().filter(|arg| !all_in(&arg.param.ty).is_empty()) {
+            let message = "an `async fn` method cannot borrow an argument, because its future \
+                           outlives the send; take an owned value";
+            errors.add(arg.written_type(), message);
+        }
+        if !all_in(&self.output).is_empty() {
+            let message = "an `async fn` method's result cannot borrow, because its future owns \
+                           the receiver; return an owned value";
+            errors.add(self.written_output(), message);
+        }
+    }
+
+    fn spell(&mut self, errors: &mut Errors) {
+        let context = Context {
+            generics: Some(&self.generics),
+            receiver: self.receiver_lifetime.as_ref(),
+            result_may_hide: !self.is_class_method(),
+        };
+        let types: Vec<&Type> = self.args.iter().map(|arg| &*arg.param.ty).collect();
+        self.spelling = Spelling::of(&types, &self.output, &context, errors);
+        if self.asyncness.is_some() || self.hook.is_some() {
+            self.spelling.forget_hidden();
+        }
+        for (arg, spelled) in self.args.iter_mut().zip(&self.spelling.params) {
+            arg.mode = spelled.mode.clone();
+        }
     }
 
     fn read_param(&mut self, mut param: PatType, position: usize, errors: &mut Errors) {
@@ -64,7 +149,7 @@ impl Method {
             false
         });
         let message = match (role, &self.receiver) {
-            (None, _) => return self.read_arg(param, errors),
+            (None, _) => return self.read_arg(param),
             (Some("cmd"), _) if self.cmd.is_none() => {
                 self.params.push((Source::Cmd, param.clone()));
                 return self.cmd = Some(param);
@@ -85,21 +170,15 @@ impl Method {
         errors.add(param, message);
     }
 
-    fn read_arg(&mut self, mut param: PatType, errors: &mut Errors) {
-        types::bound_borrowed_dyn(&mut param.ty);
-        let mode = Mode::of(&param.ty, errors);
-        if self.asyncness.is_some() && mode.passing != Passing::Owned {
-            let message = "an `async fn` method cannot borrow an argument, because its future \
-                           outlives the send; take an owned value";
-            errors.add(&param.ty, message);
-        }
+    fn read_arg(&mut self, param: PatType) {
+        let mode = Mode::split(&param.ty, |_| true);
         let name = match &*param.pat {
             Pat::Ident(binding) => Some(binding.ident.clone()),
             _ => None,
         };
         let binding = self.next_binding(name.as_ref());
         self.params.push((Source::Arg(binding.clone()), param.clone()));
-        self.args.push(Arg { param, binding, name, mode });
+        self.args.push(Arg { param, lowered: None, binding, name, mode });
     }
 
     /// The argument's own name, for rustdoc, unless an earlier one is spelled the same: a
@@ -146,20 +225,64 @@ fn check_qualifiers(sig: &Signature, errors: &mut Errors) {
     if let Some(variadic) = &sig.variadic {
         refuse(variadic, "be variadic", "take a slice");
     }
-    let generics = &sig.generics;
+}
+
+/// A method's lifetime parameters, with any bounds from its `where` clause moved beside them.
+fn lifetimes_of(written: &Generics, errors: &mut Errors) -> Generics {
+    const ADVICE: &str = "or move the fn to an `impl` block without the attribute";
+    let mut generics = Generics { where_clause: None, ..written.clone() };
     if generics.params.len() > generics.lifetimes().count() {
-        refuse(generics, "be generic, because a message has one signature", "write concrete types");
-    } else if !generics.params.is_empty() {
-        refuse(generics, "name lifetimes, because its result is owned", "elide them");
-    } else if let Some(clause) = &generics.where_clause {
-        refuse(clause, "have a `where` clause", "remove it");
+        let message = format!(
+            "a method cannot have type parameters, because a message has one signature; write \
+             `impl Trait` or concrete types, {ADVICE}"
+        );
+        errors.add(written, message);
+        return generics;
+    }
+    for predicate in written.where_clause.iter().flat_map(|clause| &clause.predicates) {
+        let is_lifetime = |bound: &_| matches!(bound, TypeParamBound::Lifetime(_));
+        match predicate {
+            WherePredicate::Lifetime(own) => {
+                let mut params = generics.lifetimes_mut();
+                if let Some(param) = params.find(|param| param.lifetime == own.lifetime) {
+                    param.bounds.extend(own.bounds.iter().cloned());
+                }
+            }
+            // A class is `'static`.
+            WherePredicate::Type(own)
+                if text::of_type(&own.bounded_ty) == "Self"
+                    && own.bounds.iter().all(is_lifetime) => {}
+            _ => {
+                let message = format!(
+                    "a method's `where` clause can only bound lifetimes; remove this, {ADVICE}"
+                );
+                errors.add(predicate, message);
+            }
+        }
+    }
+    generics
+}
+
+/// Makes an argument live for the lifetime that the result shares. An `impl Trait` that the result
+/// `keeps` must say so.
+fn outlive(ty: &mut Type, shared: &Lifetime, keeps: bool) {
+    name_elided(ty, shared);
+    if let Type::ImplTrait(own) = ty
+        && keeps
+        && !own.bounds.iter().any(|bound| matches!(bound, TypeParamBound::Lifetime(_)))
+    {
+        own.bounds.push(TypeParamBound::Lifetime(shared.clone()));
     }
 }
 
-fn check_receiver(receiver: &syn::Receiver, errors: &mut Errors) {
+/// Returns the receiver's lifetime, if it has a name.
+fn check_receiver(receiver: &syn::Receiver, errors: &mut Errors) -> Option<Lifetime> {
     let message = match &receiver.kind {
-        ReceiverKind::Reference(_, None, None) => return,
-        ReceiverKind::Reference(_, Some(lifetime), None) if lifetime.ident == "_" => return,
+        ReceiverKind::Reference(_, lifetime, None)
+            if lifetime.as_ref().is_none_or(|own| own.ident != "static") =>
+        {
+            return lifetime.clone().filter(|own| own.ident != "_");
+        }
         ReceiverKind::Reference(_, _, Some(_)) => {
             "a method cannot take `&mut self`, because objects are shared; take `&self`, and keep \
              what changes in a `Prop`, an atomic or a `Mutex`"
@@ -167,4 +290,5 @@ fn check_receiver(receiver: &syn::Receiver, errors: &mut Errors) {
         _ => "a method takes `&self`; to keep the object, call `self.retain()`",
     };
     errors.add(receiver, message);
+    None
 }

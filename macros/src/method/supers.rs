@@ -113,13 +113,7 @@ pub fn check(body: &Group, method: &Method, errors: &mut Errors) {
     let own = method.name.unraw();
     rewrite(body, &mut |found| {
         match found {
-            Use::Call { name, .. } if name.unraw() != own => {
-                let message = format!(
-                    "`super.` names the enclosing method, `{own}`; to send another, write \
-                     `msg_send![super, ..]`"
-                );
-                errors.add(name, message);
-            }
+            Use::Call { name, .. } if name.unraw() != own => {}
             Use::Call { arguments, .. } => check_arity(&arguments, method, errors),
             Use::Stray { keyword } => {
                 let message = format!(

@@ -63,6 +63,10 @@ pub fn learn_types<'a>(methods: impl Iterator<Item = &'a Method>) -> TokenStream
         for ty in method.types().filter(|ty| seen.insert((condition.clone(), text::of_type(ty)))) {
             statements.extend(types::learn(&ty).map(|learn| quote!(#scope { #learn })));
         }
+        let is_new = |own: &&TokenStream| seen.insert((condition.clone(), own.to_string()));
+        for learn in method.spelling.families().filter(is_new).map(types::learn_family) {
+            statements.push(quote!(#scope { #learn }));
+        }
     }
     match statements.is_empty() {
         true => quote!(__rt::learn_nothing),

@@ -96,11 +96,10 @@ impl Protocol {
         let mut table = Table::new(quote!(dyn #ident), quote!(()));
         for method in &self.methods {
             let (selector, types, text) = (&method.selector, method.message_types(), method.text());
-            let (this, no_body) =
-                (method.receiver_type(quote!(__rt::Object)), quote!(__rt::Option::None));
+            let this = method.receiver_type(quote!(__rt::Object));
             // The user's own span makes the recorded location the method's.
             let descriptor = quote_spanned! {method.name.span()=>
-                __rt::MethodDescriptor::new::<#this, #types>(#no_body, #selector, 0, #text)
+                __rt::MethodDescriptor::declared::<#this, #types>(#selector, 0, #text)
             };
             table.add(method, &method.hash(Namespace::Inherited), &types, descriptor);
         }
@@ -165,10 +164,12 @@ impl Protocol {
             Receiver::Class(_) => (quote!(), Some(quote!(+ __rt::Sized)), None),
         };
         let (scope, bindings) = (Attrs::of(&self.header.attrs).for_mentions(), method.bindings());
+        let call = quote!(<Self as __Fallback>::#name(#this #(#bindings),*));
+        let result = method.boxing.iter().fold(call, |result, boxing| boxing.apply(result));
         quote! {
             #scope trait __Fallback: #ident #sized { #function }
             #scope impl<__T: #ident #maybe_sized> __Fallback for __T {}
-            <Self as __Fallback>::#name(#this #(#bindings),*)
+            #result
         }
     }
 }

@@ -23,7 +23,7 @@ pub fn dyn_of(path: &syn::Path) -> TokenStream {
 
 /// Runs a `Search` of the runtime's on behalf of the type `by`, which is `()` outside a block.
 pub fn find(search: impl ToTokens, by: impl ToTokens, span: Span) -> TokenStream {
-    quote_spanned!(span=> #search.find_method().on_behalf_of::<#by>().compare())
+    quote_spanned!(span=> #search.find_method().on_behalf_of(__rt::PhantomData::<#by>).compare())
 }
 
 /// The outcome of `search`, for a constant, which may not call a trait's method. The search is only

@@ -3,6 +3,7 @@
 pub mod attrs;
 pub mod compiler;
 pub mod errors;
+pub mod lifetimes;
 pub mod options;
 pub mod repr;
 pub mod selector;

@@ -4,14 +4,11 @@ use proc_macro2::TokenStream;
 use quote::{ToTokens, quote, quote_spanned};
 use syn::spanned::Spanned;
 use syn::visit::{self, Visit};
-use syn::visit_mut::{self, VisitMut};
-use syn::{
-    GenericArgument, Lifetime, PathArguments, Type, TypeParamBound, TypeReference, parse_quote,
-};
+use syn::{GenericArgument, Lifetime, PathArguments, Type, TypeReference};
 
 use super::errors::Errors;
-use super::text;
 use super::tokens::{Push, generated_at};
+use super::{lifetimes, text};
 
 const MAX_ARGS: usize = 12;
 
@@ -39,22 +36,17 @@ pub struct Mode {
 }
 
 impl Mode {
-    pub fn of(ty: &Type, errors: &mut Errors) -> Self {
-        let (passing, pointee) = match (borrow(ty), generic_argument(ty, "Option").and_then(borrow))
-        {
+    /// Takes a reference off `ty`, if it has no lifetime or one that `is_plain`. Any other
+    /// reference is passed as the owned value that it also is.
+    pub fn split(ty: &Type, is_plain: impl Fn(&Lifetime) -> bool) -> Self {
+        let plain = |ty| borrow(ty).filter(|own| own.lifetime.as_ref().is_none_or(&is_plain));
+        let (passing, pointee) = match (plain(ty), generic_argument(ty, "Option").and_then(plain)) {
             (Some(own), _) if own.mutability.is_some() => (Passing::Mutable, &*own.elem),
             (Some(own), _) => (Passing::Shared, &*own.elem),
             (_, Some(own)) if own.mutability.is_none() => (Passing::Optional, &*own.elem),
             _ => (Passing::Owned, ty),
         };
-        check_static(
-            pointee,
-            "an argument can borrow only as `&T`, `&mut T` or `Option<&T>`, with `T: 'static`; \
-             pass an owned value here",
-            errors,
-        );
-        let pointee = bare(pointee).clone();
-        Self { passing, pointee }
+        Self { passing, pointee: bare(pointee).clone() }
     }
 }
 
@@ -100,32 +92,6 @@ fn is_static(lifetime: &Lifetime) -> bool {
     lifetime.ident == "static"
 }
 
-/// Makes a parameter's `&dyn Trait` a `&(dyn Trait + 'static)`. Rust would give the object the
-/// borrow's lifetime, but what an argument points to must be `'static`.
-pub fn bound_borrowed_dyn(ty: &mut Type) {
-    struct Bound;
-
-    impl VisitMut for Bound {
-        fn visit_type_reference_mut(&mut self, reference: &mut TypeReference) {
-            let is_lifetime = |bound: &_| matches!(bound, TypeParamBound::Lifetime(_));
-            if let Type::TraitObject(object) = bare(&reference.elem)
-                && !object.bounds.iter().any(is_lifetime)
-            {
-                *reference.elem = parse_quote!((#object + 'static));
-            }
-        }
-
-        // The `&dyn` in `Fn(&dyn Trait)` or `fn(&dyn Trait)` is not this message's borrow.
-        fn visit_type_mut(&mut self, ty: &mut Type) {
-            if borrow(ty).or_else(|| generic_argument(ty, "Option").and_then(borrow)).is_some() {
-                visit_mut::visit_type_mut(self, ty);
-            }
-        }
-    }
-
-    Bound.visit_type_mut(ty);
-}
-
 /// The `T` of a type that is spelled `name<T>`.
 pub fn generic_argument<'a>(ty: &'a Type, name: &str) -> Option<&'a Type> {
     let Type::Path(path) = bare(ty) else { return None };
@@ -137,73 +103,59 @@ pub fn generic_argument<'a>(ty: &'a Type, name: &str) -> Option<&'a Type> {
     }
 }
 
-pub fn check_result(ty: &Type, errors: &mut Errors) {
-    let advice = match borrow(ty).map(|own| text::of(&own.elem)) {
-        Some(pointee) if pointee == "str" => "return a `String`",
-        Some(pointee) if pointee.starts_with('[') => "return a `Vec`",
-        _ => "return an owned value, or an `Id` for an object",
-    };
-    let message = format!(
-        "a method's result cannot borrow, because a hook or forwarder may supply it; {advice}"
-    );
-    check_static(ty, &message, errors);
-}
-
-fn check_static(ty: &Type, if_borrowed: &str, errors: &mut Errors) {
-    struct Check<'a> {
-        if_borrowed: &'a str,
-        problem: Option<(TokenStream, &'a str)>,
-    }
+/// Reports a type that no message can have. `if_opaque` is the message for an `impl Trait`.
+pub fn check(ty: &Type, if_opaque: &str, errors: &mut Errors) {
+    struct Check<'a>(&'a str, Option<(TokenStream, &'a str)>);
 
     impl Visit<'_> for Check<'_> {
         fn visit_type(&mut self, ty: &Type) {
             let message = match ty {
-                Type::Reference(_) if borrow(ty).is_some() => self.if_borrowed,
-                Type::ImplTrait(_) => {
-                    "`impl Trait` makes a method generic, and a message has one signature; write \
-                     a concrete type, or `Box<dyn Trait>`"
-                }
+                Type::ImplTrait(_) => self.0,
                 Type::Never(_) => "a message cannot have the type `!`; write `()`, or leave it out",
-                // These bind their own lifetimes.
                 Type::FnPtr(_) => return,
                 _ => return visit::visit_type(self, ty),
             };
-            self.problem.get_or_insert((ty.to_token_stream(), message));
+            self.1.get_or_insert((ty.to_token_stream(), message));
         }
 
-        fn visit_trait_bound(&mut self, bound: &syn::TraitBound) {
-            let is_sugar =
-                |last: &syn::PathSegment| matches!(last.arguments, PathArguments::Parenthesized(_));
-            if bound.lifetimes.is_none() && !bound.path.segments.last().is_some_and(is_sugar) {
-                visit::visit_trait_bound(self, bound);
-            }
-        }
-
-        fn visit_lifetime(&mut self, lifetime: &Lifetime) {
-            if !is_static(lifetime) {
-                self.problem.get_or_insert((lifetime.to_token_stream(), self.if_borrowed));
-            }
+        fn visit_parenthesized_generic_arguments(
+            &mut self,
+            _: &syn::ParenthesizedGenericArguments,
+        ) {
         }
 
         fn visit_expr(&mut self, _: &syn::Expr) {}
     }
 
-    let mut check = Check { if_borrowed, problem: None };
+    let mut check = Check(if_opaque, None);
     check.visit_type(ty);
-    if let Some((tokens, message)) = check.problem {
+    if let Some((tokens, message)) = check.1 {
         errors.add(tokens, message);
     }
 }
 
-/// A statement that probes `ty`, unless it is one of the language's primitives, which the runtime
-/// knows anyway. Any other name, even `String` or `Class`, may be a type of the user's.
-pub fn learn(ty: &Type) -> Option<TokenStream> {
+/// The message for an `impl Trait` in `imp!` or `msg_send!`.
+pub const NO_OPAQUE_TYPES: &str = "a message has concrete types; write the one that the method's `impl Trait` becomes, such as \
+     `String` for `impl Into<String>`, or `Box<dyn Trait + '_>` for a result";
+
+pub fn is_primitive(name: &str) -> bool {
     const PRIMITIVES: &[&str] = &[
         "()", "bool", "char", "i8", "i16", "i32", "i64", "i128", "isize", "u8", "u16", "u32",
         "u64", "u128", "usize", "f32", "f64", "str",
     ];
-    let is_known = PRIMITIVES.contains(&text::of_type(ty).as_str());
-    (!is_known).then(|| quote_spanned!(generated_at(ty.span())=> __rt::learn!(#ty);))
+    PRIMITIVES.contains(&name)
+}
+
+/// A statement that probes `ty`, unless it is one of the language's primitives, which the runtime
+/// knows anyway. Any other name, even `String` or `Class`, may be a type of the user's. A type with
+/// lifetimes is probed as a family instead.
+pub fn learn(ty: &Type) -> Option<TokenStream> {
+    let is_wanted = !is_primitive(&text::of_type(ty)) && lifetimes::all_in(ty).is_empty();
+    is_wanted.then(|| quote_spanned!(generated_at(ty.span())=> __rt::learn!(#ty);))
+}
+
+pub fn learn_family(family: &TokenStream) -> TokenStream {
+    quote!(__rt::learn_family!(#family);)
 }
 
 /// Adds the function that C calls to `code`, a descriptor or an `Imp`, whose `types` are these.

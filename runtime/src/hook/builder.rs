@@ -6,12 +6,12 @@ use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, Ordering};
 
 use super::selection::{Narrowed, Owner, Placement, Selection};
-use super::typed::{self, Next};
+use super::typed;
 use crate::class::hooks::interceptor::{InstalledHook, Interceptor};
 use crate::class::hooks::object;
 use crate::class::hooks::place::Place;
 use crate::class::state;
-use crate::modes::{Args, Subject};
+use crate::modes::{Arguments, Around, Instead, MethodTypes, Output, Subject, TryAround};
 use crate::raw::{InvocationFn, TypedHook};
 use crate::sync::ListenerId;
 use crate::types::shape::Shape;
@@ -65,22 +65,19 @@ pub struct Hook {
 }
 
 impl Hook {
-    /// A hook that gets the receiver, the arguments as a tuple, and the [`Next`] step, and gives
+    /// A hook that gets the receiver, the arguments as a tuple, and the [`Next`](crate::Next) step, and gives
     /// the result.
-    pub fn new<T: ?Sized + Referent, S: Subject<T>, A: Args, R: 'static>(
+    pub fn new<T: ?Sized + Referent, S: Subject<T>, A: MethodTypes<R>, R: 'static>(
         method: MethodRef<T, S, A, R>,
-        around: impl Fn(S::This<'_>, A::Values<'_>, Next<'_, A, R>) -> R + Send + Sync + 'static,
+        around: impl Around<T, S, A, R>,
     ) -> Self {
         Self::try_new(method, move |this, args, next| Ok(around(this, args, next)))
     }
 
     /// Like [`new`](Self::new), for a hook that can fail the send.
-    pub fn try_new<T: ?Sized + Referent, S: Subject<T>, A: Args, R: 'static>(
+    pub fn try_new<T: ?Sized + Referent, S: Subject<T>, A: MethodTypes<R>, R: 'static>(
         method: MethodRef<T, S, A, R>,
-        around: impl Fn(S::This<'_>, A::Values<'_>, Next<'_, A, R>) -> Result<R, SendError>
-        + Send
-        + Sync
-        + 'static,
+        around: impl TryAround<T, S, A, R>,
     ) -> Self {
         let selector = method.selector();
         let owner = match (method.class(), method.protocol()) {
@@ -91,8 +88,8 @@ impl Hook {
                 Owner::Protocol(conforming.only(selector), S::IS_META)
             }
         };
-        let shape = Some(Shape::of::<A, R>());
-        let (body, typed) = typed::entries::<T, S, A, R, _>(around);
+        let shape = Some(Shape::of_method::<A, R>());
+        let (body, typed) = typed::entries::<T, S, A, R>(around);
         Self {
             typed: Some(typed),
             ..Self::with_body(Selection::Method { owner, selector, shape }, body)
@@ -100,9 +97,14 @@ impl Hook {
     }
 
     /// A hook that runs first, and can read and change the arguments.
-    pub fn before<T: ?Sized + Referent, S: Subject<T>, A: Args, R: 'static>(
+    pub fn before<T: ?Sized + Referent, S: Subject<T>, A: MethodTypes<R>, R: 'static>(
         method: MethodRef<T, S, A, R>,
-        before: impl Fn(S::This<'_>, &mut A::Values<'_>) + Send + Sync + 'static,
+        before: impl for<'m, 's, 'a, 'b, 'c, 'd> Fn(
+            S::This<'s>,
+            &mut Arguments<'m, 's, 'a, 'b, 'c, 'd, A>,
+        ) + Send
+        + Sync
+        + 'static,
     ) -> Self {
         Self::try_new(method, move |this, mut args, next| {
             before(this, &mut args);
@@ -111,9 +113,12 @@ impl Hook {
     }
 
     /// A hook that runs once the method has returned, and can read and change the result.
-    pub fn after<T: ?Sized + Referent, S: Subject<T>, A: Args, R: 'static>(
+    pub fn after<T: ?Sized + Referent, S: Subject<T>, A: MethodTypes<R>, R: 'static>(
         method: MethodRef<T, S, A, R>,
-        after: impl Fn(S::This<'_>, &mut R) + Send + Sync + 'static,
+        after: impl for<'s, 'a, 'b, 'c, 'd> Fn(S::This<'s>, &mut Output<'s, 'a, 'b, 'c, 'd, A, R>)
+        + Send
+        + Sync
+        + 'static,
     ) -> Self {
         Self::try_new(method, move |this, args, next| {
             let mut result = next.try_call(args)?;
@@ -123,9 +128,9 @@ impl Hook {
     }
 
     /// A hook that runs in the method's place.
-    pub fn instead<T: ?Sized + Referent, S: Subject<T>, A: Args, R: 'static>(
+    pub fn instead<T: ?Sized + Referent, S: Subject<T>, A: MethodTypes<R>, R: 'static>(
         method: MethodRef<T, S, A, R>,
-        instead: impl Fn(S::This<'_>, A::Values<'_>) -> R + Send + Sync + 'static,
+        instead: impl Instead<T, S, A, R>,
     ) -> Self {
         Self::new(method, move |this, args, _| instead(this, args))
     }

@@ -2,26 +2,54 @@
 
 use std::fmt;
 use std::panic::{self, AssertUnwindSafe};
-use std::sync::Arc;
 
-use crate::class::hooks::chain::Rest;
-use crate::modes::{Args, Subject};
-use crate::raw::{InvocationFn, ShapeOf, TypedHook, TypedSend};
-use crate::{Invocation, Object, Referent, Sel, SendError};
+use crate::modes::{Arguments, MethodTypes, Output, Subject};
+use crate::raw::{Fn2, Fn3, InvocationFn, Message, Outlives, TypedHook};
+use crate::{Next, Object, Referent, Sel, SendError};
 
-/// The rest of a send, as a typed hook sees it: any further hooks, and then the method.
-///
-/// A hook may call it once, several times, or not at all.
-pub struct Next<'a, A, R> {
-    send: &'a TypedSend<'a>,
-    rest: &'a Rest<'a>,
-    shape: ShapeOf<A, R>,
+/// Names a closure's bound, which holds for all the lifetimes that a method can have.
+macro_rules! closure_traits {
+    ($($(#[$doc:meta])* $name:ident: $bound:path;)*) => {$(
+        $(#[$doc])*
+        pub trait $name<T: ?Sized + 'static, S: Subject<T>, A: MethodTypes<R>, R>:
+            for<'n, 'm, 's, 'a, 'b, 'c, 'd> $bound + Send + Sync + 'static
+        {
+        }
+
+        impl<T: ?Sized + 'static, S: Subject<T>, A: MethodTypes<R>, R, F> $name<T, S, A, R> for F
+        where
+            F: for<'n, 'm, 's, 'a, 'b, 'c, 'd> $bound + Send + Sync + 'static,
+        {
+        }
+    )*};
+}
+
+closure_traits! {
+    /// A closure `|this, args, next| -> Output`, for [`Hook::new`](crate::Hook::new).
+    Around: Fn3<
+        S::This<'s>,
+        Arguments<'m, 's, 'a, 'b, 'c, 'd, A>,
+        Next<'n, A, R, A::Receiver<'s>>,
+        Output<'s, 'a, 'b, 'c, 'd, A, R>,
+    >;
+
+    /// A closure `|this, args, next| -> Result<Output, SendError>`, for
+    /// [`Hook::try_new`](crate::Hook::try_new).
+    TryAround: Fn3<
+        S::This<'s>,
+        Arguments<'m, 's, 'a, 'b, 'c, 'd, A>,
+        Next<'n, A, R, A::Receiver<'s>>,
+        Result<Output<'s, 'a, 'b, 'c, 'd, A, R>, SendError>,
+    >;
+
+    /// A closure `|this, args| -> Output`, for [`Hook::instead`](crate::Hook::instead).
+    Instead: Fn2<S::This<'s>, Arguments<'m, 's, 'a, 'b, 'c, 'd, A>, Output<'s, 'a, 'b, 'c, 'd, A, R>>;
 }
 
 /// Carries an error out of a hook, to a sender that takes errors.
 struct Failed(SendError);
 
-impl<A: Args, R: 'static> Next<'_, A, R> {
+impl<A: MethodTypes<R>, R: 'static, This> Next<'_, A, R, This> {
     /// Goes on with these arguments, and returns the result.
     ///
     /// # Panics
@@ -31,84 +59,64 @@ impl<A: Args, R: 'static> Next<'_, A, R> {
     /// `panic = "abort"` it aborts, so use [`try_call`](Self::try_call) there.
     #[inline]
     #[track_caller]
-    pub fn call(&self, args: A::Values<'_>) -> R {
+    pub fn call<'m, 's: 'm, 'a: 'm, 'b: 'm, 'c: 'm, 'd: 'm>(
+        &self,
+        args: Arguments<'m, 's, 'a, 'b, 'c, 'd, A>,
+    ) -> Output<'s, 'a, 'b, 'c, 'd, A, R>
+    where
+        This: Outlives<'s>,
+    {
         match self.try_call(args) {
             Ok(result) => result,
             Err(error) => self.fail(error),
         }
     }
 
-    /// Like [`call`](Self::call), but returns a failure.
-    ///
-    /// # Errors
-    ///
-    /// If the rest of the send fails.
-    #[inline]
-    pub fn try_call(&self, args: A::Values<'_>) -> Result<R, SendError> {
-        self.send.resume(*self.rest, self.shape, args)
-    }
-
     /// The object that the message is for, for code that is generic over its type.
     #[inline]
     pub fn target(&self) -> &Object {
-        self.send.message.target
+        self.message().target
     }
 
     /// The selector that was sent.
     pub fn selector(&self) -> Sel {
-        self.send.message.selector
+        self.message().selector
     }
 
     #[cold]
     #[track_caller]
-    fn fail(&self, error: SendError) -> R {
-        if cfg!(panic = "unwind") && self.send.message.sender.takes_errors {
+    fn fail<'s, 'a, 'b, 'c, 'd>(&self, error: SendError) -> Output<'s, 'a, 'b, 'c, 'd, A, R>
+    where
+        This: Outlives<'s>,
+    {
+        if cfg!(panic = "unwind") && self.message().sender.takes_errors {
             panic::resume_unwind(Box::new(Failed(error)));
         }
-        match self.send.rescue::<A, R>(error) {
+        match self.rescue(error) {
             Ok(result) => result,
             Err(error) => error.raise(),
         }
     }
 }
 
-impl<A, R> fmt::Debug for Next<'_, A, R> {
+impl<A, R, This> fmt::Debug for Next<'_, A, R, This> {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         f.debug_struct("Next").finish_non_exhaustive()
     }
 }
 
 /// The two ways into `hook`: from an invocation, and directly.
-pub(super) fn entries<T, S, A, R, F>(hook: F) -> (Box<InvocationFn>, TypedHook)
-where
-    T: ?Sized + Referent,
-    S: Subject<T>,
-    A: Args,
-    R: 'static,
-    F: Fn(S::This<'_>, A::Values<'_>, Next<'_, A, R>) -> Result<R, SendError>
-        + Send
-        + Sync
-        + 'static,
-{
-    let shape = ShapeOf::<A, R>::new();
-    let run = Arc::new(move |send: &TypedSend<'_>, rest: &Rest<'_>, args: A::Values<'_>| {
-        let this = S::view(send.message.target).ok_or_else(|| wrong_receiver::<T>(send))?;
-        let (hook, next) = (&hook, Next { send, rest, shape });
-        match send.message.sender.takes_errors {
+pub(super) fn entries<T: ?Sized + Referent, S: Subject<T>, A: MethodTypes<R>, R: 'static>(
+    hook: impl TryAround<T, S, A, R>,
+) -> (Box<InvocationFn>, TypedHook) {
+    TypedHook::entries::<A, R, _>(move |target, args, next| {
+        let this = S::view(target).ok_or_else(|| wrong_receiver::<T>(next.message()))?;
+        let hook = &hook;
+        match next.message().sender.takes_errors {
             true => catch_failure(move || hook(this, args, next)),
             false => hook(this, args, next),
         }
-    });
-    let typed = TypedHook::new::<A, R, _>(run.clone());
-    let erased = move |invocation: &mut Invocation| {
-        invocation.with_rest(|invocation, rest| {
-            let rest = rest.expect("a hook is run from a chain");
-            invocation.answer_with(shape, |origin, args| {
-                run(&TypedSend { message: origin.message(), origin: Some(origin) }, &rest, args)
-            })
-        })
-    };
-    (Box::new(erased), typed)
+    })
 }
 
 #[cold]
@@ -123,8 +131,9 @@ fn catch_failure<R>(run: impl FnOnce() -> Result<R, SendError>) -> Result<R, Sen
 }
 
 #[cold]
-fn wrong_receiver<T: ?Sized + Referent>(send: &TypedSend<'_>) -> SendError {
-    let (target, selector) = (send.message.target, send.message.selector);
+fn wrong_receiver<T: ?Sized + Referent>(
+    Message { target, selector, .. }: Message<'_>,
+) -> SendError {
     if !target.is_placed() {
         return SendError::Unplaced { selector };
     }

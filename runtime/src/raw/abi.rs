@@ -135,7 +135,7 @@ impl<A, R> Clone for ShapeOf<A, R> {
 
 impl<A, R> Copy for ShapeOf<A, R> {}
 
-mod sealed {
+pub(super) mod sealed {
     pub trait Sealed {}
 }
 
@@ -251,6 +251,14 @@ pub trait Args: sealed::Sealed + Copy + 'static {
     #[doc(hidden)]
     const PARAMS: &'static [fn() -> Param];
 
+    #[doc(hidden)]
+    const MAY_BORROW: bool = false;
+
+    #[doc(hidden)]
+    fn shape<R: 'static>() -> &'static Shape {
+        Shape::intern(Self::PARAMS, Type::sized::<R>(), None)
+    }
+
     /// # Safety
     ///
     /// `code` accepts `this`, and has this signature or one that objects widen to.
@@ -271,13 +279,13 @@ pub trait Args: sealed::Sealed + Copy + 'static {
     #[doc(hidden)]
     unsafe fn read<'a>(slots: *const Slot) -> Self::Values<'a>;
 
-    /// Code that calls the closure `F`.
+    /// Code that calls the closure.
     ///
     /// # Safety
     ///
-    /// `F` has no size, and a value of it exists that is never dropped.
+    /// `F` has no size, and nothing to drop.
     #[doc(hidden)]
-    unsafe fn code_of<T, R, F>() -> Code
+    unsafe fn code_of<T, R, F>(_: &F) -> Code
     where
         F: for<'a> Fn(&'a T, Self::Values<'a>, Sel) -> R + Sync;
 }
@@ -326,7 +334,7 @@ macro_rules! args {
                 unsafe { ($($mode::read(&*slots.add($index)),)*) }
             }
 
-            unsafe fn code_of<T, R, F>() -> Code
+            unsafe fn code_of<T, R, F>(_: &F) -> Code
             where
                 F: for<'a> Fn(&'a T, Self::Values<'a>, Sel) -> R + Sync,
             {
@@ -340,17 +348,23 @@ macro_rules! args {
     };
 }
 
-macro_rules! args_up_to {
-    ([$($done:tt)*]) => {
-        args!($($done)*);
+/// Calls a macro once for each number of parameters, with a type, a name and an index for each.
+macro_rules! for_each_arity {
+    ($each:ident) => {
+        $crate::raw::for_each_arity! {
+            $each [] A0 a0 0 A1 a1 1 A2 a2 2 A3 a3 3 A4 a4 4 A5 a5 5
+            A6 a6 6 A7 a7 7 A8 a8 8 A9 a9 9 A10 a10 10 A11 a11 11
+        }
     };
-    ([$($done:tt)*] $mode:ident $value:ident $index:tt $($rest:tt)*) => {
-        args!($($done)*);
-        args_up_to!([$($done)* $mode $value $index] $($rest)*);
+    ($each:ident [$($done:tt)*]) => {
+        $each!($($done)*);
+    };
+    ($each:ident [$($done:tt)*] $mode:ident $value:ident $index:tt $($rest:tt)*) => {
+        $each!($($done)*);
+        $crate::raw::for_each_arity!($each [$($done)* $mode $value $index] $($rest)*);
     };
 }
 
-args_up_to! {
-    [] A0 a0 0 A1 a1 1 A2 a2 2 A3 a3 3 A4 a4 4 A5 a5 5
-    A6 a6 6 A7 a7 7 A8 a8 8 A9 a9 9 A10 a10 10 A11 a11 11
-}
+pub(crate) use for_each_arity;
+
+for_each_arity!(args);

@@ -15,6 +15,7 @@ use std::marker::PhantomData;
 use std::sync::{Once, OnceLock};
 use std::{future, mem};
 
+use super::lifetimes::{At, Family, SizedFamily, Static};
 use super::ty::Identity;
 use super::{Form, Kind, ObjectType, Raw, Referent, Type};
 use crate::sync::{Mutex, lock};
@@ -210,6 +211,7 @@ mod section {
 pub struct Probe<T: ?Sized>(PhantomData<T>);
 
 pub trait Unimplemented {
+    fn learn_absence() {}
     fn learn_clone() {}
     fn learn_copy() {}
     fn learn_debug() {}
@@ -228,6 +230,26 @@ pub trait Unimplemented {
 }
 
 impl<T: ?Sized> Unimplemented for Probe<T> {}
+
+/// Records what every member of a family of types implements. An impl for `'static` alone would
+/// not do, because it could keep what it is lent.
+#[derive(Debug)]
+pub struct FamilyProbe<F>(PhantomData<F>);
+
+impl<F> Unimplemented for FamilyProbe<F> {}
+
+/// Asks [`FamilyProbe`] every question about the family.
+#[doc(hidden)]
+#[macro_export]
+macro_rules! __learn_family {
+    ($family:ty) => {{
+        use $crate::__private::Unimplemented as _;
+        $crate::__private::FamilyProbe::<$family>::learn_absence();
+        $crate::__private::FamilyProbe::<$family>::learn_clone();
+        $crate::__private::FamilyProbe::<$family>::learn_debug();
+        $crate::__private::FamilyProbe::<$family>::learn_default();
+    }};
+}
 
 /// Asks [`Probe`] every question about each of the types.
 #[doc(hidden)]
@@ -253,8 +275,8 @@ macro_rules! __learn {
 
 /// Defines probes, each of which lists itself in the [`section`].
 macro_rules! probes {
-    ($($(#[$doc:meta])* fn $name:ident[$($generics:tt)*]($ty:ty) $body:block)*) => {$(
-        impl<$($generics)*> Probe<$ty> {
+    ($probe:ident: $($(#[$doc:meta])* fn $name:ident[$($generics:tt)*]($ty:ty) $body:block)*) => {$(
+        impl<$($generics)*> $probe<$ty> {
             $(#[$doc])*
             pub fn $name() {
                 section::list!(Self::$name);
@@ -266,11 +288,10 @@ macro_rules! probes {
 
 // A fact that is already there is the same fact, so the result of each `set` is ignored.
 probes! {
+    Probe:
+
     fn learn_clone[T: Clone + 'static](T) {
-        _ = Type::sized::<T>().facts().clone_fn.set(|value, out| {
-            // SAFETY: the pointers are as `Facts` describes.
-            unsafe { out.cast::<T>().write(value.as_ref::<T>().clone()) }
-        });
+        _ = Type::sized::<T>().facts().clone_fn.set(clone::<T>);
     }
 
     fn learn_copy[T: Copy + 'static](T) {
@@ -278,15 +299,11 @@ probes! {
     }
 
     fn learn_debug[T: ?Sized + Debug + 'static](T) {
-        _ = Type::of::<T>().facts().debug_fn.set(|value, f| {
-            // SAFETY: the pointer is as `Facts` describes.
-            unsafe { value.as_ref::<T>() }.fmt(f)
-        });
+        _ = Type::of::<T>().facts().debug_fn.set(debug::<T>);
     }
 
     fn learn_default[T: Default + 'static](T) {
-        // SAFETY: the pointer is as `Facts` describes.
-        _ = Type::sized::<T>().facts().default_fn.set(|out| unsafe { write(out, T::default()) });
+        _ = Type::sized::<T>().facts().default_fn.set(default::<T>);
     }
 
     /// A future's `Default` is one that is ready with its output's.
@@ -339,8 +356,7 @@ probes! {
     }
 
     fn learn_structure[T: 'static](Option<T>) {
-        // SAFETY: the pointer is as `Facts` describes.
-        set_absence::<Option<T>>(Absence::Empty(|out| unsafe { write(out, None::<T>) }));
+        set_absence::<Option<T>>(Option::<T>::ABSENCE.0);
         _ = Type::of::<Option<T>>().facts().as_option.set(OptionType {
             payload: Type::sized::<T>(),
             // SAFETY: the caller passes a pointer to an option.
@@ -351,10 +367,7 @@ probes! {
     }
 
     fn learn_structure[T: 'static, E: From<SendError> + 'static](Result<T, E>) {
-        set_absence::<Result<T, E>>(Absence::Error(|error, out| {
-            // SAFETY: the pointer is as `Facts` describes.
-            unsafe { write::<Result<T, E>>(out, Err(error.into())) }
-        }));
+        set_absence::<Result<T, E>>(Result::<T, E>::ABSENCE.0);
     }
 
     /// The future is `Send`, and nothing can be done through a shared reference to it, so a
@@ -388,6 +401,62 @@ probes! {
     fn learn_output[T: ?Sized + 'static](MethodFuture<Id<T>>) {
         set_absence::<MethodFuture<Id<T>>>(Absence::Impossible);
     }
+}
+
+// Machine code is the same for all lifetimes, so the functions of the `'static` member serve.
+probes! {
+    FamilyProbe:
+
+    fn learn_clone[F: SizedFamily + for<'s, 'a, 'b, 'c, 'd> At<'s, 'a, 'b, 'c, 'd, Type: Clone>](F) {
+        _ = Type::of_sized_family::<F>().facts().clone_fn.set(clone::<Static<F>>);
+    }
+
+    fn learn_debug[F: Family + for<'s, 'a, 'b, 'c, 'd> At<'s, 'a, 'b, 'c, 'd, Type: Debug>](F) {
+        _ = Type::of_family::<F>().facts().debug_fn.set(debug::<Static<F>>);
+    }
+
+    fn learn_default[F: SizedFamily + for<'s, 'a, 'b, 'c, 'd> At<'s, 'a, 'b, 'c, 'd, Type: Default>](F) {
+        _ = Type::of_sized_family::<F>().facts().default_fn.set(default::<Static<F>>);
+    }
+
+    fn learn_absence[F: SizedFamily + for<'s, 'a, 'b, 'c, 'd> At<'s, 'a, 'b, 'c, 'd, Type: MayBeAbsent>](F) {
+        _ = Type::of_sized_family::<F>().facts().absence.set(Static::<F>::ABSENCE.0);
+    }
+}
+
+/// A type that has its own way to say that nothing happened. Nothing outside can name the trait.
+pub trait MayBeAbsent {
+    const ABSENCE: AbsenceOf;
+}
+
+#[allow(missing_debug_implementations, reason = "no user has one")]
+pub struct AbsenceOf(Absence);
+
+impl<T> MayBeAbsent for Option<T> {
+    // SAFETY: the pointer is as `Facts` describes.
+    const ABSENCE: AbsenceOf = AbsenceOf(Absence::Empty(|out| unsafe { write(out, None::<T>) }));
+}
+
+impl<T, E: From<SendError>> MayBeAbsent for Result<T, E> {
+    const ABSENCE: AbsenceOf = AbsenceOf(Absence::Error(|error, out| {
+        // SAFETY: the pointer is as `Facts` describes.
+        unsafe { write::<Self>(out, Err(error.into())) }
+    }));
+}
+
+unsafe fn clone<T: Clone>(value: Raw, out: *mut ()) {
+    // SAFETY: the pointers are as `Facts` describes.
+    unsafe { write(out, value.as_ref::<T>().clone()) }
+}
+
+unsafe fn debug<T: ?Sized + Debug>(value: Raw, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+    // SAFETY: the pointer is as `Facts` describes.
+    unsafe { value.as_ref::<T>() }.fmt(f)
+}
+
+unsafe fn default<T: Default>(out: *mut ()) {
+    // SAFETY: the pointer is as `Facts` describes.
+    unsafe { write(out, T::default()) }
 }
 
 /// # Safety

@@ -19,8 +19,8 @@ use super::{
 };
 use crate::send::invocation::hops::Hops;
 use crate::sync::outlive;
-use crate::types::shape::Shape;
-use crate::{Id, Object, Sel, SendError, Type};
+use crate::types::shape::{Lifetimes, Shape};
+use crate::{BorrowError as Borrow, Id, Object, Sel, SendError, Type};
 
 /// A message as an object: its target, selector, arguments and result. Objective-C's
 /// `NSInvocation`.
@@ -39,6 +39,10 @@ struct Frame {
     slots: NonNull<Slots<'static>>,
     reply: SizedReply,
     sender: Sender,
+    /// The object that the sender named, which is the only one that it can borrow from.
+    receiver: NonNull<Object>,
+    /// The sender's types, if they may have lifetimes.
+    borrower: Option<&'static Shape>,
     hops: Hops,
     /// Rolling it back to the start frees it, so a send that never wrote to it has nothing to drop.
     journal: ManuallyDrop<Vec<Undo>>,
@@ -140,6 +144,7 @@ impl Message<'_> {
             };
             Frame::new(self, slots, reply)
         };
+        frame.borrower = A::MAY_BORROW.then_some(shape.get());
         let invocation = frame.invocation();
         if let Err(error) = run(invocation) {
             return Err(invocation.abandon(error));
@@ -189,6 +194,8 @@ impl Frame {
             slots: NonNull::from(slots).cast(),
             reply,
             sender,
+            receiver: target.into(),
+            borrower: None,
             hops: Hops::default(),
             journal: ManuallyDrop::new(Vec::new()),
         }
@@ -547,7 +554,10 @@ impl Invocation {
             let values = A::read(args);
             self.with_slots(&mut Slots::new(), |this| body(this, values))
         };
-        self.set_result(result?)
+        let result = result?;
+        // SAFETY: `bind` has checked that the sender takes the shape's result, which is an `R`.
+        unsafe { self.0.reply.fill(shape.get().result, |out| out.cast::<R>().write(result)) };
+        Ok(())
     }
 
     /// Checks that a method of this shape could take the message, and changes nothing.
@@ -565,7 +575,8 @@ impl Invocation {
         adapted: &mut Option<Adapted>,
     ) -> Result<*const Slot, SendError> {
         let reply = &self.0.reply;
-        match self.slots().are_exact(shape) && !reply.is_held() && reply.accepts(shape.result) {
+        let is_plain = !reply.is_held() && !shape.borrows_receiver;
+        match is_plain && self.slots().are_exact(shape) && reply.accepts(shape.result) {
             true => Ok(self.slots_mut().give_up_all()),
             false => self.bind_slowly(shape, adapted),
         }
@@ -581,7 +592,7 @@ impl Invocation {
         // The old result's drop may panic, so it goes while the slots still own their values.
         self.0.reply.clear();
         Ok(match adapted {
-            Some(adapted) => adapted.commit(self.slots_mut(), &shape.params),
+            Some(adapted) => adapted.commit(self.slots_mut()),
             None => self.slots_mut().give_up_all(),
         })
     }
@@ -593,11 +604,20 @@ impl Invocation {
         if slots.count() != params.len() {
             return Err(self.wrong_count(params.len()));
         }
+        let lifetimes = self.0.borrower.map_or(Lifetimes::None, |sender| sender.lifetimes);
         if !slots.matches(params) {
-            let planned = adapted.insert(Adapted::default()).plan(slots, params);
+            let planned =
+                adapted.insert(Adapted::default()).plan(slots, shape.params_for(lifetimes));
             planned.map_err(|index| self.refused_arg(index, params[index]))?;
         }
-        self.check_result(shape.result)
+        self.check_result(shape.result)?;
+        if !shape.takes(lifetimes) {
+            return Err(self.refused_borrow(Borrow::OtherLifetimes));
+        }
+        if shape.borrows_receiver && self.0.state.target != self.0.receiver {
+            return Err(self.refused_borrow(Borrow::Forwarded));
+        }
+        Ok(())
     }
 
     #[cfg_attr(not(debug_assertions), inline(always))]

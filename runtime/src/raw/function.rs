@@ -5,6 +5,7 @@ use std::sync::{Arc, OnceLock};
 use std::{fmt, mem, ptr};
 
 use super::abi;
+use super::lifetimes::{Body, Erased, MethodTypes, erase_body};
 use super::{
     Args, ClassData, ClassDescriptor, ClassRef, Code, ErasedCall, MethodDescriptor, ShapeOf, Slot,
     This,
@@ -72,7 +73,7 @@ impl Function {
     }
 
     pub fn compiled(method: &MethodDescriptor) -> Option<&'static Self> {
-        let (code, shape) = (method.code?, (method.shape)());
+        let (code, shape) = (method.code?.get(), (method.shape)());
         Some(leak(Self {
             attachments: method.attachments.into(),
             ..Self::from_code(code, method.call, shape, method.receiver)
@@ -214,7 +215,15 @@ impl Imp {
 }
 
 /// What `imp!` expands to.
-pub fn closure_imp<T: This, A: Args, R: 'static, F>(closure: F) -> Imp
+pub fn closure_imp<T: This, A: MethodTypes<R>, R: 'static, F>(closure: F) -> Imp
+where
+    F: Body<T, A, R> + Send + Sync + 'static,
+{
+    // SAFETY: the function that holds the closure has its shape.
+    erased_imp::<T, Erased<A, R>, _, _>(unsafe { erase_body::<T, A, R, F>(closure) })
+}
+
+fn erased_imp<T: This, A: Args, R: 'static, F>(closure: F) -> Imp
 where
     F: for<'a> Fn(&'a T, A::Values<'a>, Sel) -> R + Send + Sync + 'static,
 {
@@ -223,7 +232,7 @@ where
         // With nothing captured it is plain code, which callers can cache and jump to.
         static STATELESS: Interner<(TypeId, Function)> = Interner::new();
         // SAFETY: `closure` has no size, and nothing to drop.
-        let code = unsafe { A::code_of::<T, R, F>() };
+        let code = unsafe { A::code_of(&closure) };
         let id = TypeId::of::<(T, A, R, F)>();
         let make = || (id, Function::from_code(code, abi::call_code::<A, R>, shape, T::CLASS));
         return Imp::permanent(&STATELESS.intern(id, |entry| entry.0 == id, make).1);

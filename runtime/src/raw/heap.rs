@@ -15,13 +15,15 @@ use std::ptr::{self, NonNull};
 use std::sync::atomic::{AtomicPtr, AtomicUsize, Ordering};
 use std::sync::{Arc, OnceLock};
 
+use foldhash::HashMap;
+
 use super::counts::Counts;
 use super::{BLANK, ClassData, ClassDescriptor, ClassType, FilledRef};
 use crate::class::dealloc;
 use crate::class::hooks::object::ObjectHooks;
 use crate::object::associated::Associations;
 use crate::object::leak::{self, LeakCause};
-use crate::sync::{Defer, ThreadId};
+use crate::sync::{Defer, Mutex, ThreadId, lock};
 
 /// Completes an error message about a value that has no class.
 pub(crate) const UNPLACED: &str = "a value that `Id::new` has not placed, or that is being dropped";
@@ -52,6 +54,8 @@ pub(crate) struct SideData {
     owner: Option<ThreadId>,
     pub hooks: OnceLock<Arc<ObjectHooks>>,
     pub associations: Associations,
+    /// By address, the values that borrows of the object may point into. None is ever removed.
+    kept: Mutex<HashMap<usize, Arc<dyn Send + Sync>>>,
     /// During the `dealloc` message, how many classes of the lineage have not run `#[dealloc]`.
     due_deallocs: AtomicUsize,
 }
@@ -150,6 +154,18 @@ impl Object {
         let side = self.header()?.side.load(Ordering::Acquire);
         // SAFETY: while the object has a class, this is null or a `SideData` that it owns.
         unsafe { side.cast::<SideData>().as_ref() }
+    }
+
+    /// Keeps `value` until the object has been dropped, and lends it for as long as the object is.
+    ///
+    /// # Panics
+    ///
+    /// If the object is not placed.
+    pub(crate) fn keep<T: Send + Sync + 'static>(&self, value: &Arc<T>) -> &T {
+        let (side, address) = (self.make_side().expect(UNPLACED), Arc::as_ptr(value));
+        lock(&side.kept).entry(address.addr()).or_insert_with(|| value.clone());
+        // SAFETY: the side data now owns a count of the value, and outlives every `&self`.
+        unsafe { &*address }
     }
 
     /// Like [`Self::side`], but allocates the side data of a placed object that has none.

@@ -6,14 +6,15 @@
 use std::marker::PhantomData;
 use std::ops::Deref;
 use std::panic::Location;
-use std::ptr;
+use std::ptr::{self, NonNull};
 
+use super::lifetimes::{self, Erased, erase_body, relabel};
 use super::{Args, BLANK, ClassData, ClassRef, Code, ErasedCall, Inherits, abi, as_object};
-use super::{Site, TypedSite};
+use super::{Arguments, MethodTypes, Output, Site, TypedSite};
 use crate::class::attachments::Attachments;
 use crate::class::cache::guard_bits::GuardBit;
 use crate::send::receiver::{Destination, Start};
-use crate::send::site::UNREAD;
+use crate::send::site::{UNREAD, learn_nothing};
 use crate::support::declared::{Declares, Table, position};
 use crate::support::overrides::{Found, Instance, Meta, NotFound};
 use crate::types::shape::Shape;
@@ -79,7 +80,7 @@ unsafe impl This for ClassData {
 pub struct MethodDescriptor {
     pub(crate) selector: &'static str,
     /// Absent if the method is only declared.
-    pub(super) code: Option<Code>,
+    pub(super) code: Option<Entry>,
     pub(super) call: ErasedCall,
     pub(super) shape: fn() -> &'static Shape,
     /// Absent for a class method.
@@ -96,22 +97,72 @@ pub struct MethodDescriptor {
     pub(crate) attachments: Attachments,
 }
 
+/// Where a method's code starts.
+#[derive(Clone, Copy, Debug)]
+pub(super) enum Entry {
+    At(Code),
+    /// The code that calls a closure, whose address no constant can work out.
+    Found(fn() -> Code),
+}
+
+impl Entry {
+    #[inline(always)]
+    pub fn get(self) -> Code {
+        match self {
+            Self::At(code) => code,
+            Self::Found(find) => find(),
+        }
+    }
+}
+
 impl MethodDescriptor {
+    /// A method whose types have no lifetimes, and so whose body is its code.
     #[track_caller]
     pub const fn new<T: This, A: Args, R: 'static>(
         body: Option<A::Function<T, R>>,
+        selector: &'static str,
+        bit: GuardBit,
+        text: [&'static str; 3],
+    ) -> Self {
+        let code = match body {
+            Some(body) => Some(Entry::At(Code::new::<A, T, R>(body))),
+            None => None,
+        };
+        Self { code, ..Self::declared::<T, A, R>(selector, bit, text) }
+    }
+
+    /// A method of any types, whose body is a closure that captures nothing.
+    #[track_caller]
+    pub const fn adapted<T: This, A: MethodTypes<R>, R: 'static, F>(
+        _body: F,
+        selector: &'static str,
+        bit: GuardBit,
+        text: [&'static str; 3],
+    ) -> Self
+    where
+        F: lifetimes::Body<T, A, R> + Copy + Sync + 'static,
+    {
+        assert!(size_of::<F>() == 0, "a method's body captures nothing");
+        // SAFETY: `F` has no size and is `Copy`, and a value of it was passed, so any aligned address
+        // holds one. The code is called only as this descriptor's shape.
+        let find = || unsafe {
+            Erased::<A, R>::code_of(&erase_body::<T, A, R, F>(NonNull::dangling().read()))
+        };
+        Self { code: Some(Entry::Found(find)), ..Self::declared::<T, A, R>(selector, bit, text) }
+    }
+
+    /// A method with no body.
+    #[track_caller]
+    pub const fn declared<T: This, A: MethodTypes<R>, R: 'static>(
         selector: &'static str,
         bit: GuardBit,
         [source, param_names, doc]: [&'static str; 3],
     ) -> Self {
         Self {
             selector,
-            code: match body {
-                Some(body) => Some(Code::new::<A, T, R>(body)),
-                None => None,
-            },
-            call: abi::call_code::<A, R>,
-            shape: Shape::of::<A, R>,
+            code: None,
+            call: abi::call_code::<A::Static, A::StaticOutput>,
+            shape: Shape::of::<Erased<A, R>, A::StaticOutput>,
             receiver: T::CLASS,
             bit,
             reads_selector: false,
@@ -166,18 +217,28 @@ impl<T: Table<Via>, Via: ?Sized, const N: usize> Sites<T, Via, N> {
     /// A typed call that could not be made directly.
     #[inline(always)]
     #[track_caller]
-    pub fn send<const NAME: u64, A: Args, R: 'static>(
+    pub fn send<
+        'm,
+        's: 'm,
+        'a: 'm,
+        'b: 'm,
+        'c: 'm,
+        'd: 'm,
+        const NAME: u64,
+        A: MethodTypes<R>,
+        R: 'static,
+    >(
         &self,
-        to: &Object,
-        values: A::Values<'_>,
-    ) -> R {
+        to: &'s Object,
+        values: Arguments<'m, 's, 'a, 'b, 'c, 'd, A>,
+    ) -> Output<'s, 'a, 'b, 'c, 'd, A, R> {
         let (index, shape) = const {
             let index = position(T::NAMES, NAME);
             (index, T::METHODS[index].shape)
         };
         // One function can have two addresses, so a mismatch here proves nothing yet.
         if !is_shape_of::<A, R>(shape) {
-            assert_same_shape(shape(), Shape::of::<A, R>());
+            assert_same_shape(shape(), Shape::of_method::<A, R>());
         }
         let site = ptr::from_ref(&self.0[index]);
         // SAFETY: a `TypedSite` is a transparent `Site`. Only this fn reaches the site, and always
@@ -188,8 +249,8 @@ impl<T: Table<Via>, Via: ?Sized, const N: usize> Sites<T, Via, N> {
 
 /// Whether the fn `shape` is known, by its address alone, to give the shape of `A` and `R`.
 #[inline(always)]
-fn is_shape_of<A: Args, R: 'static>(shape: fn() -> &'static Shape) -> bool {
-    ptr::fn_addr_eq(shape, Shape::of::<A, R> as fn() -> &'static Shape)
+fn is_shape_of<A: MethodTypes<R>, R: 'static>(shape: fn() -> &'static Shape) -> bool {
+    ptr::fn_addr_eq(shape, Shape::of::<Erased<A, R>, A::StaticOutput> as fn() -> &'static Shape)
 }
 
 #[cold]
@@ -249,14 +310,15 @@ pub unsafe trait Inherited<C> {
 /// The parts of a method's descriptor that it takes to call its code.
 #[derive(Clone, Copy, Debug)]
 pub struct Body {
-    code: Code,
+    code: Entry,
     bit: GuardBit,
     shape: fn() -> &'static Shape,
     receiver: Option<ClassRef>,
 }
 
 // SAFETY: by `Inherits`.
-unsafe impl<C, T, const NAME: u64, S, Via> Inherited<C> for Found<T, NAME, S, Via, true>
+unsafe impl<C, T, const NAME: u64, S, Via, const SAME: bool> Inherited<C>
+    for Found<T, NAME, S, Via, SAME>
 where
     C: Inherits<T>,
     T: ClassType + Declares<NAME, S, Via>,
@@ -270,11 +332,6 @@ where
         } => Some(Body { code, bit, shape, receiver }),
         _ => None,
     };
-}
-
-// SAFETY: there is no body.
-unsafe impl<C, T, const NAME: u64, S, Via: ?Sized> Inherited<C> for Found<T, NAME, S, Via, false> {
-    type Owner = Object;
 }
 
 // SAFETY: there is no body.
@@ -293,33 +350,58 @@ impl Body {
     }
 }
 
-impl<A: Args, R: 'static> TypedSite<A, R> {
+impl Site {
     /// `super.name(..)`, which runs the ancestor's body directly while that is as declared.
     #[inline(always)]
     #[track_caller]
-    pub fn call_super<C: ClassType, S: Side<C>, I: Inherited<C>>(
+    pub fn call_super<'m, 's: 'm, 'a: 'm, 'b: 'm, 'c: 'm, 'd: 'm, C, S, I, A, R>(
         &self,
         _: I,
-        this: &S::This,
-        values: A::Values<'_>,
-    ) -> R {
+        this: &'s S::This,
+        values: Arguments<'m, 's, 'a, 'b, 'c, 'd, A>,
+    ) -> Output<'s, 'a, 'b, 'c, 'd, A, R>
+    where
+        C: ClassType,
+        S: Side<C>,
+        I: Inherited<C>,
+        A: MethodTypes<R>,
+        R: 'static,
+    {
         let superclass = C::descriptor().published.get().and_then(ClassData::superclass);
         if let Some(body) = I::BODY
             && is_shape_of::<A, R>(body.shape)
             && body.takes::<S::This, I::Owner>()
             && superclass.is_some_and(|class| side::<S::This>(class).guard.is_clear(body.bit))
         {
+            let (code, this) = (body.code.get(), ptr::from_ref(this).cast());
             // SAFETY: the code has these types, and by `Inherited` it takes `this`.
-            return unsafe { A::call(body.code, ptr::from_ref(this).cast(), values, UNREAD) };
+            return unsafe {
+                relabel(A::Static::call::<A::StaticOutput>(code, this, relabel(values), UNREAD))
+            };
         }
-        self.send_super::<C, S>(this, values)
+        self.send_super::<C, S, A, R>(this, values)
     }
 
     /// Out of line, so that a short method that calls `super` is still small enough to inline.
     #[cold]
     #[inline(never)]
     #[track_caller]
-    fn send_super<C: ClassType, S: Side<C>>(&self, this: &S::This, values: A::Values<'_>) -> R {
-        self.send(super_of::<C, S>(this), values)
+    fn send_super<
+        'm,
+        's: 'm,
+        'a: 'm,
+        'b: 'm,
+        'c: 'm,
+        'd: 'm,
+        C: ClassType,
+        S: Side<C>,
+        A: MethodTypes<R>,
+        R: 'static,
+    >(
+        &self,
+        this: &'s S::This,
+        values: Arguments<'m, 's, 'a, 'b, 'c, 'd, A>,
+    ) -> Output<'s, 'a, 'b, 'c, 'd, A, R> {
+        self.msg_send::<A, R>(super_of::<C, S>(this), None, values, learn_nothing)
     }
 }

@@ -32,7 +32,9 @@ mod value;
 // Calling typed code.
 mod abi;
 mod binding;
+mod entry;
 mod function;
+mod lifetimes;
 mod site;
 mod typed_send;
 
@@ -42,7 +44,7 @@ mod reply;
 mod slots;
 
 pub use self::abi::{Args, Code, Mode, Mut, Opt, Own, Ref};
-pub(crate) use self::abi::{ErasedCall, Invariant, ShapeOf};
+pub(crate) use self::abi::{ErasedCall, Invariant, ShapeOf, for_each_arity};
 pub(crate) use self::atomic::{AtomicRef, FilledRef, Permanent};
 pub use self::cast::Kind;
 pub(crate) use self::cast::{Form, ObjectType};
@@ -51,7 +53,7 @@ pub(crate) use self::class::BLANK;
 pub use self::class::{ClassData, ClassDescriptor, ClassRef, ClassSpec, Root};
 pub use self::encode::{Member, Proof};
 pub(crate) use self::facts::{Absence, Facts};
-pub use self::facts::{Probe, Unimplemented};
+pub use self::facts::{FamilyProbe, Probe, Unimplemented};
 pub use self::frame::Invocation;
 pub(crate) use self::frame::{Message, Sender};
 pub(crate) use self::function::{Function, ImpKind, InvocationFn};
@@ -61,8 +63,12 @@ pub use self::heap::Object;
 pub(crate) use self::heap::{UNPLACED, run_due_deallocs};
 pub use self::id::{Id, Weak};
 pub use self::implement::{Checked, ThreadSafe, require};
+pub use self::lifetimes::{
+    Arguments, Body, Borrowing, Canonical, Family, Fn1, Fn2, Fn3, Lent, Lifetimes, Many,
+    MethodTypes, One, Outlives, Output, OutputAt, Parameter, Parameters, ValueAt,
+};
 pub use self::link::{LinkedClass, LinkedExtension, LinkedLoad, LinkedProtocol, collector};
-pub use self::method::{MethodDescriptor, Sites, This, super_of};
+pub use self::method::{Inherited, MethodDescriptor, Side, Sites, This, super_of};
 pub(crate) use self::reply::{Reply, Wanted};
 use self::site::CodeCache;
 #[cfg(feature = "c-api")]
@@ -78,5 +84,6 @@ pub use self::traits::{
 };
 pub use self::ty::Type;
 use self::typed_send::Cursor;
+pub use self::typed_send::Next;
 pub(crate) use self::typed_send::{TypedHook, TypedSend};
 pub(crate) use self::value::{AnyRef, AnyValue, Raw, Storage, SyncValue, move_value};

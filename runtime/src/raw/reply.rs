@@ -177,9 +177,10 @@ impl<Tail: ?Sized> Reply<Tail> {
         self.held = Some(held);
     }
 
+    /// Takes the result, unless it has lifetimes.
     #[inline]
     pub fn take(&mut self) -> Option<AnyValue> {
-        let ty = self.held.take()?;
+        let ty = self.held.take_if(|ty| !ty.is_borrowing())?;
         // SAFETY: the reply owned a `ty` there, and no longer does.
         Some(unsafe { AnyValue::read(ty, self.location()) })
     }

@@ -9,6 +9,7 @@ use std::marker::PhantomData;
 use std::{fmt, ptr};
 
 use super::binding::Binding;
+use super::lifetimes::{Erased, MethodTypes};
 use super::{Args, ClassData, Code, Function, Invariant, ShapeOf};
 use crate::class::state;
 use crate::send::receiver::{Destination, Start};
@@ -181,19 +182,19 @@ impl fmt::Debug for Site {
     }
 }
 
-impl<A: Args, R: 'static> TypedSite<A, R> {
+impl<A: MethodTypes<R>, R: 'static> TypedSite<A, R> {
     pub const fn new(selector: &'static str) -> Self {
         Self(Site::new(selector), PhantomData)
     }
 
     #[inline(always)]
-    pub(crate) fn site(&self) -> SiteOf<'_, A, R> {
+    pub(super) fn site(&self) -> SiteOf<'_, Erased<A, R>, A::StaticOutput> {
         self.0.with_types()
     }
 
     /// The site is only ever bound through [`Self::site`], and so to these types.
     #[inline(always)]
-    pub(crate) fn probe(&self) -> CacheProbe<A, R> {
+    pub(super) fn probe(&self) -> CacheProbe<Erased<A, R>, A::StaticOutput> {
         CacheProbe::new(self.0.binding.slot_and_selector())
     }
 }
@@ -231,6 +232,13 @@ impl<A: Args, R: 'static> KeyOf<A, R> {
     #[inline(always)]
     pub fn probe(&self) -> CacheProbe<A, R> {
         CacheProbe::new((self.0.slot, self.0.selector))
+    }
+
+    /// The cached code of a forwarding target, unless the sender would borrow from that object.
+    #[inline(always)]
+    pub fn forwarded<'a>(&self, target: &'a Object) -> Option<Hit<'a, A, R>> {
+        let is_able = !(A::MAY_BORROW && self.0.shape.borrows_receiver);
+        self.probe().find(Destination::object(target)).filter(|_| is_able)
     }
 
     /// The code of an unsendable class's method, if `object` belongs to this thread.

@@ -224,7 +224,7 @@ impl<'a> Slots<'a> {
             match self.value(index) {
                 _ if slot.state == SlotState::Moved => return Err(index),
                 Some(value) if slot.passing == Passing::Owned => {
-                    let clone = value.try_clone().ok_or(index)?;
+                    let clone = value.clone_for_send().ok_or(index)?;
                     copy.push_value(arena, clone, slot.is_lendable, slot.converter);
                 }
                 // SAFETY: the caller's promise.
@@ -460,7 +460,7 @@ impl Function {
         count: usize,
         arg: impl Fn(usize, Param) -> Option<&'a AnyValue>,
     ) -> Option<AnyValue> {
-        let Shape { params, result } = self.shape;
+        let Shape { params, result, .. } = self.shape;
         (count == params.len() && result.is_thread_safe() && self.suits(target)).then_some(())?;
         let mut slots = ArrayVec::<Slot, MAX_ARGS>::new();
         for (index, &param) in params.iter().enumerate() {
@@ -482,6 +482,7 @@ impl Function {
 /// Arguments as a method takes them, where that is not as they were passed.
 #[derive(Default)]
 pub(super) struct Adapted {
+    params: ArrayVec<Param, MAX_ARGS>,
     fits: ArrayVec<Fit, MAX_ARGS>,
     slots: ArrayVec<Slot, MAX_ARGS>,
 }
@@ -501,8 +502,13 @@ enum Fit {
 impl Adapted {
     /// Works out how `slots` fill `params`, and changes nothing. Fails with the index of an
     /// argument that does not fit.
-    pub fn plan(&mut self, slots: &Slots<'_>, params: &[Param]) -> Result<(), usize> {
-        for (index, (slot, &param)) in iter::zip(slots.iter(), params).enumerate() {
+    pub fn plan(
+        &mut self,
+        slots: &Slots<'_>,
+        params: impl Iterator<Item = Param>,
+    ) -> Result<(), usize> {
+        for (index, (slot, param)) in iter::zip(slots.iter(), params).enumerate() {
+            self.params.push(param);
             let fit = match slots.value(index) {
                 Some(value) => lend(slot, value, param).or_else(|| convert(slot, value, param)),
                 None => fit_nil(slot, param),
@@ -512,9 +518,10 @@ impl Adapted {
         Ok(())
     }
 
-    /// Carries out the plan, which was made for these `slots` and `params`. Returns slots for the
+    /// Carries out the plan, which was made for these `slots`. Returns slots for the
     /// callee, which must take their owned values before `self` moves.
-    pub fn commit(&mut self, slots: &mut Slots<'_>, params: &[Param]) -> *const Slot {
+    pub fn commit(&mut self, slots: &mut Slots<'_>) -> *const Slot {
+        let params = &self.params;
         for (index, (fit, param)) in iter::zip(&mut self.fits, params).enumerate() {
             if let Fit::Convert(converter) = fit {
                 let value = slots.take_erased(index).map(|it| (converter.convert)(it, param.ty()));

@@ -25,6 +25,15 @@ struct TypeData {
     is_thin: bool,
     size: Size,
     facts: Facts,
+    borrow: Option<Borrow>,
+}
+
+/// What is known of a type that has lifetimes.
+#[derive(Clone, Copy)]
+struct Borrow {
+    /// The type that it is when they are all `'static`.
+    at_static: Type,
+    of_receiver: bool,
 }
 
 /// Set once the type has been named as a sized one.
@@ -70,6 +79,7 @@ impl Type {
             is_thin: size_of::<&T>() == size_of::<&()>(),
             size: Size::default(),
             facts: Facts::default(),
+            borrow: None,
         })
     }
 
@@ -85,7 +95,7 @@ impl Type {
     }
 
     #[inline]
-    fn with_layout(self, layout: Layout) -> Self {
+    pub(super) fn with_layout(self, layout: Layout) -> Self {
         let size = &self.0.get().size;
         size.layout.get_or_init(|| {
             size.fits_inline.store(is_inline(layout), Ordering::Relaxed);
@@ -116,6 +126,35 @@ impl Type {
         let make = || TypeData { id, reference_id, name, size, facts, ..*self.0.get() };
         Self(Permanent::new(TYPES.intern(id, |data| data.id == id, make)))
             .with_layout(self.layout())
+    }
+
+    /// This type with lifetimes in place of `'static`. It starts with no facts.
+    ///
+    /// # Safety
+    ///
+    /// No Rust type that a message can have has this `id`, and it stands for one family of types.
+    pub(super) unsafe fn borrowing(self, id: TypeId, of_receiver: bool) -> Self {
+        struct NoType;
+        let (reference_id, (size, facts)) = (TypeId::of::<NoType>(), Default::default());
+        let borrow = Some(Borrow { at_static: self, of_receiver });
+        let make = || TypeData { id, reference_id, size, facts, borrow, ..*self.0.get() };
+        Self(Permanent::new(TYPES.intern(id, |data| data.id == id, make)))
+    }
+
+    /// Whether the type has lifetimes, as `Formatter<'_>` and a result of `&str` do. An
+    /// [`Invocation`](crate::Invocation) can pass such a value on and print it, and nothing else.
+    #[inline]
+    pub fn is_borrowing(self) -> bool {
+        self.0.get().borrow.is_some()
+    }
+
+    pub(crate) fn borrows_receiver(self) -> bool {
+        self.0.get().borrow.is_some_and(|borrow| borrow.of_receiver)
+    }
+
+    /// The type with `'static` for its lifetimes.
+    pub(crate) fn at_static(self) -> Self {
+        self.0.get().borrow.map_or(self, |borrow| borrow.at_static)
     }
 
     /// Whether this is `T`.

@@ -2,16 +2,20 @@
 //!
 //! An [`Invocation`] is made only where the next step needs one.
 
+use std::marker::PhantomData;
 use std::mem;
 use std::ptr::NonNull;
 use std::sync::Arc;
 
-use super::{Args, Function, InvocationFn, Message, ShapeOf};
-use crate::SendError;
+use super::lifetimes::{Erased, ErasedValues, relabel};
+use super::{
+    Args, Arguments, Fn3, Function, InvocationFn, Message, MethodTypes, Outlives, Output, ShapeOf,
+};
 use crate::class::hooks::chain::Rest;
 use crate::send::invocation::Invocation;
 use crate::send::rescue;
 use crate::types::shape::Shape;
+use crate::{Object, SendError};
 
 /// What stays the same all along a chain.
 pub(crate) struct TypedSend<'a> {
@@ -45,7 +49,39 @@ unsafe impl Send for TypedHook {}
 unsafe impl Sync for TypedHook {}
 
 impl TypedHook {
-    pub fn new<A: Args, R: 'static, F>(hook: Arc<F>) -> Self
+    /// The two ways into `hook`: from an invocation, and directly.
+    pub fn entries<A: MethodTypes<R>, R: 'static, F>(hook: F) -> (Box<InvocationFn>, Self)
+    where
+        F: for<'n, 'm, 's, 'a, 'b, 'c, 'd> Fn3<
+                &'s Object,
+                Arguments<'m, 's, 'a, 'b, 'c, 'd, A>,
+                Next<'n, A, R, A::Receiver<'s>>,
+                Result<Output<'s, 'a, 'b, 'c, 'd, A, R>, SendError>,
+            > + Send
+            + Sync
+            + 'static,
+    {
+        let types = ShapeOf::<Erased<A, R>, A::StaticOutput>::new();
+        let run = move |send: &TypedSend<'_>, rest: &Rest<'_>, values: ErasedValues<'_, A>| {
+            let next = Next { send, rest, shape: types.get(), types: PhantomData };
+            // SAFETY: the send has the hook's shape, and the hook works for all lifetimes.
+            unsafe { relabel(hook(send.message.target, relabel(values), next)) }
+        };
+        let run = Arc::new(run);
+        let typed = Self::new::<Erased<A, R>, A::StaticOutput, _>(run.clone());
+        let erased = move |invocation: &mut Invocation| {
+            invocation.with_rest(|invocation, rest| {
+                let rest = rest.expect("a hook is run from a chain");
+                invocation.answer_with(types, |origin, values| {
+                    let send = TypedSend { message: origin.message(), origin: Some(origin) };
+                    run(&send, &rest, values)
+                })
+            })
+        };
+        (Box::new(erased), typed)
+    }
+
+    fn new<A: Args, R: 'static, F>(hook: Arc<F>) -> Self
     where
         F: Fn(&TypedSend<'_>, &Rest<'_>, A::Values<'_>) -> Result<R, SendError>
             + Send
@@ -67,6 +103,57 @@ impl TypedHook {
             address: NonNull::from(&*hook).cast(),
             _closure: hook,
         }
+    }
+}
+
+/// The rest of a send, as a typed hook sees it: any further hooks, and then the method.
+///
+/// A hook may call it once, several times, or not at all. `This` is for a result that borrows from
+/// the receiver, and says how long that lives.
+pub struct Next<'n, A, R, This = ()> {
+    send: &'n TypedSend<'n>,
+    rest: &'n Rest<'n>,
+    /// The shape of `A` and `R`.
+    shape: &'static Shape,
+    types: super::Invariant<(A, R, This)>,
+}
+
+impl<A: MethodTypes<R>, R: 'static, This> Next<'_, A, R, This> {
+    /// Like [`call`](Self::call), but returns a failure.
+    ///
+    /// # Errors
+    ///
+    /// If the rest of the send fails.
+    #[inline]
+    pub fn try_call<'m, 's: 'm, 'a: 'm, 'b: 'm, 'c: 'm, 'd: 'm>(
+        &self,
+        args: Arguments<'m, 's, 'a, 'b, 'c, 'd, A>,
+    ) -> Result<Output<'s, 'a, 'b, 'c, 'd, A, R>, SendError>
+    where
+        This: Outlives<'s>,
+    {
+        // SAFETY: the shape is that of these types, and the target outlives `'s`.
+        unsafe {
+            let types = ShapeOf::<Erased<A, R>, A::StaticOutput>::assume(self.shape);
+            relabel(self.send.resume(*self.rest, types, relabel(args)))
+        }
+    }
+
+    /// Offers a failure to the rescuers, which have no arguments left to borrow from.
+    pub(crate) fn rescue<'s, 'a, 'b, 'c, 'd>(
+        &self,
+        error: SendError,
+    ) -> Result<Output<'s, 'a, 'b, 'c, 'd, A, R>, SendError>
+    where
+        This: Outlives<'s>,
+    {
+        // SAFETY: as in `try_call`.
+        unsafe { relabel(self.send.rescue::<Erased<A, R>, A::StaticOutput>(error)) }
+    }
+
+    #[inline]
+    pub(crate) fn message(&self) -> Message<'_> {
+        self.send.message
     }
 }
 
@@ -128,7 +215,7 @@ impl TypedSend<'_> {
 
     /// Runs `rest`.
     #[inline]
-    pub fn resume<A: Args, R: 'static>(
+    fn resume<A: Args, R: 'static>(
         &self,
         rest: Rest<'_>,
         shape: ShapeOf<A, R>,
@@ -157,7 +244,7 @@ impl TypedSend<'_> {
 
     /// Gives a failed send its last chance. The hooks have had its arguments.
     #[cold]
-    pub fn rescue<A: Args, R: 'static>(&self, error: SendError) -> Result<R, SendError> {
+    fn rescue<A: Args, R: 'static>(&self, error: SendError) -> Result<R, SendError> {
         self.message.invoke_spent(ShapeOf::<A, R>::new(), |this| self.rescue_erased(this, error))
     }
 

@@ -120,9 +120,15 @@ impl<'a> AnyRef<'a> {
         }
     }
 
-    /// A clone, if the type is known to be `Clone`.
+    /// A clone, if the type is known to be `Clone` and has no lifetimes.
     #[inline]
     pub fn try_clone(self) -> Option<AnyValue> {
+        if self.ty.is_borrowing() { None } else { self.clone_for_send() }
+    }
+
+    /// A clone that may have lifetimes, and so must not outlive the send that the value is in.
+    #[inline]
+    pub(super) fn clone_for_send(self) -> Option<AnyValue> {
         let clone = self.ty.clone_fn()?;
         // SAFETY: `clone` was made for this type.
         Some(unsafe { AnyValue::with(self.ty, |out| clone(self.raw, out)) })

@@ -44,6 +44,9 @@ pub enum SendError {
     /// The operation needs `ty` to implement a trait, and it does not, or is not known to.
     #[non_exhaustive]
     MissingTrait { selector: Sel, ty: Type, name: &'static str, purpose: &'static str },
+    /// The message's types have lifetimes, and what was asked could outlive them.
+    #[non_exhaustive]
+    Borrowed { class: Class, selector: Sel, cause: BorrowError },
     /// Forwarding went round in a circle, or through too many objects.
     #[non_exhaustive]
     ForwardingCycle { hops: Vec<Hop> },
@@ -72,6 +75,20 @@ pub enum SendError {
     Call(Box<CallError>),
     /// An error of a forwarder's or hook's own, made by [`SendError::other`].
     Other(Arc<dyn Error + Send + Sync>),
+}
+
+/// What could not be done with a message whose types have lifetimes.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum BorrowError {
+    /// Untyped code tried to read, replace or store the argument at this index.
+    Argument(usize, Param),
+    /// Untyped code tried to read or set a result of this type, or to have it as a `Value`.
+    Result(Type),
+    /// The method and the message have the same types but for their lifetimes.
+    OtherLifetimes,
+    /// The message borrows from its receiver, and was passed to another object.
+    Forwarded,
 }
 
 /// One step of a cycle. It displays as `-[Agent run]`.
@@ -118,6 +135,7 @@ impl SendError {
             | Self::ArgumentUnset { class, selector, .. }
             | Self::ResultType { class, selector, .. }
             | Self::NoResult { class, selector, .. }
+            | Self::Borrowed { class, selector, .. }
             | Self::WrongThread { class, selector }
             | Self::WrongReceiver { class, selector, .. }
             | Self::NotInHook { class, selector } => Some((class, selector)),
@@ -194,6 +212,7 @@ impl fmt::Display for SendError {
                 "`{selector}`: {purpose} needs `{ty}: {name}`, and that type does not implement \
                  it, or no declaration, `imp!` or `=> Type` names the type"
             ),
+            Self::Borrowed { cause, .. } => cause.fmt(f),
             Self::ForwardingCycle { hops } => {
                 write!(f, "forwarding cycle, or too many hops: {}", Path(hops))
             }
@@ -221,6 +240,32 @@ impl fmt::Display for SendError {
             ),
             Self::Call(error) => error.fmt(f),
             Self::Other(error) => error.fmt(f),
+        }
+    }
+}
+
+impl fmt::Display for BorrowError {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match self {
+            Self::Argument(index, param) => write!(
+                f,
+                "argument {index}, a `{param}`, has lifetimes that untyped code cannot name, so \
+                 that can only print it and pass it on; use a typed hook"
+            ),
+            Self::Result(ty) => write!(
+                f,
+                "the result, a `{ty}`, is borrowed, so untyped code can only print it and let it \
+                 through; use a typed call, hook or mock"
+            ),
+            Self::OtherLifetimes => f.write_str(
+                "the message and the method differ in their lifetimes; in `msg_send!`, write \
+                 each type that has one as the method does, as in `value as &mut Painter<'_>`",
+            ),
+            Self::Forwarded => f.write_str(
+                "the method borrows from its receiver, so another object cannot answer it: \
+                 nothing would keep that object alive; return an owned value, or call that object \
+                 from a method",
+            ),
         }
     }
 }

@@ -50,7 +50,7 @@ impl<A: Args, R: 'static> SiteOf<'_, A, R> {
     #[cold]
     #[inline(never)]
     #[track_caller]
-    pub(super) fn call_slowly(self, to: &Object, values: A::Values<'_>) -> R {
+    pub(crate) fn call_slowly(self, to: &Object, values: A::Values<'_>) -> R {
         self.route::<Raise>(to, Start::OwnClass, values, learn_nothing)
     }
 
@@ -89,7 +89,7 @@ impl<A: Args, R: 'static> SiteOf<'_, A, R> {
                 None => Resume::Lookup,
             },
             Some(Cached::Forward) => match cached_forwarding_target(target, selector) {
-                Some(Some(next)) => match key.probe().find(Destination::object(&next)) {
+                Some(Some(next)) => match key.forwarded(&next) {
                     Some(hit) => return F::succeed(outlive(hit.call(values), next)),
                     None => Resume::Target(next),
                 },

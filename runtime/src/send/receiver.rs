@@ -6,12 +6,15 @@ use std::sync::Arc;
 use crate::raw::ClassData;
 use crate::{Class, Id, Imp, Object};
 
-/// Where a message goes.
+/// Where a message goes. A result can borrow from the object, and never from an `Imp`.
 #[derive(Clone, Copy, Debug)]
-pub struct Destination<'a> {
-    pub(crate) object: Option<&'a Object>,
-    pub(crate) start: Start<'a>,
+pub struct Addressee<'object, 'imp> {
+    pub(crate) object: Option<&'object Object>,
+    pub(crate) start: Start<'imp>,
 }
+
+/// An addressee whose two lifetimes need not be told apart.
+pub type Destination<'a> = Addressee<'a, 'a>;
 
 /// Where its lookup begins.
 #[derive(Clone, Copy, Debug)]
@@ -34,20 +37,26 @@ pub trait Receiver {
     fn __destination(&self) -> Destination<'_>;
 }
 
-impl<'a> Destination<'a> {
+impl<'a, 'imp> Addressee<'a, 'imp> {
     /// An ordinary send to `object`.
     #[inline(always)]
     pub fn object(object: &'a Object) -> Self {
         Self::new(object, Start::OwnClass)
     }
 
+    /// Found before the trait's, which would borrow this value and not the object.
     #[inline(always)]
-    pub(crate) fn new(object: &'a Object, start: Start<'a>) -> Self {
+    pub fn __destination(self) -> Self {
+        self
+    }
+
+    #[inline(always)]
+    pub(crate) fn new(object: &'a Object, start: Start<'imp>) -> Self {
         Self { object: Some(object), start }
     }
 }
 
-impl Receiver for Destination<'_> {
+impl Receiver for Addressee<'_, '_> {
     #[inline(always)]
     fn __destination(&self) -> Destination<'_> {
         *self
@@ -107,7 +116,7 @@ impl Imp {
     /// let text = msg_send![description.on(&Object::class()), description => String];
     /// assert_eq!(text, "Object");
     /// ```
-    pub fn on<'a>(&'a self, object: &'a Object) -> impl Receiver + 'a {
-        Destination::new(object, Start::Imp(self))
+    pub fn on<'a>(&self, object: &'a Object) -> Addressee<'a, '_> {
+        Addressee::new(object, Start::Imp(self))
     }
 }

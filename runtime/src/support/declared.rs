@@ -9,7 +9,7 @@
 use std::marker::PhantomData;
 
 use crate::class::cache::guard_bits::GuardBit;
-use crate::raw::{Args, ClassData, MethodDescriptor, Probe, This};
+use crate::raw::{Args, Body, ClassData, MethodDescriptor, MethodTypes, Probe, This};
 use crate::{ClassType, Id, Object};
 
 /// The methods that one block gives `Self`. `Via` is the block's category, or a type made for the
@@ -64,13 +64,28 @@ impl<T: This> Describer<T> {
     }
 
     #[track_caller]
-    pub const fn declared<A: Args, R: 'static>(
+    pub const fn adapted<
+        A: MethodTypes<R>,
+        R: 'static,
+        F: Body<T, A, R> + Copy + Sync + 'static,
+    >(
+        &self,
+        body: F,
+        selector: &'static str,
+        bit: GuardBit,
+        text: [&'static str; 3],
+    ) -> MethodDescriptor {
+        MethodDescriptor::adapted::<T, A, R, F>(body, selector, bit, text)
+    }
+
+    #[track_caller]
+    pub const fn declared<A: MethodTypes<R>, R: 'static>(
         &self,
         selector: &'static str,
         bit: GuardBit,
         text: [&'static str; 3],
     ) -> MethodDescriptor {
-        MethodDescriptor::new::<T, A, R>(None, selector, bit, text)
+        MethodDescriptor::declared::<T, A, R>(selector, bit, text)
     }
 }
 

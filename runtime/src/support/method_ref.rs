@@ -4,11 +4,8 @@ use std::any::TypeId;
 use std::fmt;
 use std::marker::PhantomData;
 
-use super::declared::Declares;
-use super::overrides::{Found, Instance, Meta};
-use crate::raw::Site;
-use crate::raw::{Args, Kind, Own};
-use crate::send::failure::{Raise, Return};
+use super::overrides::{Instance, Meta};
+use crate::raw::{Arguments, Kind, MethodTypes, Output, Own, Site};
 use crate::send::receiver::Destination;
 use crate::send::site::learn_nothing;
 use crate::sync::Interner;
@@ -62,12 +59,16 @@ impl<T: ?Sized + 'static> Subject<T> for Meta {
     }
 }
 
-impl<T: ?Sized + Referent, S: Subject<T>, A: Args, R: 'static> MethodRef<T, S, A, R> {
-    fn new(selector: &'static str) -> Self {
+impl<T: ?Sized + Referent, S: Subject<T>, A: MethodTypes<R>, R: 'static> MethodRef<T, S, A, R> {
+    pub(super) fn new(selector: &'static str) -> Self {
         static SITES: Interner<((Sel, TypeId), Site)> = Interner::new();
         let name = (Sel::from_static(selector), TypeId::of::<(A, R)>());
         let (_, site) = SITES.intern(name, |own| own.0 == name, || (name, Site::new(selector)));
         Self { selector: name.0, site, types: PhantomData }
+    }
+
+    pub(crate) fn with_side<Other>(self) -> MethodRef<T, Other, A, R> {
+        MethodRef { selector: self.selector, site: self.site, types: PhantomData }
     }
 
     /// The selector.
@@ -77,7 +78,7 @@ impl<T: ?Sized + Referent, S: Subject<T>, A: Args, R: 'static> MethodRef<T, S, A
 
     /// The types.
     pub fn signature(self) -> Signature {
-        Signature::of(Shape::of::<A, R>())
+        Signature::of(Shape::of_method::<A, R>())
     }
 
     /// The class that was named, or its metaclass for a class method; `None` for a protocol.
@@ -100,8 +101,12 @@ impl<T: ?Sized + Referent, S: Subject<T>, A: Args, R: 'static> MethodRef<T, S, A
     /// As [`msg_send!`](crate::msg_send) does.
     #[inline]
     #[track_caller]
-    pub fn send(self, receiver: &Object, args: A::Values<'_>) -> R {
-        self.site.send::<A, R, Raise>(Destination::object(receiver), args, learn_nothing)
+    pub fn send<'m, 's: 'm, 'a: 'm, 'b: 'm, 'c: 'm, 'd: 'm>(
+        self,
+        receiver: &'s Object,
+        args: Arguments<'m, 's, 'a, 'b, 'c, 'd, A>,
+    ) -> Output<'s, 'a, 'b, 'c, 'd, A, R> {
+        self.site.msg_send::<A, R>(Destination::object(receiver), None, args, learn_nothing)
     }
 
     /// Like [`send`](Self::send), but returns a failure.
@@ -111,8 +116,12 @@ impl<T: ?Sized + Referent, S: Subject<T>, A: Args, R: 'static> MethodRef<T, S, A
     /// As for [`try_msg_send!`](crate::try_msg_send).
     #[inline]
     #[track_caller]
-    pub fn try_send(self, receiver: &Object, args: A::Values<'_>) -> Result<R, SendError> {
-        self.site.send::<A, R, Return>(Destination::object(receiver), args, learn_nothing)
+    pub fn try_send<'m, 's: 'm, 'a: 'm, 'b: 'm, 'c: 'm, 'd: 'm>(
+        self,
+        receiver: &'s Object,
+        args: Arguments<'m, 's, 'a, 'b, 'c, 'd, A>,
+    ) -> Result<Output<'s, 'a, 'b, 'c, 'd, A, R>, SendError> {
+        self.site.try_msg_send::<A, R>(Destination::object(receiver), None, args, learn_nothing)
     }
 }
 
@@ -160,45 +169,6 @@ impl<T: ?Sized, V> fmt::Debug for PropertyRef<T, V> {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         write!(f, "PropertyRef({})", self.getter.selector)
     }
-}
-
-/// A search that found a method.
-#[diagnostic::on_unimplemented(
-    message = "there is no such method",
-    label = "not a method of this class or protocol, or of a superclass",
-    note = "a method is a fn in an `#[objc_class]` block; a category's is `<Class as Category>::name`",
-    note = "a property needs a getter and a setter, so it cannot be `readonly`"
-)]
-#[allow(missing_docs, reason = "public only for the macros")]
-pub trait Named: Sized {
-    type Side;
-    type Args: Args;
-    type Result: 'static;
-
-    const SELECTOR: &'static str;
-
-    /// What `method!` expands to.
-    fn method_ref<T>(self) -> MethodRef<T, Self::Side, Self::Args, Self::Result>
-    where
-        T: ?Sized + Referent,
-        Self::Side: Subject<T>,
-    {
-        MethodRef::new(Self::SELECTOR)
-    }
-}
-
-#[diagnostic::do_not_recommend]
-impl<T, const NAME: u64, S, A: Args, R: 'static, Via> Named
-    for Found<T, NAME, (S, A, R), Via, false>
-where
-    T: ?Sized + Declares<NAME, (S, A, R), Via>,
-    Via: ?Sized,
-{
-    type Side = S;
-    type Args = A;
-    type Result = R;
-
-    const SELECTOR: &'static str = T::METHOD.selector;
 }
 
 /// What `property!` expands to.

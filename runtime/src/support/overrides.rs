@@ -13,7 +13,7 @@ use std::marker::PhantomData;
 use std::ops::Deref;
 
 use super::declared::Declares;
-use crate::raw::Referent;
+use crate::raw::{Canonical, MethodTypes, Referent};
 
 /// Marks the signature of an instance method: `(Instance, A, R)`.
 #[derive(Debug)]
@@ -91,6 +91,18 @@ impl<const NAME: u64> Search<Top, NAME> {
 /// Whoever searches for the method `NAME` has one of that name too, with the signature `S`.
 pub trait Searcher<const NAME: u64, S> {}
 
+/// A search from outside any block has no signature to compare.
+impl<const NAME: u64> Searcher<NAME, ()> for () {}
+
+/// A signature, which is the same as another if their canonical forms are.
+pub trait Comparable {
+    type Form;
+}
+
+impl<S, A: MethodTypes<R>, R> Comparable for (S, A, R) {
+    type Form = (S, Canonical<A, R>);
+}
+
 /// Searches on behalf of the block `Via` of the class `C`.
 #[derive(Debug)]
 pub struct ForBlock<C, Via: ?Sized>(PhantomData<(C, Via)>);
@@ -109,22 +121,26 @@ impl<By: Searcher<HASH, S>, const HASH: u64, const NAME: u64, S> Searcher<NAME, 
 {
 }
 
-/// What a search gives before the method is chosen and compared with that of the searcher, `By`.
+/// What a search gives before the method is chosen and compared with the searcher's signature,
+/// `Own`.
 #[derive(Debug)]
-pub struct Candidate<T: ?Sized, const NAME: u64, S, Via: ?Sized, By>(
-    Marker<T, (S, By, PhantomData<Via>)>,
+pub struct Candidate<T: ?Sized, const NAME: u64, S, Via: ?Sized, Own>(
+    Marker<T, (S, Own, PhantomData<Via>)>,
 );
 
 impl<T: Declares<NAME, S, [Block]>, const NAME: u64, S, Block> Candidate<T, NAME, S, [Block], ()> {
     /// Chooses the class's own method, where one of its protocols has another of that name.
     #[inline(always)]
-    pub fn on_behalf_of<By>(self) -> Candidate<T, NAME, S, [Block], By> {
+    pub fn on_behalf_of<By: Searcher<NAME, Own>, Own>(
+        self,
+        _: PhantomData<By>,
+    ) -> Candidate<T, NAME, S, [Block], Own> {
         Candidate(PhantomData)
     }
 }
 
-impl<T: ?Sized, const NAME: u64, S, Via: ?Sized, By: Searcher<NAME, S>>
-    Candidate<T, NAME, S, Via, By>
+impl<T: ?Sized, const NAME: u64, S: Comparable, Via: ?Sized, Own: Comparable<Form = S::Form>>
+    Candidate<T, NAME, S, Via, Own>
 {
     #[inline(always)]
     pub fn compare(self) -> Found<T, NAME, S, Via, true> {
@@ -135,7 +151,10 @@ impl<T: ?Sized, const NAME: u64, S, Via: ?Sized, By: Searcher<NAME, S>>
 /// What a `Candidate` does where its inherent fns do not apply.
 pub trait Otherwise<T: ?Sized, const NAME: u64, S, Via: ?Sized>: Sized {
     #[inline(always)]
-    fn on_behalf_of<By>(self) -> Candidate<T, NAME, S, Via, By> {
+    fn on_behalf_of<By: Searcher<NAME, Own>, Own>(
+        self,
+        _: PhantomData<By>,
+    ) -> Candidate<T, NAME, S, Via, Own> {
         Candidate(PhantomData)
     }
 
@@ -145,8 +164,8 @@ pub trait Otherwise<T: ?Sized, const NAME: u64, S, Via: ?Sized>: Sized {
     }
 }
 
-impl<T: ?Sized, const NAME: u64, S, Via: ?Sized, By> Otherwise<T, NAME, S, Via>
-    for Candidate<T, NAME, S, Via, By>
+impl<T: ?Sized, const NAME: u64, S, Via: ?Sized, Own> Otherwise<T, NAME, S, Via>
+    for Candidate<T, NAME, S, Via, Own>
 {
 }
 
@@ -161,8 +180,7 @@ pub struct NotFound;
 
 impl NotFound {
     #[inline(always)]
-    #[expect(clippy::extra_unused_type_parameters, reason = "it is called as a `Candidate`'s is")]
-    pub fn on_behalf_of<By>(self) -> Self {
+    pub fn on_behalf_of<By>(self, _: PhantomData<By>) -> Self {
         self
     }
 

@@ -88,9 +88,7 @@ pub const fn may_override(verdict: Verdict, index: usize, selector: &str) {
             selector,
             "`, but overrides one whose selector is `",
             inherited.selector,
-            "`; rename it, or add `#[selector(\"",
-            inherited.selector,
-            "\")]`",
+            "`; rename one of them",
         ]);
     }
 }
@@ -117,15 +115,14 @@ pub const fn calls_super(verdict: Verdict, index: usize, selector: &str) {
 }
 
 impl Verdict {
-    const fn at(self, index: usize) -> Self {
+    pub const fn at(self, index: usize) -> Self {
         match self {
             Self::Pair(halves) => halves[index % 2].at(index / 2),
             single => single,
         }
     }
 
-    /// The selector that a protocol gives a method. If it has no such method the compiler says so,
-    /// and `fallback` keeps that the only error.
+    /// The selector of the method that was found, or else `fallback`.
     pub const fn selector_or(self, fallback: &'static str) -> &'static str {
         match self {
             Self::Found { method, .. } => method.selector,

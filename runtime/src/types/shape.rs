@@ -1,5 +1,6 @@
 //! The Rust types of a method's parameters and result.
 
+use std::any::TypeId;
 use std::{fmt, ptr};
 
 use super::encoding::{Encoding, MethodEncoding};
@@ -93,6 +94,19 @@ impl fmt::Debug for Param {
 pub struct Shape {
     pub(crate) params: Vec<Param>,
     pub(crate) result: Type,
+    pub(crate) lifetimes: Lifetimes,
+    /// Whether the result or an argument may go on borrowing the receiver after the call.
+    pub(crate) borrows_receiver: bool,
+}
+
+/// How many of a shape's types have lifetimes.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Lifetimes {
+    None,
+    /// The type itself says all that there is to say.
+    InOne,
+    /// The id is that of the whole signature, and so says which of them share a lifetime.
+    InSeveral(TypeId),
 }
 
 static SHAPES: Interner<Shape> = Interner::new();
@@ -101,11 +115,26 @@ impl Shape {
     /// Never inlined, so that a crate has one copy, and so one address, for each `A` and `R`.
     #[inline(never)]
     pub(crate) fn of<A: Args, R: 'static>() -> &'static Self {
-        Self::intern(A::PARAMS, Type::sized::<R>())
+        A::shape::<R>()
     }
 
-    fn intern(params: &[fn() -> Param], result: Type) -> &'static Self {
-        let shape = Self { params: params.iter().map(|param| param()).collect(), result };
+    /// `sharing` identifies a signature that may have lifetimes.
+    pub(crate) fn new(params: Vec<Param>, result: Type, sharing: Option<TypeId>) -> Self {
+        let types = || params.iter().map(|param| param.ty).chain([result]);
+        let lifetimes = match (types().filter(|ty| ty.is_borrowing()).count(), sharing) {
+            (0, _) => Lifetimes::None,
+            (2.., Some(sharing)) => Lifetimes::InSeveral(sharing),
+            _ => Lifetimes::InOne,
+        };
+        Self { borrows_receiver: types().any(Type::borrows_receiver), params, result, lifetimes }
+    }
+
+    pub(crate) fn intern(
+        params: &[fn() -> Param],
+        result: Type,
+        sharing: Option<TypeId>,
+    ) -> &'static Self {
+        let shape = Self::new(params.iter().map(|param| param()).collect(), result, sharing);
         SHAPES.intern((&shape.params, result), |known| *known == shape, || shape.clone())
     }
 
@@ -117,10 +146,28 @@ impl Shape {
     /// Whether a caller of this shape can jump straight to code of the shape `callee`.
     #[inline]
     pub(crate) fn fits(&self, callee: &Self) -> bool {
+        let fits = |(arg, param): (&Param, Param)| arg.fits(param);
         self.is(callee)
             || (self.params.len() == callee.params.len()
                 && callee.result.widens_to(self.result)
-                && std::iter::zip(&self.params, &callee.params).all(|(arg, to)| arg.fits(*to)))
+                && callee.takes(self.lifetimes)
+                && std::iter::zip(&self.params, callee.params_for(self.lifetimes)).all(fits))
+    }
+
+    /// Whether code of this shape keeps the promises that a sender's lifetimes make.
+    pub(crate) fn takes(&self, sender: Lifetimes) -> bool {
+        sender == Lifetimes::None || sender == self.lifetimes
+    }
+
+    /// The parameters, as a sender must fill them. One that has no lifetimes chooses `'static` for
+    /// all of the method's, but cannot choose the receiver's.
+    pub(crate) fn params_for(&self, sender: Lifetimes) -> impl Iterator<Item = Param> + Clone {
+        self.params.iter().map(move |&param| {
+            match sender == Lifetimes::None && !param.ty.borrows_receiver() {
+                true => Param { ty: param.ty.at_static(), ..param },
+                false => param,
+            }
+        })
     }
 
     pub(super) fn encoding(&self) -> MethodEncoding {

@@ -42,7 +42,7 @@ impl Signature {
 
     /// The shape is not interned, because a call by name can make any number of them.
     pub(crate) fn new(params: Vec<Param>, result: Type) -> Self {
-        Self(Repr::Rust(Cow::Owned(Shape { params, result })))
+        Self(Repr::Rust(Cow::Owned(Shape::new(params, result, None))))
     }
 
     pub(crate) fn of(shape: &'static Shape) -> Self {

@@ -32,7 +32,7 @@ impl Type {
 impl fmt::Display for Type {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         // An owned reference is a `'static` one, which the compiler's name leaves out.
-        let name = match self.full_name().strip_prefix('&') {
+        let name = match self.full_name().strip_prefix('&').filter(|_| !self.is_borrowing()) {
             Some(pointee) => &format!("&'static {pointee}"),
             None => self.full_name(),
         };

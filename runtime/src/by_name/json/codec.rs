@@ -179,7 +179,7 @@ macro_rules! json_args {
                 args.emptied();
                 let modes = ($($mode::MODE,)*);
                 (export.site())
-                    .try_msg_send(to, modes, ($($mode::pass($value, &mut None),)*), learn_nothing)
+                    .try_msg_send(crate::send::receiver::Destination::object(to), Some(modes), ($($mode::pass($value, &mut None),)*), learn_nothing)
                     .map_err(|error| withhold(export, error))
             }
         }

@@ -4,30 +4,35 @@ use std::fmt;
 use std::panic::Location;
 use std::sync::{Arc, Mutex};
 
+use super::answers::{Answer, Borrowed, Computed, Lends, OwnsResult};
 use super::ledger::Ledger;
 use super::matchers::Matchers;
 use super::quota::{Quota, Sequence, Times};
 use crate::kit::lock;
-use crate::modes::Args;
+use crate::modes::{Args, Arguments, Borrowing, MethodTypes, Output};
+use crate::raw::{Family, Fn1, OutputAt};
 use crate::{MethodFuture, Sel};
 
-type Predicate<A> = dyn Fn(&<A as Args>::Values<'_>) -> bool + Send + Sync;
-type Answer<A, R> = dyn Fn(<A as Args>::Values<'_>) -> R + Send + Sync;
+type Predicate<A> =
+    dyn for<'m, 's, 'a, 'b, 'c, 'd> Fn(&Arguments<'m, 's, 'a, 'b, 'c, 'd, A>) -> bool + Send + Sync;
 
 /// What an [`Expectation`] has been told, which stays in the mock's ledger.
-pub(super) struct Expected<A: Args, R> {
+pub(super) struct Expected<A: MethodTypes<R>, R> {
     pub quota: Arc<Quota>,
     predicates: Mutex<Vec<Arc<Predicate<A>>>>,
-    answer: Mutex<Option<Arc<Answer<A, R>>>>,
+    answer: Mutex<Option<Arc<dyn Answer<A, R>>>>,
 }
 
-impl<A: Args, R> Expected<A, R> {
-    pub fn matches(&self, args: &A::Values<'_>) -> bool {
+impl<A: MethodTypes<R>, R> Expected<A, R> {
+    pub fn matches<'m, 's: 'm, 'a: 'm, 'b: 'm, 'c: 'm, 'd: 'm>(
+        &self,
+        args: &Arguments<'m, 's, 'a, 'b, 'c, 'd, A>,
+    ) -> bool {
         let predicates = lock(&self.predicates).clone();
         predicates.iter().all(|predicate| predicate(args))
     }
 
-    pub fn answer(&self) -> Option<Arc<Answer<A, R>>> {
+    pub fn answer(&self) -> Option<Arc<dyn Answer<A, R>>> {
         lock(&self.answer).clone()
     }
 }
@@ -36,14 +41,14 @@ impl<A: Args, R> Expected<A, R> {
 ///
 /// Without an answer, the call gets the result type's `Default`, or in a partial mock the real
 /// method.
-pub struct Expectation<'mock, A: Args, R> {
+pub struct Expectation<'mock, A: MethodTypes<R>, R> {
     expected: Arc<Expected<A, R>>,
     ledger: &'mock Ledger,
     /// Where `expected` is in the ledger.
     index: usize,
 }
 
-impl<'mock, A: Args, R: 'static> Expectation<'mock, A, R> {
+impl<'mock, A: MethodTypes<R>, R: 'static> Expectation<'mock, A, R> {
     /// Enters a new expectation in `ledger`.
     #[track_caller]
     pub(super) fn new(ledger: &'mock Ledger, selector: Sel) -> Self {
@@ -64,7 +69,10 @@ impl<'mock, A: Args, R: 'static> Expectation<'mock, A, R> {
     /// Matches only calls whose tuple of arguments `predicate` accepts.
     pub fn matching(
         self,
-        predicate: impl Fn(&A::Values<'_>) -> bool + Send + Sync + 'static,
+        predicate: impl for<'m, 's, 'a, 'b, 'c, 'd> Fn(&Arguments<'m, 's, 'a, 'b, 'c, 'd, A>) -> bool
+        + Send
+        + Sync
+        + 'static,
     ) -> Self {
         self.restrict("<predicate>".to_owned(), Arc::new(predicate))
     }
@@ -99,11 +107,44 @@ impl<'mock, A: Args, R: 'static> Expectation<'mock, A, R> {
     }
 
     /// Answers with what `answer` makes of the tuple of arguments.
-    pub fn returning(self, answer: impl Fn(A::Values<'_>) -> R + Send + Sync + 'static) -> Self {
-        let _earlier = lock(&self.expected.answer).replace(Arc::new(answer));
-        self
+    pub fn returning<F>(self, answer: F) -> Self
+    where
+        F: for<'m, 's, 'a, 'b, 'c, 'd> Fn1<
+                Arguments<'m, 's, 'a, 'b, 'c, 'd, A>,
+                Output<'s, 'a, 'b, 'c, 'd, A, R>,
+            > + Send
+            + Sync
+            + 'static,
+    {
+        self.answering(Arc::new(Computed(answer)))
     }
 
+    fn answering(self, answer: Arc<dyn Answer<A, R>>) -> Self {
+        let _earlier = lock(&self.expected.answer).replace(answer);
+        self
+    }
+}
+
+impl<P: 'static, F: Family> Expectation<'_, Borrowing<P, F>, ()>
+where
+    Borrowing<P, F>: MethodTypes<()>,
+{
+    /// Answers with a borrow of `value`: a `String` or a literal for a `&str`, a `Vec` for a slice,
+    /// and so on inside an `Option` or a `Result`. The object keeps the value for as long as it lives.
+    pub fn returns<V>(self, value: V) -> Self
+    where
+        V: for<'s, 'a, 'b, 'c, 'd> Lends<'s, Output<'s, 'a, 'b, 'c, 'd, Borrowing<P, F>, ()>>,
+    {
+        self.answering(Arc::new(Borrowed(Arc::new(value))))
+    }
+}
+
+impl<A, R: 'static> Expectation<'_, A, R>
+where
+    A: OwnsResult
+        + MethodTypes<R>
+        + for<'s, 'a, 'b, 'c, 'd> OutputAt<'s, 'a, 'b, 'c, 'd, R, Output = R>,
+{
     /// Answers with a clone of `value`.
     pub fn returns(self, value: R) -> Self
     where
@@ -132,7 +173,7 @@ impl<A: Args, T: Send + 'static> Expectation<'_, A, MethodFuture<T>> {
     }
 }
 
-impl<A: Args, R> fmt::Debug for Expectation<'_, A, R> {
+impl<A: MethodTypes<R>, R> fmt::Debug for Expectation<'_, A, R> {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         write!(f, "Expectation({})", self.expected.quota)
     }

@@ -13,7 +13,7 @@ use super::expectation::Expected;
 use super::quota::{Demand, Quota, Times};
 use super::showing::show_arg;
 use crate::kit::lock;
-use crate::modes::Args;
+use crate::modes::{Arguments, MethodTypes};
 use crate::{Invocation, Sel, SendError};
 
 /// How many of the latest calls a failure shows.
@@ -75,7 +75,7 @@ impl Ledger {
     }
 
     /// Whether there is an expectation for `selector` with these types.
-    pub fn expects<A: Args, R: 'static>(&self, selector: Sel) -> bool {
+    pub fn expects<A: MethodTypes<R>, R: 'static>(&self, selector: Sel) -> bool {
         lock(&self.account).next::<A, R>(selector, Bound::Unbounded).is_some()
     }
 
@@ -112,10 +112,10 @@ impl Ledger {
     }
 
     /// Gives a call to the first expectation in the queue that matches it and can take it.
-    pub fn assign<A: Args, R: 'static>(
+    pub fn assign<'m, 's: 'm, 'a: 'm, 'b: 'm, 'c: 'm, 'd: 'm, A: MethodTypes<R>, R: 'static>(
         &self,
         selector: Sel,
-        args: &A::Values<'_>,
+        args: &Arguments<'m, 's, 'a, 'b, 'c, 'd, A>,
     ) -> Result<Option<Arc<Expected<A, R>>>, SendError> {
         // Matchers are users' code, so the lock is released between one expectation and the next.
         let next = |from| lock(&self.account).next::<A, R>(selector, from);
@@ -192,7 +192,7 @@ impl Account {
     }
 
     /// The first expectation with these types in the queue for `selector`, starting at `from`.
-    fn next<A: Args, R: 'static>(
+    fn next<A: MethodTypes<R>, R: 'static>(
         &self,
         selector: Sel,
         from: Bound<Turn>,

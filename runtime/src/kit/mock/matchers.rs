@@ -3,7 +3,8 @@
 use std::fmt::{self, Debug};
 
 use super::showing::show;
-use crate::modes::{Args, Mode};
+use crate::modes::{Arguments, Borrowing, Mode, Parameters};
+use crate::raw::{Parameter, ValueAt, for_each_arity};
 
 /// Equal to every value: the wildcard of [`Expectation::with`](super::Expectation::with).
 #[derive(Clone, Copy)]
@@ -51,26 +52,34 @@ impl<V: Debug> Debug for RefTo<V> {
     message = "`{Self}` cannot be compared with the method's arguments",
     note = "write a tuple with a value, or `Anything`, for each argument: `(\"key\",)` for one"
 )]
-pub trait Matchers<A: Args>: Send + Sync + 'static {
+pub trait Matchers<A: Parameters>: Send + Sync + 'static {
     /// Whether each value equals its argument.
-    fn matches(&self, args: &A::Values<'_>) -> bool;
+    fn matches<'m, 's: 'm, 'a: 'm, 'b: 'm, 'c: 'm, 'd: 'm>(
+        &self,
+        args: &Arguments<'m, 's, 'a, 'b, 'c, 'd, A>,
+    ) -> bool;
 
     /// The values, as a failure message shows them.
     fn describe(&self) -> String;
 }
 
 macro_rules! matchers {
-    ([$($done:tt)*]) => {};
-    ([$($done:tt)*] $value:ident $mode:ident $index:tt $($rest:tt)*) => {
-        matchers!(@impl $($done)* $value $mode $index);
-        matchers!([$($done)* $value $mode $index] $($rest)*);
+    () => {};
+    ($($param:ident $value:ident $index:tt)*) => {
+        matchers!(@impl [$($param: Mode,)*] ($($param,)*); $($param $value $index)*);
+        matchers!(@impl [$($param: Parameter,)* F: 'static,] Borrowing<($($param,)*), F>; $($param $value $index)*);
     };
-    (@impl $($value:ident $mode:ident $index:tt)*) => {
-        impl<$($value, $mode: Mode),*> Matchers<($($mode,)*)> for ($($value,)*)
+    (@impl [$($generics:tt)*] $params:ty; $($param:ident $value:ident $index:tt)*) => {
+        #[allow(non_camel_case_types, reason = "the list has no other names to spare")]
+        impl<$($generics)* $($value),*> Matchers<$params> for ($($value,)*)
         where
-            $($value: for<'a> PartialEq<$mode::Value<'a>> + Debug + Send + Sync + 'static,)*
+            $($value: for<'m, 's, 'a, 'b, 'c, 'd> PartialEq<<$param as ValueAt<'m, 's, 'a, 'b, 'c, 'd>>::Value>,)*
+            $($value: Debug + Send + Sync + 'static,)*
         {
-            fn matches(&self, args: &<($($mode,)*) as Args>::Values<'_>) -> bool {
+            fn matches<'m, 's: 'm, 'a: 'm, 'b: 'm, 'c: 'm, 'd: 'm>(
+                &self,
+                args: &Arguments<'m, 's, 'a, 'b, 'c, 'd, $params>,
+            ) -> bool {
                 $(self.$index == args.$index)&&*
             }
 
@@ -81,7 +90,4 @@ macro_rules! matchers {
     };
 }
 
-matchers! {
-    [] V0 A0 0 V1 A1 1 V2 A2 2 V3 A3 3 V4 A4 4 V5 A5 5
-    V6 A6 6 V7 A7 7 V8 A8 8 V9 A9 9 V10 A10 10 V11 A11 11
-}
+for_each_arity!(matchers);

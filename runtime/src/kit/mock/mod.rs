@@ -1,5 +1,6 @@
 //! Test doubles: [`Mock`], and the types that describe what one expects.
 
+mod answers;
 mod expectation;
 mod ledger;
 mod matchers;
@@ -11,6 +12,7 @@ use std::ops::Deref;
 use std::sync::{Arc, Mutex};
 use std::{fmt, mem, thread};
 
+pub use self::answers::Lends;
 pub use self::expectation::Expectation;
 pub use self::ledger::MockError;
 pub use self::matchers::{Anything, Matchers, RefTo};
@@ -20,7 +22,7 @@ use self::ledger::Ledger;
 use self::showing::is_showing;
 use super::{lock, priority};
 use crate::__private::Destination;
-use crate::modes::{Args, Instance};
+use crate::modes::{Instance, MethodTypes, Subject};
 use crate::{
     ClassType, HasClass, Hook, Id, Invocation, MethodRef, Object, Pointcut, Protocol, ProtocolType,
     Receiver, Referent, Sel, SendError, Token, Upcast, sel,
@@ -108,7 +110,7 @@ impl<T: ?Sized> Mock<T> {
     ///
     /// If the object has the selector with another signature.
     #[track_caller]
-    pub fn expect<M: ?Sized + Upcast<T>, A: Args, R: 'static>(
+    pub fn expect<M: ?Sized + Upcast<T>, A: MethodTypes<R>, R: 'static>(
         &self,
         method: MethodRef<M, Instance, A, R>,
     ) -> Expectation<'_, A, R> {
@@ -125,7 +127,7 @@ impl<T: ?Sized> Mock<T> {
     ///
     /// As for `expect`.
     #[track_caller]
-    pub fn stub<M: ?Sized + Upcast<T>, A: Args, R: 'static>(
+    pub fn stub<M: ?Sized + Upcast<T>, A: MethodTypes<R>, R: 'static>(
         &self,
         method: MethodRef<M, Instance, A, R>,
     ) -> Expectation<'_, A, R> {
@@ -176,17 +178,17 @@ impl<T: ?Sized> Mock<T> {
 
     /// Hooks `method`, so that its calls go to its expectations.
     #[track_caller]
-    fn intercept<M: ?Sized + Referent, A: Args, R: 'static>(
+    fn intercept<M: ?Sized + Referent, A: MethodTypes<R>, R: 'static>(
         &self,
         method: MethodRef<M, Instance, A, R>,
     ) {
         let (selector, ledger) = (method.selector(), self.ledger.clone());
-        let hook = Hook::try_new(method, move |_, args, next| {
+        let hook = Hook::try_new(method.with_side::<AsObject>(), move |this, args, next| {
             if is_showing() {
                 return next.try_call(args);
             }
             match ledger.assign::<A, R>(selector, &args)?.and_then(|expected| expected.answer()) {
-                Some(answer) => Ok(answer(args)),
+                Some(answer) => Ok(answer.answer(this, args)),
                 None => next.try_call(args),
             }
         });
@@ -258,5 +260,18 @@ impl<T: ?Sized> Drop for Mock<T> {
 impl<T: ?Sized> fmt::Debug for Mock<T> {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         write!(f, "Mock({})", self.ledger.name)
+    }
+}
+
+/// Gives a hook its receiver as an `Object`, whichever class or protocol has the method.
+struct AsObject;
+
+impl<T: ?Sized + Referent> Subject<T> for AsObject {
+    type This<'a> = &'a Object;
+
+    const IS_META: bool = false;
+
+    fn view(object: &Object) -> Option<&Object> {
+        object.view::<T>().map(|_| object)
     }
 }

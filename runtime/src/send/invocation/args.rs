@@ -7,7 +7,7 @@ use std::fmt;
 
 use super::{DebugOr, Invocation};
 use crate::raw::{AnyValue, Slot, SlotState};
-use crate::{Param, Passing, SendError, Type};
+use crate::{BorrowError, Param, Passing, SendError, Type};
 
 const CHECKED: &str = "the argument has been checked";
 
@@ -116,13 +116,19 @@ impl Invocation {
 
     /// Shows an argument's value, or only its type if that is not known to be `Debug`.
     pub fn debug_arg(&self, index: usize) -> impl fmt::Debug + '_ {
-        let is_nil = self.slot(index).is_ok_and(|slot| slot.state() == SlotState::Nil);
+        let is_nil = self.slots().get(index).is_some_and(|slot| slot.state() == SlotState::Nil);
         DebugOr(self.slots().value(index), if is_nil { "None" } else { "<unset>" })
     }
 
+    /// An argument that untyped code may read, replace or copy.
     #[inline]
     pub(crate) fn slot(&self, index: usize) -> Result<Slot, SendError> {
-        self.slots().get(index).ok_or_else(|| self.unset(index))
+        match self.slots().get(index) {
+            Some(slot) if slot.ty().is_borrowing() => {
+                Err(self.refused_borrow(BorrowError::Argument(index, slot.param())))
+            }
+            slot => slot.ok_or_else(|| self.unset(index)),
+        }
     }
 
     /// Checks that an argument is set, is exactly a `T`, and is passed in one of these `modes`.

@@ -3,7 +3,7 @@
 use super::Invocation;
 use crate::raw::{AnyRef, Function, SlotState};
 use crate::types::number::Number;
-use crate::{Class, Param, Sel, SendError, Type};
+use crate::{BorrowError, Class, Param, Sel, SendError, Type};
 
 impl Invocation {
     /// Has `make` name the target's class and the selector, unless the target has no class.
@@ -52,6 +52,9 @@ impl Invocation {
     pub(crate) fn refused_arg(&self, index: usize, param: Param) -> SendError {
         let slot = self.slots().get(index).filter(|slot| slot.state() != SlotState::Moved);
         let Some(slot) = slot else { return self.unset(index) };
+        if slot.ty() != param.ty() && slot.ty().at_static() == param.ty().at_static() {
+            return self.refused_borrow(BorrowError::OtherLifetimes);
+        }
         let number = slot.converter().and(self.slots().value(index)).and_then(AnyRef::number);
         self.out_of_range(index, param, number)
             .unwrap_or_else(|| self.wrong_arg(index, param, slot.param()))
@@ -106,8 +109,26 @@ impl Invocation {
     #[cold]
     pub(crate) fn refused_result(&self, found: Type) -> SendError {
         match self.result_type() {
+            Some(expected) if expected.at_static() == found.at_static() => {
+                self.refused_borrow(BorrowError::OtherLifetimes)
+            }
             Some(expected) => self.wrong_result(expected, found),
+            None if found.is_borrowing() => self.refused_borrow(BorrowError::Result(found)),
             None => self.missing_trait(found, "Send + Sync", "returning the result as a `Value`"),
+        }
+    }
+
+    #[cold]
+    pub(crate) fn refused_borrow(&self, cause: BorrowError) -> SendError {
+        self.error(|class, selector| SendError::Borrowed { class, selector, cause })
+    }
+
+    /// The error for reading or setting a result of the type `own`: `other`, unless that borrows.
+    #[cold]
+    pub(super) fn unless_borrowed(&self, own: Option<Type>, other: SendError) -> SendError {
+        match own.filter(|own| own.is_borrowing()) {
+            Some(own) => self.refused_borrow(BorrowError::Result(own)),
+            None => other,
         }
     }
 

@@ -27,7 +27,7 @@ impl Invocation {
     /// If there is none yet, or it is of another type.
     pub fn result<T: ?Sized + 'static>(&self) -> Result<&T, SendError> {
         let result = self.held_result()?;
-        result.downcast().ok_or_else(|| self.wrong_result(Type::of::<T>(), result.ty()))
+        result.downcast().ok_or_else(|| self.unreadable(Type::of::<T>(), result.ty()))
     }
 
     /// Moves the result out, leaving none.
@@ -38,7 +38,12 @@ impl Invocation {
     #[inline]
     pub fn take_result<T: 'static>(&mut self) -> Result<T, SendError> {
         let found = self.held_result()?.ty();
-        self.reply_mut().take_as().ok_or_else(|| self.wrong_result(Type::of::<T>(), found))
+        self.reply_mut().take_as().ok_or_else(|| self.unreadable(Type::of::<T>(), found))
+    }
+
+    #[cold]
+    fn unreadable(&self, wanted: Type, found: Type) -> SendError {
+        self.unless_borrowed(Some(found), self.wrong_result(wanted, found))
     }
 
     /// Sets what the sender will get, dropping any earlier result.
@@ -48,7 +53,9 @@ impl Invocation {
     /// If the sender expects another type.
     #[inline]
     pub fn set_result<T: 'static>(&mut self, value: T) -> Result<(), SendError> {
-        self.reply_mut().set(value).map_err(|found| self.refused_result(found))
+        self.reply_mut()
+            .set(value)
+            .map_err(|found| self.unless_borrowed(self.result_type(), self.refused_result(found)))
     }
 
     #[inline]

@@ -1,0 +1,94 @@
+//! The ways in which an expectation makes a call's result.
+
+use std::borrow::{Borrow, Cow};
+use std::sync::Arc;
+
+use crate::Object;
+use crate::modes::{Args, Arguments, Borrowing, MethodTypes, Output};
+use crate::raw::Fn1;
+
+pub(super) trait Answer<A: MethodTypes<R>, R>: Send + Sync {
+    fn answer<'m, 's: 'm, 'a: 'm, 'b: 'm, 'c: 'm, 'd: 'm>(
+        &self,
+        this: &'s Object,
+        args: Arguments<'m, 's, 'a, 'b, 'c, 'd, A>,
+    ) -> Output<'s, 'a, 'b, 'c, 'd, A, R>;
+}
+
+/// A closure of the arguments.
+pub(super) struct Computed<F>(pub F);
+
+impl<A: MethodTypes<R>, R, F> Answer<A, R> for Computed<F>
+where
+    F: for<'m, 's, 'a, 'b, 'c, 'd> Fn1<
+            Arguments<'m, 's, 'a, 'b, 'c, 'd, A>,
+            Output<'s, 'a, 'b, 'c, 'd, A, R>,
+        > + Send
+        + Sync,
+{
+    fn answer<'m, 's: 'm, 'a: 'm, 'b: 'm, 'c: 'm, 'd: 'm>(
+        &self,
+        _: &'s Object,
+        args: Arguments<'m, 's, 'a, 'b, 'c, 'd, A>,
+    ) -> Output<'s, 'a, 'b, 'c, 'd, A, R> {
+        (self.0)(args)
+    }
+}
+
+/// A value for the result to borrow from. The mock may end first, so the object keeps the value.
+pub(super) struct Borrowed<V>(pub Arc<V>);
+
+impl<A: MethodTypes<R>, R, V> Answer<A, R> for Borrowed<V>
+where
+    V: for<'s, 'a, 'b, 'c, 'd> Lends<'s, Output<'s, 'a, 'b, 'c, 'd, A, R>>,
+{
+    fn answer<'m, 's: 'm, 'a: 'm, 'b: 'm, 'c: 'm, 'd: 'm>(
+        &self,
+        this: &'s Object,
+        _: Arguments<'m, 's, 'a, 'b, 'c, 'd, A>,
+    ) -> Output<'s, 'a, 'b, 'c, 'd, A, R> {
+        <V as Lends<'s, Output<'s, 'a, 'b, 'c, 'd, A, R>>>::lend(this.keep(&self.0))
+    }
+}
+
+/// A value that a result of the type `Borrowed` can borrow from.
+#[diagnostic::on_unimplemented(
+    message = "the method's result, `{Borrowed}`, cannot borrow from a `{Self}`",
+    note = "give what owns the result, such as a `String` for a `&str`, or use `returning`"
+)]
+pub trait Lends<'s, Borrowed>: Send + Sync + 'static {
+    /// The result.
+    fn lend(&'s self) -> Borrowed;
+}
+
+impl<'s, T: ?Sized, V: Borrow<T> + Send + Sync + 'static> Lends<'s, &'s T> for V {
+    fn lend(&'s self) -> &'s T {
+        self.borrow()
+    }
+}
+
+impl<'s, T: ?Sized + ToOwned, V: Borrow<T> + Send + Sync + 'static> Lends<'s, Cow<'s, T>> for V {
+    fn lend(&'s self) -> Cow<'s, T> {
+        Cow::Borrowed(self.borrow())
+    }
+}
+
+impl<'s, T, V: Lends<'s, T>> Lends<'s, Option<T>> for Option<V> {
+    fn lend(&'s self) -> Option<T> {
+        self.as_ref().map(V::lend)
+    }
+}
+
+impl<'s, T, V: Lends<'s, T>, E: Clone + Send + Sync + 'static> Lends<'s, Result<T, E>>
+    for Result<V, E>
+{
+    fn lend(&'s self) -> Result<T, E> {
+        self.as_ref().map(V::lend).map_err(E::clone)
+    }
+}
+
+/// The parameters of a method whose result has no lifetimes.
+pub trait OwnsResult {}
+
+impl<A: Args> OwnsResult for A {}
+impl<P> OwnsResult for Borrowing<P> {}

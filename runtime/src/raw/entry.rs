@@ -1,0 +1,88 @@
+//! Where typed code enters a send. The sender's lifetimes are erased here, and given back to the
+//! result.
+
+#![allow(missing_docs, reason = "public only for the macros")]
+
+use super::lifetimes::{Erased, relabel};
+use super::{Args, Arguments, MethodTypes, Output, Site, TypedSite};
+use crate::send::failure::{Failure, Raise, Return};
+use crate::send::receiver::{Addressee, Destination};
+use crate::send::site::learn_nothing;
+use crate::{Object, SendError};
+
+impl<A: MethodTypes<R>, R: 'static> TypedSite<A, R> {
+    /// A typed call that could not be made directly.
+    #[inline(always)]
+    #[track_caller]
+    pub fn call<'m, 's: 'm, 'a: 'm, 'b: 'm, 'c: 'm, 'd: 'm>(
+        &self,
+        to: &'s Object,
+        values: Arguments<'m, 's, 'a, 'b, 'c, 'd, A>,
+    ) -> Output<'s, 'a, 'b, 'c, 'd, A, R> {
+        // SAFETY: the send has the shape of these types, and `to` is borrowed for `'s`.
+        unsafe {
+            let values = relabel(values);
+            relabel(match self.probe().peek(to) {
+                Some(hit) => hit.call(values),
+                None => self.site().call_slowly(to, values),
+            })
+        }
+    }
+}
+
+// The types of the runtime's own messages have no lifetimes to erase.
+impl<A: Args, R: 'static> TypedSite<A, R> {
+    #[inline(always)]
+    pub(crate) fn send_if_cached(&self, to: &Object, values: A::Values<'_>) -> Option<R> {
+        Some(self.probe().find(Destination::object(to))?.call(values))
+    }
+
+    #[cfg_attr(not(debug_assertions), inline(always))]
+    pub(crate) fn try_send<F: Failure<R>>(&self, to: &Object, values: A::Values<'_>) -> F::Outcome {
+        self.site().send::<F>(Some(self.probe()), Destination::object(to), values, learn_nothing)
+    }
+}
+
+impl Site {
+    /// `msg_send!`, whose `A` is inferred from the modes of its arguments. `learn` probes the
+    /// result's type.
+    #[inline(always)]
+    #[track_caller]
+    pub fn msg_send<'m, 's: 'm, 'a: 'm, 'b: 'm, 'c: 'm, 'd: 'm, A: MethodTypes<R>, R: 'static>(
+        &self,
+        to: Addressee<'s, '_>,
+        _: Option<A>,
+        values: Arguments<'m, 's, 'a, 'b, 'c, 'd, A>,
+        learn: fn(),
+    ) -> Output<'s, 'a, 'b, 'c, 'd, A, R> {
+        // SAFETY: the send has the shape of these types, and `to` is borrowed for `'s`.
+        unsafe {
+            relabel(self.send::<Erased<A, R>, A::StaticOutput, Raise>(to, relabel(values), learn))
+        }
+    }
+
+    /// `try_msg_send!`.
+    #[inline(always)]
+    #[track_caller]
+    pub fn try_msg_send<
+        'm,
+        's: 'm,
+        'a: 'm,
+        'b: 'm,
+        'c: 'm,
+        'd: 'm,
+        A: MethodTypes<R>,
+        R: 'static,
+    >(
+        &self,
+        to: Addressee<'s, '_>,
+        _: Option<A>,
+        values: Arguments<'m, 's, 'a, 'b, 'c, 'd, A>,
+        learn: fn(),
+    ) -> Result<Output<'s, 'a, 'b, 'c, 'd, A, R>, SendError> {
+        // SAFETY: as in `msg_send`.
+        unsafe {
+            relabel(self.send::<Erased<A, R>, A::StaticOutput, Return>(to, relabel(values), learn))
+        }
+    }
+}
