@@ -3,6 +3,7 @@
 
 #![allow(missing_docs)]
 
+pub use std::borrow::ToOwned;
 pub use std::boxed::Box;
 pub use std::marker::Sized;
 pub use std::mem::offset_of;
@@ -10,6 +11,7 @@ pub use std::ops::Deref;
 pub use std::option::Option;
 pub use std::panic::Location;
 pub use std::primitive::{bool as Bool, str as Str, u64 as U64};
+pub use std::vec::Vec;
 
 pub use objrt_macros::{
     generated, imp, method, msg_send, property, rename, sel, try_msg_send, without_allows,
@@ -21,7 +23,9 @@ pub use crate::by_name::json::codec::{IsJsonParam, IsJsonResult};
 pub use crate::by_name::no_json::{IsJsonParam, IsJsonResult};
 pub use crate::class::block::{Block, BlockKind};
 pub use crate::class::cache::guard_bits::{GuardBit, hashed_guard_bit};
+pub use crate::class::defaults::{Adoption, ClassDefaults};
 pub use crate::class::protocol::{ProtocolCache, ProtocolDescriptor, learn_protocol};
+pub use crate::class::supertraits::{IsSupertrait, Supertrait};
 pub use crate::class::supplied::*;
 #[cfg(feature = "c-api")]
 pub use crate::ffi::thunk::{FindThunk, NoThunk, ThunkProbe};
@@ -32,6 +36,7 @@ pub use crate::raw::{
     Shares, Sites, This, ThreadSafe, Unimplemented, as_object, closure_imp, collector, require,
     super_of,
 };
+pub use crate::raw::{OwnCode, as_conformer};
 pub use crate::raw::{Site, TypedSite};
 pub use crate::send::query::implements;
 pub use crate::send::receiver::Destination;
@@ -41,7 +46,9 @@ pub use crate::support::checks::{
     IsSendable, IsSubclass, IsSuperclass, IsThreadSafe, Same, StandsFor, hook_types,
 };
 pub use crate::support::classify::Classify;
-pub use crate::support::declared::{Declares, Describer, Table, construct};
+pub use crate::support::construct::{ConstructorResult, Lent};
+pub use crate::support::declared::{Declares, Describer, Table};
+pub use crate::support::defaults::{HasDefault, Provides};
 pub use crate::support::method_ref::{Named, property_ref};
 pub use crate::support::overrides::{
     DeclaredAs, Find, ForBlock, Instance, Meta, Otherwise, Search, Top, in_category,

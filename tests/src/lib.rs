@@ -5,6 +5,7 @@
 #[cfg(doctest)]
 mod manual;
 pub mod desks;
+pub mod shapes;
 pub mod support;
 pub mod tables;
 pub mod vehicles;

@@ -1,6 +1,7 @@
 //! `impl` blocks: plain ones, extensions, protocol conformances and categories.
 
 mod bodies;
+mod by_name;
 mod checks;
 mod expand;
 mod methods;

@@ -173,7 +173,7 @@ impl Block {
         let attribute = special.role.attribute();
         let advice = match (&self.protocol, &self.kind, special.role) {
             (Some(_), ..) => "a protocol's",
-            (_, Kind::Category { .. }, Role::Constructor) => "a category",
+            (_, Kind::Category { .. }, Role::Constructor | Role::Init) => "a category",
             (_, Kind::Category { .. }, Role::Dealloc) => {
                 "a category; an associated value's `Drop` runs when its object goes"
             }

@@ -48,6 +48,7 @@ impl Block {
             }
             __rt::link!(LinkedExtension(&#name));
         });
+        parts.items.extend(self.protocol.as_ref().map(|_| self.defaults()));
         if self.handle.is_none() {
             parts.items.push(handle);
             return None;
@@ -55,6 +56,20 @@ impl Block {
         let marker =
             self.interface_trait().is_none().then(|| quote!(#[doc(hidden)] pub enum #name {}));
         Some(quote!(#handle #marker))
+    }
+
+    /// The impl through which a subclass's override finds a default of the block's protocol.
+    fn defaults(&self) -> TokenStream {
+        let class = &self.class;
+        quote! {
+            impl<const __NAME: __rt::U64, __S> __rt::HasDefault<__Block, __NAME, __S> for #class
+            where
+                __Protocol: __rt::Provides<__NAME> + __rt::Declares<__NAME, __S, ()>,
+            {
+                const METHOD: __rt::MethodDescriptor =
+                    <__Protocol as __rt::Declares<__NAME, __S, ()>>::METHOD;
+            }
+        }
     }
 
     fn descriptor(&self) -> TokenStream {
@@ -67,7 +82,8 @@ impl Block {
                 quote!(Category { priority: #priority, name: #name })
             }
         };
-        let protocol = self.protocol.as_ref().map(|_| quote!(__rt::Protocol::of::<__Protocol>));
+        let protocol =
+            self.protocol.as_ref().map(|_| quote!(__rt::Adoption::new::<__Protocol, __Class>()));
         let loads = self.specials.iter().filter(|own| own.role == Role::Load).map(|load| {
             let (scope, name) = (load.function.attrs.for_mentions(), &load.function.sig.ident);
             match self.interface_trait() {

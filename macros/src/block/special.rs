@@ -2,19 +2,22 @@
 
 use proc_macro2::{Group, TokenStream};
 use quote::{quote, quote_spanned};
+use syn::spanned::Spanned;
 use syn::{Attribute, FnArg, ReceiverKind, ReturnType, Type};
 
+use super::by_name;
 use crate::method::Method;
 use crate::method::helpers::{check_bare, helper_name, spell_check};
 use crate::method::items::Function;
 use crate::method::supers::{self, Use};
 use crate::syntax::errors::Errors;
-use crate::syntax::text;
-use crate::syntax::tokens::respan;
+use crate::syntax::tokens::{generated_at, respan};
+use crate::syntax::{text, types};
 
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub enum Role {
     Load,
+    Init,
     Dealloc,
     Constructor,
 }
@@ -23,15 +26,17 @@ pub struct Special {
     pub role: Role,
     pub attr: Attribute,
     pub function: Function,
-    /// The fn read as a method, for its arguments.
+    /// The fn read as a method, for its arguments as a call by name supplies them.
     pub method: Method,
+    /// For each argument, the fn if any that it passes through on its way to a constructor.
+    adapters: Vec<Option<TokenStream>>,
 }
 
 impl Role {
     pub fn of(function: &Function) -> Option<(Self, &Attribute)> {
         function.attrs.helpers.iter().find_map(|attr| {
             let (name, roles) =
-                (helper_name(attr)?, [Self::Load, Self::Dealloc, Self::Constructor]);
+                (helper_name(attr)?, [Self::Load, Self::Init, Self::Dealloc, Self::Constructor]);
             let role = roles.into_iter().find(|role| role.attribute() == name)?;
             Some((role, attr))
         })
@@ -40,9 +45,15 @@ impl Role {
     pub fn attribute(self) -> &'static str {
         match self {
             Self::Load => "load",
+            Self::Init => "init",
             Self::Dealloc => "dealloc",
             Self::Constructor => "constructor",
         }
+    }
+
+    fn with_article(self) -> String {
+        let article = if self == Self::Init { "an" } else { "a" };
+        format!("{article} `#[{}]`", self.attribute())
     }
 }
 
@@ -51,28 +62,34 @@ impl Special {
         let (role, attr) = Role::of(function)?;
         errors.clean(|errors| {
             spell_check(attr, errors);
-            let name = role.attribute();
-            check_bare(attr, name, errors);
+            let one = role.with_article();
+            check_bare(attr, role.attribute(), errors);
             for other in function.attrs.helpers.iter().filter(|other| !std::ptr::eq(*other, attr)) {
                 errors.add(
                     other,
-                    format!("a `#[{name}]` fn is not a message, so this does not apply; remove it"),
+                    format!("{one} fn is not a message, so this does not apply; remove it"),
                 );
             }
             let mut method = Method::named(function);
-            if errors.clean(|errors| check_shape(role, function, class, errors)).is_some() {
-                method.read_signature(&function.sig, Some(class), errors);
+            // The result is in no message, so the rules for one's types do not apply to it.
+            let mut sig = syn::Signature { output: ReturnType::Default, ..function.sig.clone() };
+            let adapters = errors
+                .clean(|errors| check_shape(role, function, errors))
+                .and_then(|()| errors.clean(|errors| by_name::lower(&mut sig, errors)));
+            if adapters.is_some() {
+                method.read_signature(&sig, Some(class), errors);
             }
             if method.cmd.is_some() || method.class_param().is_some() {
                 errors.add(
                     &function.sig.inputs,
-                    format!("a `#[{name}]` fn has no selector or receiver to take"),
+                    format!("{one} fn has no selector or receiver to take"),
                 );
             }
             if let Some(body) = &function.body {
                 forbid_super(body, role, errors);
             }
-            Self { role, attr: attr.clone(), function: function.clone(), method }
+            let adapters = adapters.unwrap_or_default();
+            Self { role, attr: attr.clone(), function: function.clone(), method, adapters }
         })
     }
 
@@ -87,6 +104,11 @@ impl Special {
                 let (cfg, class) = (&attrs.cfg, quote!(<__Class as __rt::ClassType>::descriptor));
                 return quote!(#cfg __rt::link!(LinkedLoad(#class)););
             }
+            Role::Init => quote_spanned! {span=>
+                impl __rt::OneInitFnPerClass for #class {
+                    const INIT: fn(&Self) = Self::#name;
+                }
+            },
             Role::Dealloc => quote_spanned! {span=>
                 impl __rt::OneDeallocFnPerClass for #class {
                     const DEALLOC: fn(&Self) = Self::#name;
@@ -109,7 +131,18 @@ impl Special {
         let method = &self.method;
         let (name, bindings, modes, text) =
             (&method.name, method.bindings(), method.modes(), method.text());
-        let object = quote!(__rt::construct::<__Class>(Self::#name(#(#bindings),*)));
+        let args = bindings.iter().zip(&self.adapters).map(|(binding, adapter)| match adapter {
+            Some(adapter) => quote!(#adapter(#binding)),
+            None => quote!(#binding),
+        });
+        // If the result is of a wrong type, the error should be where that is written.
+        let span = match &self.function.sig.output {
+            ReturnType::Type(_, ty) => generated_at(ty.span()),
+            ReturnType::Default => method.span(),
+        };
+        let object = quote_spanned! {span=>
+            __rt::ConstructorResult::<__Class>::place(Self::#name(#(#args),*))
+        };
         let code = quote!(__rt::Option::Some(|_, #(#bindings,)* _| #object));
         // The user's own span makes the recorded location the fn's.
         quote_spanned! {name.span()=>
@@ -118,7 +151,7 @@ impl Special {
     }
 }
 
-fn check_shape(role: Role, function: &Function, class: &Type, errors: &mut Errors) {
+fn check_shape(role: Role, function: &Function, errors: &mut Errors) {
     let sig = &function.sig;
     let takes_self = matches!(
         sig.inputs.first(),
@@ -130,21 +163,27 @@ fn check_shape(role: Role, function: &Function, class: &Type, errors: &mut Error
     };
     let name = &sig.ident;
     let (is_right, right) = match role {
-        Role::Load => (sig.inputs.is_empty() && output == "()", format!("fn {name}()")),
-        Role::Dealloc => {
-            (takes_self && sig.inputs.len() == 1 && output == "()", format!("fn {name}(&self)"))
+        Role::Load => (sig.inputs.is_empty() && output == "()", format!("`fn {name}()`")),
+        Role::Init | Role::Dealloc => {
+            (takes_self && sig.inputs.len() == 1 && output == "()", format!("`fn {name}(&self)`"))
         }
         Role::Constructor => (
-            sig.receiver().is_none() && (output == "Self" || output == text::of(class)),
-            format!("fn {name}(..) -> Self"),
+            sig.receiver().is_none() && may_construct(&sig.output),
+            format!("`fn {name}(..) -> Self`, or `-> Result<Self, E>`"),
         ),
     };
     let attribute = role.attribute();
     if !is_right || sig.asyncness.is_some() {
-        errors.add(sig, format!("`#[{attribute}]` needs the signature `{right}`"));
+        errors.add(sig, format!("`#[{attribute}]` needs the signature {right}"));
     } else if function.body.is_none() {
-        errors.add(sig, format!("a `#[{attribute}]` fn needs a body"));
+        errors.add(sig, format!("{} fn needs a body", role.with_article()));
     }
+}
+
+/// Refuses the likely mistakes. Any other type may be an alias, which only the compiler can judge.
+fn may_construct(output: &ReturnType) -> bool {
+    let ReturnType::Type(_, ty) = output else { return false };
+    ["Id", "Option"].iter().all(|name| types::generic_argument(ty, name).is_none())
 }
 
 fn forbid_super(body: &Group, role: Role, errors: &mut Errors) {
@@ -154,10 +193,11 @@ fn forbid_super(body: &Group, role: Role, errors: &mut Errors) {
         {
             let advice = match role {
                 Role::Load => "each class's runs on its own",
+                Role::Init => "the superclass's has already run",
                 Role::Dealloc => "the superclass's runs after it",
                 Role::Constructor => "fill `base` with the superclass's constructor",
             };
-            errors.add(keyword, format!("a `#[{}]` fn has no `super`: {advice}", role.attribute()));
+            errors.add(keyword, format!("{} fn has no `super`: {advice}", role.with_article()));
         }
         TokenStream::new()
     });

@@ -6,6 +6,7 @@ use syn::ItemTrait;
 use syn::ext::IdentExt;
 
 use super::Protocol;
+use super::defaults::{has_default, table_entry};
 use crate::method::table::{Table, learn_types};
 use crate::method::{Method, Receiver};
 use crate::syntax::attrs::Attrs;
@@ -20,6 +21,7 @@ impl Protocol {
         let stand_ins = &self.stand_ins;
         let marker = format_ident!("__{}Marker", ident, span = Span::call_site());
         let (traits, table, descriptor) = (self.traits(), self.table(), self.descriptor());
+        let defaults = self.defaults();
         // With the user's span, so that a note about this bound points at the trait.
         let adopted = quote_spanned!(ident.span()=> #runtime::Adopts<#marker>);
         let attrs = Attrs::of(attrs);
@@ -46,6 +48,7 @@ impl Protocol {
 
                 #traits
                 #table
+                #defaults
                 #descriptor
             };
         }
@@ -53,20 +56,21 @@ impl Protocol {
 
     /// `AnyConformer` implements the trait by sending messages, and so lets any object be one.
     fn traits(&self) -> TokenStream {
-        let (ident, parents) = (&self.header.ident, &self.parents);
-        let are_protocols = parents.iter().map(|parent| assert(dyn_of(parent), "IsProtocol"));
+        let (ident, supertraits) = (&self.header.ident, &self.supertraits);
+        let are_allowed = supertraits.iter().map(|path| assert(dyn_of(path), "IsSupertrait"));
+        let is_required = |method: &&Method| method.optional.is_none() && method.body.is_none();
         let required =
-            self.methods.iter().filter(|method| method.optional.is_none()).map(|method| {
+            self.methods.iter().filter(is_required).map(|method| {
                 let (scope, signature, send) =
                     (method.attrs.scope(), method.public_signature(&self.runtime), send(method));
                 quote!(#scope #[inline] #[track_caller] #signature { #send })
             });
         quote! {
-            type __Protocol = __rt::Checked<dyn #ident, { 0 #(+ #are_protocols)* }>;
+            type __Protocol = __rt::Checked<dyn #ident, { 0 #(+ #are_allowed)* }>;
 
             impl<__P: ?::core::marker::Sized + #ident> #ident for __rt::AnyConformer<__P>
             where
-                #(Self: #parents,)*
+                #(Self: #supertraits,)*
             {
                 #(#required)*
             }
@@ -95,14 +99,8 @@ impl Protocol {
         let ident = &self.header.ident;
         let mut table = Table::new(quote!(dyn #ident), quote!(()));
         for method in &self.methods {
-            let (selector, types, text) = (&method.selector, method.message_types(), method.text());
-            let (this, no_body) =
-                (method.receiver_type(quote!(__rt::Object)), quote!(__rt::Option::None));
-            // The user's own span makes the recorded location the method's.
-            let descriptor = quote_spanned! {method.name.span()=>
-                __rt::MethodDescriptor::new::<#this, #types>(#no_body, #selector, 0, #text)
-            };
-            table.add(method, &method.hash(Namespace::Inherited), &types, descriptor);
+            let hash = method.hash(Namespace::Inherited);
+            table.add(method, &hash, &method.message_types(), table_entry(method));
         }
         table.expand(TokenStream::new())
     }
@@ -110,12 +108,12 @@ impl Protocol {
     fn descriptor(&self) -> TokenStream {
         let ItemTrait { attrs, ident, .. } = &self.header;
         let (name, doc) = (ident.unraw().to_string(), Attrs::of(attrs).doc());
-        let parents = self.parents.iter().map(|parent| checked(dyn_of(parent), "IsProtocol"));
+        let supertraits = self.supertraits.iter().map(|path| checked(dyn_of(path), "IsSupertrait"));
         let methods = self.methods.iter().map(|method| {
             let (cfg, is_optional) = (&method.attrs.cfg, method.optional.is_some());
-            let hash = method.hash(Namespace::Inherited);
+            let (hash, has_default) = (method.hash(Namespace::Inherited), has_default(method));
             let method = quote!(<dyn #ident as __rt::Declares<#hash, _, ()>>::METHOD);
-            quote!(#cfg __rt::ProtocolMethod::new(#method, #is_optional))
+            quote!(#cfg __rt::ProtocolMethod::new(#method, #is_optional, #has_default))
         });
         let learn = learn_types(self.methods.iter());
         quote! {
@@ -123,7 +121,7 @@ impl Protocol {
                 name: #name,
                 module: ::core::module_path!(),
                 doc: #doc,
-                parents: &[#(__rt::Protocol::of::<#parents>),*],
+                supertraits: &[#(<#supertraits as __rt::IsSupertrait>::KIND),*],
                 methods: &[#(#methods),*],
                 learn: [__rt::learn_protocol::<dyn #ident>, #learn],
                 cache: __rt::ProtocolCache::empty(),
@@ -132,7 +130,8 @@ impl Protocol {
         }
     }
 
-    /// The method as the trait has it. An optional one is provided, and sends the message.
+    /// The method as the trait has it. One that a class may leave out is provided, and sends the
+    /// message.
     fn declare(&self, method: &Method) -> TokenStream {
         let (runtime, Attrs { interface, body: attrs, .. }) = (&self.runtime, &method.attrs);
         let (scope, bound) = (method.attrs.scope(), method.sized_bound());
@@ -140,7 +139,8 @@ impl Protocol {
         let head = quote!(#scope #interface #[track_caller] #signature #bound);
         let send = send(method);
         match (&method.optional, &method.body) {
-            (None, _) => quote!(#attrs #head;),
+            (None, None) => quote!(#attrs #head;),
+            (None, Some(_)) => quote!(#[inline] #head { use #runtime as __rt; #send }),
             (Some(_), None) => quote!(#attrs #head { use #runtime as __rt; #send }),
             (Some(_), Some(body)) => {
                 let (selector, receiver) = (interned(&method.selector), receiver(method));

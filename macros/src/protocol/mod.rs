@@ -1,7 +1,9 @@
 //! `#[objc_protocol]`.
 
+mod defaults;
 mod expand;
 mod parse;
+mod supertraits;
 
 use proc_macro2::TokenStream;
 use quote::quote;
@@ -15,7 +17,8 @@ struct Protocol {
     runtime: TokenStream,
     /// The trait as it was written, less its items.
     header: ItemTrait,
-    parents: Vec<Path>,
+    /// Protocols and traits of std's, which only the compiler can tell apart.
+    supertraits: Vec<Path>,
     methods: Vec<Method>,
     /// In place of the fns with mistakes.
     stand_ins: Vec<TokenStream>,

@@ -1,13 +1,14 @@
 //! Reading and checking a protocol's trait.
 
 use proc_macro2::TokenStream;
-use syn::{ItemTrait, Path, TypeParamBound};
+use syn::ItemTrait;
 
-use super::Protocol;
-use crate::method::Method;
+use super::{Protocol, supertraits};
 use crate::method::items::{self, Function, Item};
 use crate::method::seen::Seen;
 use crate::method::stand_in::StandIn;
+use crate::method::supers::{self, Use};
+use crate::method::Method;
 use crate::syntax::errors::Errors;
 use crate::syntax::options::{CRATE, Options};
 
@@ -16,11 +17,11 @@ impl Protocol {
         let runtime =
             Options::parse(options, &[CRATE], "`#[objc_protocol]`", errors).runtime(errors);
         let (header, contents) = items::hollow(item);
-        let header: ItemTrait = errors.note(syn::parse2(header))?;
+        let mut header: ItemTrait = errors.note(syn::parse2(header))?;
         errors.clean(|errors| check_header(&header, errors))?;
-        let parents = header.supertraits.iter().filter_map(parent).collect();
+        let supertraits = supertraits::read(&mut header, errors);
         let mut protocol =
-            Self { runtime, header, parents, methods: Vec::new(), stand_ins: Vec::new() };
+            Self { runtime, header, supertraits, methods: Vec::new(), stand_ins: Vec::new() };
         let mut seen = Seen::default();
         for item in items::parse(contents, errors) {
             match item {
@@ -52,12 +53,6 @@ fn check_header(header: &ItemTrait, errors: &mut Errors) {
     }
 }
 
-fn parent(bound: &TypeParamBound) -> Option<Path> {
-    let TypeParamBound::Trait(bound) = bound else { return None };
-    let name = &bound.path.segments.last()?.ident;
-    (name != "Send" && name != "Sync").then(|| bound.path.clone())
-}
-
 fn read_method(function: &Function, seen: &mut Seen, errors: &mut Errors) -> Option<Method> {
     let method = Method::parse(function, None, errors)?;
     errors.clean(|errors| {
@@ -86,15 +81,20 @@ fn check_method(method: &Method, errors: &mut Errors) {
                        implements the method";
         errors.add(param, message);
     }
-    match (&method.body, &method.optional, method.asyncness) {
-        (Some(_), None, _) => {
-            let message = "a required method has no body; write `;`, or add `#[optional]` to run \
-                           this one for objects that lack the method";
-            errors.add(&method.name, message);
-        }
-        (Some(body), _, Some(_)) => {
-            errors.add(body, "an `async fn` of a protocol cannot have a fallback body; write `;`");
-        }
-        _ => {}
+    let Some(body) = &method.body else { return };
+    if let (Some(attr), Some(_)) = (&method.optional, method.asyncness) {
+        let message = "an optional `async fn` cannot have a body; remove `#[optional]` to make the \
+                       body a default, or write `;`";
+        errors.add(attr, message);
     }
+    supers::rewrite(body, &mut |found| {
+        if let Use::Call { keyword, .. } | Use::Receiver { keyword } | Use::Stray { keyword } =
+            found
+        {
+            let message = "a body in a protocol serves every class, so it has no `super`; move \
+                           this call to the class's `impl` block";
+            errors.add(keyword, message);
+        }
+        TokenStream::new()
+    });
 }

@@ -2,15 +2,16 @@
 
 use super::convert::push_values;
 use crate::raw::{Arena, Function, Message, Sender, Slots, Wanted};
+use crate::support::construct::Constructed;
 use crate::{Class, ClassError, Id, Object, Sel, SendError, Value, sel};
 
 impl Class {
     /// Makes an instance, through the `#[constructor]` of the nearest compiled class, or without
-    /// one through its `Default`.
+    /// one through its `Default`, and then runs the `#[init]` fns.
     ///
     /// # Errors
     ///
-    /// If the class has neither, the arguments do not fit, or this is a metaclass.
+    /// If the class has neither, the arguments do not fit, the constructor returns `Err`, or this is a metaclass.
     #[track_caller]
     pub fn instantiate(
         self,
@@ -46,7 +47,7 @@ impl Class {
         if object.isa().visible() != self {
             object.adopt_class(self)?;
         }
-        Ok(object)
+        Ok(object.set_up())
     }
 
     #[track_caller]
@@ -60,9 +61,10 @@ impl Class {
         let mut slots = Slots::new();
         push_values(&mut slots, &arena, args, Some(function.shape));
         let message = Message { target: &self, selector: name, sender: Sender::here(true) };
-        message.invoke_erased(&mut slots, Wanted::ThreadSafe, |invocation| {
+        message.invoke_erased(&mut slots, Wanted::Any, |invocation| {
             invocation.call(function)?;
-            Ok(invocation.reply_mut().take_as())
+            let constructed = invocation.reply_mut().take_as::<Constructed>().transpose();
+            constructed.map_err(|text| SendError::ConstructorFailed { class: self, text })
         })
     }
 }

@@ -18,6 +18,7 @@ use std::iter;
 use super::state::State;
 use crate::Protocol;
 use crate::raw::ClassData;
+use crate::send::describe::Format;
 use crate::sync::{AtomicRef, FilledRef, Interner};
 
 const SLOTS: usize = 32;
@@ -49,7 +50,7 @@ impl Ancestry {
     }
 }
 
-/// One bit for each [`Protocol::index`]. Classes that conform to the same protocols share a set.
+/// One bit for each of [`Protocol::indices`]. Classes with the same protocols share a set.
 #[derive(Clone, PartialEq, Eq, Hash)]
 struct ProtocolSet(Vec<u8>);
 
@@ -57,8 +58,7 @@ static NO_PROTOCOLS: ProtocolSet = ProtocolSet(Vec::new());
 
 impl ProtocolSet {
     #[inline]
-    fn contains(&self, protocol: Protocol) -> bool {
-        let index = protocol.index();
+    fn contains(&self, index: usize) -> bool {
         self.0.get(index / 8).is_some_and(|byte| byte & 1 << (index % 8) != 0)
     }
 
@@ -69,7 +69,7 @@ impl ProtocolSet {
             return self;
         }
         let mut set = self.clone();
-        for index in adopted.iter().flat_map(|own| own.lineage()).map(|own| own.index()) {
+        for index in adopted.iter().flat_map(|own| own.lineage()).flat_map(|own| own.indices()) {
             set.0.resize(set.0.len().max(index / 8 + 1), 0);
             set.0[index / 8] |= 1 << (index % 8);
         }
@@ -105,7 +105,12 @@ impl ClassData {
 
     #[inline]
     pub(crate) fn conforms_to(&'static self, protocol: Protocol) -> bool {
-        self.plain().ancestors.protocols.get().contains(protocol)
+        self.plain().ancestors.protocols.get().contains(protocol.index())
+    }
+
+    /// Whether the class conforms to a protocol that has the trait of `format` as a supertrait.
+    pub(crate) fn promises(&'static self, format: Format) -> bool {
+        self.plain().ancestors.protocols.get().contains(format as usize)
     }
 }
 

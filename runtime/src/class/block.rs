@@ -2,12 +2,14 @@
 
 #![allow(missing_docs, reason = "public only for the macros")]
 
-use crate::Protocol;
+use super::defaults::Adoption;
 use crate::raw::{ClassRef, MethodDescriptor};
 
 /// Where two blocks define one selector, the greater kind wins.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub enum BlockKind {
+    /// The default bodies of protocols.
+    Defaults,
     Plain,
     Extension,
     Category { priority: i32, name: &'static str },
@@ -21,7 +23,7 @@ pub struct Block {
     pub line: u32,
     /// A fn, so that `cargo check` need not evaluate the list.
     pub methods: fn() -> &'static [MethodDescriptor],
-    pub protocols: &'static [fn() -> Protocol],
+    pub protocols: &'static [Adoption],
     /// The block's `#[load]` fn, if it has one that `cfg` leaves in.
     pub loads: &'static [fn()],
     /// Probes the types that the methods name.
@@ -34,7 +36,7 @@ impl Block {
         // `impl P for T { fn f(&self) { self.f() } }` is how Rust delegates to the type's own `f`,
         // and that method would call itself if the conformance won.
         let is_conformance = self.kind == BlockKind::Extension && !self.protocols.is_empty();
-        (!is_conformance, self.kind, self.module, self.line)
+        (!is_conformance && self.kind != BlockKind::Defaults, self.kind, self.module, self.line)
     }
 
     pub(crate) fn category(&self) -> Option<&'static str> {

@@ -70,7 +70,7 @@ impl ClassBuilder {
         self
     }
 
-    /// Makes the class adopt `protocol`.
+    /// Makes the class adopt `protocol`, with the default of each instance method that it lacks.
     pub fn protocol(mut self, protocol: Protocol) -> Self {
         self.protocols.push(protocol);
         self
@@ -134,6 +134,7 @@ impl ClassBuilder {
             let (class, selector) = (side(Class::new(class), &method).data(), method.selector);
             state.put(Edit { class, selector, shape }, Some(method.imp), method.caller);
         }
+        state.add_defaults(class);
         state.compute_bits(class);
         state.compute_bits(class.metaclass());
         Ok(Class::new(class))

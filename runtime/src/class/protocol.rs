@@ -9,7 +9,9 @@ use foldhash::HashSet;
 use super::block::doc_text;
 use super::cache::invalidate::Change;
 use super::state;
+use super::supertraits::Supertrait;
 use crate::raw::{AnyConformer, MethodDescriptor, Probe, ProtocolType, as_object};
+use crate::send::describe::Format;
 use crate::sync::Permanent;
 use crate::{Class, ClassType, Id, Object, Sel, Signature};
 
@@ -19,7 +21,7 @@ pub struct ProtocolDescriptor {
     pub name: &'static str,
     pub module: &'static str,
     pub doc: &'static str,
-    pub parents: &'static [fn() -> Protocol],
+    pub supertraits: &'static [Supertrait],
     pub methods: &'static [ProtocolMethod],
     /// Probe `Id<dyn P>`, and the types that the methods name.
     pub learn: [fn(); 2],
@@ -73,7 +75,10 @@ impl Protocol {
 
     /// The protocols that it directly inherits.
     pub fn parents(self) -> impl Iterator<Item = Self> {
-        self.0.get().parents.iter().map(|parent| parent())
+        self.0.get().supertraits.iter().filter_map(|supertrait| match supertrait {
+            Supertrait::Protocol(parent) => Some(parent()),
+            Supertrait::Std(_) => None,
+        })
     }
 
     /// This protocol and then all that it inherits, depth first, each once.
@@ -112,11 +117,20 @@ impl Protocol {
         self.lineage().iter().flat_map(|own| own.methods()).find(is_match)
     }
 
-    /// A small number that no other protocol has.
+    /// A small number that no other protocol has, nor any [`Format`].
     #[inline]
     pub(super) fn index(self) -> usize {
-        static NEXT: AtomicUsize = AtomicUsize::new(0);
+        static NEXT: AtomicUsize = AtomicUsize::new(Format::COUNT);
         *self.0.get().cache.index.get_or_init(|| NEXT.fetch_add(1, Ordering::Relaxed))
+    }
+
+    /// Its index, and the number of each format that it requires.
+    pub(super) fn indices(self) -> impl Iterator<Item = usize> {
+        let formats = self.0.get().supertraits.iter().flat_map(|supertrait| match supertrait {
+            Supertrait::Protocol(_) => &[][..],
+            Supertrait::Std(formats) => formats,
+        });
+        formats.map(|&format| format as usize).chain([self.index()])
     }
 
     pub(crate) fn learn_types(self) {
@@ -139,14 +153,16 @@ impl fmt::Debug for Protocol {
 /// One method of a [`Protocol`].
 #[derive(Debug)]
 pub struct ProtocolMethod {
-    method: MethodDescriptor,
+    /// With code if it is an instance method that has a default.
+    pub(super) method: MethodDescriptor,
     is_optional: bool,
+    has_default: bool,
 }
 
 impl ProtocolMethod {
     #[doc(hidden)]
-    pub const fn new(method: MethodDescriptor, is_optional: bool) -> Self {
-        Self { method, is_optional }
+    pub const fn new(method: MethodDescriptor, is_optional: bool, has_default: bool) -> Self {
+        Self { method, is_optional, has_default }
     }
 
     /// The name of its Rust fn.
@@ -174,9 +190,14 @@ impl ProtocolMethod {
         doc_text(self.method.doc)
     }
 
-    /// Whether a conforming class may leave it out.
+    /// Whether it is `#[optional]`, so that a conforming object may lack it.
     pub fn is_optional(&self) -> bool {
         self.is_optional
+    }
+
+    /// Whether it has a default body, which becomes the method of a class that leaves it out.
+    pub fn has_default(&self) -> bool {
+        self.has_default
     }
 
     /// Whether it is sent to the class rather than to an instance.
@@ -186,17 +207,19 @@ impl ProtocolMethod {
 }
 
 impl Class {
-    /// Makes the class adopt `protocol`, whatever methods it has. Returns false, and changes
-    /// nothing, if the class has itself adopted that protocol or one that inherits it.
+    /// Makes the class adopt `protocol`, whatever methods it has, and gives it the default of each
+    /// instance method that it lacks. Returns false, and changes nothing, if the class has itself
+    /// adopted that protocol or one that inherits it.
     pub fn add_protocol(self, protocol: Protocol) -> bool {
         let class = self.data().plain();
         let mut state = state::lock();
         let is_new = !state[class].protocols.iter().any(|own| own.conforms_to(protocol));
         if is_new {
             state.adopt(class, protocol);
-            // A pointcut may select by protocol.
-            state.flush(class, Change::Hooks);
-            state.flush(class.metaclass(), Change::Hooks);
+            // Even with no new method, a pointcut may select by protocol.
+            let change = if state.add_defaults(class) { Change::Methods } else { Change::Hooks };
+            state.flush(class, change);
+            state.flush(class.metaclass(), change);
         }
         is_new
     }

@@ -52,6 +52,7 @@ impl State {
         for block in blocks {
             self.attach(class, block);
         }
+        self.add_defaults(class);
         self.compute_bits(class);
         self.compute_bits(class.metaclass());
     }
@@ -64,8 +65,8 @@ impl State {
         }
         self[class].blocks.push(block);
         (block.learn)();
-        for protocol in block.protocols {
-            self.adopt(class, protocol());
+        for adoption in block.protocols {
+            self.adopt(class, (adoption.protocol)());
         }
         for method in (block.methods)() {
             let owner = if method.is_class_method() { class.metaclass() } else { class };
@@ -79,7 +80,7 @@ impl State {
     }
 
     /// Records a compiled method. It becomes the implementation unless another block outranks it.
-    fn declare(&mut self, class: &ClassData, new: Declaration) {
+    pub(super) fn declare(&mut self, class: &ClassData, new: Declaration) {
         let selector = Sel::from_static(new.method.selector);
         self.usages.entry(selector).or_default().is_guarded |= new.function.is_some();
         let entry = self[class].methods.entry(selector);

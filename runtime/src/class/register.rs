@@ -60,6 +60,7 @@ impl Extension {
         let mut state = state::lock();
         let class = state.build((self.block.class)());
         if state.attach(class, &self.block) {
+            state.add_defaults(class);
             state.flush(class, Change::Methods);
             state.flush(class.metaclass(), Change::Methods);
         }

@@ -4,6 +4,7 @@ use std::hash::{Hash, Hasher};
 use std::panic::{RefUnwindSafe, UnwindSafe};
 use std::{fmt, ptr};
 
+use crate::send::describe::Format;
 use crate::types::stand_in::count_default_object;
 use crate::{Class, ClassType, Id, Object, Weak};
 
@@ -92,13 +93,13 @@ impl<T: ?Sized> Hash for Id<T> {
 
 impl<T: ?Sized> fmt::Debug for Id<T> {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        fmt::Debug::fmt(self.object(), f)
+        Format::Debug.write(self.object(), f)
     }
 }
 
 impl<T: ?Sized> fmt::Display for Id<T> {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        fmt::Display::fmt(self.object(), f)
+        Format::Display.write(self.object(), f)
     }
 }
 

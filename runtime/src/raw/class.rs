@@ -14,6 +14,7 @@ use std::panic::Location;
 use std::sync::atomic::{AtomicBool, Ordering};
 use std::{fmt, iter, mem, ptr};
 
+use super::own::ErasedCode;
 use super::{AtomicRef, CodeCache, MethodDescriptor, OBJECT, Probe, Table, heap};
 use crate::class::ancestry::Ancestry;
 use crate::class::block::Block;
@@ -73,6 +74,7 @@ pub struct ClassDescriptor {
     pub(super) unsendable: bool,
     /// Of the whole allocation, header included.
     pub(super) layout: Layout,
+    pub(super) own: ErasedCode,
     pub(super) dealloc: Option<unsafe fn(*const ())>,
     pub(super) drop: Option<unsafe fn(*mut ())>,
 }
@@ -105,6 +107,7 @@ impl ClassDescriptor {
             },
             unsendable: T::UNSENDABLE,
             layout: heap::layout_of::<T>(),
+            own: T::__OWN.erase(),
             // SAFETY: `&T` is ABI-compatible with a thin pointer.
             dealloc: unsafe {
                 mem::transmute::<Option<fn(&T)>, Option<unsafe fn(*const ())>>(spec.dealloc)

@@ -24,12 +24,13 @@ use crate::object::leak::{self, LeakCause};
 use crate::sync::{Defer, ThreadId};
 
 /// Completes an error message about a value that has no class.
-pub(crate) const UNPLACED: &str = "a value that `Id::new` has not placed, or that is being dropped";
+pub(crate) const UNPLACED: &str = "a value that `Id::new` has not placed, or that is being dropped; \
+                                   to use a new object, give its class an `#[init]` fn";
 
 /// The root class, and the first field of every object. Objective-C's `NSObject`.
 ///
 /// A value of any class is inert until [`Id::new`](crate::Id::new) places it: before that it cannot
-/// be retained or downcast, and a message to it is an error.
+/// be retained or downcast, and a message to it is an error. An `#[init]` fn runs just after.
 ///
 /// `Debug` and `Display` print the object's [`description`](Self::description).
 #[repr(C)]

@@ -12,7 +12,8 @@ use super::{ClassType, Object, ProtocolType, Referent, Shares, Upcast, as_object
 ///
 /// `T` is a class, or `dyn P` for a protocol. An `Id` derefs to `T` and never gives out `&mut T`,
 /// so fields that change are atomics, locks or [`Prop`](crate::Prop)s. `==`, `Hash`, `Debug` and
-/// `Display` send `isEqual:`, `hash` and `description`.
+/// `Display` send `isEqual:`, `hash` and `description`. If the object conforms to a protocol with the
+/// supertrait `Debug` or `Display`, it is formatted by its class's own impl of that trait instead.
 ///
 /// ```
 /// use objrt::prelude::*;
@@ -37,9 +38,25 @@ unsafe impl<T: ?Sized + Shares<Fields: Send + Sync>> Send for Id<T> {}
 unsafe impl<T: ?Sized + Shares<Fields: Send + Sync>> Sync for Id<T> {}
 
 impl<T: ClassType> Id<T> {
-    /// Places `value` on the heap, where it becomes an object that can receive messages.
+    /// Places `value` on the heap, where it becomes an object that can receive messages, and runs
+    /// its classes' `#[init]` fns, ancestors first.
+    ///
+    /// # Panics
+    ///
+    /// If an `#[init]` fn does. The new reference is then released as any other is.
     #[inline]
     pub fn new(value: T) -> Self {
+        let this = Self::place(value);
+        if const { !T::__HAS_INIT } {
+            return this;
+        }
+        // SAFETY: `set_up` gives back the same object.
+        unsafe { this.into_object().set_up().cast() }
+    }
+
+    /// Like [`Self::new`], but leaves the `#[init]` fns to the caller.
+    #[inline]
+    pub(crate) fn place(value: T) -> Self {
         // SAFETY: the new object is a `T`, with one count.
         unsafe { Self::from_raw(heap::place(value)) }
     }

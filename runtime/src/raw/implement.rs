@@ -55,6 +55,16 @@ macro_rules! __class {
             const GUARD_BITS: $crate::__private::GuardBit =
                 <__Base as $crate::ClassType>::GUARD_BITS + $methods;
 
+            const __OWN: $crate::__private::OwnCode<Self> = {
+                use $crate::__private::Unsupplied as _;
+                $crate::__private::OwnCode {
+                    init: $crate::__private::Supplied::<Self>::INIT,
+                    debug: $crate::__private::Supplied::<Self>::DEBUG,
+                    display: $crate::__private::Supplied::<Self>::DISPLAY,
+                    error: $crate::__private::Supplied::<Self>::ERROR,
+                }
+            };
+
             $crate::__class!(@place $root);
             $crate::__class!(@unsendable $unsendable);
 

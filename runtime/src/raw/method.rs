@@ -15,6 +15,7 @@ use crate::class::cache::guard_bits::GuardBit;
 use crate::send::receiver::{Destination, Start};
 use crate::send::site::UNREAD;
 use crate::support::declared::{Declares, Table, position};
+use crate::support::defaults::Defaulted;
 use crate::support::overrides::{Found, Instance, Meta, NotFound};
 use crate::types::shape::Shape;
 use crate::{ClassType, Id, Object};
@@ -274,6 +275,11 @@ where
 
 // SAFETY: there is no body.
 unsafe impl<C, T, const NAME: u64, S, Via: ?Sized> Inherited<C> for Found<T, NAME, S, Via, false> {
+    type Owner = Object;
+}
+
+// SAFETY: there is no body.
+unsafe impl<C, T, const NAME: u64, S, Via> Inherited<C> for Found<Defaulted<T>, NAME, S, Via, true> {
     type Owner = Object;
 }
 

@@ -16,6 +16,7 @@ mod class;
 mod counts;
 mod heap;
 mod id;
+mod own;
 
 // What the macros say about users' types.
 mod encode;
@@ -63,6 +64,7 @@ pub use self::id::{Id, Weak};
 pub use self::implement::{Checked, ThreadSafe, require};
 pub use self::link::{LinkedClass, LinkedExtension, LinkedLoad, LinkedProtocol, collector};
 pub use self::method::{MethodDescriptor, Sites, This, super_of};
+pub use self::own::{OwnCode, View};
 pub(crate) use self::reply::{Reply, Wanted};
 use self::site::CodeCache;
 #[cfg(feature = "c-api")]
@@ -74,7 +76,7 @@ pub(crate) use self::slots::{Arena, Converter, Slot, SlotState, Slots};
 pub(crate) use self::table::{AtomicKey, Table, TableKey, TableKeys, Word};
 pub(crate) use self::traits::OBJECT;
 pub use self::traits::{
-    AnyConformer, ClassType, Inherits, ProtocolType, Referent, Shares, Upcast, as_object,
+    AnyConformer, ClassType, Inherits, ProtocolType, Referent, Shares, Upcast, as_conformer, as_object,
 };
 pub use self::ty::Type;
 use self::typed_send::Cursor;

@@ -3,7 +3,7 @@
 use std::marker::PhantomData;
 use std::ptr;
 
-use super::{ClassDescriptor, Kind, Root};
+use super::{ClassDescriptor, Kind, OwnCode, Root};
 use crate::class::protocol::ProtocolDescriptor;
 use crate::support::overrides::Top;
 use crate::{Class, Id, Object, Receiver};
@@ -41,6 +41,13 @@ pub unsafe trait ClassType: Receiver + Sized + 'static {
 
     #[doc(hidden)]
     const UNSENDABLE: bool = Self::Base::UNSENDABLE;
+
+    #[doc(hidden)]
+    const __OWN: OwnCode<Self> = OwnCode::NONE;
+
+    /// Whether the class or an ancestor has an `#[init]` fn.
+    #[doc(hidden)]
+    const __HAS_INIT: bool = Self::Base::__HAS_INIT || Self::__OWN.init.is_some();
 
     #[doc(hidden)]
     fn descriptor() -> &'static ClassDescriptor;
@@ -179,9 +186,15 @@ pub unsafe trait ProtocolType: Referent<Fields = Object> {
 }
 
 /// Any object, seen through the protocol `P`. It implements `P` by sending messages.
-#[derive(Debug)]
 #[repr(transparent)]
 pub struct AnyConformer<P: ?Sized>(pub(crate) Object, PhantomData<fn(&P)>);
+
+/// `object` as the `self` of a default body of the protocol `P`.
+#[inline(always)]
+pub fn as_conformer<P: ?Sized>(object: &Object) -> &AnyConformer<P> {
+    // SAFETY: an `AnyConformer` is a transparent `Object`.
+    unsafe { &*ptr::from_ref(object).cast() }
+}
 
 pub(crate) static OBJECT: ClassDescriptor = ClassDescriptor::new(crate::root::SPEC);
 
@@ -194,6 +207,7 @@ unsafe impl ClassType for Object {
     const GUARD_BITS: u32 = crate::class::supplied::Supplied::<Self>::METHOD_COUNT;
     const ROOT: Root = Root::Fieldless;
     const UNSENDABLE: bool = false;
+    const __HAS_INIT: bool = false;
 
     #[inline]
     fn descriptor() -> &'static ClassDescriptor {

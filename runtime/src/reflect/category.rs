@@ -19,7 +19,7 @@ impl Category {
     fn of(block: &'static Block) -> Option<Self> {
         match block.kind {
             BlockKind::Category { name, priority } => Some(Self { block, name, priority }),
-            BlockKind::Plain | BlockKind::Extension => None,
+            BlockKind::Defaults | BlockKind::Plain | BlockKind::Extension => None,
         }
     }
 
@@ -45,7 +45,7 @@ impl Category {
 
     /// The protocols that it makes its class adopt.
     pub fn protocols(self) -> Vec<Protocol> {
-        self.block.protocols.iter().map(|protocol| protocol()).collect()
+        self.block.protocols.iter().map(|adoption| (adoption.protocol)()).collect()
     }
 
     /// Its class methods and then its instance methods, shadowed and declared-only ones included.

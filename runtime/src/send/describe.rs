@@ -1,4 +1,4 @@
-//! Printing an object, which sends it `description`.
+//! Printing an object, which sends it `description` unless a protocol asks for its class's own impl.
 
 use std::{fmt, ptr};
 
@@ -8,6 +8,8 @@ use crate::{Object, try_msg_send};
 thread_local! {
     /// The objects that are being asked for their descriptions.
     static DESCRIBING: ThreadStack<*const Object> = const { ThreadStack::new() };
+    /// The objects that their classes' own impls are formatting.
+    static FORMATTING: ThreadStack<(*const Object, Format)> = const { ThreadStack::new() };
     static UNDESCRIBED: ThreadStack<()> = const { ThreadStack::new() };
 }
 
@@ -48,6 +50,37 @@ impl fmt::Display for Anonymous<'_> {
 #[cfg(feature = "tracing")]
 pub(super) fn is_describing() -> bool {
     DESCRIBING.with(|stack| stack.with_entries(|objects| !objects.is_empty()))
+        || FORMATTING.with(|stack| stack.with_entries(|objects| !objects.is_empty()))
+}
+
+/// A formatting trait that a protocol can have as a supertrait.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[allow(missing_docs, reason = "public only for the macros")]
+pub enum Format {
+    Debug,
+    Display,
+}
+
+impl Format {
+    pub(crate) const COUNT: usize = 2;
+
+    /// Formats `object` by its class's own impl of the trait, if it has one and a protocol of its
+    /// requires the trait, and otherwise by its description.
+    pub(crate) fn write(self, object: &Object, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let (class, entry) = (object.isa(), (ptr::from_ref(object), self));
+        if !class.promises(self) || class.is_meta() || UNDESCRIBED.contains(&()) {
+            return fmt::Display::fmt(object, f);
+        }
+        // A derived impl follows every `Id` in the fields, and those may lead back here.
+        if FORMATTING.contains(&entry) {
+            return f.pad(&Anonymous(object).to_string());
+        }
+        let written = FORMATTING.enter(entry, || match self {
+            Self::Debug => object.own_debug().map(|own| own.fmt(f)),
+            Self::Display => object.own_display().map(|own| own.fmt(f)),
+        });
+        written.unwrap_or_else(|| fmt::Display::fmt(object, f))
+    }
 }
 
 /// Falls back to the default text if the object has no `description`, or is in the middle of

@@ -68,6 +68,9 @@ pub enum SendError {
     /// The class has no `#[constructor]` and does not implement `Default`.
     #[non_exhaustive]
     NoConstructor { class: Class },
+    /// The class's `#[constructor]` returned an error that displays as `text`.
+    #[non_exhaustive]
+    ConstructorFailed { class: Class, text: String },
     /// A name, key or JSON argument was refused.
     Call(Box<CallError>),
     /// An error of a forwarder's or hook's own, made by [`SendError::other`].
@@ -219,6 +222,9 @@ impl fmt::Display for SendError {
                 "cannot instantiate {class}: its compiled class has no `#[constructor]` and does \
                  not implement `Default`"
             ),
+            Self::ConstructorFailed { class, text } => {
+                write!(f, "cannot instantiate {class}: {text}")
+            }
             Self::Call(error) => error.fmt(f),
             Self::Other(error) => error.fmt(f),
         }

@@ -70,7 +70,7 @@ bounds! {
 #[diagnostic::on_unimplemented(
     message = "`{Self}` is not a protocol",
     label = "this trait has no `#[objc_protocol]` above it",
-    note = "an ordinary trait is implemented without `#[objc_class]`, and cannot be a protocol's parent"
+    note = "an ordinary trait is implemented without `#[objc_class]`"
 )]
 pub trait IsProtocol {
     const OK: usize = 0;

@@ -9,8 +9,8 @@
 use std::marker::PhantomData;
 
 use crate::class::cache::guard_bits::GuardBit;
-use crate::raw::{Args, ClassData, MethodDescriptor, Probe, This};
-use crate::{ClassType, Id, Object};
+use crate::raw::{Args, ClassData, MethodDescriptor, This};
+use crate::ClassType;
 
 /// The methods that one block gives `Self`. `Via` is the block's category, or a type made for the
 /// block, which is a slice unless the block adopts a protocol.
@@ -74,13 +74,3 @@ impl<T: This> Describer<T> {
     }
 }
 
-/// Places what a `#[constructor]` returned.
-pub fn construct<T: ClassType>(value: T) -> Id<Object> {
-    Id::new(value).into_object()
-}
-
-impl<T: ClassType + Default> Probe<T> {
-    pub fn default_instance() -> Option<Id<Object>> {
-        Some(construct(T::default()))
-    }
-}

@@ -3,7 +3,9 @@
 pub(crate) mod adopts;
 pub(crate) mod checks;
 pub(crate) mod classify;
+pub(crate) mod construct;
 pub(crate) mod declared;
+pub(crate) mod defaults;
 mod macros;
 pub(crate) mod method_ref;
 pub(crate) mod overrides;

@@ -112,7 +112,7 @@ impl<By: Searcher<HASH, S>, const HASH: u64, const NAME: u64, S> Searcher<NAME, 
 /// What a search gives before the method is chosen and compared with that of the searcher, `By`.
 #[derive(Debug)]
 pub struct Candidate<T: ?Sized, const NAME: u64, S, Via: ?Sized, By>(
-    Marker<T, (S, By, PhantomData<Via>)>,
+    pub(super) Marker<T, (S, By, PhantomData<Via>)>,
 );
 
 impl<T: Declares<NAME, S, [Block]>, const NAME: u64, S, Block> Candidate<T, NAME, S, [Block], ()> {

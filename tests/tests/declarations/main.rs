@@ -2,9 +2,12 @@
 
 #![forbid(unsafe_code)]
 
+mod default_bodies;
 mod drop_order;
 mod foreign_hooks;
 mod foreign_protocols;
 mod futures;
 mod hygiene;
 mod other_attributes;
+mod setting_up;
+mod supertraits;

@@ -6,7 +6,10 @@ trait Store {
 
     type Key; //~
 
-    fn flush(&self) {} //~
+    fn flush(&self) { super.flush() } //~
+
+    #[optional] //~
+    async fn sync(&self) {}
 
     #[forward_invocation]
     fn forward(&self, inv: &mut Invocation) -> Result<(), SendError>; //~

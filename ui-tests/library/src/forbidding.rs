@@ -11,7 +11,7 @@ use runtime::MethodFuture;
 
 /// A protocol with each kind of method.
 #[objc_protocol(crate = runtime)]
-pub trait Gauge {
+pub trait Gauge: std::fmt::Debug + Send {
     /// A required method.
     fn read(&self, scale: &u8, label: String) -> Option<u8>;
 
@@ -34,6 +34,21 @@ pub trait Gauge {
 
     /// One that is asynchronous.
     async fn settle(&self, ticks: u8) -> u8;
+
+    /// One with a default.
+    fn spare(&self, small: &u8, _label: String, _: bool) -> Option<u8> {
+        Some(*small)
+    }
+
+    /// An asynchronous one with a default.
+    async fn rest(&self) {}
+
+    /// A class method with a default, which is on its way out.
+    #[deprecated]
+    #[must_use]
+    fn digits() -> usize {
+        Self::unit().len_utf8()
+    }
 
     /// One that is on its way out, and that nothing uses.
     #[deprecated]
@@ -109,6 +124,11 @@ impl Meter {
         Ok(())
     }
 
+    #[init]
+    fn zero(&self) {
+        self.set_from_zero(true);
+    }
+
     #[dealloc]
     fn dealloc(&self) {
         self.set_size(0);
@@ -136,6 +156,11 @@ struct Odometer;
 
 #[objc_class(extension, handle = ODOMETER_MORE, crate = runtime)]
 impl Odometer {
+    #[constructor]
+    fn named_for(name: impl AsRef<str>, check: impl Fn(&str) -> bool) -> Result<Self, String> {
+        check(name.as_ref()).then(Self::default).ok_or_else(String::new)
+    }
+
     fn wrapped(&self, small: &u8, maybe: &Option<String>) -> Option<u8> {
         super
             .wrapped(small, maybe)
@@ -163,6 +188,8 @@ trait Private {
 
     #[optional]
     fn nor_this(&self) {}
+
+    fn nor_its_default(&self) {}
 }
 
 /// Uses each macro that is an expression.

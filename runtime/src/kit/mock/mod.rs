@@ -55,8 +55,8 @@ pub struct Mock<T: ?Sized> {
 }
 
 impl<P: ?Sized + ProtocolType> Mock<P> {
-    /// A strict mock of a protocol. It responds to the required methods, and to the optional ones
-    /// that are expected or stubbed.
+    /// A strict mock of a protocol. It responds to the required methods, whose default bodies never
+    /// run, and to the optional ones that are expected or stubbed.
     #[track_caller]
     pub fn new() -> Self {
         let protocol = Protocol::of::<P>();
@@ -67,8 +67,8 @@ impl<P: ?Sized + ProtocolType> Mock<P> {
 }
 
 impl<T: ClassType> Mock<T> {
-    /// A strict mock of a class. `instance` supplies the fields, but none of its methods ever run,
-    /// except those that `Object` has too.
+    /// A strict mock of a class. `instance` supplies the fields, and its `#[init]` fns run as
+    /// usual. After that none of its methods ever run, except those that `Object` has too.
     #[track_caller]
     pub fn of(instance: T) -> Self {
         Self::around(Id::new(instance), T::class().name()).without_methods()

@@ -159,3 +159,22 @@ fn a_proxy_does_not_forward_it() {
     envoy.add_method(sel!(forwardInvocation:), forward).unwrap();
     assert_eq!(events_of_a_death(envoy), ["Envoy", "Envoy ends"]);
 }
+
+#[test]
+fn an_instance_that_c_makes_runs_its_init_first() {
+    #[objc_class]
+    #[derive(Default)]
+    struct Socket;
+
+    #[objc_class]
+    impl Socket {
+        #[init]
+        fn open(&self) {
+            note(&format!("init {}", self.class()));
+        }
+    }
+
+    subclass("PlainSocket", Socket::class(), add_dealloc);
+    release_in_c(c"PlainSocket".as_ptr());
+    assert_eq!(EVENTS.take()[..2], ["init PlainSocket", "last release"]);
+}

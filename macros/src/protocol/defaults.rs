@@ -1,0 +1,99 @@
+//! The default bodies of a protocol, which the runtime gives to the classes that lack the methods.
+
+use proc_macro2::{Ident, TokenStream};
+use quote::{format_ident, quote, quote_spanned};
+
+use super::Protocol;
+use crate::method::Method;
+use crate::syntax::selector::Namespace;
+use crate::syntax::tokens::local;
+
+pub fn has_default(method: &Method) -> bool {
+    method.body.is_some() && method.optional.is_none()
+}
+
+impl Protocol {
+    /// The bodies, and the impls that lead to them. An instance method's is in the protocol's table.
+    pub(super) fn defaults(&self) -> TokenStream {
+        let ident = &self.header.ident;
+        let (of_class, of_instances): (Vec<_>, Vec<_>) =
+            self.methods.iter().filter(|own| has_default(own)).partition(|own| own.is_class_method());
+        let provided = of_class.iter().chain(&of_instances).map(|method| {
+            let (cfg, hash) = (&method.attrs.cfg, method.hash(Namespace::Inherited));
+            quote!(#cfg impl __rt::Provides<#hash> for dyn #ident {})
+        });
+        let descriptors = of_class.iter().map(|method| {
+            let (scope, descriptor) = (method.attrs.scope(), descriptor(method, Some(code(method))));
+            quote!(#scope #descriptor)
+        });
+        let instance_bodies = self.bodies(&of_instances, quote!(__InstanceBodies), false);
+        let class_bodies = self.bodies(&of_class, quote!(__ClassBodies), true);
+        quote! {
+            #instance_bodies
+            #class_bodies
+            #(#provided)*
+
+            impl<__C: #ident> __rt::ClassDefaults<__C> for dyn #ident {
+                const METHODS: &'static [__rt::MethodDescriptor] = &[#(#descriptors),*];
+            }
+        }
+    }
+
+    /// A trait that holds the bodies, in which `Self` is any implementor, as it was where they were
+    /// written.
+    fn bodies(&self, methods: &[&Method], name: TokenStream, is_sized: bool) -> Option<TokenStream> {
+        let ident = &self.header.ident;
+        let functions = methods.iter().filter_map(|method| {
+            Some(method.written_fn(body_name(method), method.body.as_ref()?).definition())
+        });
+        let sized = is_sized.then(|| quote!(+ __rt::Sized));
+        (!methods.is_empty()).then(|| {
+            quote! {
+                trait #name: #ident #sized { #(#functions)* }
+                impl<__T: #ident> #name for __T {}
+            }
+        })
+    }
+}
+
+/// The method's entry in the protocol's table.
+pub fn table_entry(method: &Method) -> TokenStream {
+    descriptor(method, (has_default(method) && !method.is_class_method()).then(|| code(method)))
+}
+
+fn descriptor(method: &Method, code: Option<TokenStream>) -> TokenStream {
+    let (selector, types, text) = (&method.selector, method.message_types(), method.text());
+    let this = method.receiver_type(quote!(__rt::Object));
+    let code = code.map_or(quote!(__rt::Option::None), |code| quote!(__rt::Option::Some(#code)));
+    // The user's own span makes the recorded location the method's.
+    quote_spanned! {method.name.span()=>
+        __rt::MethodDescriptor::new::<#this, #types>(#code, #selector, 0, #text)
+    }
+}
+
+fn body_name(method: &Method) -> Ident {
+    format_ident!("__default_{}", method.name, span = method.span())
+}
+
+/// A closure that runs the default body. A class method's expects the class to be `__C`.
+fn code(method: &Method) -> TokenStream {
+    let (name, bindings, this) = (body_name(method), method.bindings(), local("__this"));
+    let call = |object: TokenStream| match method.is_class_method() {
+        true => quote!(<__C as __ClassBodies>::#name(#(#bindings),*)),
+        false => {
+            let conformer = quote!(__rt::as_conformer::<__Protocol>(#object));
+            quote!(__InstanceBodies::#name(#conformer, #(#bindings),*))
+        }
+    };
+    let body = match method.asyncness {
+        None => call(quote!(#this)),
+        Some(_) => {
+            let call = call(quote!(&#this));
+            quote_spanned! {method.span()=> {
+                let #this = __rt::This::keep(#this);
+                __rt::Box::pin(async move { #call.await })
+            }}
+        }
+    };
+    quote!(|#this, #(#bindings,)* _| #body)
+}
