@@ -25,7 +25,7 @@ pub use crate::class::block::{Block, BlockKind};
 pub use crate::class::cache::guard_bits::{GuardBit, hashed_guard_bit};
 pub use crate::class::defaults::{Adoption, ClassDefaults};
 pub use crate::class::protocol::{ProtocolCache, ProtocolDescriptor, learn_protocol};
-pub use crate::class::supertraits::{IsSupertrait, Supertrait};
+pub use crate::class::supertraits::IsSupertrait;
 pub use crate::class::supplied::*;
 #[cfg(feature = "c-api")]
 pub use crate::ffi::thunk::{FindThunk, NoThunk, ThunkProbe};

@@ -16,14 +16,18 @@ impl Protocol {
     /// The bodies, and the impls that lead to them. An instance method's is in the protocol's table.
     pub(super) fn defaults(&self) -> TokenStream {
         let ident = &self.header.ident;
-        let (of_class, of_instances): (Vec<_>, Vec<_>) =
-            self.methods.iter().filter(|own| has_default(own)).partition(|own| own.is_class_method());
+        let (of_class, of_instances): (Vec<_>, Vec<_>) = self
+            .methods
+            .iter()
+            .filter(|own| has_default(own))
+            .partition(|own| own.is_class_method());
         let provided = of_class.iter().chain(&of_instances).map(|method| {
             let (cfg, hash) = (&method.attrs.cfg, method.hash(Namespace::Inherited));
             quote!(#cfg impl __rt::Provides<#hash> for dyn #ident {})
         });
         let descriptors = of_class.iter().map(|method| {
-            let (scope, descriptor) = (method.attrs.scope(), descriptor(method, Some(code(method))));
+            let (scope, descriptor) =
+                (method.attrs.scope(), descriptor(method, Some(code(method))));
             quote!(#scope #descriptor)
         });
         let instance_bodies = self.bodies(&of_instances, quote!(__InstanceBodies), false);
@@ -41,7 +45,12 @@ impl Protocol {
 
     /// A trait that holds the bodies, in which `Self` is any implementor, as it was where they were
     /// written.
-    fn bodies(&self, methods: &[&Method], name: TokenStream, is_sized: bool) -> Option<TokenStream> {
+    fn bodies(
+        &self,
+        methods: &[&Method],
+        name: TokenStream,
+        is_sized: bool,
+    ) -> Option<TokenStream> {
         let ident = &self.header.ident;
         let functions = methods.iter().filter_map(|method| {
             Some(method.written_fn(body_name(method), method.body.as_ref()?).definition())

@@ -59,12 +59,11 @@ impl Protocol {
         let (ident, supertraits) = (&self.header.ident, &self.supertraits);
         let are_allowed = supertraits.iter().map(|path| assert(dyn_of(path), "IsSupertrait"));
         let is_required = |method: &&Method| method.optional.is_none() && method.body.is_none();
-        let required =
-            self.methods.iter().filter(is_required).map(|method| {
-                let (scope, signature, send) =
-                    (method.attrs.scope(), method.public_signature(&self.runtime), send(method));
-                quote!(#scope #[inline] #[track_caller] #signature { #send })
-            });
+        let required = self.methods.iter().filter(is_required).map(|method| {
+            let (scope, signature, send) =
+                (method.attrs.scope(), method.public_signature(&self.runtime), send(method));
+            quote!(#scope #[inline] #[track_caller] #signature { #send })
+        });
         quote! {
             type __Protocol = __rt::Checked<dyn #ident, { 0 #(+ #are_allowed)* }>;
 

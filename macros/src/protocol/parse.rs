@@ -4,11 +4,11 @@ use proc_macro2::TokenStream;
 use syn::ItemTrait;
 
 use super::{Protocol, supertraits};
+use crate::method::Method;
 use crate::method::items::{self, Function, Item};
 use crate::method::seen::Seen;
 use crate::method::stand_in::StandIn;
 use crate::method::supers::{self, Use};
-use crate::method::Method;
 use crate::syntax::errors::Errors;
 use crate::syntax::options::{CRATE, Options};
 

@@ -12,7 +12,10 @@ pub enum BlockKind {
     Defaults,
     Plain,
     Extension,
-    Category { priority: i32, name: &'static str },
+    Category {
+        priority: i32,
+        name: &'static str,
+    },
 }
 
 #[derive(Debug)]

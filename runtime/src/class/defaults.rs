@@ -7,6 +7,7 @@
 
 use super::block::{Block, BlockKind};
 use super::method_list::Declaration;
+use super::search::FoundMethod;
 use super::state::State;
 use crate::raw::{ClassData, Function, MethodDescriptor, OBJECT};
 use crate::{Protocol, ProtocolType, Sel};
@@ -64,12 +65,18 @@ impl State {
         has_added
     }
 
-    /// Whether `class` never had a body for `selector`, and inherits none but that of `Object`. A
-    /// default for a method that every object has would otherwise never run.
+    /// Whether `class` never had a body for `selector`, and inherits none that outranks a default.
     fn lacks(&self, class: &'static ClassData, selector: Sel) -> bool {
         let own = self[class].methods.get(selector);
-        let is_root = |owner: &'static ClassData| OBJECT.built().is_some_and(|it| owner.plain().is(it));
         own.is_none_or(|own| own.imp.is_none() && own.winner().is_none())
-            && self.find(class, selector).is_none_or(|found| is_root(found.class))
+            && self.find(class, selector).is_none_or(gives_way)
     }
+}
+
+/// Whether an inherited method gives way to a default. One of `Object`'s does, or the default would
+/// never run. So does the default of a class method, whose `Self` is the ancestor.
+fn gives_way(FoundMethod { class, entry, .. }: FoundMethod<'_>) -> bool {
+    let is_default = entry.winner().is_some_and(|own| own.block.kind == BlockKind::Defaults);
+    OBJECT.built().is_some_and(|root| class.plain().is(root))
+        || (class.is_meta() && is_default && entry.is_as_declared())
 }

@@ -279,7 +279,9 @@ unsafe impl<C, T, const NAME: u64, S, Via: ?Sized> Inherited<C> for Found<T, NAM
 }
 
 // SAFETY: there is no body.
-unsafe impl<C, T, const NAME: u64, S, Via> Inherited<C> for Found<Defaulted<T>, NAME, S, Via, true> {
+unsafe impl<C, T, const NAME: u64, S, Via> Inherited<C>
+    for Found<Defaulted<T>, NAME, S, Via, true>
+{
     type Owner = Object;
 }
 

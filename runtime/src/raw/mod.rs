@@ -76,7 +76,8 @@ pub(crate) use self::slots::{Arena, Converter, Slot, SlotState, Slots};
 pub(crate) use self::table::{AtomicKey, Table, TableKey, TableKeys, Word};
 pub(crate) use self::traits::OBJECT;
 pub use self::traits::{
-    AnyConformer, ClassType, Inherits, ProtocolType, Referent, Shares, Upcast, as_conformer, as_object,
+    AnyConformer, ClassType, Inherits, ProtocolType, Referent, Shares, Upcast, as_conformer,
+    as_object,
 };
 pub use self::ty::Type;
 use self::typed_send::Cursor;

@@ -8,9 +8,9 @@
 
 use std::marker::PhantomData;
 
+use crate::ClassType;
 use crate::class::cache::guard_bits::GuardBit;
 use crate::raw::{Args, ClassData, MethodDescriptor, This};
-use crate::ClassType;
 
 /// The methods that one block gives `Self`. `Via` is the block's category, or a type made for the
 /// block, which is a slice unless the block adopts a protocol.
@@ -73,4 +73,3 @@ impl<T: This> Describer<T> {
         MethodDescriptor::new::<T, A, R>(None, selector, bit, text)
     }
 }
-

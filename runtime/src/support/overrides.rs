@@ -13,7 +13,7 @@ use std::marker::PhantomData;
 use std::ops::Deref;
 
 use super::declared::Declares;
-use crate::raw::Referent;
+use crate::raw::{Object, Referent};
 
 /// Marks the signature of an instance method: `(Instance, A, R)`.
 #[derive(Debug)]
@@ -45,7 +45,7 @@ impl<T: ?Sized, const NAME: u64> Clone for Search<T, NAME> {
 
 impl<T: ?Sized, const NAME: u64> Copy for Search<T, NAME> {}
 
-impl<T: ?Sized + Referent<Parent: Referent>, const NAME: u64> Deref for Search<T, NAME> {
+impl<T: ?Sized + Referent, const NAME: u64> Deref for Search<T, NAME> {
     type Target = Search<T::Parent, NAME>;
 
     #[inline(always)]
@@ -74,7 +74,8 @@ where
     }
 }
 
-impl<T: ?Sized + Referent<Parent = Top>, const NAME: u64> Search<T, NAME> {
+// Most searches end here, a step short of `Top`.
+impl<const NAME: u64> Search<Object, NAME> {
     #[inline(always)]
     pub fn find_method(&self) -> NotFound {
         NotFound

@@ -112,11 +112,55 @@ fn a_subclass_overrides_a_default_and_calls_super() {
     assert_eq!(Double::corners(), 8);
 }
 
+#[tokio::test]
+async fn self_in_a_class_methods_default_is_the_class_that_adopts_it_again() {
+    #[objc_class(extends = Tile)]
+    #[derive(Debug)]
+    struct Hexagon;
+
+    display!(Hexagon);
+
+    #[objc_class]
+    impl Shape for Hexagon {
+        fn side(&self) -> u32;
+
+        fn corners() -> u32 {
+            6
+        }
+    }
+
+    assert_eq!(Hexagon::angles().await, 720);
+}
+
+#[test]
+fn a_subclass_calls_the_default_of_a_root_class() {
+    #[objc_class(root)]
+    #[derive(Default)]
+    struct Bare;
+
+    #[objc_class]
+    impl Named for Bare {}
+
+    #[objc_class(extends = Bare)]
+    #[derive(Default)]
+    struct Clad;
+
+    #[objc_class]
+    impl Clad {
+        fn description(&self) -> String {
+            super.description() + "!"
+        }
+    }
+
+    assert_eq!(Id::<Clad>::default().to_string(), "named!");
+}
+
 #[test]
 fn a_default_is_hooked_and_swizzled() {
     let class = subclass("Swizzled", Tile::class());
     let tile = instance(class).downcast::<Tile>().unwrap();
-    let _class = Hook::after(method!(Tile::area), |_, area| *area += 1).on(&tile).install().unwrap();
+    let _class =
+        Hook::after(method!(Tile::area), |_, area| *area += 1).on(&tile).install().unwrap();
     let by_protocol = Hook::after(method!(<dyn Shape>::area), |_, area| *area += 10);
     let _protocol = by_protocol.on(&tile).install().unwrap();
     assert_eq!(tile.area(), 20);

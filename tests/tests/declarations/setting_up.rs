@@ -208,7 +208,9 @@ impl Report {
             return Err(io::Error::other("no title"));
         }
         text.extend(lines.into_iter().map(|line| style(line.as_ref())));
-        text.extend([path.as_ref().display().to_string()].into_iter().chain(footer.map(Into::into)));
+        text.extend(
+            [path.as_ref().display().to_string()].into_iter().chain(footer.map(Into::into)),
+        );
         Ok(Self { base: Tile::default(), text })
     }
 }
@@ -248,13 +250,28 @@ fn a_constructor_takes_other_bounds_and_its_error_may_borrow() {
             bytes: impl AsRef<[u8]> + Copy,
             last: impl FnOnce() -> u8,
         ) -> Result<Sum, &str> {
-            note(format!("{} {} {:?} {}", settings.as_ref().0, name.as_ref(), bytes.as_ref(), last()));
+            note(format!(
+                "{} {} {:?} {}",
+                settings.as_ref().0,
+                name.as_ref(),
+                bytes.as_ref(),
+                last()
+            ));
             Err(complaint)
         }
     }
 
     let last: Box<dyn FnOnce() -> u8 + Send + Sync> = Box::new(|| 3);
-    let args = ["no".into(), Value::new(Settings(1)), "n".into(), Value::new(vec![2_u8]), Value::new(last)];
-    assert_eq!(Sum::class().instantiate(args).unwrap_err().to_string(), "cannot instantiate Sum: no");
+    let args = [
+        "no".into(),
+        Value::new(Settings(1)),
+        "n".into(),
+        Value::new(vec![2_u8]),
+        Value::new(last),
+    ];
+    assert_eq!(
+        Sum::class().instantiate(args).unwrap_err().to_string(),
+        "cannot instantiate Sum: no"
+    );
     assert_eq!(notes(), ["1 n [2] 3"]);
 }

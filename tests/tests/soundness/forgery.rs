@@ -4,8 +4,7 @@ use std::panic::Location;
 
 use objrt::__private::{
     Block, BlockKind, ClassDescriptor, ClassSpec, Declares, Find as _, ForBlock, Instance,
-    MethodDescriptor, Own, Ref, Search, Site, Sites, Table, TypedSite, construct, learn_nothing,
-    super_of,
+    MethodDescriptor, Own, Ref, Search, Site, Sites, Table, TypedSite, learn_nothing, super_of,
 };
 use objrt::Extension;
 use objrt::prelude::*;
@@ -71,7 +70,7 @@ fn a_second_descriptor_for_a_type_has_no_instances() {
         blocks: [None, None],
         dealloc: None,
         constructor: None,
-        default: || Some(construct(Small::default())),
+        default: || Some(Id::new(Small::default()).upcast()),
     });
     static METHODS: Extension = Extension::new(block(|| &TWIN, || &[LAST_WORD]));
     METHODS.register();
