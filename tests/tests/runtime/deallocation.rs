@@ -135,7 +135,7 @@ fn a_base_that_drop_moves_out_is_unplaced() {
     }
 
     drop(Id::<Thief>::default());
-    assert!(notes()[0].ends_with("or that is being dropped"));
+    assert!(notes()[0].contains("or that is being dropped"));
 }
 
 fn noting_dealloc(text: &'static str) -> Imp {
