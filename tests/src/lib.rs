@@ -6,6 +6,7 @@
 mod manual;
 pub mod desks;
 pub mod pages;
+pub mod shapes;
 pub mod support;
 pub mod tables;
 pub mod vehicles;

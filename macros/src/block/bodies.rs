@@ -86,7 +86,7 @@ impl Method {
         (written.into_iter().chain([code]).collect(), calls_super)
     }
 
-    /// A block that passes a message on to the user's fn, and boxes the future of an `async` one.
+    /// A block that passes a message on to the user's fn.
     fn call(&self, written: &Ident) -> TokenStream {
         let call = |this: TokenStream| {
             let cmd = selector_name();
@@ -101,21 +101,7 @@ impl Method {
             });
             quote_spanned!(self.span()=> Self::#written(#this, #(#values),*))
         };
-        let (this, kept) = (self.this(), local("__kept"));
-        let boxed = |result| self.boxing.iter().fold(result, |result, boxing| boxing.apply(result));
-        if self.asyncness.is_none() {
-            let result = boxed(call(this.into_token_stream()));
-            return quote!({ #result });
-        }
-        let (call, output) = (call(quote!(&#kept)), &self.output);
-        let result = match boxed(quote!(#call.await)) {
-            result if self.boxing.is_none() => result,
-            boxed => quote!(::core::convert::identity::<#output>(#boxed)),
-        };
-        quote_spanned! {self.span()=> {
-            let #kept = __rt::This::keep(#this);
-            __rt::Box::pin(async move { #result })
-        }}
+        self.result_of(&self.this(), call)
     }
 
     fn rewrite_super(&self, body: &Group) -> (Group, bool) {

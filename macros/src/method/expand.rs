@@ -8,7 +8,7 @@ use syn::Type;
 
 use super::{Arg, Method, Receiver};
 use crate::syntax::selector::Namespace;
-use crate::syntax::tokens::{Runtime, generated_at};
+use crate::syntax::tokens::{Runtime, generated_at, local};
 use crate::syntax::{text, types};
 
 impl Method {
@@ -111,6 +111,29 @@ impl Method {
         let types = self.args.iter().map(Arg::written_type);
         let (generics, output) = (&self.generics, self.return_type(runtime));
         quote_spanned!(self.span()=> fn #name #generics(#this #(#bindings: #types),*) #output)
+    }
+
+    /// A block with the message's result, given how to `call` the user's fn on a receiver. It boxes
+    /// an `impl Trait`, and the future of an `async fn`, which keeps `this` alive.
+    pub fn result_of(&self, this: &Ident, call: impl Fn(TokenStream) -> TokenStream) -> TokenStream {
+        let boxed = |result| match &self.boxing {
+            Some(boxing) => boxing.apply(result),
+            None => result,
+        };
+        if self.asyncness.is_none() {
+            let result = boxed(call(quote!(#this)));
+            return quote!({ #result });
+        }
+        let kept = local("__kept");
+        let (call, output) = (call(quote!(&#kept)), &self.output);
+        let mut result = boxed(quote!(#call.await));
+        if self.boxing.is_some() {
+            result = quote!(::core::convert::identity::<#output>(#result));
+        }
+        quote_spanned! {self.span()=> {
+            let #kept = __rt::This::keep(#this);
+            __rt::Box::pin(async move { #result })
+        }}
     }
 
     /// Statements that turn the caller's `impl Trait` arguments into the message's.

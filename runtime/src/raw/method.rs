@@ -16,6 +16,7 @@ use crate::class::cache::guard_bits::GuardBit;
 use crate::send::receiver::{Destination, Start};
 use crate::send::site::{UNREAD, learn_nothing};
 use crate::support::declared::{Declares, Table, position};
+use crate::support::defaults::Defaulted;
 use crate::support::overrides::{Found, Instance, Meta, NotFound};
 use crate::types::shape::Shape;
 use crate::{ClassType, Id, Object};
@@ -332,6 +333,13 @@ where
         } => Some(Body { code, bit, shape, receiver }),
         _ => None,
     };
+}
+
+// SAFETY: there is no body.
+unsafe impl<C, T, const NAME: u64, S, Via, const SAME: bool> Inherited<C>
+    for Found<Defaulted<T>, NAME, S, Via, SAME>
+{
+    type Owner = Object;
 }
 
 // SAFETY: there is no body.

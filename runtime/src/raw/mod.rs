@@ -16,6 +16,7 @@ mod class;
 mod counts;
 mod heap;
 mod id;
+mod own;
 
 // What the macros say about users' types.
 mod encode;
@@ -69,6 +70,7 @@ pub use self::lifetimes::{
 };
 pub use self::link::{LinkedClass, LinkedExtension, LinkedLoad, LinkedProtocol, collector};
 pub use self::method::{Inherited, MethodDescriptor, Side, Sites, This, super_of};
+pub use self::own::{OwnCode, View};
 pub(crate) use self::reply::{Reply, Wanted};
 use self::site::CodeCache;
 #[cfg(feature = "c-api")]
@@ -80,7 +82,8 @@ pub(crate) use self::slots::{Arena, Converter, Slot, SlotState, Slots};
 pub(crate) use self::table::{AtomicKey, Table, TableKey, TableKeys, Word};
 pub(crate) use self::traits::OBJECT;
 pub use self::traits::{
-    AnyConformer, ClassType, Inherits, ProtocolType, Referent, Shares, Upcast, as_object,
+    AnyConformer, ClassType, Inherits, ProtocolType, Referent, Shares, Upcast, as_conformer,
+    as_object,
 };
 pub use self::ty::Type;
 use self::typed_send::Cursor;

@@ -8,9 +8,9 @@
 
 use std::marker::PhantomData;
 
+use crate::ClassType;
 use crate::class::cache::guard_bits::GuardBit;
-use crate::raw::{Args, Body, ClassData, MethodDescriptor, MethodTypes, Probe, This};
-use crate::{ClassType, Id, Object};
+use crate::raw::{Args, Body, ClassData, MethodDescriptor, MethodTypes, This};
 
 /// The methods that one block gives `Self`. `Via` is the block's category, or a type made for the
 /// block, which is a slice unless the block adopts a protocol.
@@ -86,16 +86,5 @@ impl<T: This> Describer<T> {
         text: [&'static str; 3],
     ) -> MethodDescriptor {
         MethodDescriptor::declared::<T, A, R>(selector, bit, text)
-    }
-}
-
-/// Places what a `#[constructor]` returned.
-pub fn construct<T: ClassType>(value: T) -> Id<Object> {
-    Id::new(value).into_object()
-}
-
-impl<T: ClassType + Default> Probe<T> {
-    pub fn default_instance() -> Option<Id<Object>> {
-        Some(construct(T::default()))
     }
 }

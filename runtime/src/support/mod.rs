@@ -3,8 +3,10 @@
 pub(crate) mod adopts;
 pub(crate) mod checks;
 pub(crate) mod classify;
+pub(crate) mod construct;
 pub(crate) mod declared;
 pub(crate) mod lowered;
+pub(crate) mod defaults;
 mod macros;
 pub(crate) mod method_ref;
 pub(crate) mod named;

@@ -13,7 +13,7 @@ use std::marker::PhantomData;
 use std::ops::Deref;
 
 use super::declared::Declares;
-use crate::raw::{Canonical, MethodTypes, Referent};
+use crate::raw::{Canonical, MethodTypes, Object, Referent};
 
 /// Marks the signature of an instance method: `(Instance, A, R)`.
 #[derive(Debug)]
@@ -45,7 +45,7 @@ impl<T: ?Sized, const NAME: u64> Clone for Search<T, NAME> {
 
 impl<T: ?Sized, const NAME: u64> Copy for Search<T, NAME> {}
 
-impl<T: ?Sized + Referent<Parent: Referent>, const NAME: u64> Deref for Search<T, NAME> {
+impl<T: ?Sized + Referent, const NAME: u64> Deref for Search<T, NAME> {
     type Target = Search<T::Parent, NAME>;
 
     #[inline(always)]
@@ -74,7 +74,8 @@ where
     }
 }
 
-impl<T: ?Sized + Referent<Parent = Top>, const NAME: u64> Search<T, NAME> {
+// Most searches end here, a step short of `Top`.
+impl<const NAME: u64> Search<Object, NAME> {
     #[inline(always)]
     pub fn find_method(&self) -> NotFound {
         NotFound
@@ -125,7 +126,7 @@ impl<By: Searcher<HASH, S>, const HASH: u64, const NAME: u64, S> Searcher<NAME, 
 /// `Own`.
 #[derive(Debug)]
 pub struct Candidate<T: ?Sized, const NAME: u64, S, Via: ?Sized, Own>(
-    Marker<T, (S, Own, PhantomData<Via>)>,
+    pub(super) Marker<T, (S, Own, PhantomData<Via>)>,
 );
 
 impl<T: Declares<NAME, S, [Block]>, const NAME: u64, S, Block> Candidate<T, NAME, S, [Block], ()> {

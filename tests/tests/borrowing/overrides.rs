@@ -56,7 +56,7 @@ fn an_override_borrows_through_super() {
     let root = Id::new(Page { children: vec![trimmed(" a ")], ..Page::new("root") });
     for _cold_then_warm in 0..2 {
         let child = &root.children[0];
-        assert_eq!((child.text(), &*child.shown(), &*child.to_string()), ("a", "A", "[ a ]"));
+        assert_eq!((child.text(), &*child.shown(), &*Page::to_string(child)), ("a", "A", "[ a ]"));
         assert_eq!(drawn(|pen| root.walk(&mut |page| page.draw(pen, "- "))), ["- root", "> a"]);
         let mut texts = Vec::new();
         root.collect(&mut texts);

@@ -3,9 +3,8 @@
 use std::panic::Location;
 
 use objrt::__private::{
-    Block, BlockKind, ClassDescriptor, ClassSpec, Declares, Find as _, ForBlock, Instance,
-    MethodDescriptor, Own, Ref, Search, Site, Sites, Table, TypedSite, construct, learn_nothing,
-    super_of,
+    Block, BlockKind, ClassDescriptor, ClassSpec, Declares, Destination, PhantomData, Find as _, ForBlock, Instance,
+    MethodDescriptor, Own, Ref, Search, Site, Sites, Table, TypedSite, learn_nothing, super_of,
 };
 use objrt::Extension;
 use objrt::prelude::*;
@@ -71,7 +70,7 @@ fn a_second_descriptor_for_a_type_has_no_instances() {
         blocks: [None, None],
         dealloc: None,
         constructor: None,
-        default: || Some(construct(Small::default())),
+        default: || Some(Id::new(Small::default()).upcast()),
     });
     static METHODS: Extension = Extension::new(block(|| &TWIN, || &[LAST_WORD]));
     METHODS.register();
@@ -96,8 +95,8 @@ fn a_site_that_discards_results_does_not_invent_one() {
     let large = Id::new(Large::default());
     let mode: (Own<usize>,) = (objrt::__private::Classify::of(&1).pass(1).0,);
     for _ in 0..3 {
-        DISCARDING.try_msg_send::<_, ()>(&large, mode, (1,), learn_nothing).unwrap();
-        let text = DISCARDING.try_msg_send::<_, String>(&large, mode, (1,), learn_nothing);
+        DISCARDING.try_msg_send::<_, ()>(Destination::object(&large), Some(mode), (1,), learn_nothing).unwrap();
+        let text = DISCARDING.try_msg_send::<_, String>(Destination::object(&large), Some(mode), (1,), learn_nothing);
         assert_refused!(text, ResultType);
     }
 }
@@ -147,14 +146,14 @@ fn a_site_of_a_table_takes_only_the_types_of_its_method() {
 
 #[test]
 fn super_runs_no_body_of_other_types_or_another_class() {
-    static SITE: TypedSite<(), String> = TypedSite::new("description");
+    static SITE: Site = Site::new("description");
     type By = ForBlock<Large, [Forged]>;
     let larger = Id::new(Larger::default());
     let description = larger.description();
     Id::new(Large::default()).description();
 
-    let other_types = Search::<Large, 1>::NEW.find_method().on_behalf_of::<By>().compare();
-    assert_eq!(SITE.call_super::<Larger, Instance, _>(other_types, &larger, ()), description);
-    let other_class = Search::<Large, 2>::NEW.find_method().on_behalf_of::<By>().compare();
-    assert_eq!(SITE.call_super::<Larger, Instance, _>(other_class, &larger, ()), description);
+    let other_types = Search::<Large, 1>::NEW.find_method().on_behalf_of(PhantomData::<By>).compare();
+    assert_eq!(SITE.call_super::<Larger, Instance, _, (), String>(other_types, &larger, ()), description);
+    let other_class = Search::<Large, 2>::NEW.find_method().on_behalf_of(PhantomData::<By>).compare();
+    assert_eq!(SITE.call_super::<Larger, Instance, _, (), String>(other_class, &larger, ()), description);
 }
