@@ -1,7 +1,5 @@
 //! A class or protocol, printed like an Objective-C header with Rust's types.
 
-use std::fmt::{self, Display, Formatter};
-
 use crate::{Class, Method, Property, Protocol, Sel, Signature};
 
 impl Class {
@@ -26,7 +24,25 @@ impl Class {
     /// ```
     #[must_use = "this prints nothing"]
     pub fn dump(self) -> String {
-        ClassDump(Self::new(self.data().plain())).to_string()
+        let (class, categories) = (Self::new(self.data().plain()), self.categories());
+        let mut protocols = class.protocols();
+        protocols.retain(|own| !categories.iter().any(|other| other.protocols().contains(own)));
+        let superclass = class.superclass().map(|own| format!(" : {own}")).unwrap_or_default();
+
+        let mut text = comment("", &class.doc());
+        text += &format!("@interface {class}{superclass}{}\n", protocol_list(protocols));
+        text += &fields(class);
+        text.extend(class.properties().iter().map(property));
+        let is_listed = |own: &&Method| own.category().is_none() && !is_plain_accessor(own);
+        text.extend(class.members().iter().filter(is_listed).map(method));
+        text += "@end\n";
+        for category in categories {
+            let protocols = protocol_list(category.protocols());
+            text += &format!("\n@interface {class} ({}){protocols}\n", category.name());
+            text.extend(category.methods().iter().map(method));
+            text += "@end\n";
+        }
+        text
     }
 }
 
@@ -34,70 +50,20 @@ impl Protocol {
     /// The protocol, written like an Objective-C header.
     #[must_use = "this prints nothing"]
     pub fn dump(self) -> String {
-        ProtocolDump(self).to_string()
-    }
-}
-
-struct ClassDump(Class);
-
-impl Display for ClassDump {
-    fn fmt(&self, f: &mut Formatter<'_>) -> fmt::Result {
-        let (class, categories) = (self.0, self.0.categories());
-        let mut protocols = class.protocols();
-        protocols.retain(|own| !categories.iter().any(|other| other.protocols().contains(own)));
-
-        write_doc(f, "", &class.doc())?;
-        write!(f, "@interface {class}")?;
-        if let Some(superclass) = class.superclass() {
-            write!(f, " : {superclass}")?;
-        }
-        write_protocols(f, &protocols)?;
-        write_fields(f, class)?;
-        for property in class.properties() {
-            write_property(f, property)?;
-        }
-        for method in class.members() {
-            if method.category().is_none() && !is_plain_accessor(&method) {
-                write_method(f, &method)?;
-            }
-        }
-        writeln!(f, "@end")?;
-
-        for category in categories {
-            write!(f, "\n@interface {class} ({})", category.name())?;
-            write_protocols(f, &category.protocols())?;
-            category.methods().iter().try_for_each(|method| write_method(f, method))?;
-            writeln!(f, "@end")?;
-        }
-        Ok(())
-    }
-}
-
-struct ProtocolDump(Protocol);
-
-impl Display for ProtocolDump {
-    fn fmt(&self, f: &mut Formatter<'_>) -> fmt::Result {
-        write_doc(f, "", &self.0.doc())?;
-        write!(f, "@protocol {}", self.0)?;
-        write_protocols(f, &self.0.parents().collect::<Vec<_>>())?;
+        let mut text = comment("", &self.doc());
+        text += &format!("@protocol {self}{}\n", protocol_list(self.parents()));
         let (optional, required): (Vec<_>, Vec<_>) =
-            self.0.methods().iter().partition(|method| method.is_optional());
+            self.methods().iter().partition(|method| method.is_optional());
         for (heading, methods) in [("", required), ("@optional\n", optional)] {
-            f.write_str(if methods.is_empty() { "" } else { heading })?;
+            text += if methods.is_empty() { "" } else { heading };
             for method in methods {
-                write_doc(f, "", &method.doc())?;
                 let (signature, names) = (method.signature(), method.param_names());
-                write_prototype(
-                    f,
-                    method.is_class_method(),
-                    method.selector(),
-                    &signature,
-                    &names,
-                )?;
-                writeln!(f)?;
+                text += &comment("", &method.doc());
+                text += &prototype(method.is_class_method(), method.selector(), &signature, &names);
+                text += "\n";
             }
         }
-        writeln!(f, "@end")
+        text + "@end\n"
     }
 }
 
@@ -118,81 +84,62 @@ fn remark(method: &Method) -> Option<String> {
     }
 }
 
-fn write_doc(f: &mut Formatter<'_>, indent: &str, doc: &str) -> fmt::Result {
-    doc.lines().try_for_each(|line| writeln!(f, "{indent}{}", format!("/// {line}").trim_end()))
+fn comment(indent: &str, doc: &str) -> String {
+    doc.lines().map(|line| format!("{indent}/// {line}").trim_end().to_owned() + "\n").collect()
 }
 
-/// Ends the line.
-fn write_protocols(f: &mut Formatter<'_>, protocols: &[Protocol]) -> fmt::Result {
-    let names: Vec<_> = protocols.iter().map(|protocol| protocol.name()).collect();
-    match names.is_empty() {
-        true => writeln!(f),
-        false => writeln!(f, " <{}>", names.join(", ")),
-    }
+fn protocol_list(protocols: impl IntoIterator<Item = Protocol>) -> String {
+    let names: Vec<_> = protocols.into_iter().map(Protocol::name).collect();
+    if names.is_empty() { String::new() } else { format!(" <{}>", names.join(", ")) }
 }
 
-fn write_fields(f: &mut Formatter<'_>, class: Class) -> fmt::Result {
+/// The fields that are not properties, in braces if there are any.
+fn fields(class: Class) -> String {
     let is_property = |name| class.properties().iter().any(|own| own.name() == name);
-    let fields: Vec<_> = class.fields().iter().filter(|own| !is_property(own.name())).collect();
-    if fields.is_empty() {
-        return Ok(());
+    let mut lines = String::new();
+    for field in class.fields().iter().filter(|own| !is_property(own.name())) {
+        lines += &comment("    ", &field.doc());
+        lines += &format!("    {} {};\n", field.ty(), field.name());
     }
-    writeln!(f, "{{")?;
-    for field in fields {
-        write_doc(f, "    ", &field.doc())?;
-        writeln!(f, "    {} {};", field.ty(), field.name())?;
-    }
-    writeln!(f, "}}")
+    if lines.is_empty() { lines } else { format!("{{\n{lines}}}\n") }
 }
 
-fn write_property(f: &mut Formatter<'_>, property: &Property) -> fmt::Result {
+fn property(property: &Property) -> String {
     let attributes = match (property.setter(), property.is_weak()) {
         (Some(_), false) => "",
         (Some(_), true) => "(weak) ",
         (None, false) => "(readonly) ",
         (None, true) => "(readonly, weak) ",
     };
-    write_doc(f, "", &property.doc())?;
-    writeln!(f, "@property {attributes}{} {};", property.ty(), property.name())
+    let doc = comment("", &property.doc());
+    format!("{doc}@property {attributes}{} {};\n", property.ty(), property.name())
 }
 
-fn write_method(f: &mut Formatter<'_>, method: &Method) -> fmt::Result {
-    write_doc(f, "", &method.doc())?;
-    let (selector, signature) = (method.selector(), method.signature());
-    write_prototype(f, method.is_class_method(), selector, &signature, &method.param_names())?;
-    match remark(method) {
-        Some(remark) => writeln!(f, " // {remark}"),
-        None => writeln!(f),
-    }
+fn method(method: &Method) -> String {
+    let (signature, names) = (method.signature(), method.param_names());
+    let prototype = prototype(method.is_class_method(), method.selector(), &signature, &names);
+    let remark = remark(method).map(|remark| format!(" // {remark}")).unwrap_or_default();
+    format!("{}{prototype}{remark}\n", comment("", &method.doc()))
 }
 
-/// Writes `- (String)greet:(&str)other;`, with `?` for each type that is not known.
-fn write_prototype(
-    f: &mut Formatter<'_>,
-    is_class_method: bool,
-    selector: Sel,
-    signature: &Signature,
-    param_names: &[&str],
-) -> fmt::Result {
-    f.write_str(if is_class_method { "+ " } else { "- " })?;
-    match signature.result() {
-        Some(result) if result.is::<()>() => f.write_str("(void)")?,
-        Some(result) => write!(f, "({result})")?,
-        None => f.write_str("(?)")?,
-    }
-    let Some(words) = selector.name().strip_suffix(':') else {
-        return write!(f, "{selector};");
+/// Gives `- (String)greet:(&str)other;`, with `?` for each type that is not known.
+fn prototype(of_class: bool, selector: Sel, signature: &Signature, names: &[&str]) -> String {
+    let sign = if of_class { '+' } else { '-' };
+    let result = match signature.result() {
+        Some(result) if result.is::<()>() => "void".into(),
+        Some(result) => result.to_string(),
+        None => "?".into(),
     };
-    for (index, word) in words.split(':').enumerate() {
-        write!(f, "{}{word}:", if index == 0 { "" } else { " " })?;
-        match signature.params().and_then(|params| params.get(index)) {
-            Some(param) => write!(f, "({param})")?,
-            None => f.write_str("(?)")?,
+    let Some(words) = selector.name().strip_suffix(':') else {
+        return format!("{sign} ({result}){selector};");
+    };
+    let parts = words.split(':').enumerate().map(|(index, word)| {
+        let param = signature.params().and_then(|params| params.get(index));
+        let param = param.map_or("?".into(), ToString::to_string);
+        match names.get(index).filter(|name| !name.is_empty()) {
+            Some(name) => format!("{word}:({param}){name}"),
+            None => format!("{word}:({param})arg{index}"),
         }
-        match param_names.get(index).filter(|name| !name.is_empty()) {
-            Some(name) => f.write_str(name)?,
-            None => write!(f, "arg{index}")?,
-        }
-    }
-    f.write_str(";")
+    });
+    format!("{sign} ({result}){};", parts.collect::<Vec<_>>().join(" "))
 }

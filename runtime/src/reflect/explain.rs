@@ -1,7 +1,7 @@
 //! What a message would do, worked out without sending it.
 //!
-//! This retraces `send::lookup`, `send::resolve` and `send::forward` over the method
-//! lists, and so must change when their order does.
+//! This retraces `send::lookup`, `send::resolve` and `send::forward` over the method lists, and
+//! so must change when their order does.
 
 use std::fmt::{self, Display, Formatter};
 
@@ -34,18 +34,8 @@ pub struct Explanation {
     /// The forwarding methods that would be asked, in order, until one takes the message.
     /// `Object`'s own, which all decline, are left out.
     pub forwarders: Vec<Method>,
-    /// What is to be said of the method, or of its absence.
-    remarks: Vec<Remark>,
-}
-
-#[derive(Clone, Debug)]
-enum Remark {
-    /// A swizzle has given the method the body that this other method was declared with.
-    HasBodyOf(Method),
-    Shadows(Method),
-    DeclaredOnly(Method),
-    AlreadyResolved,
-    WrongThread,
+    /// Further lines of text about the method, or about its absence.
+    remarks: Vec<String>,
 }
 
 impl Object {
@@ -93,12 +83,13 @@ impl Explanation {
             Some(found) => {
                 let body = (found.entry.changed_at)
                     .and_then(|_| Method::with_body(&state, class, found.imp));
-                self.remarks.extend(body.map(Remark::HasBodyOf));
+                self.remarks.extend(body.map(|own| format!("it has the body of {}", origin(&own))));
                 let shadowed = Method::shadowed(found.class.visible(), found.entry);
-                self.remarks.extend(shadowed.map(Remark::Shadows));
+                self.remarks.extend(shadowed.map(|own| format!("it shadows {}", origin(&own))));
                 let is_unsendable = found.imp.function().is_some_and(|own| own.is_unsendable);
                 if is_unsendable && !receiver.is_on_own_thread() {
-                    self.remarks.push(Remark::WrongThread);
+                    let remark = "it fails, because the object is unsendable and another thread's";
+                    self.remarks.push(remark.into());
                 }
             }
             None => self.trace_miss(&state, class),
@@ -118,11 +109,11 @@ impl Explanation {
     fn trace_miss(&mut self, state: &State, class: &'static ClassData) {
         let mut entries = state.entries(class, self.selector);
         let declared = entries.find_map(|(owner, entry)| Method::declared_only(owner, entry));
-        self.remarks.extend(declared.map(Remark::DeclaredOnly));
+        self.remarks.extend(declared.map(|own| format!("there is no body for {}", origin(&own))));
         self.resolvers = resolvers(state, class);
         if !self.resolvers.is_empty() && lookup::is_known_missing(class, self.selector) {
             self.resolvers.clear();
-            self.remarks.push(Remark::AlreadyResolved);
+            self.remarks.push("the resolver has had its turn, and added none".into());
         }
     }
 
@@ -172,25 +163,25 @@ impl Display for Explanation {
         };
         MessageName(class, self.selector).fmt(f)?;
         for (class, method) in &self.initializers {
-            write!(f, "\n  initializes {class} with {}", Origin(method))?;
+            write!(f, "\n  initializes {class} with {}", origin(method))?;
         }
         if self.method.is_none() {
             f.write_str("\n  finds no method")?;
             self.write_remarks(f)?;
         }
         for method in &self.resolvers {
-            write!(f, "\n  asks the resolver {}", Origin(method))?;
+            write!(f, "\n  asks the resolver {}", origin(method))?;
         }
         for hook in &self.hooks {
             write!(f, "\n  enters the {hook}")?;
         }
         if let Some(method) = &self.method {
             let verb = if self.is_forwarded() { "is forwarded by" } else { "runs" };
-            write!(f, "\n  {verb} {}", Origin(method))?;
+            write!(f, "\n  {verb} {}", origin(method))?;
             self.write_remarks(f)?;
         }
         for method in &self.forwarders {
-            write!(f, "\n  asks {}", Origin(method))?;
+            write!(f, "\n  asks {}", origin(method))?;
         }
         if self.is_forwarded() {
             f.write_str("\n  fails as unrecognized")?;
@@ -202,37 +193,19 @@ impl Display for Explanation {
     }
 }
 
-impl Display for Remark {
-    fn fmt(&self, f: &mut Formatter<'_>) -> fmt::Result {
-        match self {
-            Self::HasBodyOf(method) => write!(f, "it has the body of {}", Origin(method)),
-            Self::Shadows(method) => write!(f, "it shadows {}", Origin(method)),
-            Self::DeclaredOnly(method) => write!(f, "there is no body for {}", Origin(method)),
-            Self::AlreadyResolved => f.write_str("the resolver has had its turn, and added none"),
-            Self::WrongThread => {
-                f.write_str("it fails, because the object is unsendable and another thread's")
-            }
+/// Gives `-[Person(Manners) bow], declared at src/manners.rs:8:8`.
+fn origin(method: &Method) -> String {
+    let (class, selector) = (method.class(), method.selector());
+    let name = match method.category() {
+        Some(category) => format!("{}[{class}({category}) {selector}]", class.sign()),
+        None => method.to_string(),
+    };
+    match (method.declared_at(), method.changed_at()) {
+        (Some(declared), Some(changed)) => {
+            format!("{name}, declared at {declared}, changed at {changed}")
         }
-    }
-}
-
-/// Displays as `-[Person(Manners) bow], declared at src/manners.rs:8:8`.
-struct Origin<'a>(&'a Method);
-
-impl Display for Origin<'_> {
-    fn fmt(&self, f: &mut Formatter<'_>) -> fmt::Result {
-        let (class, selector) = (self.0.class(), self.0.selector());
-        match self.0.category() {
-            Some(category) => write!(f, "{}[{class}({category}) {selector}]", class.sign())?,
-            None => self.0.fmt(f)?,
-        }
-        match (self.0.declared_at(), self.0.changed_at()) {
-            (Some(declared), Some(changed)) => {
-                write!(f, ", declared at {declared}, changed at {changed}")
-            }
-            (Some(declared), None) => write!(f, ", declared at {declared}"),
-            (None, Some(added)) => write!(f, ", added at {added}"),
-            (None, None) => Ok(()),
-        }
+        (Some(declared), None) => format!("{name}, declared at {declared}"),
+        (None, Some(added)) => format!("{name}, added at {added}"),
+        (None, None) => name,
     }
 }
