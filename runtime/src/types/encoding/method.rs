@@ -22,11 +22,11 @@ pub struct MethodEncoding {
     result: Encoding,
     frame_size: Option<usize>,
     /// Starts with the implicit arguments. Has offsets exactly if there is a frame size.
-    slots: Vec<Slot>,
+    arguments: Vec<Argument>,
 }
 
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
-struct Slot {
+struct Argument {
     encoding: Encoding,
     offset: Option<usize>,
 }
@@ -49,13 +49,13 @@ impl MethodEncoding {
     pub fn new(result: Encoding, arguments: impl IntoIterator<Item = (Encoding, usize)>) -> Self {
         let implicit = [Encoding::Object, Encoding::Sel].map(|pointer| (pointer, POINTER_SIZE));
         let mut frame_size = 0_usize;
-        let mut slots = Vec::new();
-        for (encoding, size) in implicit.into_iter().chain(arguments) {
+        let place = |(encoding, size)| {
             let offset = Some(frame_size);
             frame_size = frame_size.saturating_add(size_in_frame(&encoding, size));
-            slots.push(Slot { encoding, offset });
-        }
-        Self { result, frame_size: Some(frame_size), slots }
+            Argument { encoding, offset }
+        };
+        let arguments = implicit.into_iter().chain(arguments).map(place).collect();
+        Self { result, frame_size: Some(frame_size), arguments }
     }
 
     /// Reads a method encoding. Offsets are kept as written, not checked against the types.
@@ -76,22 +76,22 @@ impl MethodEncoding {
         };
         let frame_size = number(&mut parser)?;
 
-        let mut slots = Vec::new();
-        while slots.len() < IMPLICIT_ARGUMENTS || parser.peek().is_some() {
+        let mut arguments = Vec::new();
+        while arguments.len() < IMPLICIT_ARGUMENTS || parser.peek().is_some() {
             let start = parser.clone();
             let encoding = parser.encoding(if framed { DIGITS } else { &[] });
-            match (slots.len(), encoding.as_ref().map(Encoding::unqualified)) {
+            match (arguments.len(), encoding.as_ref().map(Encoding::unqualified)) {
                 (0, Ok(Encoding::Object | Encoding::TypedObject(_) | Encoding::Class)) => {}
                 (0, _) => return Err(start.expected("the receiver, `@`")),
                 (1, Ok(Encoding::Sel)) => {}
                 (1, _) => return Err(start.expected("the selector, `:`")),
-                // Clang always writes offsets, so this space is a slip of the hand.
+                // Clang always writes offsets, so a space in a text without them is a typo.
                 (_, Ok(Encoding::Blank)) if !framed => return Err(start.expected("a type")),
                 _ => {}
             }
-            slots.push(Slot { encoding: encoding?, offset: number(&mut parser)? });
+            arguments.push(Argument { encoding: encoding?, offset: number(&mut parser)? });
         }
-        Ok(Self { result, frame_size, slots })
+        Ok(Self { result, frame_size, arguments })
     }
 
     /// Returns the type of the result.
@@ -101,8 +101,8 @@ impl MethodEncoding {
 
     /// Returns the types of the arguments, without the receiver and the selector.
     pub fn arguments(&self) -> impl ExactSizeIterator<Item = &Encoding> + Clone {
-        let explicit = &self.slots[IMPLICIT_ARGUMENTS..];
-        explicit.iter().map(|slot| &slot.encoding)
+        let explicit = &self.arguments[IMPLICIT_ARGUMENTS..];
+        explicit.iter().map(|argument| &argument.encoding)
     }
 
     /// Returns the size of the argument frame, if the encoding has offsets.
@@ -113,7 +113,7 @@ impl MethodEncoding {
     /// Returns the frame offset of the argument at `index` in [`arguments`](Self::arguments), if
     /// there is such an argument and the encoding has offsets.
     pub fn argument_offset(&self, index: usize) -> Option<usize> {
-        self.slots[IMPLICIT_ARGUMENTS..].get(index)?.offset
+        self.arguments[IMPLICIT_ARGUMENTS..].get(index)?.offset
     }
 }
 
@@ -143,7 +143,7 @@ impl Display for MethodEncoding {
             None => write!(f, "{encoding}"),
         };
         write(&self.result, self.frame_size)?;
-        let mut slots = self.slots.iter();
-        slots.try_for_each(|slot| write(&slot.encoding, slot.offset))
+        let mut arguments = self.arguments.iter();
+        arguments.try_for_each(|argument| write(&argument.encoding, argument.offset))
     }
 }

@@ -46,7 +46,7 @@ impl Encoding {
             Self::Atomic(value) => Self::Atomic(inner(value, Detail::Name)),
             Self::Struct(record) if detail == Detail::Name => Self::Struct(record.name_only()),
             Self::Union(record) if detail == Detail::Name => Self::Union(record.name_only()),
-            // That includes the fields of a record, which are never outermost to begin with.
+            // A record's fields are never outermost, so they are abbreviated already.
             unchanged => unchanged,
         }
     }

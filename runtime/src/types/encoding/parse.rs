@@ -2,7 +2,8 @@
 
 use std::str::FromStr;
 
-use super::{BitField, Encoding, Field, ParseError, ParseErrorKind, Qualifier, Record};
+use super::tree::{LEAVES, QUALIFIERS};
+use super::{BitField, Encoding, Field, ParseError, ParseErrorKind, Record};
 
 /// The most types that may enclose another in parsed text: the `i` of `^[2i]` is 2 deep.
 ///
@@ -71,9 +72,9 @@ impl<'a> Parser<'a> {
             Some('^') => self.boxed(delimiters).map(Encoding::Pointer),
             Some('j') => self.boxed(delimiters).map(Encoding::Complex),
             Some('A') => self.boxed(delimiters).map(Encoding::Atomic),
-            code => match code.and_then(qualifier) {
+            code => match decode(QUALIFIERS, code) {
                 Some(qualifier) => Ok(Encoding::Qualified(qualifier, self.boxed(delimiters)?)),
-                None => code.and_then(leaf).ok_or_else(|| start.expected("a type")),
+                None => decode(LEAVES, code).ok_or_else(|| start.expected("a type")),
             },
         }
     }
@@ -189,7 +190,7 @@ impl<'a> Parser<'a> {
         // Only in the GNU form does a second number follow the next code.
         let mut ahead = self.clone();
         let offset = ahead.number("a bit-field width")?;
-        let placement = match ahead.next().and_then(leaf) {
+        let placement = match decode(LEAVES, ahead.next()) {
             Some(declared) if ahead.at_number() => {
                 *self = ahead;
                 Some((offset, Box::new(declared)))
@@ -264,44 +265,7 @@ impl<'a> Parser<'a> {
     }
 }
 
-/// The type that `code` stands for by itself.
-fn leaf(code: char) -> Option<Encoding> {
-    Some(match code {
-        'c' => Encoding::Char,
-        'C' => Encoding::UChar,
-        's' => Encoding::Short,
-        'S' => Encoding::UShort,
-        'i' => Encoding::Int,
-        'I' => Encoding::UInt,
-        'l' => Encoding::Long,
-        'L' => Encoding::ULong,
-        'q' => Encoding::LongLong,
-        'Q' => Encoding::ULongLong,
-        't' => Encoding::Int128,
-        'T' => Encoding::UInt128,
-        'f' => Encoding::Float,
-        'd' => Encoding::Double,
-        'D' => Encoding::LongDouble,
-        'B' => Encoding::Bool,
-        'v' => Encoding::Void,
-        '*' => Encoding::CString,
-        '#' => Encoding::Class,
-        ':' => Encoding::Sel,
-        '?' => Encoding::Unknown,
-        ' ' => Encoding::Blank,
-        _ => return None,
-    })
-}
-
-fn qualifier(code: char) -> Option<Qualifier> {
-    Some(match code {
-        'r' => Qualifier::Const,
-        'n' => Qualifier::In,
-        'N' => Qualifier::InOut,
-        'o' => Qualifier::Out,
-        'O' => Qualifier::ByCopy,
-        'R' => Qualifier::ByRef,
-        'V' => Qualifier::OneWay,
-        _ => return None,
-    })
+/// What `code` stands for in `table`.
+fn decode<T: Clone>(table: &[(char, T)], code: Option<char>) -> Option<T> {
+    table.iter().find(|(own, _)| Some(*own) == code).map(|(_, meaning)| meaning.clone())
 }

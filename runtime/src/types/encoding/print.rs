@@ -2,33 +2,13 @@
 
 use std::fmt::{self, Display, Formatter};
 
+use super::tree::{LEAVES, QUALIFIERS};
 use super::{BitField, Encoding, Field, Qualifier, Record};
 
 impl Display for Encoding {
     fn fmt(&self, f: &mut Formatter<'_>) -> fmt::Result {
         match self {
-            Self::Char => f.write_str("c"),
-            Self::UChar => f.write_str("C"),
-            Self::Short => f.write_str("s"),
-            Self::UShort => f.write_str("S"),
-            Self::Int => f.write_str("i"),
-            Self::UInt => f.write_str("I"),
-            Self::Long => f.write_str("l"),
-            Self::ULong => f.write_str("L"),
-            Self::LongLong => f.write_str("q"),
-            Self::ULongLong => f.write_str("Q"),
-            Self::Int128 => f.write_str("t"),
-            Self::UInt128 => f.write_str("T"),
-            Self::Float => f.write_str("f"),
-            Self::Double => f.write_str("d"),
-            Self::LongDouble => f.write_str("D"),
-            Self::Bool => f.write_str("B"),
-            Self::Void => f.write_str("v"),
-            Self::CString => f.write_str("*"),
             Self::Object => f.write_str("@"),
-            Self::Class => f.write_str("#"),
-            Self::Sel => f.write_str(":"),
-            Self::Unknown => f.write_str("?"),
             Self::Block => f.write_str("@?"),
             Self::TypedObject(name) => write!(f, "@\"{name}\""),
             Self::TypedBlock(signature) => {
@@ -44,8 +24,8 @@ impl Display for Encoding {
             Self::Complex(part) => write!(f, "j{part}"),
             Self::Atomic(value) => write!(f, "A{value}"),
             Self::Qualified(qualifier, inner) => write!(f, "{qualifier}{inner}"),
-            Self::Blank => f.write_str(" "),
             Self::Omitted => Ok(()),
+            leaf => write_code(f, LEAVES, leaf),
         }
     }
 }
@@ -83,14 +63,15 @@ impl Display for BitField {
 
 impl Display for Qualifier {
     fn fmt(&self, f: &mut Formatter<'_>) -> fmt::Result {
-        f.write_str(match self {
-            Self::Const => "r",
-            Self::In => "n",
-            Self::InOut => "N",
-            Self::Out => "o",
-            Self::ByCopy => "O",
-            Self::ByRef => "R",
-            Self::OneWay => "V",
-        })
+        write_code(f, QUALIFIERS, self)
     }
+}
+
+fn write_code<T: PartialEq>(
+    f: &mut Formatter<'_>,
+    table: &[(char, T)],
+    meaning: &T,
+) -> fmt::Result {
+    let (code, _) = table.iter().find(|(_, own)| own == meaning).expect("the table is complete");
+    write!(f, "{code}")
 }

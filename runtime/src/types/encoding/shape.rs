@@ -94,7 +94,7 @@ impl Shape {
         }
     }
 
-    /// `followed` names the pointees on the way here.
+    /// Builds the encoding of a part. `followed` names the pointees on the way to it.
     fn build(self, detail: Detail, followed: &[&'static str]) -> Encoding {
         let part = |member: Member, detail| {
             let encoding = (member.shape)().build(detail, followed);

@@ -139,6 +139,42 @@ pub enum Qualifier {
     OneWay,
 }
 
+/// The types that are written as one character, except `@`, which may start a longer code.
+pub(super) static LEAVES: &[(char, Encoding)] = &[
+    ('c', Encoding::Char),
+    ('C', Encoding::UChar),
+    ('s', Encoding::Short),
+    ('S', Encoding::UShort),
+    ('i', Encoding::Int),
+    ('I', Encoding::UInt),
+    ('l', Encoding::Long),
+    ('L', Encoding::ULong),
+    ('q', Encoding::LongLong),
+    ('Q', Encoding::ULongLong),
+    ('t', Encoding::Int128),
+    ('T', Encoding::UInt128),
+    ('f', Encoding::Float),
+    ('d', Encoding::Double),
+    ('D', Encoding::LongDouble),
+    ('B', Encoding::Bool),
+    ('v', Encoding::Void),
+    ('*', Encoding::CString),
+    ('#', Encoding::Class),
+    (':', Encoding::Sel),
+    ('?', Encoding::Unknown),
+    (' ', Encoding::Blank),
+];
+
+pub(super) static QUALIFIERS: &[(char, Qualifier)] = &[
+    ('r', Qualifier::Const),
+    ('n', Qualifier::In),
+    ('N', Qualifier::InOut),
+    ('o', Qualifier::Out),
+    ('O', Qualifier::ByCopy),
+    ('R', Qualifier::ByRef),
+    ('V', Qualifier::OneWay),
+];
+
 impl Encoding {
     /// Returns the type without the qualifiers in front of it.
     pub fn unqualified(&self) -> &Self {
