@@ -7,7 +7,7 @@ use std::panic::RefUnwindSafe;
 /// Data that the core holds and never reads. Its owner finds it again by its type.
 pub(crate) type Attachment = &'static (dyn Any + Send + Sync + RefUnwindSafe);
 
-/// There is a place for each feature that attaches something.
+/// One method's attachments. The array has a place for each feature that attaches something.
 #[derive(Clone, Copy)]
 pub(crate) struct Attachments([Option<Attachment>; 2]);
 

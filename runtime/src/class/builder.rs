@@ -90,6 +90,7 @@ impl ClassBuilder {
         outcome
     }
 
+    /// Takes the `methods` if it succeeds, and leaves them to the caller if it fails.
     fn register_with(self, methods: &mut Vec<NewMethod>) -> Result<Class, ClassError> {
         let root = Object::class();
         let Self { name, superclass, protocols, .. } = self;
@@ -132,10 +133,10 @@ impl ClassBuilder {
         state[class].methods.reserve(methods.len());
         for (method, shape) in methods.drain(..).zip(shapes) {
             let (class, selector) = (side(Class::new(class), &method).data(), method.selector);
-            state.put(Edit { class, selector, shape }, Some(method.imp), method.caller);
+            state.put(&Edit { class, selector, shape }, Some(method.imp), method.caller);
         }
-        state.compute_bits(class);
-        state.compute_bits(class.metaclass());
+        state.refresh(class);
+        state.refresh(class.metaclass());
         Ok(Class::new(class))
     }
 }

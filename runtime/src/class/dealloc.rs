@@ -1,8 +1,9 @@
 //! The `dealloc` message, which a dying object gets if its class was given a method or a hook for
 //! it at run time.
 //!
-//! Such methods call `super` themselves, whereas `#[dealloc]` hooks are no methods. To keep the two
-//! in one order, each send of `dealloc` first runs the hooks of the classes that it has passed over.
+//! Such a method calls `super` itself, whereas a `#[dealloc]` fn is no method. To keep both kinds in
+//! subclass-first order, a send of `dealloc` first runs the `#[dealloc]` fns of the classes between
+//! the receiver's and the one whose method answers.
 
 use std::sync::Arc;
 
@@ -21,7 +22,7 @@ pub(crate) fn send(object: &Object) {
     crate::msg_send![object, dealloc];
 }
 
-/// The last step of a send of `dealloc` before the method that `implementer` has.
+/// An innermost hook that runs the `#[dealloc]` fns of the classes below `implementer`.
 pub(crate) fn hooks_below(implementer: &'static ClassData) -> Arc<Interceptor> {
     let body = move |invocation: &mut Invocation| {
         run_due_deallocs(invocation.target(), implementer.lineage().len());

@@ -1,11 +1,10 @@
-//! Implementations whose types are known only by their encoding, and keeping a method's types when
-//! one of them comes or goes.
+//! Implementations whose types are known only by their encoding, such as functions written in C.
 
 use std::any::Any;
 
-use super::state::State;
-use crate::raw::{ClassData, ImpKind};
-use crate::{ClassError, Imp, Invocation, Sel, SendError, Signature};
+use crate::raw::ImpKind;
+use crate::types::shape::Shape;
+use crate::{Class, ClassError, Imp, Invocation, Sel, SendError, Signature};
 
 /// A permanent implementation that was not compiled with its Rust types.
 pub(crate) trait EncodedImp: Any + Send + Sync {
@@ -21,6 +20,7 @@ pub(crate) trait EncodedImp: Any + Send + Sync {
 }
 
 impl Imp {
+    #[inline]
     pub(crate) fn encoded(&self) -> Option<&'static dyn EncodedImp> {
         match self.0 {
             ImpKind::Encoded(encoded) => Some(&**encoded),
@@ -29,31 +29,24 @@ impl Imp {
     }
 }
 
-impl State {
-    /// Checks `imp` against what senders expect, where either is known only by its encoding.
-    pub(super) fn check_encoded(
-        &self,
-        class: &'static ClassData,
-        selector: Sel,
-        imp: &Imp,
-    ) -> Result<(), ClassError> {
-        let declared = self.expected_shape(class, selector);
-        let encoded = match declared {
-            Some(_) => imp.encoded(),
-            None => self.find(class, selector).and_then(|current| current.imp.encoded()),
-        };
-        let Some(found) = encoded.or(imp.encoded()).and_then(|_| imp.signature()) else {
-            return Ok(());
-        };
-        if found.arg_count() != selector.arg_count() {
-            return Err(ClassError::ColonCount { selector, signature: found });
-        }
-        let expected = match (encoded, declared.map(Signature::of)) {
-            (Some(new), Some(declared)) if !new.accepts(&declared) => declared,
-            (Some(current), None) if !current.accepts(&found) => current.signature().clone(),
-            _ => return Ok(()),
-        };
-        let (class, expected, found) = (class.visible(), Box::new(expected), Box::new(found));
-        Err(ClassError::WrongSignature { class, selector, expected, found })
+/// Checks `imp` against the `declared` shape, or else against the `current` method, where one of
+/// the two is known only by its encoding.
+pub(super) fn check(
+    class: Class,
+    selector: Sel,
+    imp: &Imp,
+    declared: Option<&'static Shape>,
+    current: Option<&dyn EncodedImp>,
+) -> Result<(), ClassError> {
+    let Some(found) = imp.signature() else { return Ok(()) };
+    if found.arg_count() != selector.arg_count() {
+        return Err(ClassError::ColonCount { selector, signature: found });
     }
+    let expected = match (declared.map(Signature::of), imp.encoded(), current) {
+        (Some(declared), Some(new), _) if !new.accepts(&declared) => declared,
+        (None, _, Some(current)) if !current.accepts(&found) => current.signature().clone(),
+        _ => return Ok(()),
+    };
+    let (expected, found) = (Box::new(expected), Box::new(found));
+    Err(ClassError::WrongSignature { class, selector, expected, found })
 }

@@ -41,6 +41,7 @@ impl ClassData {
         due.into_iter().rev().for_each(Self::initialize);
     }
 
+    /// Sends `+initialize` to this class alone, or waits for the thread that has sent it.
     fn initialize(&'static self) {
         let mut state = state::lock();
         if state.has_begun_initializing(self) {
@@ -80,12 +81,6 @@ impl State {
             }
             self[class].initialization = Initialization::Done;
             class.initialized.store(true, Ordering::Release);
-            for side in [class, class.metaclass()] {
-                let hidden = self.subclasses(side).filter(|class| class.is_hidden);
-                for class in [side].into_iter().chain(hidden).collect::<Vec<_>>() {
-                    self.publish_bits(class);
-                }
-            }
             next.extend(self.subclasses(class));
         }
         if !self.waiting.is_empty() {

@@ -7,7 +7,8 @@ use super::register::Extension;
 use crate::Protocol;
 use crate::raw::{ClassDescriptor, LinkedClass, LinkedExtension, LinkedLoad, LinkedProtocol};
 
-/// The `crate = ..` of a built-in class, which [`classes`] lists in the linker's place.
+/// What a built-in class gives as its `crate = ..`. The expansion then hands the linker nothing,
+/// because [`classes`] lists the built-in classes itself.
 pub(crate) mod built_in {
     pub mod __private {
         pub use crate::__private::*;

@@ -1,36 +1,21 @@
 //! `#[load]`: run once each, before the first class is handed out.
 
-use std::cmp::Reverse;
-
 use super::block::Block;
-use super::state::{self, PROGRESS};
+use super::state::{self, PROGRESS, State};
 use super::waiting::Task;
 use crate::sync::{Defer, ThreadId};
 
-#[derive(Default)]
-pub(super) struct Loads {
-    pending: Vec<&'static Block>,
-    is_sorted: bool,
-    pub runner: Option<ThreadId>,
-}
-
-impl Loads {
-    pub fn push(&mut self, block: &'static Block) {
-        self.pending.push(block);
-        self.is_sorted = false;
-    }
-
-    /// The next block to load: classes before categories, superclasses before subclasses, and then
-    /// by name.
-    fn pop(&mut self) -> Option<&'static Block> {
-        if !std::mem::replace(&mut self.is_sorted, true) {
-            self.pending.sort_by_key(|block| {
-                let class = (block.class)();
-                let place = (class.bases().count(), class.name, class.module);
-                Reverse((block.category().is_some(), place, block.precedence()))
-            });
-        }
-        self.pending.pop()
+impl State {
+    /// Queues the `#[load]` of `block`: classes go before categories, superclasses before
+    /// subclasses, and the rest by name.
+    pub(super) fn queue_load(&mut self, block: &'static Block) {
+        let order = |block: &Block| {
+            let class = (block.class)();
+            let place = (class.bases().count(), class.name, class.module);
+            (block.category().is_some(), place, block.precedence())
+        };
+        let index = self.pending_loads.partition_point(|queued| order(queued) >= order(block));
+        self.pending_loads.insert(index, block);
     }
 }
 
@@ -43,16 +28,16 @@ pub(super) fn run_pending() -> bool {
     if !state.wait_for(Task::Load) {
         return false;
     }
-    if state.loads.pending.is_empty() {
+    if state.pending_loads.is_empty() {
         return true;
     }
-    state.loads.runner = Some(ThreadId::current());
+    state.loading_thread = Some(ThreadId::current());
     drop(state);
     let _finish = Defer(|| {
-        state::lock().loads.runner = None;
+        state::lock().loading_thread = None;
         PROGRESS.notify_all();
     });
-    let next = || state::lock().loads.pop();
+    let next = || state::lock().pending_loads.pop();
     while let Some(block) = next() {
         block.loads.iter().for_each(|load| load());
     }

@@ -18,7 +18,7 @@ pub struct Method {
     selector: Sel,
     imp: Imp,
     shape: Option<&'static Shape>,
-    declaration: Option<Declaration>,
+    declaration: Option<&'static Declaration>,
     changed_at: Option<&'static Location<'static>>,
     is_shadowed: bool,
     is_declared_only: bool,
@@ -42,7 +42,7 @@ impl Method {
             selector: entry.selector,
             shape: imp.function().map(|function| function.shape).or(entry.shape),
             imp,
-            declaration: entry.winner().or(entry.declarations.last()).copied(),
+            declaration: entry.winner().or(entry.declarations.last()),
             changed_at: entry.changed_at,
             is_shadowed: false,
             is_declared_only: false,
@@ -51,20 +51,10 @@ impl Method {
 
     /// The compiled methods that lost to another block's, in falling precedence.
     pub(crate) fn shadowed(class: Class, entry: &Entry) -> impl Iterator<Item = Self> {
-        let compiled = entry.declarations.iter().rev().filter_map(move |declaration| {
-            let function = declaration.function?;
-            Some(Self {
-                class,
-                selector: entry.selector,
-                imp: Imp::permanent(function),
-                shape: Some(function.shape),
-                declaration: Some(*declaration),
-                changed_at: None,
-                is_shadowed: true,
-                is_declared_only: false,
-            })
-        });
-        compiled.skip(1)
+        entry.bodies().skip(1).filter_map(move |body| {
+            let method = Self::new(class.data(), entry, Imp::permanent(body.function?));
+            Some(Self { declaration: Some(body), changed_at: None, is_shadowed: true, ..method })
+        })
     }
 
     /// The compiled method whose body is `imp`, if `class` or an ancestor declares one.

@@ -2,8 +2,6 @@
 
 use std::panic::Location;
 
-use foldhash::HashMap;
-
 use super::block::Block;
 use crate::Sel;
 use crate::raw::{Function, Imp, MethodDescriptor};
@@ -26,14 +24,19 @@ pub(crate) struct Entry {
     pub shape: Option<&'static Shape>,
     /// Where `imp` was installed, unless a declaration gave it.
     pub changed_at: Option<&'static Location<'static>>,
-    /// In rising precedence.
-    pub declarations: Box<[Declaration]>,
+    /// In rising precedence. A reference to a `Vec` is one word, and a slice would be two.
+    pub declarations: &'static Vec<Declaration>,
 }
 
 impl Entry {
-    /// The declaration that gives the entry its first `imp`: the highest that has a body.
-    pub fn winner(&self) -> Option<&Declaration> {
-        self.declarations.iter().rfind(|own| own.function.is_some())
+    /// The declarations that have a body, in falling precedence.
+    pub fn bodies(&self) -> impl Iterator<Item = &'static Declaration> + use<> {
+        self.declarations.iter().rev().filter(|declaration| declaration.function.is_some())
+    }
+
+    /// The declaration that gives the entry its first `imp`.
+    pub fn winner(&self) -> Option<&'static Declaration> {
+        self.bodies().next()
     }
 
     pub fn declared_imp(&self) -> Option<Imp> {
@@ -45,13 +48,32 @@ impl Entry {
     }
 }
 
+/// A hash table that keeps its entries apart from its buckets. In a `HashMap` each vacant bucket is
+/// as large as an entry, which would double the size of a class.
 #[derive(Default)]
-pub(crate) struct MethodList(HashMap<Sel, Entry>);
+pub(crate) struct MethodList {
+    entries: Vec<Entry>,
+    /// Positions in `entries`. At least half of the buckets are [`VACANT`].
+    buckets: Box<[u32]>,
+}
+
+const VACANT: u32 = u32::MAX;
 
 impl MethodList {
     #[inline]
+    fn position(&self, selector: Sel) -> Option<usize> {
+        for bucket in selector.key().path(self.buckets.len().max(1)) {
+            let position = *self.buckets.get(bucket)? as usize;
+            if self.entries.get(position)?.selector == selector {
+                return Some(position);
+            }
+        }
+        None
+    }
+
+    #[inline]
     pub fn get(&self, selector: Sel) -> Option<&Entry> {
-        self.0.get(&selector)
+        self.entries.get(self.position(selector)?)
     }
 
     pub fn implements(&self, selector: Sel) -> bool {
@@ -59,19 +81,36 @@ impl MethodList {
     }
 
     pub fn reserve(&mut self, more: usize) {
-        self.0.reserve(more);
+        self.entries.reserve(more);
+        let needed = 2 * (self.entries.len() + more);
+        if needed > self.buckets.len() {
+            self.buckets = vec![VACANT; needed.next_power_of_two()].into();
+            (0..self.entries.len()).for_each(|position| self.fill_bucket(position));
+        }
+    }
+
+    fn fill_bucket(&mut self, position: usize) {
+        let mut path = self.entries[position].selector.key().path(self.buckets.len());
+        let bucket = path.find(|&own| self.buckets[own] == VACANT).expect("a path has no end");
+        self.buckets[bucket] = position.try_into().expect("a class has fewer than 2^32 methods");
     }
 
     /// The entry for `selector`, which is made, empty, if there is none. No entry is ever removed.
     pub fn entry(&mut self, selector: Sel) -> &mut Entry {
-        self.0.entry(selector).or_insert_with(|| {
-            let declarations = Box::default();
-            Entry { selector, imp: None, shape: None, changed_at: None, declarations }
-        })
+        static UNDECLARED: Vec<Declaration> = Vec::new();
+        let position = self.position(selector).unwrap_or_else(|| {
+            let (position, declarations) = (self.entries.len(), &UNDECLARED);
+            self.reserve(1);
+            let entry = Entry { selector, imp: None, shape: None, changed_at: None, declarations };
+            self.entries.push(entry);
+            self.fill_bucket(position);
+            position
+        });
+        &mut self.entries[position]
     }
 
-    /// The entries, in no particular order.
+    /// The entries, oldest first.
     pub fn iter(&self) -> impl Iterator<Item = &Entry> {
-        self.0.values()
+        self.entries.iter()
     }
 }

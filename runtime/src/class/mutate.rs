@@ -6,6 +6,7 @@
 use std::panic::Location;
 
 use super::cache::invalidate::Change;
+use super::encoded;
 use super::state::{self, State};
 use crate::raw::ClassData;
 use crate::types::shape::Shape;
@@ -13,11 +14,11 @@ use crate::{Class, ClassError, Imp, Method, Sel, Signature};
 
 type Caller = &'static Location<'static>;
 
-/// The method that a change is to be made to, and the shape that its senders will then expect.
-#[derive(Clone, Copy)]
+/// A checked change to one method.
 pub(super) struct Edit {
     pub class: &'static ClassData,
     pub selector: Sel,
+    /// The shape that the method's senders will expect afterwards.
     pub shape: Option<&'static Shape>,
 }
 
@@ -130,6 +131,25 @@ pub(super) fn check_imp(class: Class, selector: Sel, imp: &Imp) -> Result<(), Cl
     Ok(())
 }
 
+/// Checks that `found` fits the shape that senders expect, if there is one.
+#[inline(always)]
+fn check_fit(
+    class: &'static ClassData,
+    selector: Sel,
+    expected: Option<&'static Shape>,
+    found: &'static Shape,
+) -> Result<(), ClassError> {
+    match expected {
+        Some(expected) if !expected.fits(found) => Err(ClassError::WrongSignature {
+            class: class.visible(),
+            selector,
+            expected: Box::new(Signature::of(expected)),
+            found: Box::new(Signature::of(found)),
+        }),
+        _ => Ok(()),
+    }
+}
+
 impl State {
     /// Checks that `imp` can be the method of `class` for `selector`.
     #[inline(always)]
@@ -140,46 +160,45 @@ impl State {
         imp: &Imp,
     ) -> Result<Edit, ClassError> {
         check_imp(class.visible(), selector, imp)?;
-        self.check_encoded(class, selector, imp)?;
-        let shape = match imp.function() {
-            Some(function) => Some(self.check_shape(class, selector, function.shape)?),
-            None => self.expected_shape(class, selector),
-        };
-        Ok(Edit { class, selector, shape })
+        let mut current = None;
+        let expected = self.entries(class, selector).find_map(|(_, entry)| {
+            current = current.or(entry.imp.as_ref());
+            entry.shape
+        });
+        // With no shape on record, senders expect the encoding of the current method, if it has one.
+        let current = current.filter(|_| expected.is_none()).and_then(Imp::encoded);
+        if current.is_some() || imp.encoded().is_some() {
+            encoded::check(class.visible(), selector, imp, expected, current)?;
+        }
+        let found = imp.function().map(|function| function.shape);
+        if let Some(found) = found {
+            check_fit(class, selector, expected, found)?;
+        }
+        Ok(Edit { class, selector, shape: expected.or(found) })
     }
 
-    /// Checks that `shape` fits what senders expect, and returns the shape that they expect. If
-    /// none is on record, that is `shape` itself.
-    #[inline(always)]
+    /// Checks that `shape` fits what the senders of `selector` to `class` expect.
     pub fn check_shape(
         &self,
         class: &'static ClassData,
         selector: Sel,
         shape: &'static Shape,
-    ) -> Result<&'static Shape, ClassError> {
-        match self.expected_shape(class, selector) {
-            Some(expected) if !expected.fits(shape) => Err(ClassError::WrongSignature {
-                class: class.visible(),
-                selector,
-                expected: Box::new(Signature::of(expected)),
-                found: Box::new(Signature::of(shape)),
-            }),
-            expected => Ok(expected.unwrap_or(shape)),
-        }
+    ) -> Result<(), ClassError> {
+        check_fit(class, selector, self.expected_shape(class, selector), shape)
     }
 
-    /// Returns the old implementation, which the caller must not drop under the lock.
+    /// Makes the change. Returns the old implementation, which must not be dropped under the lock.
     #[inline(always)]
     fn install(&mut self, edit: Edit, imp: Option<Imp>, caller: Caller) -> Option<Imp> {
-        let old = self.put(edit, imp, caller);
+        let old = self.put(&edit, imp, caller);
         self.invalidate(edit.class, edit.selector, Change::Methods);
         old
     }
 
     /// Like [`Self::install`], but leaves caches and guard bits to the caller.
     #[inline(always)]
-    pub(super) fn put(&mut self, edit: Edit, imp: Option<Imp>, caller: Caller) -> Option<Imp> {
-        self.usages.entry(edit.selector).or_default();
+    pub(super) fn put(&mut self, edit: &Edit, imp: Option<Imp>, caller: Caller) -> Option<Imp> {
+        self.usage_mut(edit.selector).is_defined = true;
         let entry = self[edit.class].methods.entry(edit.selector);
         let old = std::mem::replace(&mut entry.imp, imp);
         entry.shape = edit.shape.filter(|_| entry.imp.is_some() || !entry.declarations.is_empty());
@@ -201,8 +220,8 @@ impl State {
         let (to_a, to_b) = (self.check(a.0, a.1, from_b)?, self.check(b.0, b.1, from_a)?);
         // The classes still own these implementations, so dropping a clone runs no user code.
         let override_with =
-            |to, imp| (!(a.0.is(b.0) && self.inherits(to, imp))).then(|| imp.clone());
-        let (for_a, for_b) = (override_with(to_a, from_b), override_with(to_b, from_a));
+            |to: &Edit, imp: &Imp| (!(a.0.is(b.0) && self.inherits(to, imp))).then(|| imp.clone());
+        let (for_a, for_b) = (override_with(&to_a, from_b), override_with(&to_b, from_a));
         let old = self.install(to_a, for_a, caller);
         self.discard_imp(old);
         let old = self.install(to_b, for_b, caller);
@@ -213,7 +232,7 @@ impl State {
     /// Whether the class would get `imp` by inheritance alone. An exchange then leaves it with no
     /// override, so that it follows later changes to its ancestors.
     #[inline(always)]
-    fn inherits(&self, Edit { class, selector, .. }: Edit, imp: &Imp) -> bool {
+    fn inherits(&self, &Edit { class, selector, .. }: &Edit, imp: &Imp) -> bool {
         let inherited = class.superclass().and_then(|parent| self.find(parent, selector));
         inherited.is_some_and(|inherited| inherited.imp == imp)
             && self[class].methods.get(selector).is_none_or(|own| own.winner().is_none())

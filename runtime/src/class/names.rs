@@ -128,7 +128,8 @@ impl Class {
         };
         let class = named.class();
         let mut state = state::lock();
-        if path == name && state.names.namesakes(name).len() == 1 && state.loads.runner.is_none() {
+        if path == name && state.names.namesakes(name).len() == 1 && state.loading_thread.is_none()
+        {
             let make = || (class.name(), AtomicRef::new(None));
             let (_, found) = CACHE.intern(name, |own| own.0 == name, make);
             found.set(Some(class.data()));

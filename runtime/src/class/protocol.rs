@@ -8,9 +8,9 @@ use foldhash::HashSet;
 
 use super::block::doc_text;
 use super::cache::invalidate::Change;
-use super::state;
-use crate::raw::{AnyConformer, MethodDescriptor, Probe, ProtocolType, as_object};
-use crate::sync::Permanent;
+use super::state::{self, State};
+use crate::raw::{AnyConformer, ClassData, MethodDescriptor, Probe, ProtocolType, as_object};
+use crate::sync::{Interner, Permanent};
 use crate::{Class, ClassType, Id, Object, Sel, Signature};
 
 #[doc(hidden)]
@@ -185,6 +185,53 @@ impl ProtocolMethod {
     }
 }
 
+/// One bit for each [`Protocol::index`]. Classes that conform to the same protocols share a set.
+#[derive(Clone, PartialEq, Eq, Hash)]
+pub(crate) struct ProtocolSet(Vec<u8>);
+
+pub(crate) static NO_PROTOCOLS: ProtocolSet = ProtocolSet(Vec::new());
+
+impl State {
+    pub(super) fn register_protocol(&mut self, protocol: Protocol) {
+        if self.protocols.insert(protocol) {
+            protocol.learn_types();
+            protocol.parents().for_each(|parent| self.register_protocol(parent));
+        }
+    }
+
+    /// Records that `class` adopts `protocol`. The caller flushes the class.
+    pub(super) fn adopt(&mut self, class: &ClassData, protocol: Protocol) {
+        self.register_protocol(protocol);
+        if !self[class].protocols.contains(&protocol) {
+            self[class].protocols.push(protocol);
+        }
+    }
+
+    /// Works out what `class` conforms to, once that is known of its superclass.
+    pub(super) fn update_protocols(&self, class: &ClassData) {
+        static SETS: Interner<ProtocolSet> = Interner::new();
+        let inherited = class.superclass().map_or(&NO_PROTOCOLS, |above| above.protocols.get());
+        let adopted = &self[class].protocols;
+        if adopted.is_empty() {
+            return class.protocols.set(inherited);
+        }
+        let mut set = inherited.clone();
+        for index in adopted.iter().flat_map(|own| own.lineage()).map(|own| own.index()) {
+            set.0.resize(set.0.len().max(index / 8 + 1), 0);
+            set.0[index / 8] |= 1 << (index % 8);
+        }
+        class.protocols.set(SETS.intern(&set, |own| *own == set, || set.clone()));
+    }
+}
+
+impl ClassData {
+    #[inline]
+    pub(crate) fn conforms_to(&'static self, protocol: Protocol) -> bool {
+        let (set, index) = (self.plain().protocols.get(), protocol.index());
+        set.0.get(index / 8).is_some_and(|byte| byte & 1 << (index % 8) != 0)
+    }
+}
+
 impl Class {
     /// Makes the class adopt `protocol`, whatever methods it has. Returns false, and changes
     /// nothing, if the class has itself adopted that protocol or one that inherits it.
@@ -194,9 +241,7 @@ impl Class {
         let is_new = !state[class].protocols.iter().any(|own| own.conforms_to(protocol));
         if is_new {
             state.adopt(class, protocol);
-            // A pointcut may select by protocol.
-            state.flush(class, Change::Hooks);
-            state.flush(class.metaclass(), Change::Hooks);
+            state.flush_pair(class, Change::Hooks);
         }
         is_new
     }

@@ -8,6 +8,7 @@ use super::state::{self, State};
 use super::{linked, load};
 use crate::Sel;
 use crate::raw::{ClassData, ClassDescriptor, Function, Imp, OBJECT};
+use crate::sync::leak;
 
 /// Builds the class of `descriptor` and runs the pending `#[load]`s. Returns whether all have run.
 pub(crate) fn build_and_load(descriptor: &'static ClassDescriptor) -> bool {
@@ -52,12 +53,12 @@ impl State {
         for block in blocks {
             self.attach(class, block);
         }
-        self.compute_bits(class);
-        self.compute_bits(class.metaclass());
+        self.refresh(class);
+        self.refresh(class.metaclass());
     }
 
     /// Gives `class` the methods and protocols of `block`, or returns false if it has them.
-    /// The caller brings caches up to date.
+    /// The caller flushes the class and its metaclass.
     pub(super) fn attach(&mut self, class: &'static ClassData, block: &'static Block) -> bool {
         if self[class].blocks.iter().any(|own| ptr::eq(*own, block)) {
             return false;
@@ -73,7 +74,7 @@ impl State {
             self.declare(owner, declaration);
         }
         if !block.loads.is_empty() {
-            self.loads.push(block);
+            self.queue_load(block);
         }
         true
     }
@@ -81,14 +82,15 @@ impl State {
     /// Records a compiled method. It becomes the implementation unless another block outranks it.
     fn declare(&mut self, class: &ClassData, new: Declaration) {
         let selector = Sel::from_static(new.method.selector);
-        self.usages.entry(selector).or_default().is_guarded |= new.function.is_some();
+        let usage = self.usage_mut(selector);
+        usage.is_defined = true;
+        usage.is_guarded |= new.function.is_some();
         let entry = self[class].methods.entry(selector);
         let precedence = new.block.precedence();
-        let index =
-            (entry.declarations).partition_point(|old| old.block.precedence() <= precedence);
-        let (before, after) = entry.declarations.split_at(index);
-        entry.declarations = [before, &[new], after].concat().into();
-        let is_outranked = entry.declarations[index + 1..].iter().any(|old| old.function.is_some());
+        let index = entry.declarations.partition_point(|old| old.block.precedence() <= precedence);
+        let (below, above) = entry.declarations.split_at(index);
+        entry.declarations = leak([below, &[new], above].concat());
+        let is_outranked = above.iter().any(|old| old.function.is_some());
         let Some(function) = new.function.filter(|_| !is_outranked) else {
             entry.shape.get_or_insert_with(|| new.method.shape());
             return;
@@ -97,12 +99,5 @@ impl State {
         entry.changed_at = None;
         let old = entry.imp.replace(Imp::permanent(function));
         self.discard_imp(old);
-    }
-
-    #[inline]
-    pub(crate) fn discard_imp(&mut self, imp: Option<Imp>) {
-        if let Some(garbage) = imp.and_then(Imp::into_garbage) {
-            self.discard(garbage);
-        }
     }
 }

@@ -60,8 +60,7 @@ impl Extension {
         let mut state = state::lock();
         let class = state.build((self.block.class)());
         if state.attach(class, &self.block) {
-            state.flush(class, Change::Methods);
-            state.flush(class.metaclass(), Change::Methods);
+            state.flush_pair(class, Change::Methods);
         }
         drop(state);
         load::run_pending();

@@ -74,9 +74,12 @@ impl Class {
                 continue;
             }
             for (class, new) in [(class, new), (class.metaclass(), new.metaclass())] {
-                state.set_superclass(class, new);
-                state.flush(class, Change::Methods);
+                let old = class.superclass().expect("the class is no root");
+                state[old].subclasses.remove(&class.index);
+                state[new].subclasses.insert(class.index);
+                class.switch_superclass(new);
             }
+            state.flush_pair(class, Change::Methods);
             state.release_initialized(class);
             return Ok(old);
         }

@@ -1,48 +1,44 @@
 //! Searching a class and its ancestors.
 //!
-//! A search looks at the nearest few classes one by one, and from there goes straight to each
-//! ancestor that has what it is after. A walk that finds such an ancestor leaves shortcuts to it in
-//! the classes that it passed, at doubling distances. So one search from every class of a deep
-//! hierarchy, in any order, takes O(n log n) steps in all, and a shallow one keeps no shortcuts.
+//! Each class knows its nearest ancestor with compiled methods, with pointcuts and with protocols,
+//! so a search for those passes no other class.
+//!
+//! Selectors are too many for that. A search for one looks at the nearest few classes one by one,
+//! and from there goes straight to each ancestor that has the selector. A walk that finds such an
+//! ancestor leaves shortcuts to it in the classes that it passed, at doubling distances. So one
+//! search from every class of a deep hierarchy, in any order, takes O(n log n) steps in all, and a
+//! shallow hierarchy keeps no shortcuts.
 
 use std::cell::RefCell;
-use std::iter;
+use std::{array, iter};
 
 use foldhash::HashMap;
 
 use super::method_list::Entry;
-use super::state::{ClassState, State};
+use super::state::State;
 use crate::raw::{ClassData, Imp};
 use crate::types::shape::Shape;
 use crate::{Protocol, Sel};
 
-/// How many classes a search looks at before it takes shortcuts.
+/// How many classes a search for a selector looks at before it takes shortcuts.
 const NEAR: usize = 8;
 
-/// What a search is after.
-#[derive(Clone, Copy, PartialEq, Eq, Hash)]
+/// Something that few classes have.
+#[derive(Clone, Copy)]
 pub(crate) enum Sought {
-    /// A method or hook for the selector.
-    Selector(Sel),
     /// Compiled methods, which alone have guard bits.
     Declarations,
     Pointcuts,
     Protocols,
 }
 
-/// The nearest ancestor of one class, if any, that has each thing sought. They are a cache,
-/// which `State::invalidate` and `State::flush` keep true.
+/// The nearest of one class and its ancestors, if any, that has each thing.
 #[derive(Default)]
-pub(super) struct Shortcuts(RefCell<HashMap<Sought, Option<&'static ClassData>>>);
-
-impl Shortcuts {
-    pub fn forget(&mut self, sought: Sought) {
-        self.0.get_mut().remove(&sought);
-    }
-
-    pub fn clear(&mut self) {
-        self.0.get_mut().clear();
-    }
+pub(super) struct Shortcuts {
+    /// Indexed by [`Sought`].
+    sought: [Option<&'static ClassData>; 3],
+    /// Filled by searches, and emptied by `State::invalidate` and `State::flush`.
+    pub selectors: RefCell<HashMap<Sel, Option<&'static ClassData>>>,
 }
 
 /// The method that answers a selector, and the class that has it.
@@ -54,50 +50,64 @@ pub(crate) struct FoundMethod<'a> {
 }
 
 impl State {
-    /// `class` and its ancestors, nearest first, less distant ones that lack what is `sought`.
-    pub fn search_path(
+    /// Works out the shortcuts of `class`, except by selector, once its superclass's are known.
+    pub(super) fn update_shortcuts(&mut self, class: &'static ClassData) {
+        let declares = !self[class.plain()].blocks.is_empty();
+        let has = [declares, !self[class].patterns.is_empty(), !self[class].protocols.is_empty()];
+        self[class].shortcuts.sought = array::from_fn(|sought| match has[sought] {
+            true => Some(class),
+            false => self[class.superclass()?].shortcuts.sought[sought],
+        });
+    }
+
+    /// Those of `class` and its ancestors that have what is `sought`, nearest first.
+    #[inline]
+    pub fn classes_with(
         &self,
         class: &'static ClassData,
         sought: Sought,
+    ) -> impl Iterator<Item = &'static ClassData> {
+        let nearest = move |class: &ClassData| self[class].shortcuts.sought[sought as usize];
+        iter::successors(nearest(class), move |class| nearest(class.superclass()?))
+    }
+
+    /// `class` and its ancestors, nearest first, less distant ones that have no method or hook for
+    /// `selector`.
+    #[inline]
+    pub fn search_path(
+        &self,
+        class: &'static ClassData,
+        selector: Sel,
     ) -> impl Iterator<Item = &'static ClassData> {
         let (mut next, mut steps) = (Some(class), 0);
         iter::from_fn(move || {
             steps += 1;
             let class = next.take()?;
-            let class = if steps <= NEAR { class } else { self.nearest_with(class, sought)? };
+            let class = if steps <= NEAR { class } else { self.nearest_with(class, selector)? };
             next = class.superclass();
             Some(class)
         })
     }
 
-    fn nearest_with(
-        &self,
-        start: &'static ClassData,
-        sought: Sought,
-    ) -> Option<&'static ClassData> {
-        if matches!(sought, Sought::Selector(selector) if !self.usages.contains_key(&selector)) {
+    /// The nearest of `start` and its ancestors that has a method or hook for `selector`.
+    #[cold]
+    fn nearest_with(&self, start: &'static ClassData, selector: Sel) -> Option<&'static ClassData> {
+        if !self.usage(selector).is_defined {
             return None;
         }
-        let has = |own: &ClassState| match sought {
-            Sought::Selector(selector) => {
-                own.methods.get(selector).is_some() || own.hooks.contains_key(&selector)
-            }
-            Sought::Declarations => !self[own.class.plain()].blocks.is_empty(),
-            Sought::Pointcuts => !own.patterns.is_empty(),
-            Sought::Protocols => !own.protocols.is_empty(),
-        };
         let mut passed = Vec::new();
         let nearest = start.ancestry().zip(1_usize..).find_map(|(class, distance)| {
             let own = &self[class];
-            let shortcut = || own.shortcuts.0.borrow().get(&sought).copied();
-            let answer = has(own).then_some(Some(class)).or_else(shortcut);
+            let has_it = own.methods.get(selector).is_some() || own.hooks.contains_key(&selector);
+            let shortcut = || own.shortcuts.selectors.borrow().get(&selector).copied();
+            let answer = has_it.then_some(Some(class)).or_else(shortcut);
             if answer.is_none() && distance.is_power_of_two() {
-                passed.push(&own.shortcuts);
+                passed.push(&own.shortcuts.selectors);
             }
             answer
         });
         for shortcuts in passed {
-            shortcuts.0.borrow_mut().insert(sought, nearest.flatten());
+            shortcuts.borrow_mut().insert(selector, nearest.flatten());
         }
         nearest.flatten()
     }
@@ -108,10 +118,11 @@ impl State {
         class: &'static ClassData,
         selector: Sel,
     ) -> impl Iterator<Item = (&'static ClassData, &Entry)> {
-        self.search_path(class, Sought::Selector(selector))
+        self.search_path(class, selector)
             .filter_map(move |class| Some((class, self[class].methods.get(selector)?)))
     }
 
+    /// The method that an instance of `start` runs for `selector`, before any resolver is asked.
     pub fn find(&self, start: &'static ClassData, selector: Sel) -> Option<FoundMethod<'_>> {
         self.entries(start, selector).find_map(|(class, entry)| {
             // A metaclass inherits from its root class, but has none of that class's fields.
@@ -131,7 +142,7 @@ impl State {
 
     /// The protocols that `class` and its ancestors have adopted.
     pub fn adopted(&self, class: &'static ClassData) -> impl Iterator<Item = Protocol> {
-        let classes = self.search_path(class.plain(), Sought::Protocols);
+        let classes = self.classes_with(class.plain(), Sought::Protocols);
         classes.flat_map(|class| &self[class].protocols).copied()
     }
 }

@@ -8,26 +8,24 @@ use foldhash::{HashMap, HashSet};
 
 use super::block::Block;
 use super::cache::guard_bits::{Bits, GuardBit};
-use super::cache::invalidate::Usage;
 use super::hooks::object::Marks;
 use super::hooks::place::{Hooks, PatternHooks};
 use super::initialize::Initialization;
-use super::load::Loads;
 use super::method_list::MethodList;
 use super::names::Names;
 use super::register::Extension;
 use super::search::Shortcuts;
 use super::waiting::Task;
-use crate::raw::{ClassData, Retired};
-use crate::sync::{self, Mutex, MutexGuard, ThreadId};
+use crate::raw::{ClassData, Imp, Retired};
+use crate::sync::{self, Mutex, MutexGuard, TableKey, ThreadId};
 use crate::{Protocol, Sel};
 
 #[derive(Default)]
 pub(crate) struct State {
     /// Indexed by [`ClassData::index`].
     pub classes: Vec<ClassState>,
-    /// Has every selector that any class has a method or hook for.
-    pub(super) usages: HashMap<Sel, Usage>,
+    /// Indexed by the number of the selector's key.
+    usages: Vec<Usage>,
     /// The pointcuts that are not limited to one class.
     pub patterns: PatternHooks,
     /// The number of message logs that are on.
@@ -39,12 +37,14 @@ pub(crate) struct State {
     pub(super) names: Names,
     /// The protocols that have been adopted or registered, and all that they inherit.
     pub(super) protocols: HashSet<Protocol>,
-    pub(super) loads: Loads,
+    /// The blocks whose `#[load]`s are yet to run, the next one last.
+    pub(super) pending_loads: Vec<&'static Block>,
+    pub(super) loading_thread: Option<ThreadId>,
     /// The threads that are blocked, and what each is waiting for.
     pub(super) waiting: Vec<(ThreadId, Task)>,
     /// Values that may own users' closures, to be dropped once the lock is released.
     garbage: Vec<Arc<dyn Send + Sync>>,
-    /// Likewise, for values that sends may still be reading.
+    /// Values that sends may still be reading, to be retired once the lock is released.
     pub retired: Retired,
 }
 
@@ -64,14 +64,24 @@ pub(crate) struct ClassState {
     pub misses: usize,
     pub(super) initialization: Initialization,
     pub(super) shortcuts: Shortcuts,
-    /// By selector, the bits of the declared methods that this class overrides, replaces or hooks.
-    pub(super) shadows: HashMap<Sel, Vec<GuardBit>>,
-    /// The bits of `shadows`.
-    pub(super) own_bits: Bits,
-    /// The bits of the declared methods that pointcuts match, once a send has needed them.
+    /// The declared methods that this class overrides, replaces or hooks.
+    pub(super) shadows: Vec<(Sel, GuardBit)>,
+    /// The bits in the `shadows` of this class and its ancestors.
+    pub(super) shadow_bits: Bits,
+    /// The bits of the declared methods that pointcuts match. While this is `None`, every guard bit
+    /// of the class is set.
     pub(super) pattern_bits: Option<Bits>,
-    /// The `own_bits` of this class and its ancestors.
-    pub(super) bits: Bits,
+}
+
+/// What is known of one selector across all classes.
+#[derive(Default)]
+pub(super) struct Usage {
+    /// The keys under which the selector's code may be cached.
+    pub keys: Vec<TableKey>,
+    /// Whether any class has had a method or hook for the selector.
+    pub is_defined: bool,
+    /// Whether the selector has a compiled body anywhere, and so a guard bit.
+    pub is_guarded: bool,
 }
 
 static STATE: LazyLock<Mutex<State>> = LazyLock::new(Mutex::default);
@@ -118,7 +128,8 @@ impl Drop for Locked {
 }
 
 impl State {
-    /// Adds the class that `make` gives for the next index, and its metaclass if it has one.
+    /// Adds the class that `make` gives for the next index, and its metaclass if it has one. The
+    /// caller gives them their methods, and then [refreshes](Self::refresh) them.
     pub(super) fn add_class(
         &mut self,
         make: impl FnOnce(usize) -> &'static ClassData,
@@ -144,27 +155,12 @@ impl State {
             misses: 0,
             initialization: Initialization::Pending,
             shortcuts: Shortcuts::default(),
-            shadows: HashMap::default(),
-            own_bits: Bits::default(),
+            shadows: Vec::new(),
+            shadow_bits: Bits::default(),
             pattern_bits: None,
-            bits: Bits::default(),
         });
-        self.link_to_superclass(class);
-    }
-
-    /// Moves `class` in the tree. The caller flushes it.
-    pub(super) fn set_superclass(&mut self, class: &'static ClassData, new: &'static ClassData) {
-        if let Some(old) = class.superclass() {
-            self[old].subclasses.remove(&class.index);
-        }
-        class.switch_superclass(new);
-        self.link_to_superclass(class);
-    }
-
-    fn link_to_superclass(&mut self, class: &'static ClassData) {
         if let Some(superclass) = class.superclass() {
             self[superclass].subclasses.insert(class.index);
-            self.update_ancestry(class);
         }
     }
 
@@ -196,24 +192,32 @@ impl State {
         classes.filter(|class| class.superclass().is_none()).collect()
     }
 
-    pub(super) fn register_protocol(&mut self, protocol: Protocol) {
-        if self.protocols.insert(protocol) {
-            protocol.learn_types();
-            protocol.parents().for_each(|parent| self.register_protocol(parent));
-        }
+    #[inline]
+    pub(super) fn usage(&self, selector: Sel) -> &Usage {
+        static UNUSED: Usage = Usage { keys: Vec::new(), is_defined: false, is_guarded: false };
+        self.usages.get(selector.key().number()).unwrap_or(&UNUSED)
     }
 
-    pub(super) fn adopt(&mut self, class: &'static ClassData, protocol: Protocol) {
-        self.register_protocol(protocol);
-        if !self[class].protocols.contains(&protocol) {
-            self[class].protocols.push(protocol);
-            self.update_ancestry(class);
+    #[inline]
+    pub(super) fn usage_mut(&mut self, selector: Sel) -> &mut Usage {
+        let number = selector.key().number();
+        if number >= self.usages.len() {
+            self.usages.resize_with(number + 1, Usage::default);
         }
+        &mut self.usages[number]
     }
 
     /// Drops `value` after the lock is released.
     pub fn discard(&mut self, value: Arc<dyn Send + Sync>) {
         self.garbage.push(value);
+    }
+
+    /// Drops `imp` after the lock is released.
+    #[inline]
+    pub fn discard_imp(&mut self, imp: Option<Imp>) {
+        if let Some(garbage) = imp.and_then(Imp::into_garbage) {
+            self.discard(garbage);
+        }
     }
 }
 

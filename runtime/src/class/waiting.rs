@@ -15,7 +15,7 @@ impl Locked {
     /// The thread that is running `task`, or an ancestor's `+initialize` that it has to wait for.
     fn runner(&self, task: Task) -> Option<ThreadId> {
         match task {
-            Task::Load => self.loads.runner,
+            Task::Load => self.loading_thread,
             Task::Initialize(class) => {
                 let mut phases = class.ancestry().map(|class| self[class].initialization);
                 match phases.find(|&phase| phase != Initialization::AfterSuperclass)? {

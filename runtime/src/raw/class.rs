@@ -14,12 +14,13 @@ use std::panic::Location;
 use std::sync::atomic::{AtomicBool, Ordering};
 use std::{fmt, iter, mem, ptr};
 
-use super::{AtomicRef, CodeCache, MethodDescriptor, OBJECT, Probe, Table, heap};
-use crate::class::ancestry::Ancestry;
+use super::{AtomicRef, CodeCache, FilledRef, MethodDescriptor, OBJECT, Probe, Table, heap};
+use crate::class::ancestry::Ancestors;
 use crate::class::block::Block;
 use crate::class::cache::forwarders::ForwarderCache;
 use crate::class::cache::guard_bits::GuardBits;
 use crate::class::cache::route::Route;
+use crate::class::protocol::{NO_PROTOCOLS, ProtocolSet};
 use crate::class::realize;
 use crate::{Class, ClassType, Field, Id, Object, Property};
 
@@ -177,26 +178,26 @@ pub struct ClassData {
     pub(crate) forwarders: ForwarderCache,
     superclass: AtomicRef<ClassData>,
     /// For a metaclass, its one instance.
-    pub(crate) instance: Option<&'static ClassData>,
+    instance: Option<&'static ClassData>,
     pub(super) lineage: Lineage,
     /// The last of the lineage.
     pub(super) descriptor: &'static ClassDescriptor,
     pub(crate) name: &'static str,
-    /// Where the rest of the class is, in the locked state.
+    /// The position of the class's `ClassState`, which holds all that is read under the lock.
     pub(crate) index: usize,
     /// Set once `+initialize` has finished. Unused in metaclasses and hidden classes.
     pub(crate) initialized: AtomicBool,
     pub(super) is_meta: bool,
     /// Whether this is a subclass that objects take when they are hooked, and users never see.
     pub(crate) is_hidden: bool,
-    /// Whether the tree's root is not `Object`, whose typed calls must then never run directly.
-    pub(crate) in_second_tree: bool,
     /// Whether a class of the lineage has a `#[dealloc]` fn.
     pub(super) has_dealloc: bool,
-    // These two change under the state's lock. They publish nothing, so they are relaxed.
+    // The next two flags change under the state's lock. They publish nothing, so they are relaxed.
     sends_dealloc: AtomicBool,
     drops_silently: AtomicBool,
-    pub(crate) ancestors: Ancestry,
+    pub(crate) ancestors: Ancestors,
+    /// The protocols that the class conforms to. Unused in metaclasses and hidden classes.
+    pub(crate) protocols: FilledRef<ProtocolSet>,
 }
 
 /// The class of every value that is not placed. Its caches stay empty and its bits set, so a
@@ -220,11 +221,11 @@ impl ClassData {
             initialized: AtomicBool::new(false),
             is_meta: false,
             is_hidden: false,
-            in_second_tree: false,
             has_dealloc: false,
             sends_dealloc: AtomicBool::new(false),
             drops_silently: AtomicBool::new(false),
-            ancestors: Ancestry::below(None),
+            ancestors: Ancestors::below(None),
+            protocols: FilledRef::new(&NO_PROTOCOLS),
         }
     }
 
@@ -238,8 +239,7 @@ impl ClassData {
         lineage.reverse();
         let superclass = (descriptor.root == Root::No)
             .then(|| (descriptor.base)().built().expect("a superclass is built first"));
-        let in_second_tree = descriptor.depth > 0;
-        let class = Self { name: descriptor.name, index, in_second_tree, ..Self::blank() };
+        let class = Self { name: descriptor.name, index, ..Self::blank() };
         let class = class.place_pair(lineage.leak(), superclass);
         descriptor.built.set(Some(class));
         class
@@ -252,7 +252,7 @@ impl ClassData {
         index: usize,
     ) -> &'static Self {
         assert!(superclass.is_none_or(|class| !class.is_meta && !class.is_hidden));
-        let class = Self { name, index, in_second_tree: true, ..Self::blank() };
+        let class = Self { name, index, ..Self::blank() };
         class.place_pair(superclass.map_or(BARE, |class| class.lineage), superclass)
     }
 
@@ -281,15 +281,14 @@ impl ClassData {
         class
     }
 
-    /// Completes the class and makes it an object. A subclass is in the tree of its superclass.
+    /// Completes the class and makes it an object.
     fn place(self, lineage: Lineage, superclass: Option<&'static Self>) -> &'static Self {
         heap::place_class(Self {
             lineage,
             descriptor: lineage.last().expect("the blank class has no subclasses"),
             has_dealloc: lineage.iter().any(|class| class.dealloc.is_some()),
-            in_second_tree: superclass.map_or(self.in_second_tree, |class| class.in_second_tree),
             superclass: AtomicRef::new(superclass),
-            ancestors: Ancestry::below(superclass),
+            ancestors: Ancestors::below(superclass),
             ..self
         })
     }
@@ -339,6 +338,11 @@ impl ClassData {
         self.superclass.get()
     }
 
+    /// This class, its superclass, and so on. Stable only under the state's lock.
+    pub(crate) fn ancestry(&'static self) -> impl Iterator<Item = &'static Self> {
+        iter::successors(Some(self), |class| class.superclass())
+    }
+
     /// Replaces the superclass.
     ///
     /// # Panics
@@ -353,6 +357,13 @@ impl ClassData {
     #[inline]
     pub(crate) fn visible(&'static self) -> Class {
         Class::new(if self.is_hidden { self.superclass().unwrap_or(self) } else { self })
+    }
+
+    /// The plain class that this is, or is the metaclass or a hidden subclass of.
+    #[inline]
+    pub(crate) fn plain(&'static self) -> &'static Self {
+        let visible = self.visible().data();
+        visible.instance.unwrap_or(visible)
     }
 
     pub(crate) fn metaclass(&self) -> &'static Self {

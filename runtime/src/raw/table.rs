@@ -63,6 +63,22 @@ impl TableKey {
     pub const fn from_hash(hash: u64) -> Self {
         Self(hash as usize & !CLEARED | 1)
     }
+
+    /// The key's place among those that one [`TableKeys`] has handed out.
+    #[inline]
+    pub fn number(self) -> usize {
+        self.0 / BUCKET
+    }
+
+    /// The buckets to try for this key, without end, among `count`, which is a power of two.
+    #[inline]
+    pub fn path(self, count: usize) -> impl Iterator<Item = usize> {
+        let mut position = self.0.wrapping_sub(STRIDE);
+        std::iter::repeat_with(move || {
+            position = position.wrapping_add(STRIDE);
+            (position / BUCKET) & (count - 1)
+        })
+    }
 }
 
 /// An atomic [`TableKey`], at first one that tables refuse. Stores release and loads acquire.
@@ -188,7 +204,7 @@ impl<V: Word> Table<V> {
         }
     }
 
-    /// The caller has seen a key in `bucket`.
+    /// The value in `bucket`, in which the caller has seen a key.
     #[inline(always)]
     fn value(bucket: &Bucket) -> V {
         // SAFETY: a `V::into_raw` is stored before the key, and only another ever replaces it.
@@ -307,12 +323,7 @@ impl Bucket {
 
 /// Fills the first vacant bucket on the path of `key`.
 fn place(buckets: &[Bucket], key: usize, value: *mut ()) {
-    let mut position = key;
-    loop {
-        let bucket = &buckets[(position / BUCKET) & (buckets.len() - 1)];
-        if bucket.key.load(Ordering::Relaxed) == VACANT {
-            return bucket.fill(key, value);
-        }
-        position = position.wrapping_add(STRIDE);
-    }
+    let mut path = TableKey(key).path(buckets.len()).map(|index| &buckets[index]);
+    let vacant = path.find(|bucket| bucket.key.load(Ordering::Relaxed) == VACANT);
+    vacant.expect("a path has no end").fill(key, value);
 }

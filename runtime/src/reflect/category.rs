@@ -118,8 +118,8 @@ impl Class {
         let mut conflicts = Vec::new();
         for side in [plain.metaclass(), plain] {
             conflicts.extend(state[side].methods.iter().filter_map(|entry| {
-                let bodies = entry.declarations.iter().rev().filter(|own| own.function.is_some());
-                let categories: Vec<_> = bodies.filter_map(|own| Category::of(own.block)).collect();
+                let categories: Vec<_> =
+                    entry.bodies().filter_map(|own| Category::of(own.block)).collect();
                 let (class, selector) = (Self::new(side), entry.selector);
                 (categories.len() > 1).then_some(CategoryConflict { class, selector, categories })
             }));

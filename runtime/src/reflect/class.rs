@@ -122,8 +122,8 @@ impl Class {
         descendants.split_off(1)
     }
 
-    /// Realizes each linked class that would descend from this one. Since `set_superclass` can put
-    /// compiled classes under a built one, that goes by the nearest compiled class.
+    /// Realizes each linked class that would descend from this one. `set_superclass` can put
+    /// compiled classes under a built one, so the search starts at the nearest compiled class.
     fn realize_below(self) {
         let nearest = self.data().plain().descriptor();
         for class in linked::classes().filter(|class| class.starts_with(nearest)) {

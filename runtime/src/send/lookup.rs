@@ -27,7 +27,7 @@ pub(crate) fn answer(
     let is_present = found.is_some();
     let (implementer, imp) = found.unzip();
     let imp = imp.unwrap_or(Imp::forward());
-    state.settle_pattern_bits(class);
+    state.settle_guard_bits(class);
     let mut hooks = state.class_hooks(class, selector, implementer);
     let mut may_cache = class.is_initialized();
 

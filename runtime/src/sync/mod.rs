@@ -30,6 +30,9 @@ pub(crate) use crate::raw::fence;
 /// How many values a thread can protect at once before it has to count references.
 pub(crate) const HAZARD_SLOTS: usize = 16;
 
+/// How many levels of a hierarchy `is_kind_of` climbs in one step.
+pub(crate) const ANCESTOR_SLOTS: usize = 32;
+
 /// Locks `mutex`. Only the runtime's own code runs under its locks, so poison means nothing.
 pub(crate) fn lock<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
     mutex.lock().unwrap_or_else(std::sync::PoisonError::into_inner)

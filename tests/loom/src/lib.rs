@@ -15,6 +15,8 @@ use shim::sync;
 #[allow(dead_code, reason = "the models use only what can race")]
 #[path = "../../../runtime/src"]
 mod runtime {
+    #[path = "class/ancestry.rs"]
+    pub mod ancestry;
     #[path = "raw/atomic.rs"]
     pub mod atomic;
     #[path = "raw/binding.rs"]

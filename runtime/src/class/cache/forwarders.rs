@@ -32,6 +32,7 @@ impl Forwarder {
         Self::DoesNotRecognize,
     ];
 
+    #[inline]
     pub fn selector(self) -> Sel {
         match self {
             Self::Initialize => sel!(initialize),
@@ -86,7 +87,7 @@ impl ForwarderCache {
 }
 
 impl ClassData {
-    /// Must not be asked of the blank class.
+    /// Which of the [`Forwarder`]s this class has. The blank class must not be asked.
     #[inline]
     pub(crate) fn forwarders(&'static self) -> Forwarders {
         #[cold]

@@ -12,10 +12,10 @@
 //!
 //! A **writer** holds the class state's lock and stores whole words, with release. It sets a bit
 //! before the mutation that needs it returns, so any later call sees it. It clears one only when
-//! the declared body is the right answer again. A class starts with every bit set and clears them
-//! after `+initialize`, which is how a direct call comes to see that method's effects.
+//! the declared body is the right answer again. A class starts with every bit set and clears none
+//! before `+initialize` has finished, which is how a direct call comes to see that method's effects.
 
-use std::ops::BitOrAssign;
+use std::ops::BitOr;
 
 use crate::sync::atomic::{AtomicU64, Ordering};
 
@@ -40,23 +40,21 @@ pub(crate) struct Bits([u64; WORDS]);
 
 impl Bits {
     pub const ALL: Self = Self([u64::MAX; WORDS]);
-}
 
-impl FromIterator<GuardBit> for Bits {
-    fn from_iter<I: IntoIterator<Item = GuardBit>>(bits: I) -> Self {
-        let mut words = [0; WORDS];
-        for (word, mask) in bits.into_iter().map(locate) {
-            words[word] |= mask;
+    /// These bits, with `more` also set.
+    pub fn with(mut self, more: impl IntoIterator<Item = GuardBit>) -> Self {
+        for (word, mask) in more.into_iter().map(locate) {
+            self.0[word] |= mask;
         }
-        Self(words)
+        self
     }
 }
 
-impl BitOrAssign for Bits {
-    fn bitor_assign(&mut self, other: Self) {
-        for (word, other) in self.0.iter_mut().zip(other.0) {
-            *word |= other;
-        }
+impl BitOr for Bits {
+    type Output = Self;
+
+    fn bitor(self, other: Self) -> Self {
+        Self(std::array::from_fn(|word| self.0[word] | other.0[word]))
     }
 }
 

@@ -4,6 +4,7 @@ pub(crate) mod forwarders;
 pub(crate) mod guard_bits;
 pub(crate) mod invalidate;
 pub(crate) mod route;
+mod shadows;
 
 use self::route::Cached;
 use crate::Sel;

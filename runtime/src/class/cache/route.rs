@@ -6,8 +6,8 @@
 //! function or chain and then `kind`, with release; to reset a route it stores `STALE` and then
 //! takes the function and the chain. A **reader** loads `kind` with acquire and then what that
 //! names, or the function alone. If a reset and a refill come between its two loads, it finds a
-//! newer answer or none, and with none it goes to the lookup. A hazard pointer keeps a chain alive for the
-//! readers that are inside it.
+//! newer answer or none, and with none it goes to the lookup. A hazard pointer keeps a chain alive
+//! for the readers that are inside it.
 
 use std::any::Any;
 use std::sync::Arc;
@@ -25,7 +25,7 @@ pub(crate) enum Answer {
     Chain(Arc<Chain>),
 }
 
-/// An [`Answer`] in a route. It fits in registers, so a chain is yet to be loaded.
+/// An [`Answer`] as a route gives it. The caller loads any chain, so that this fits in registers.
 #[derive(Clone, Copy)]
 pub(crate) enum Cached<'a> {
     Forward,
@@ -106,7 +106,7 @@ impl Route {
         self.kind.store(kind, Ordering::Release);
     }
 
-    /// Any chain goes to `retired`, which the caller must not drop under the lock.
+    /// Forgets the answer. Any chain goes to `retired`, which the caller must not drop under the lock.
     pub fn reset(&self, methods_changed: bool, retired: &mut Retired) {
         if methods_changed {
             self.presence.store(UNKNOWN, Ordering::Release);

@@ -7,7 +7,6 @@ use smallvec::SmallVec;
 use super::interceptor::{Interceptor, Level, Rank};
 use super::pattern::JoinPoint;
 use super::{local, scope};
-use crate::class::search::Sought;
 use crate::class::state::State;
 use crate::raw::{ClassData, HazardCell, Protected};
 use crate::sync::{Snapshot, unlikely};
@@ -80,8 +79,8 @@ impl State {
     ) -> ClassHooks {
         let mut ranked: Vec<(Rank, &Arc<Interceptor>)> = Vec::new();
         let (mut in_object, mut scoped_classes) = (false, Vec::new());
-        for (level, owner) in (usize::from(!class.is_hidden)..)
-            .zip(self.search_path(class, Sought::Selector(selector)))
+        for (level, owner) in
+            (usize::from(!class.is_hidden)..).zip(self.search_path(class, selector))
         {
             if let Some(hooks) = self[owner].hooks.get(&selector) {
                 ranked.extend(hooks.own.values().map(|hook| (hook.rank(level), hook)));

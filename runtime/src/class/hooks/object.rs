@@ -155,7 +155,7 @@ impl State {
                 None => Place::Pattern(Some(class), Pattern::default()),
             });
         }
-        self.compute_bits(hidden);
+        self.refresh(hidden);
         self[base].hidden.insert(marks, hidden);
         hidden
     }

@@ -122,7 +122,7 @@ impl State {
         &self,
         class: &'static ClassData,
     ) -> impl Iterator<Item = (&Pattern, &Hooks, Option<&'static ClassData>)> {
-        let limited = self.search_path(class, Sought::Pointcuts).flat_map(|owner| {
+        let limited = self.classes_with(class, Sought::Pointcuts).flat_map(|owner| {
             self[owner].patterns.iter().map(move |(pattern, hooks)| (pattern, hooks, Some(owner)))
         });
         let general = self.patterns.iter().map(|(pattern, hooks)| (pattern, hooks, None));

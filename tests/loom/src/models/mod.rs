@@ -1,5 +1,6 @@
 //! The models, a file for each protocol.
 
+mod ancestry;
 mod binding;
 mod counts;
 mod hazard;

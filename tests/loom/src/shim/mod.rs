@@ -16,7 +16,7 @@ use std::sync::atomic::{AtomicUsize, Ordering};
 /// Takes the place of the runtime's `sync` module.
 pub mod sync {
     pub(crate) use super::mutex::{Mutex, lock};
-    pub(crate) use crate::runtime::atomic::AtomicRef;
+    pub(crate) use crate::runtime::atomic::{AtomicRef, FilledRef};
     pub(crate) use crate::runtime::table::{AtomicKey, TableKey};
 
     pub mod atomic {
@@ -30,6 +30,9 @@ pub mod sync {
         pub type AtomicU64 = Atomic<u64>;
         pub type AtomicUsize = Atomic<usize>;
     }
+
+    /// Few enough that a short line of classes wraps around.
+    pub const ANCESTOR_SLOTS: usize = 2;
 
     /// One slot to read through, and the spare.
     pub const HAZARD_SLOTS: usize = 2;
@@ -72,6 +75,10 @@ pub mod sync {
         }
     }
 
+    pub fn leak<T>(value: T) -> &'static T {
+        Box::leak(Box::new(value))
+    }
+
     pub fn outlive<R>(result: R, _held: impl Sized) -> R {
         result
     }
@@ -90,7 +97,7 @@ pub fn check(model: fn()) {
     builder.max_branches = 5_000;
     builder.preemption_bound.get_or_insert(3);
     builder.check(move || {
-        atomic::CELLS.set(Pool::of(16));
+        atomic::CELLS.set(Pool::of(24));
         mutex::LOCKS.set(Pool::of(4));
         model();
     });

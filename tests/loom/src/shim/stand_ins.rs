@@ -1,4 +1,4 @@
-//! The least that lets `route.rs`, `binding.rs` and `cell.rs` compile without the rest of the runtime.
+//! The least that lets the lock-free files compile without the rest of the runtime.
 
 pub mod class {
     pub mod hooks {
@@ -12,6 +12,10 @@ pub mod raw {
     pub(crate) use crate::runtime::hazard::{HazardCell, Retired};
 
     pub type Function = crate::models::Payload;
+
+    pub(crate) struct ClassData {
+        pub ancestors: crate::runtime::ancestry::Ancestors,
+    }
 }
 
 /// A selector, or none before its site is bound.
