@@ -57,7 +57,7 @@ impl Class {
         *method = imp;
         self.code.clear(self.key);
         let is_shadowed = !std::ptr::eq(imp, self.setting);
-        self.guard.publish(is_shadowed.then_some(BIT).into_iter().collect());
+        self.guard.publish(Bits::default().with(is_shadowed.then_some(BIT)));
     }
 
     /// Replaces the method, says so, and fills the cache again.
