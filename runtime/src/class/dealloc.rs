@@ -1,9 +1,9 @@
 //! The `dealloc` message, which a dying object gets if its class was given a method or a hook for
 //! it at run time.
 //!
-//! Such a method calls `super` itself, whereas a `#[dealloc]` fn is no method. To keep both kinds in
-//! subclass-first order, a send of `dealloc` first runs the `#[dealloc]` fns of the classes between
-//! the receiver's and the one whose method answers.
+//! Such a method calls `super` itself, whereas a `#[dealloc]` fn is no method. To keep both kinds
+//! in subclass-first order, a send of `dealloc` first runs the `#[dealloc]` fns of the classes
+//! between the receiver's and the one whose method answers.
 
 use std::sync::Arc;
 

@@ -165,7 +165,7 @@ impl State {
             current = current.or(entry.imp.as_ref());
             entry.shape
         });
-        // With no shape on record, senders expect the encoding of the current method, if it has one.
+        // With no shape on record, senders expect any encoding that the current method has.
         let current = current.filter(|_| expected.is_none()).and_then(Imp::encoded);
         if current.is_some() || imp.encoded().is_some() {
             encoded::check(class.visible(), selector, imp, expected, current)?;

@@ -77,7 +77,7 @@ impl<T> HazardCell<T> {
     }
 
     /// The value. This may also give `None` while another thread is replacing it.
-    #[inline]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     pub fn load(&self) -> Option<Protected<'_, T>> {
         let slots = own_slots();
         let is_free = |slot: &&Slot| slot.load(Ordering::Relaxed).is_null();

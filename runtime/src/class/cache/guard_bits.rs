@@ -13,7 +13,7 @@
 //! A **writer** holds the class state's lock and stores whole words, with release. It sets a bit
 //! before the mutation that needs it returns, so any later call sees it. It clears one only when
 //! the declared body is the right answer again. A class starts with every bit set and clears none
-//! before `+initialize` has finished, which is how a direct call comes to see that method's effects.
+//! before `+initialize` has finished, so a direct call sees that method's effects.
 
 use std::ops::BitOr;
 

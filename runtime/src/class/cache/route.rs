@@ -106,7 +106,7 @@ impl Route {
         self.kind.store(kind, Ordering::Release);
     }
 
-    /// Forgets the answer. Any chain goes to `retired`, which the caller must not drop under the lock.
+    /// Forgets the answer. Any chain goes to `retired`, which must not be dropped under the lock.
     pub fn reset(&self, methods_changed: bool, retired: &mut Retired) {
         if methods_changed {
             self.presence.store(UNKNOWN, Ordering::Release);

@@ -81,7 +81,7 @@ impl State {
         self.shadow_bits(class) != self[class].shadow_bits
     }
 
-    /// Adds to `shadows` the declared bodies of `selector` that `class` keeps from running directly.
+    /// Adds to `shadows` the declared bodies of `selector` that `class` itself shadows.
     fn find_shadows(
         &self,
         class: &'static ClassData,
