@@ -37,8 +37,8 @@ pub use crate::raw::{
     super_of,
 };
 pub use crate::raw::{
-    Arguments, Borrowing, FamilyProbe, Lent, Lifetimes, Many, MethodTypes, One, Output, OwnCode, Site,
-    TypedSite, as_conformer,
+    Arguments, Borrowing, FamilyProbe, Lent, Lifetimes, Many, MethodTypes, One, Output, OwnCode,
+    Site, TypedSite, as_conformer,
 };
 pub use crate::send::query::implements;
 pub use crate::send::receiver::Destination;

@@ -37,7 +37,7 @@ fn borrowed(ty: &Type) -> Option<(Type, Option<TokenStream>)> {
     let Supply::AsRef(target) = Supply::of(ty)? else { return None };
     let may_borrow = traits(ty).count() == ty.bounds.len();
     // Any further bound is one that a plain reference is more likely to meet.
-    let adapter = (ty.bounds.len() == 1).then(|| quote!(__rt::Lent));
+    let adapter = (ty.bounds.len() == 1).then(|| quote!(__rt::Referred));
     may_borrow.then(|| (parse_quote!(&#target), adapter))
 }
 

@@ -115,7 +115,11 @@ impl Method {
 
     /// A block with the message's result, given how to `call` the user's fn on a receiver. It boxes
     /// an `impl Trait`, and the future of an `async fn`, which keeps `this` alive.
-    pub fn result_of(&self, this: &Ident, call: impl Fn(TokenStream) -> TokenStream) -> TokenStream {
+    pub fn result_of(
+        &self,
+        this: &Ident,
+        call: impl Fn(TokenStream) -> TokenStream,
+    ) -> TokenStream {
         let boxed = |result| match &self.boxing {
             Some(boxing) => boxing.apply(result),
             None => result,

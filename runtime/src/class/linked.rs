@@ -7,7 +7,8 @@ use super::register::Extension;
 use crate::Protocol;
 use crate::raw::{ClassDescriptor, LinkedClass, LinkedExtension, LinkedLoad, LinkedProtocol};
 
-/// The `crate = ..` of a built-in class, which [`classes`] lists in the linker's place.
+/// What a built-in class gives as its `crate = ..`. The expansion then hands the linker nothing,
+/// because [`classes`] lists the built-in classes itself.
 pub(crate) mod built_in {
     pub mod __private {
         pub use crate::__private::*;
@@ -21,7 +22,7 @@ pub(crate) mod built_in {
         // a procedural macro's output, they are excused here too.
         macro_rules! class {
             ($($class:tt)*) => {
-                $crate::__class! { #[$crate::__private::generated] $($class)* }
+                $crate::__class! { [built_in] $($class)* }
             };
         }
         pub(crate) use class;

@@ -8,11 +8,11 @@ use foldhash::HashSet;
 
 use super::block::doc_text;
 use super::cache::invalidate::Change;
-use super::state;
+use super::state::{self, State};
 use super::supertraits::Supertrait;
-use crate::raw::{AnyConformer, MethodDescriptor, Probe, ProtocolType, as_object};
+use crate::raw::{AnyConformer, ClassData, MethodDescriptor, Probe, ProtocolType, as_object};
 use crate::send::describe::Format;
-use crate::sync::Permanent;
+use crate::sync::{Interner, Permanent};
 use crate::{Class, ClassType, Id, Object, Sel, Signature};
 
 #[doc(hidden)]
@@ -206,6 +206,63 @@ impl ProtocolMethod {
     }
 }
 
+/// One bit for each of [`Protocol::indices`]. Classes that conform to the same protocols share a set.
+#[derive(Clone, PartialEq, Eq, Hash)]
+pub(crate) struct ProtocolSet(Vec<u8>);
+
+pub(crate) static NO_PROTOCOLS: ProtocolSet = ProtocolSet(Vec::new());
+
+impl State {
+    pub(super) fn register_protocol(&mut self, protocol: Protocol) {
+        if self.protocols.insert(protocol) {
+            protocol.learn_types();
+            protocol.parents().for_each(|parent| self.register_protocol(parent));
+        }
+    }
+
+    /// Records that `class` adopts `protocol`. The caller flushes the class.
+    pub(super) fn adopt(&mut self, class: &ClassData, protocol: Protocol) {
+        self.register_protocol(protocol);
+        if !self[class].protocols.contains(&protocol) {
+            self[class].protocols.push(protocol);
+        }
+    }
+
+    /// Works out what `class` conforms to, once that is known of its superclass.
+    pub(super) fn update_protocols(&self, class: &ClassData) {
+        static SETS: Interner<ProtocolSet> = Interner::new();
+        let inherited = class.superclass().map_or(&NO_PROTOCOLS, |above| above.protocols.get());
+        let adopted = &self[class].protocols;
+        if adopted.is_empty() {
+            return class.protocols.set(inherited);
+        }
+        let mut set = inherited.clone();
+        for index in adopted.iter().flat_map(|own| own.lineage()).flat_map(|own| own.indices()) {
+            set.0.resize(set.0.len().max(index / 8 + 1), 0);
+            set.0[index / 8] |= 1 << (index % 8);
+        }
+        class.protocols.set(SETS.intern(&set, |own| *own == set, || set.clone()));
+    }
+}
+
+impl ClassData {
+    #[inline]
+    pub(crate) fn conforms_to(&'static self, protocol: Protocol) -> bool {
+        self.has_protocol_bit(protocol.index())
+    }
+
+    /// Whether the class conforms to a protocol that has the trait of `format` as a supertrait.
+    pub(crate) fn promises(&'static self, format: Format) -> bool {
+        self.has_protocol_bit(format as usize)
+    }
+
+    #[inline]
+    fn has_protocol_bit(&'static self, index: usize) -> bool {
+        let set = self.plain().protocols.get();
+        set.0.get(index / 8).is_some_and(|byte| byte & 1 << (index % 8) != 0)
+    }
+}
+
 impl Class {
     /// Makes the class adopt `protocol`, whatever methods it has, and gives it the default of each
     /// instance method that it lacks. Returns false, and changes nothing, if the class has itself
@@ -218,8 +275,7 @@ impl Class {
             state.adopt(class, protocol);
             // Even with no new method, a pointcut may select by protocol.
             let change = if state.add_defaults(class) { Change::Methods } else { Change::Hooks };
-            state.flush(class, change);
-            state.flush(class.metaclass(), change);
+            state.flush_pair(class, change);
         }
         is_new
     }

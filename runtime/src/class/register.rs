@@ -61,8 +61,7 @@ impl Extension {
         let class = state.build((self.block.class)());
         if state.attach(class, &self.block) {
             state.add_defaults(class);
-            state.flush(class, Change::Methods);
-            state.flush(class.metaclass(), Change::Methods);
+            state.flush_pair(class, Change::Methods);
         }
         drop(state);
         load::run_pending();

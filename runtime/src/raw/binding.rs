@@ -3,10 +3,10 @@
 //! # Protocol
 //!
 //! A site is **bound** once, to the key of the first types that are sent from it. The **binder**
-//! holds the class state's lock, and stores the key's selector, then its slot, then the address that
-//! stands for its types, each with release. A **sender** loads them in the opposite order, with
-//! acquire. So one that finds code under the slot also has the selector, and one that recognizes the
-//! types also has the slot. Until then it has a slot that no cache holds, and misses.
+//! holds the class state's lock, and stores the key's selector, then its cache key, then the address
+//! that stands for its types, each with release. A **sender** loads them in the opposite order, with
+//! acquire. So one that finds code under the cache key also has the selector, and one that recognizes
+//! the types also has the cache key. Until then no cache holds the sender's key, and it misses.
 
 use crate::Sel;
 use crate::sync::atomic::{AtomicUsize, Ordering};
@@ -15,18 +15,18 @@ use crate::types::selector::AtomicSel;
 
 pub(crate) struct Binding {
     types: AtomicUsize,
-    slot: AtomicKey,
+    cache_key: AtomicKey,
     selector: AtomicSel,
 }
 
 impl Binding {
     pub const fn new() -> Self {
-        Self { types: AtomicUsize::new(0), slot: AtomicKey::new(), selector: AtomicSel::new() }
+        Self { types: AtomicUsize::new(0), cache_key: AtomicKey::new(), selector: AtomicSel::new() }
     }
 
-    pub fn bind(&self, types: usize, slot: TableKey, selector: Sel) {
+    pub fn bind(&self, types: usize, cache_key: TableKey, selector: Sel) {
         self.selector.set(selector);
-        self.slot.set(slot);
+        self.cache_key.set(cache_key);
         self.types.store(types, Ordering::Release);
     }
 
@@ -36,7 +36,7 @@ impl Binding {
     }
 
     #[inline(always)]
-    pub fn slot_and_selector(&self) -> (TableKey, Sel) {
-        (self.slot.get(), self.selector.get())
+    pub fn cache_key_and_selector(&self) -> (TableKey, Sel) {
+        (self.cache_key.get(), self.selector.get())
     }
 }

@@ -180,8 +180,9 @@ mod section {
             static __start_objrt_0_1_probes: [fn(); 0];
             static __stop_objrt_0_1_probes: [fn(); 0];
         }
-        let start = (&raw const __start_objrt_0_1_probes).cast::<fn()>();
-        let size = (&raw const __stop_objrt_0_1_probes).addr() - start.addr();
+        let start = (&raw const __start_objrt_0_1_probes).expose_provenance();
+        let size = (&raw const __stop_objrt_0_1_probes).addr() - start;
+        let start = std::ptr::with_exposed_provenance::<fn()>(start);
         // SAFETY: the linker puts those symbols around the section, which only `list!` fills. It
         // exists, because the standard types have probes.
         unsafe { std::slice::from_raw_parts(start, size / size_of::<fn()>()) }

@@ -14,9 +14,10 @@ use std::rc::Rc;
 use super::reply::{Scratch, SizedReply};
 use super::slots::Adapted;
 use super::{
-    AnyValue, Arena, Args, Converter, Cursor, Function, Reply, ShapeOf, Slot, Slots, Storage,
+    AnyValue, Arena, Args, Converter, Function, InvocationFn, Reply, ShapeOf, Slot, Slots, Storage,
     Wanted,
 };
+use crate::class::hooks::chain::Rest;
 use crate::send::invocation::hops::Hops;
 use crate::sync::outlive;
 use crate::types::shape::{Lifetimes, Shape};
@@ -57,6 +58,10 @@ struct State {
     cursor: Option<Cursor>,
     is_super_send: bool,
 }
+
+/// Where a hook's `proceed` resumes. Only [`Invocation::run_hook`] makes one.
+#[derive(Clone, Copy)]
+struct Cursor(NonNull<Rest<'static>>);
 
 /// A change that a scope undoes, with the memory that it needs until then. `Rc`, unlike `Box`, can
 /// move without disturbing pointers into it.
@@ -269,11 +274,6 @@ impl Invocation {
     }
 
     #[inline]
-    pub(super) fn cursor(&self) -> Option<Cursor> {
-        self.0.state.cursor
-    }
-
-    #[inline]
     pub(crate) fn hops(&self) -> &Hops {
         &self.0.hops
     }
@@ -391,7 +391,7 @@ impl Invocation {
 
     /// Runs `body` in a scope in which [`proceed`](Self::proceed) resumes at `cursor`.
     #[cfg_attr(not(debug_assertions), inline(always))]
-    pub(super) fn scoped_at<T>(
+    fn scoped_at<T>(
         &mut self,
         cursor: Option<Cursor>,
         body: impl FnOnce(&mut Self) -> Result<T, SendError>,
@@ -400,6 +400,28 @@ impl Invocation {
             this.0.state.cursor = cursor;
             body(this)
         })
+    }
+
+    /// Runs an untyped hook, which may proceed to `rest`.
+    #[inline]
+    pub(crate) fn run_hook(
+        &mut self,
+        hook: &InvocationFn,
+        rest: Rest<'_>,
+    ) -> Result<(), SendError> {
+        self.scoped_at(Some(Cursor(NonNull::from(&rest).cast())), hook)
+    }
+
+    /// Lends what comes after the hook that has this invocation, if a hook has it.
+    #[inline]
+    pub(crate) fn with_rest<R>(
+        &mut self,
+        body: impl FnOnce(&mut Self, Option<Rest<'_>>) -> R,
+    ) -> R {
+        // SAFETY: the `run_hook` that set the cursor is further up the stack, since its scope puts
+        // the old cursor back. `body` cannot keep what it is lent.
+        let rest = self.0.state.cursor.map(|cursor| unsafe { cursor.0.read() });
+        body(self, rest)
     }
 
     /// Runs `body` in a scope in which it cannot [`proceed`](Self::proceed).

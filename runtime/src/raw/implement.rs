@@ -9,6 +9,9 @@
 
 /// Makes `$class` a class, or fails to compile.
 ///
+/// `[built_in]` marks the impls as a procedural macro's output. No other attribute may reach them,
+/// because it could rewrite them.
+///
 /// `$methods` is the number of guard bits that its accessors and plain `impl` block take.
 ///
 /// The two blocks are constants for `Checked`. They hold the attribute's own checks, whose errors
@@ -17,7 +20,7 @@
 #[macro_export]
 macro_rules! __class {
     (
-        $(#[$on_impls:meta])?
+        $([built_in $($no_tokens:lifetime)?])?
         $class:ident, $base:ty, root: $root:ident, unsendable: $unsendable:tt,
         methods: $methods:expr, $is_class:block, $is_thread_safe:block, $spec:expr
     ) => {
@@ -48,7 +51,7 @@ macro_rules! __class {
         }
 
         // SAFETY: the checks in `__DESCRIPTOR` and in `deref` prove what the trait asks.
-        $(#[$on_impls])?
+        $(#[$crate::__private::generated] $($no_tokens)?)?
         unsafe impl $crate::ClassType for $class {
             type Base = __Base;
 
@@ -75,11 +78,11 @@ macro_rules! __class {
         }
 
         // SAFETY: a type starts with itself.
-        $(#[$on_impls])?
+        $(#[$crate::__private::generated] $($no_tokens)?)?
         unsafe impl $crate::Inherits<$class> for $class {}
 
         // SAFETY: the class starts with its base, and so with all that the base starts with.
-        $(#[$on_impls])?
+        $(#[$crate::__private::generated] $($no_tokens)?)?
         unsafe impl<__A: $crate::ClassType> $crate::Inherits<__A> for $class
         where
             __Extends: $crate::Inherits<__A>,

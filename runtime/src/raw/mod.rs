@@ -86,7 +86,6 @@ pub use self::traits::{
     as_object,
 };
 pub use self::ty::Type;
-use self::typed_send::Cursor;
 pub use self::typed_send::Next;
 pub(crate) use self::typed_send::{TypedHook, TypedSend};
 pub(crate) use self::value::{AnyRef, AnyValue, Raw, Storage, SyncValue, move_value};

@@ -32,7 +32,7 @@ pub(crate) struct Key {
     pub selector: Sel,
     pub shape: &'static Shape,
     /// The key in the code cache, which is the same for all keys with this selector and shape.
-    slot: TableKey,
+    cache_key: TableKey,
     made_from: ShapeFn,
 }
 
@@ -40,26 +40,27 @@ impl Key {
     /// Calls `if_new` before it makes a key.
     fn intern(selector: Sel, made_from: ShapeFn, if_new: fn()) -> &'static Self {
         static KEYS: Interner<Key> = Interner::new();
-        static SLOTS: Interner<(Sel, &Shape, TableKey)> = Interner::new();
-        static UNUSED_SLOTS: TableKeys = TableKeys::new();
+        static CACHE_KEYS: Interner<(Sel, &Shape, TableKey)> = Interner::new();
+        static UNUSED_CACHE_KEYS: TableKeys = TableKeys::new();
         let is_match =
             |key: &Self| key.selector == selector && address(key.made_from) == address(made_from);
         KEYS.get((selector, made_from), is_match).unwrap_or_else(|| {
             if_new();
             let shape = made_from();
-            // Under the lock, so that no invalidation can miss a slot that is in use.
+            // Under the lock, so that no invalidation can miss a cache key that is in use.
             let mut state = state::lock();
-            let new_slot = || {
-                let slot = UNUSED_SLOTS.next();
-                state.add_key(selector, slot);
-                (selector, shape, slot)
+            let new_cache_key = || {
+                let cache_key = UNUSED_CACHE_KEYS.next();
+                state.add_key(selector, cache_key);
+                (selector, shape, cache_key)
             };
             let is_same = |own: &(Sel, &Shape, TableKey)| own.0 == selector && own.1.is(shape);
-            let slot = SLOTS.intern((selector, ptr::from_ref(shape)), is_same, new_slot).2;
+            let cache_key =
+                CACHE_KEYS.intern((selector, ptr::from_ref(shape)), is_same, new_cache_key).2;
             KEYS.intern((selector, made_from), is_match, || Self {
                 selector,
                 shape,
-                slot,
+                cache_key,
                 made_from,
             })
         })
@@ -73,7 +74,7 @@ impl Key {
     }
 }
 
-/// A class's code, by the slot of a [`Key`]. `ffi::entry` reads it in assembly, as a [`Table`].
+/// A class's code, by the cache key of a [`Key`]. `ffi::entry` reads it in assembly, as a [`Table`].
 #[repr(transparent)]
 pub(crate) struct CodeCache(Table<Code>);
 
@@ -84,21 +85,21 @@ impl CodeCache {
 
     #[inline]
     #[allow(dead_code, reason = "only some features have keys of their own")]
-    pub fn get(&self, slot: TableKey) -> Option<Code> {
-        self.0.get(slot)
+    pub fn get(&self, cache_key: TableKey) -> Option<Code> {
+        self.0.get(cache_key)
     }
 
     /// # Safety
     ///
-    /// No [`Key`] has this slot, and `code` is what the slot's readers expect. The caller holds the
+    /// No [`Key`] has this cache key, and `code` is what the cache key's readers expect. The caller holds the
     /// class state's lock.
     #[allow(dead_code, reason = "only some features have keys of their own")]
-    pub unsafe fn set(&self, slot: TableKey, code: Code) {
-        self.0.set(slot, code);
+    pub unsafe fn set(&self, cache_key: TableKey, code: Code) {
+        self.0.set(cache_key, code);
     }
 
-    pub fn clear(&self, _: &mut state::State, slot: TableKey) {
-        self.0.clear(slot);
+    pub fn clear(&self, _: &mut state::State, cache_key: TableKey) {
+        self.0.clear(cache_key);
     }
 
     pub fn clear_all(&self, _: &mut state::State) {
@@ -111,7 +112,7 @@ impl ClassData {
     /// the proof that no other thread is writing to the cache.
     pub(crate) fn cache_code(&self, _: &mut state::State, key: &Key, function: &Function) -> bool {
         let code = key.direct_code(function).filter(|_| function.runs_on(self));
-        code.inspect(|&code| self.code.0.set(key.slot, code)).is_some()
+        code.inspect(|&code| self.code.0.set(key.cache_key, code)).is_some()
     }
 }
 
@@ -156,7 +157,7 @@ impl Site {
     #[inline(always)]
     pub(crate) fn probe<A: Args, R: 'static>(&self) -> Option<CacheProbe<A, R>> {
         let is_bound = self.binding.has_types(address(Shape::of::<A, R>));
-        is_bound.then(|| CacheProbe::new(self.binding.slot_and_selector()))
+        is_bound.then(|| CacheProbe::new(self.binding.cache_key_and_selector()))
     }
 
     /// The key of `shape`, which binds the site if it is the first. `learn` probes the types.
@@ -170,7 +171,7 @@ impl Site {
         let _state = state::lock();
         if self.key.get().is_none() {
             self.key.set(Some(key));
-            self.binding.bind(address(shape), key.slot, key.selector);
+            self.binding.bind(address(shape), key.cache_key, key.selector);
         }
         key
     }
@@ -195,7 +196,7 @@ impl<A: MethodTypes<R>, R: 'static> TypedSite<A, R> {
     /// The site is only ever bound through [`Self::site`], and so to these types.
     #[inline(always)]
     pub(super) fn probe(&self) -> CacheProbe<Erased<A, R>, A::StaticOutput> {
-        CacheProbe::new(self.0.binding.slot_and_selector())
+        CacheProbe::new(self.0.binding.cache_key_and_selector())
     }
 }
 
@@ -231,7 +232,7 @@ impl<A: Args, R: 'static> KeyOf<A, R> {
 
     #[inline(always)]
     pub fn probe(&self) -> CacheProbe<A, R> {
-        CacheProbe::new((self.0.slot, self.0.selector))
+        CacheProbe::new((self.0.cache_key, self.0.selector))
     }
 
     /// The cached code of a forwarding target, unless the sender would borrow from that object.
@@ -249,17 +250,17 @@ impl<A: Args, R: 'static> KeyOf<A, R> {
     }
 }
 
-/// Looks in code caches under the slot of a key of these types, or under one that no cache holds.
+/// Looks in code caches under the cache key of a key of these types, or under one that no cache holds.
 pub(crate) struct CacheProbe<A, R> {
-    slot: TableKey,
+    cache_key: TableKey,
     selector: Sel,
     types: Invariant<(A, R)>,
 }
 
 impl<A, R> CacheProbe<A, R> {
     #[inline(always)]
-    fn new((slot, selector): (TableKey, Sel)) -> Self {
-        Self { slot, selector, types: PhantomData }
+    fn new((cache_key, selector): (TableKey, Sel)) -> Self {
+        Self { cache_key, selector, types: PhantomData }
     }
 
     #[cfg_attr(not(debug_assertions), inline(always))]
@@ -270,14 +271,14 @@ impl<A, R> CacheProbe<A, R> {
             Start::Super(class) if object.isa().runs_code_of(class) => class,
             Start::Super(_) | Start::Imp(_) => return None,
         };
-        Some(self.hit(class.code.0.get(self.slot)?, object))
+        Some(self.hit(class.code.0.get(self.cache_key)?, object))
     }
 
     /// Like [`Self::find`], but looks only in the key's first bucket. Without the loop, a short
     /// method that makes typed calls is still small enough to inline.
     #[inline(always)]
     pub fn peek(self, object: &Object) -> Option<Hit<'_, A, R>> {
-        Some(self.hit(object.isa().code.0.peek(self.slot)?, object))
+        Some(self.hit(object.isa().code.0.peek(self.cache_key)?, object))
     }
 
     #[inline(always)]

@@ -579,7 +579,7 @@ fn convert(slot: Slot, value: AnyRef<'_>, param: Param) -> Option<Fit> {
             && (converter.can_convert)(value, wanted))
         .then_some(Fit::Convert(converter)),
         (Passing::Optional, None) => Some(Fit::InPlace(None)),
-        _ if wanted.is_number() => {
+        _ if wanted.is_number() && !wanted.needs_drop() => {
             // SAFETY: a number owns nothing, so the original need not be forgotten.
             Some(Fit::Temporary(unsafe { value.convert(wanted)?.assume_init() }))
         }

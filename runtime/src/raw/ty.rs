@@ -9,7 +9,7 @@ use std::sync::atomic::{AtomicBool, Ordering};
 use super::value::is_inline;
 use super::{Absence, AnyRef, AnyValue, Facts, Raw, Storage, move_value};
 use crate::sync::{Interner, Permanent};
-use crate::types::stand_in::makes_default_object;
+use crate::types::stand_in::default_object_count;
 use crate::{SendError, StandIn};
 
 /// A Rust type that appears in a message. It displays without module paths.
@@ -173,6 +173,10 @@ impl Type {
         self.0.get().id == pointee.0.get().reference_id
     }
 
+    pub(super) fn needs_drop(self) -> bool {
+        self.0.get().drop.is_some()
+    }
+
     /// Whether a pointer to this type is one word.
     pub(crate) fn is_thin(self) -> bool {
         self.0.get().is_thin
@@ -224,8 +228,10 @@ impl Type {
     #[inline]
     unsafe fn write_plain_default(self, out: *mut ()) -> bool {
         let Some(default) = self.default_fn() else { return false };
+        let objects_before = default_object_count();
         // SAFETY: `default` was made for this type.
-        let is_plain = !makes_default_object(|| unsafe { default(out) });
+        unsafe { default(out) };
+        let is_plain = default_object_count() == objects_before;
         if !is_plain {
             // SAFETY: the value has just been written, and the caller is told that it is not there.
             unsafe { self.drop_value(Raw::new(out)) };
@@ -251,7 +257,8 @@ impl AnyRef<'_> {
     /// original is forgotten.
     pub fn convert(self, wanted: Type) -> Option<Storage> {
         if let Some(number) = wanted.is_number().then(|| self.number()).flatten() {
-            return wanted.make_number(number).map(AnyValue::into_storage);
+            let number = wanted.make_number(number).filter(|number| number.ty() == wanted);
+            return number.map(AnyValue::into_storage);
         }
         // SAFETY: each branch fills the storage with a `wanted`, from a value of the type it names.
         unsafe {

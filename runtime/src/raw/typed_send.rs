@@ -258,31 +258,3 @@ impl TypedSend<'_> {
         if is_rescued { Ok(()) } else { Err(error) }
     }
 }
-
-/// Where a hook's `proceed` resumes. Only [`Invocation::run_hook`] makes one.
-#[derive(Clone, Copy)]
-pub(crate) struct Cursor(NonNull<Rest<'static>>);
-
-impl Invocation {
-    /// Runs an untyped hook, which may proceed to `rest`.
-    #[inline]
-    pub(crate) fn run_hook(
-        &mut self,
-        hook: &InvocationFn,
-        rest: Rest<'_>,
-    ) -> Result<(), SendError> {
-        self.scoped_at(Some(Cursor(NonNull::from(&rest).cast())), hook)
-    }
-
-    /// Lends what comes after the hook that has this invocation, if a hook has it.
-    #[inline]
-    pub(crate) fn with_rest<R>(
-        &mut self,
-        body: impl FnOnce(&mut Self, Option<Rest<'_>>) -> R,
-    ) -> R {
-        // SAFETY: the `run_hook` that set the cursor is further up the stack, since its scope puts
-        // the old cursor back. `body` cannot keep what it is lent.
-        let rest = self.cursor().map(|cursor| unsafe { cursor.0.read() });
-        body(self, rest)
-    }
-}

@@ -24,6 +24,19 @@ impl Invocation {
         self.conclude(|this| this.set_out(start, key))
     }
 
+    /// Has `send` take a new invocation to its end, and offers any failure to the rescuers.
+    #[cfg_attr(not(debug_assertions), inline(always))]
+    pub(crate) fn conclude(
+        &mut self,
+        send: impl FnOnce(&mut Self) -> Result<(), SendError>,
+    ) -> Result<(), SendError> {
+        match self.scoped(send) {
+            Ok(()) if !self.reply().is_missing() => Ok(()),
+            Ok(()) => self.rescue(self.no_result()),
+            Err(error) => self.rescue(error),
+        }
+    }
+
     /// What [`Self::send`] does before rescuers have their turn.
     #[cfg_attr(not(debug_assertions), inline(always))]
     pub(crate) fn set_out(&mut self, start: Start<'_>, key: Option<&Key>) -> Result<(), SendError> {

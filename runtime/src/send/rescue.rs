@@ -23,21 +23,8 @@ pub fn on_failed_send(
 }
 
 impl Invocation {
-    /// Has `send` take a new invocation to its end, and offers any failure to the rescuers.
-    #[cfg_attr(not(debug_assertions), inline(always))]
-    pub(crate) fn conclude(
-        &mut self,
-        send: impl FnOnce(&mut Self) -> Result<(), SendError>,
-    ) -> Result<(), SendError> {
-        match self.scoped(send) {
-            Ok(()) if !self.reply().is_missing() => Ok(()),
-            Ok(()) => self.rescue(self.no_result()),
-            Err(error) => self.rescue(error),
-        }
-    }
-
     #[inline(never)]
-    fn rescue(&mut self, error: SendError) -> Result<(), SendError> {
+    pub(super) fn rescue(&mut self, error: SendError) -> Result<(), SendError> {
         match attempt(self, &error) {
             Ok(true) => Ok(()),
             Ok(false) => Err(error),

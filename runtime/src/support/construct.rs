@@ -35,16 +35,6 @@ impl<C: ClassType, E: Display> ConstructorResult<C> for Result<C, E> {
     }
 }
 
-/// The argument for an `impl AsRef<T>`, which a `&T` is only if `T` is `AsRef<T>` itself.
-#[derive(Debug)]
-pub struct Lent<'a, T: ?Sized>(pub &'a T);
-
-impl<T: ?Sized> AsRef<T> for Lent<'_, T> {
-    fn as_ref(&self) -> &T {
-        self.0
-    }
-}
-
 impl<T: ClassType + Default> Probe<T> {
     pub fn default_instance() -> Option<Id<Object>> {
         Some(Id::place(T::default()).into_object())

@@ -86,7 +86,7 @@ pub trait Plain {
 }
 
 macro_rules! plain_modes {
-    ($($mode:ident<$($bound:ident)?>),*) => {$(
+    ($($mode:ident $(: $bound:ident)?),*) => {$(
         impl<T: ?Sized + 'static $(+ $bound)?> Plain for $mode<T> {
             type Type = Self;
         }
@@ -97,7 +97,7 @@ macro_rules! plain_modes {
     )*};
 }
 
-plain_modes!(Own<Sized>, Ref, Mut, Opt);
+plain_modes!(Own: Sized, Ref, Mut, Opt);
 
 macro_rules! plain_lists {
     ($($param:ident $_value:ident $_index:tt)*) => {

@@ -27,10 +27,8 @@ pub(crate) fn count_default_object() {
     DEFAULT_OBJECTS.set(DEFAULT_OBJECTS.get().wrapping_add(1));
 }
 
-/// Runs `make`, and returns whether it called `Id::default`.
+/// How often this thread has called `Id::default`.
 #[inline]
-pub(crate) fn makes_default_object(make: impl FnOnce()) -> bool {
-    let before = DEFAULT_OBJECTS.get();
-    make();
-    DEFAULT_OBJECTS.get() != before
+pub(crate) fn default_object_count() -> u64 {
+    DEFAULT_OBJECTS.get()
 }

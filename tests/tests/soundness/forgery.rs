@@ -3,8 +3,9 @@
 use std::panic::Location;
 
 use objrt::__private::{
-    Block, BlockKind, ClassDescriptor, ClassSpec, Declares, Destination, PhantomData, Find as _, ForBlock, Instance,
-    MethodDescriptor, Own, Ref, Search, Site, Sites, Table, TypedSite, learn_nothing, super_of,
+    Block, BlockKind, ClassDescriptor, ClassSpec, Declares, Destination, Find as _, ForBlock,
+    Instance, MethodDescriptor, Own, PhantomData, Ref, Search, Site, Sites, Table, TypedSite,
+    learn_nothing, super_of,
 };
 use objrt::Extension;
 use objrt::prelude::*;
@@ -95,8 +96,15 @@ fn a_site_that_discards_results_does_not_invent_one() {
     let large = Id::new(Large::default());
     let mode: (Own<usize>,) = (objrt::__private::Classify::of(&1).pass(1).0,);
     for _ in 0..3 {
-        DISCARDING.try_msg_send::<_, ()>(Destination::object(&large), Some(mode), (1,), learn_nothing).unwrap();
-        let text = DISCARDING.try_msg_send::<_, String>(Destination::object(&large), Some(mode), (1,), learn_nothing);
+        DISCARDING
+            .try_msg_send::<_, ()>(Destination::object(&large), Some(mode), (1,), learn_nothing)
+            .unwrap();
+        let text = DISCARDING.try_msg_send::<_, String>(
+            Destination::object(&large),
+            Some(mode),
+            (1,),
+            learn_nothing,
+        );
         assert_refused!(text, ResultType);
     }
 }
@@ -152,8 +160,16 @@ fn super_runs_no_body_of_other_types_or_another_class() {
     let description = larger.description();
     Id::new(Large::default()).description();
 
-    let other_types = Search::<Large, 1>::NEW.find_method().on_behalf_of(PhantomData::<By>).compare();
-    assert_eq!(SITE.call_super::<Larger, Instance, _, (), String>(other_types, &larger, ()), description);
-    let other_class = Search::<Large, 2>::NEW.find_method().on_behalf_of(PhantomData::<By>).compare();
-    assert_eq!(SITE.call_super::<Larger, Instance, _, (), String>(other_class, &larger, ()), description);
+    let other_types =
+        Search::<Large, 1>::NEW.find_method().on_behalf_of(PhantomData::<By>).compare();
+    assert_eq!(
+        SITE.call_super::<Larger, Instance, _, (), String>(other_types, &larger, ()),
+        description
+    );
+    let other_class =
+        Search::<Large, 2>::NEW.find_method().on_behalf_of(PhantomData::<By>).compare();
+    assert_eq!(
+        SITE.call_super::<Larger, Instance, _, (), String>(other_class, &larger, ()),
+        description
+    );
 }

@@ -12,24 +12,24 @@ const NAME: u32 = 7;
 struct Unbound {
     site: Binding,
     code: Table<&'static Payload>,
-    slot: TableKey,
+    cache_key: TableKey,
 }
 
 impl Unbound {
     fn new() -> Self {
-        let (code, slot) = (Table::new(), TableKeys::new().next());
-        code.set(slot, Payload::permanent(0));
-        Self { site: Binding::new(), code, slot }
+        let (code, cache_key) = (Table::new(), TableKeys::new().next());
+        code.set(cache_key, Payload::permanent(0));
+        Self { site: Binding::new(), code, cache_key }
     }
 
     fn bind(&self) {
-        self.site.bind(TYPES, self.slot, Some(Payload::permanent(NAME)));
+        self.site.bind(TYPES, self.cache_key, Some(Payload::permanent(NAME)));
     }
 
     /// The selector that the cached code would be called with, if the site finds any code.
     fn send(&self) -> Option<u32> {
-        let (slot, selector) = self.site.slot_and_selector();
-        self.code.get(slot).map(|_| selector.expect("code was found without a selector").read())
+        let (cache_key, selector) = self.site.cache_key_and_selector();
+        self.code.get(cache_key).map(|_| selector.expect("code was found without a selector").read())
     }
 }
 
@@ -43,7 +43,7 @@ fn a_typed_site_that_finds_code_has_its_selector() {
 }
 
 #[test]
-fn a_site_that_knows_its_types_has_their_slot() {
+fn a_site_that_knows_its_types_has_their_cache_key() {
     check(|| {
         let send = |unbound: &Unbound| unbound.site.has_types(TYPES).then(|| unbound.send());
         let (_, (), seen) = race(Unbound::new(), Unbound::bind, send);

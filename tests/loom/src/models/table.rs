@@ -122,3 +122,16 @@ fn threads_that_intern_one_name_get_one_value() {
         assert_eq!(first, second);
     });
 }
+
+#[test]
+fn growth_copies_a_racing_replacement_whole_or_not_at_all() {
+    check(|| {
+        let replace = |cache: &Cache| cache.set(key(2), Payload::permanent(20));
+        let grow_and_read = |cache: &Cache| {
+            fill(cache, 5);
+            read(cache, 2)
+        };
+        let (_, (), seen) = race(nearly_full(), replace, grow_and_read);
+        assert!(matches!(seen, Some(2 | 20)));
+    });
+}
