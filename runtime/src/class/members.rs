@@ -2,8 +2,7 @@
 
 use super::block::doc_text;
 use crate::encoding::Encoding;
-use crate::object::exchange::Stored;
-use crate::raw::Held;
+use crate::raw::Stored;
 use crate::{Id, Sel, Type, Weak};
 
 /// A field of a compiled class. Objective-C's `Ivar`.
@@ -50,7 +49,7 @@ pub struct Property {
     setter: Option<&'static str>,
     ty: fn() -> Type,
     /// Present if the property is weak.
-    upgrade: Option<fn(Stored) -> Stored>,
+    upgrade: Option<fn(&Stored) -> Stored>,
     doc: &'static str,
 }
 
@@ -72,17 +71,13 @@ impl Property {
         doc: &'static str,
     ) -> Self {
         let upgrade =
-            |weak: Stored| Stored::new(Held::Alone(weak.get::<Weak<T>>().and_then(Weak::upgrade)));
+            |weak: &Stored| Stored::new(weak.get::<Weak<T>>().and_then(Weak::upgrade));
         Self { upgrade: Some(upgrade), ..Self::new::<Option<Id<T>>>(name, setter, doc) }
     }
 
-    /// What the getter gives while the property's `Prop` holds `stored`.
-    #[inline]
-    pub(crate) fn as_read(&self, stored: Stored) -> Stored {
-        match self.upgrade {
-            Some(upgrade) => upgrade(stored),
-            None => stored,
-        }
+    /// For a weak property, turns what its `Prop` holds into what its getter gives.
+    pub(crate) fn upgrade(&self) -> Option<fn(&Stored) -> Stored> {
+        self.upgrade
     }
 
     /// Its name.

@@ -2,7 +2,6 @@
 
 use std::fmt;
 use std::panic::Location;
-use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, Ordering};
 
 use super::selection::{Narrowed, Owner, Placement, Selection};
@@ -237,11 +236,11 @@ impl Hook {
             label,
             location,
         };
-        let keeper = Arc::new(match (object, &scope) {
+        let keeper = match (object, &scope) {
             (Some(object), _) => Keeper::Object(object::Owner::new(object)),
             (None, Some(scope)) => Keeper::Scope(scope.clone(), place.clone()),
             (None, None) => Keeper::Class(place.clone()),
-        });
+        };
         let (body, typed) = match is_one_shot {
             true => (one_shot(body, keeper.clone(), id), None),
             false => (body, typed),
@@ -262,6 +261,7 @@ impl Hook {
 }
 
 /// Who has an installed hook.
+#[derive(Clone)]
 enum Keeper {
     Class(Place),
     Scope(Scope, Place),
@@ -278,7 +278,7 @@ impl Keeper {
     }
 }
 
-fn one_shot(body: Box<InvocationFn>, keeper: Arc<Keeper>, id: ListenerId) -> Box<InvocationFn> {
+fn one_shot(body: Box<InvocationFn>, keeper: Keeper, id: ListenerId) -> Box<InvocationFn> {
     let has_run = AtomicBool::new(false);
     Box::new(move |invocation| {
         if has_run.swap(true, Ordering::Relaxed) {

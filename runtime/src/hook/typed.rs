@@ -29,7 +29,7 @@ impl<A: Args, R: 'static> Next<'_, A, R> {
     /// If the rest of the send fails, as one to a method that is only declared can. If the sender
     /// takes errors, this unwinds only out of the hook, and the sender gets the error. Under
     /// `panic = "abort"` it aborts, so use [`try_call`](Self::try_call) there.
-    #[inline]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     #[track_caller]
     pub fn call(&self, args: A::Values<'_>) -> R {
         match self.try_call(args) {
@@ -43,7 +43,7 @@ impl<A: Args, R: 'static> Next<'_, A, R> {
     /// # Errors
     ///
     /// If the rest of the send fails.
-    #[inline]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     pub fn try_call(&self, args: A::Values<'_>) -> Result<R, SendError> {
         self.send.resume(*self.rest, self.shape, args)
     }

@@ -2,7 +2,7 @@
 
 use std::{fmt, ptr};
 
-use super::exchange::{self, Exchange, Stored};
+use super::exchange;
 use crate::raw::ValueCell;
 use crate::{Id, Weak};
 
@@ -63,8 +63,7 @@ impl<T: 'static> Prop<T> {
 
     #[cold]
     fn set_watched(&self, value: T) {
-        let [old, new] = self.0.exchange(value).expect(FULL).map(Stored::new);
-        exchange::record(ptr::from_ref(self).addr(), Exchange { old, new });
+        exchange::record(ptr::from_ref(self).addr(), self.0.exchange(value).expect(FULL));
     }
 
     /// Lends the value to `read` without cloning it. `read` may set the property.

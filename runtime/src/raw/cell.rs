@@ -11,7 +11,7 @@
 //! reference, and clones after unlocking. A **writer** swaps the slot, and drops the old value
 //! after unlocking. A writer that must also keep the new value puts that in an `Arc` first.
 
-use std::any::TypeId;
+use std::any::{Any, TypeId};
 use std::cell::UnsafeCell;
 use std::sync::Arc;
 use std::{mem, ptr};
@@ -27,10 +27,17 @@ pub(crate) struct ValueCell<T> {
     slot: UnsafeCell<Option<Held<T>>>,
 }
 
-/// A value that is or was in a cell.
-pub(crate) enum Held<T> {
+enum Held<T> {
     Alone(T),
     Shared(Arc<T>),
+}
+
+/// A value of any type that is or was in a cell.
+pub(crate) struct Stored(Erased);
+
+enum Erased {
+    Scalar(TypeId, u64),
+    Shared(Arc<dyn Any>),
 }
 
 // SAFETY: the lock guards the slot; threads share the value, and any of them may drop it.
@@ -128,17 +135,16 @@ impl<T: 'static> ValueCell<T> {
     }
 
     /// Replaces the value of a cell that is never empty, and gives the old value and the new one.
-    pub fn exchange(&self, value: T) -> Option<[Held<T>; 2]> {
+    #[inline]
+    pub fn exchange(&self, value: T) -> Option<(Stored, Stored)> {
         if is_scalar::<T>() {
-            self.load_scalar()?;
-            let new = to_word(value);
-            let words = [self.scalar.swap(new, Ordering::AcqRel), new];
-            // SAFETY: both words were made from a scalar `T`.
-            return Some(words.map(|word| Held::Alone(unsafe { from_word(word) })));
+            let stored = |word| Stored(Erased::Scalar(TypeId::of::<T>(), word));
+            let new = self.has_scalar.load(Ordering::Acquire).then(|| to_word(value))?;
+            return Some((stored(self.scalar.swap(new, Ordering::AcqRel)), stored(new)));
         }
         let new = Arc::new(value);
         let old = self.locked(|slot| slot.replace(Held::Shared(new.clone())))?;
-        Some([old, Held::Shared(new)])
+        Some((Stored(Erased::Shared(old.into_shared())), Stored(Erased::Shared(new))))
     }
 
     /// Stores `value` unless there is one.
@@ -164,10 +170,7 @@ impl<T: 'static> ValueCell<T> {
             return self.load_scalar().as_ref().map(read);
         }
         let shared = self.locked(|slot| {
-            let shared = match slot.take()? {
-                Held::Alone(value) => Arc::new(value),
-                Held::Shared(shared) => shared,
-            };
+            let shared = slot.take()?.into_shared();
             *slot = Some(Held::Shared(shared.clone()));
             Some(shared)
         });
@@ -201,6 +204,35 @@ impl<T> Held<T> {
         match self {
             Self::Alone(value) => value,
             Self::Shared(value) => value,
+        }
+    }
+
+    #[inline]
+    fn into_shared(self) -> Arc<T> {
+        match self {
+            Self::Alone(value) => Arc::new(value),
+            Self::Shared(value) => value,
+        }
+    }
+}
+
+impl Stored {
+    pub fn new<T: 'static>(value: T) -> Self {
+        Self(match is_scalar::<T>() {
+            true => Erased::Scalar(TypeId::of::<T>(), to_word(value)),
+            false => Erased::Shared(Arc::new(value)),
+        })
+    }
+
+    /// The value, if it is a `T`.
+    #[inline]
+    pub fn get<T: 'static>(&self) -> Option<&T> {
+        match &self.0 {
+            Erased::Scalar(ty, word) => {
+                // SAFETY: `to_word` put a `T` at the start of the word, which is aligned for it.
+                (*ty == TypeId::of::<T>()).then(|| unsafe { &*ptr::from_ref(word).cast() })
+            }
+            Erased::Shared(value) => value.downcast_ref(),
         }
     }
 }

@@ -10,10 +10,10 @@
 //! the slot. After clearing it, the reader makes another light fence and loads the cell once more.
 //! If the value has been replaced, the reader collects.
 //!
-//! A **writer** swaps the cell. Then, under the registry's lock, it makes a heavy fence, adds the
-//! old value to the retired list, and collects. To **collect** is to read every thread's slots
-//! under that lock, and to take out the retired values that no slot names. They drop after the
-//! unlock.
+//! A **writer** swaps the cell. Then, under the registry's lock, it makes a heavy fence and reads
+//! every thread's slots. If one names the old value, the writer leaves that in the retired list, and
+//! otherwise drops it. To **collect** a value is to read the slots under the same lock, and to take
+//! the value out of the list if none names it. Values drop only after the unlock.
 //!
 //! A light fence and a heavy one together order as two `SeqCst` fences do, which settles both
 //! **races**:
@@ -51,7 +51,7 @@ pub(crate) struct Retired(Vec<Arc<dyn Send + Sync>>);
 
 type Slot = AtomicPtr<()>;
 
-/// The last slot is held only for as long as it takes to count a reference.
+/// The last slot is the spare, which is held only for as long as it takes to count a reference.
 #[repr(align(128))]
 struct Slots([Slot; HAZARD_SLOTS]);
 
@@ -77,47 +77,43 @@ impl<T> HazardCell<T> {
     }
 
     /// The value. This may also give `None` while another thread is replacing it.
-    #[inline]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     pub fn load(&self) -> Option<Protected<'_, T>> {
-        let slots = own_slots();
         let is_free = |slot: &&Slot| slot.load(Ordering::Relaxed).is_null();
-        match slots.and_then(|[slots @ .., _]| slots.iter().find(is_free)) {
-            Some(slot) => self.protect(slot),
-            None => self.load_counted(slots.map(|[.., spare]| spare)),
-        }
+        let slot = own_slots().and_then(|[slots @ .., _]| slots.iter().find(is_free));
+        let value = slot.map_or_else(|| self.count(), |slot| self.protect(slot))?;
+        Some(Protected { value, cell: self, slot })
     }
 
+    /// Takes a count of the value's `Arc`, for a thread that has no free slot.
     #[cold]
     #[inline(never)]
-    fn load_counted<'a>(&'a self, spare: Option<&'a Slot>) -> Option<Protected<'a, T>> {
-        let Some(spare) = spare else {
-            // The thread is exiting. No value is dropped without this lock being taken first.
-            let _registry = lock(&REGISTRY);
-            let value = NonNull::new(self.0.load(Ordering::Acquire))?;
-            // SAFETY: the lock keeps the value alive.
-            return Some(unsafe { self.count(value) });
+    fn count(&self) -> Option<NonNull<T>> {
+        let spare = own_slots().map(|[.., spare]| spare);
+        let _registry = spare.is_none().then(|| lock(&REGISTRY));
+        let value = match spare {
+            Some(spare) => self.protect(spare)?,
+            None => NonNull::new(self.0.load(Ordering::Acquire))?,
         };
-        let protected = self.protect(spare)?;
-        // SAFETY: the slot keeps the value alive. The count then does, so clearing the slot cannot
-        // drop the value.
-        Some(unsafe { self.count(protected.value) })
+        // SAFETY: a cell holds only pointers from `Arc::into_raw`. The spare slot keeps the value
+        // alive, or in an exiting thread the lock does, since a writer takes it before any drop.
+        unsafe { Arc::increment_strong_count(value.as_ptr()) };
+        spare.inspect(|spare| self.release(spare, value));
+        Some(value)
     }
 
-    #[inline]
-    fn protect<'a>(&'a self, slot: &'a Slot) -> Option<Protected<'a, T>> {
+    #[inline(always)]
+    fn protect(&self, slot: &Slot) -> Option<NonNull<T>> {
         let value = NonNull::new(self.0.load(Ordering::Relaxed))?;
         // A collector that reads this address must know that the slot's last use has ended.
         slot.store(value.as_ptr().cast(), Ordering::Release);
         fence::light();
-        // The value that is there now may be a new one at the same address, so this pointer is the
-        // one to use.
-        match NonNull::new(self.0.load(Ordering::Acquire)).filter(|current| *current == value) {
-            Some(value) => Some(Protected { value, cell: self, slot: Some(slot) }),
-            None => {
-                self.release(slot, value);
-                None
-            }
+        // The cell may now hold a new value at the same address, so the caller gets this pointer.
+        let same = NonNull::new(self.0.load(Ordering::Acquire)).filter(|current| *current == value);
+        if same.is_none() {
+            self.release(slot, value);
         }
+        same
     }
 
     #[inline]
@@ -127,15 +123,6 @@ impl<T> HazardCell<T> {
         if self.0.load(Ordering::Relaxed) != value.as_ptr() {
             collect(value.as_ptr().cast());
         }
-    }
-
-    /// # Safety
-    ///
-    /// `value` came from this cell, and is alive.
-    unsafe fn count(&self, value: NonNull<T>) -> Protected<'_, T> {
-        // SAFETY: the caller's promise, and a cell holds only pointers from `Arc::into_raw`.
-        unsafe { Arc::increment_strong_count(value.as_ptr()) };
-        Protected { value, cell: self, slot: None }
     }
 
     pub fn replace(&self, new: Option<Arc<T>>, retired: &mut Retired)
@@ -193,7 +180,7 @@ unsafe fn uncount<T>(value: NonNull<T>) {
 
 /// This thread's slots, unless it is exiting. A slot stays valid for as long as it is in use,
 /// because a thread that exits leaves such slots in the registry.
-#[inline]
+#[inline(always)]
 fn own_slots<'a>() -> Option<&'a [Slot; HAZARD_SLOTS]> {
     let slots = READER.try_with(|reader| Arc::as_ptr(reader.0.get_or_init(register))).ok()?;
     // SAFETY: see above. A `Protected` cannot leave its thread.
@@ -220,13 +207,11 @@ impl Drop for Reader {
 }
 
 impl Registry {
-    /// Takes the retired values that `is_due` accepts and no slot names.
-    fn take_unused(&mut self, is_due: impl Fn(*const ()) -> bool) -> Vec<Arc<dyn Send + Sync>> {
+    /// The addresses of the values that readers are using.
+    fn in_use(&self) -> Vec<*const ()> {
         let slots = self.threads.iter().flat_map(|slots| &slots.0);
-        let used = slots.map(|slot| slot.load(Ordering::Acquire).cast_const());
-        let used: Vec<_> = used.filter(|value| !value.is_null()).collect();
-        let is_unused = |value: *const ()| is_due(value) && !used.contains(&value);
-        self.retired.extract_if(.., |value| is_unused(Arc::as_ptr(value).cast())).collect()
+        let values = slots.map(|slot| slot.load(Ordering::Acquire).cast_const());
+        values.filter(|value| !value.is_null()).collect()
     }
 }
 
@@ -234,8 +219,12 @@ impl Registry {
 #[cold]
 #[inline(never)]
 fn collect(value: *const ()) {
-    let unused = lock(&REGISTRY).take_unused(|retired| retired == value);
-    drop(unused);
+    let mut registry = lock(&REGISTRY);
+    if !registry.in_use().contains(&value) {
+        let is_value = |retired: &mut Arc<_>| ptr::addr_eq(Arc::as_ptr(retired), value);
+        let _unused: Vec<_> = registry.retired.extract_if(.., is_value).collect();
+        drop(registry);
+    }
 }
 
 impl Retired {
@@ -243,6 +232,7 @@ impl Retired {
         self.0.is_empty()
     }
 
+    /// Keeps only the values that have no reader.
     #[cold]
     fn reclaim(&mut self) {
         let own = READER.try_with(|reader| reader.0.get().map(Arc::as_ptr)).ok().flatten();
@@ -253,10 +243,9 @@ impl Retired {
             // With no fence, there is no telling who is still reading.
             return mem::forget(mem::take(&mut self.0));
         }
-        // The values that were there already are their readers' to drop.
-        let earlier = mem::replace(&mut registry.retired, mem::take(&mut self.0));
-        self.0 = registry.take_unused(|_| true);
-        registry.retired.extend(earlier);
+        let in_use = registry.in_use();
+        let read = self.0.extract_if(.., |value| in_use.contains(&Arc::as_ptr(value).cast()));
+        registry.retired.extend(read);
     }
 }
 

@@ -127,7 +127,7 @@ impl TypedSend<'_> {
     }
 
     /// Runs `rest`.
-    #[inline]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     pub fn resume<A: Args, R: 'static>(
         &self,
         rest: Rest<'_>,

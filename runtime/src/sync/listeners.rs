@@ -71,20 +71,24 @@ impl<T: ?Sized + Send + Sync + 'static> Listeners<T> {
     }
 
     /// The listeners by `key`, and then oldest first. A list must always be asked for one order.
-    #[inline]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     pub fn snapshot_by<K: Ord>(&self, key: fn(&T) -> K) -> Snapshot<'_, T> {
-        self.snapshot.load().unwrap_or_else(|| self.take_snapshot(key))
+        loop {
+            match self.snapshot.load() {
+                Some(snapshot) => return snapshot,
+                None => self.take_snapshot(key),
+            }
+        }
     }
 
     #[cold]
-    fn take_snapshot<K: Ord>(&self, key: fn(&T) -> K) -> Snapshot<'_, T> {
+    fn take_snapshot<K: Ord>(&self, key: fn(&T) -> K) {
         let by_id = lock(&self.by_id);
-        self.snapshot.load().unwrap_or_else(|| {
+        if self.snapshot.load().is_none() {
             let mut sorted: Vec<_> = by_id.iter().collect();
             sorted.sort_unstable_by_key(|&(id, listener)| (key(listener), id));
             let listeners = sorted.into_iter().map(|(_, listener)| listener.clone()).collect();
             self.snapshot.replace(Some(Arc::new(listeners)), &mut Retired::default());
-            self.snapshot.load().expect("the snapshot cannot change under the lock")
-        })
+        }
     }
 }

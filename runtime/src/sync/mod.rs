@@ -15,7 +15,7 @@ mod token;
 
 pub(crate) use self::interner::Interner;
 pub(crate) use self::listeners::{ListenerId, Listeners, Snapshot};
-pub(crate) use self::thread_stack::{Entering, ThreadStack};
+pub(crate) use self::thread_stack::{Entering, Keyed, ThreadStack};
 pub use self::token::Token;
 pub(crate) use crate::raw::{
     AtomicKey, AtomicRef, FilledRef, Permanent, Table, TableKey, TableKeys, Word,

@@ -13,7 +13,9 @@ use super::Defer;
 
 /// The value of a thread-local. It has no destructor, so it keeps working while a thread exits,
 /// and it owns no memory while it is empty.
-pub(crate) struct ThreadStack<T>(RefCell<ManuallyDrop<SmallVec<[T; 8]>>>);
+pub(crate) struct ThreadStack<T>(RefCell<ManuallyDrop<Entries<T>>>);
+
+type Entries<T> = SmallVec<[T; 8]>;
 
 impl<T> ThreadStack<T> {
     pub const fn new() -> Self {
@@ -21,17 +23,24 @@ impl<T> ThreadStack<T> {
     }
 
     #[inline]
-    pub fn push(&self, entry: T) {
+    fn push(&self, entry: T) {
         self.0.borrow_mut().push(entry);
     }
 
     /// Takes out the newest entry that `is_match` accepts.
     #[inline]
-    pub fn remove(&self, is_match: impl Fn(&T) -> bool) -> Option<T> {
+    fn remove(&self, is_match: impl Fn(&T) -> bool) -> Option<T> {
         let mut entries = self.0.borrow_mut();
-        let index = entries.iter().rposition(is_match)?;
-        let entry = entries.remove(index);
-        if entries.is_empty() && entries.spilled() {
+        match !entries.spilled() && is_match(entries.last()?) {
+            true => entries.pop(),
+            false => Self::search_and_remove(&mut entries, is_match),
+        }
+    }
+
+    #[cold]
+    fn search_and_remove(entries: &mut Entries<T>, is_match: impl Fn(&T) -> bool) -> Option<T> {
+        let entry = entries.remove(entries.iter().rposition(is_match)?);
+        if entries.is_empty() {
             entries.shrink_to_fit();
         }
         Some(entry)
@@ -63,5 +72,35 @@ impl<T: Clone + PartialEq> Entering<T> for LocalKey<ThreadStack<T>> {
     #[inline]
     fn contains(&'static self, entry: &T) -> bool {
         self.with(|stack| stack.with_entries(|entries| entries.contains(entry)))
+    }
+}
+
+/// The uses of a [`ThreadStack`] whose entries are values that change, each under an address.
+pub(crate) trait Keyed<V> {
+    fn push(&'static self, key: usize, value: V);
+
+    /// Takes out the newest value under `key`.
+    fn remove(&'static self, key: usize) -> Option<V>;
+
+    /// Lends the newest value under `key`. `access` must run no user code.
+    fn with_value<R>(&'static self, key: usize, access: impl FnOnce(&mut V) -> R) -> Option<R>;
+}
+
+impl<V> Keyed<V> for LocalKey<ThreadStack<(usize, V)>> {
+    #[inline]
+    fn push(&'static self, key: usize, value: V) {
+        self.with(|stack| stack.push((key, value)));
+    }
+
+    #[inline]
+    fn remove(&'static self, key: usize) -> Option<V> {
+        self.with(|stack| Some(stack.remove(|entry| entry.0 == key)?.1))
+    }
+
+    #[inline]
+    fn with_value<R>(&'static self, key: usize, access: impl FnOnce(&mut V) -> R) -> Option<R> {
+        self.with(|stack| {
+            stack.with_entries(|all| Some(access(&mut all.iter_mut().rfind(|own| own.0 == key)?.1)))
+        })
     }
 }

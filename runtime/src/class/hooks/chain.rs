@@ -1,5 +1,6 @@
 //! The ordered list of hooks that a send passes on its way to a method.
 
+use std::mem::ManuallyDrop;
 use std::sync::Arc;
 
 use smallvec::SmallVec;
@@ -30,8 +31,8 @@ pub(crate) struct Chain {
 pub(crate) struct ClassHooks {
     /// Outermost first.
     hooks: Vec<Arc<Interceptor>>,
-    /// The level of each.
-    levels: Vec<Level>,
+    /// The level of each hook.
+    levels: SmallVec<[Level; 2]>,
     placeholders: Option<Box<Placeholders>>,
 }
 
@@ -61,11 +62,10 @@ pub(crate) struct LocalHooks<'a> {
 type Merged = SmallVec<[Arc<Interceptor>; 16]>;
 
 /// Keeps a cached chain, and the local hooks that go with it, alive during one send.
+///
+/// Most sends that make an `Entered` find no chain. Its `Drop` is by hand so that they pay one test.
 #[derive(Default)]
-pub(crate) struct Entered<'a> {
-    local: LocalHooks<'a>,
-    chain: Option<Protected<'a, Chain>>,
-}
+pub(crate) struct Entered<'a>(ManuallyDrop<Option<(LocalHooks<'a>, Protected<'a, Chain>)>>);
 
 impl State {
     /// The hooks around `selector` for instances of `class`, before any predicate has been asked.
@@ -78,7 +78,7 @@ impl State {
         selector: Sel,
         implementer: Option<&'static ClassData>,
     ) -> ClassHooks {
-        let mut ranked: Vec<(Rank, &Arc<Interceptor>)> = Vec::new();
+        let mut ranked = SmallVec::<[(Rank, &Arc<Interceptor>); 4]>::new();
         let (mut in_object, mut scoped_classes) = (false, Vec::new());
         for (level, owner) in (usize::from(!class.is_hidden)..)
             .zip(self.search_path(class, Sought::Selector(selector)))
@@ -134,25 +134,13 @@ impl ClassHooks {
     }
 
     /// The hooks that apply to a send to `target`, on this thread, outermost first.
-    #[inline]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     pub fn select<'a, 'b: 'a>(
         &'a self,
         target: &'b Object,
         local: &'a mut LocalHooks<'b>,
     ) -> &'a [Arc<Interceptor>] {
-        match &self.placeholders {
-            None => &self.hooks,
-            Some(placeholders) => self.with_local(placeholders, target, local),
-        }
-    }
-
-    #[cfg_attr(not(debug_assertions), inline(always))]
-    fn with_local<'a, 'b: 'a>(
-        &'a self,
-        placeholders: &Placeholders,
-        target: &'b Object,
-        local: &'a mut LocalHooks<'b>,
-    ) -> &'a [Arc<Interceptor>] {
+        let Some(placeholders) = &self.placeholders else { return &self.hooks };
         if let Some(hooks) = target.own_hooks().filter(|_| placeholders.in_object) {
             local.of_object = Some(hooks.snapshot());
         }
@@ -204,8 +192,8 @@ impl Chain {
         !self.hooks.is_empty()
     }
 
-    /// The whole way of a send to `target`.
-    #[inline]
+    /// All the hooks of a send to `target`, and the implementation.
+    #[cfg_attr(not(debug_assertions), inline(always))]
     pub fn start<'a, 'b: 'a>(
         &'a self,
         target: &'b Object,
@@ -216,29 +204,33 @@ impl Chain {
 }
 
 impl<'a> Entered<'a> {
-    /// The whole way of a send to `target`, unless the chain has just been replaced.
+    /// [Starts](Chain::start) the chain in the cell, unless another thread has just taken it out.
     #[inline(never)]
     pub fn enter(&mut self, chain: &'a HazardCell<Chain>, target: &'a Object) -> Option<Rest<'_>> {
-        Some(self.chain.insert(chain.load()?).start(target, &mut self.local))
+        let chain = chain.load()?;
+        let (local, chain) = self.0.insert((LocalHooks::default(), chain));
+        Some(chain.start(target, local))
     }
 
     /// Lets go of the hooks. The caller does this while the send's result still has an owner, in
     /// case dropping a hook panics.
     #[inline]
     pub fn leave(&mut self) {
-        if self.chain.is_some() {
+        if self.0.is_some() {
             self.release();
         }
     }
 
     #[inline(never)]
     fn release(&mut self) {
-        if self.local.merged.is_some() {
-            unlikely();
-            self.local.merged = None;
-        }
-        self.local.of_object = None;
-        self.chain = None;
+        *self.0 = None;
+    }
+}
+
+impl Drop for Entered<'_> {
+    #[inline]
+    fn drop(&mut self) {
+        self.leave();
     }
 }
 
@@ -246,8 +238,14 @@ impl<'a> Rest<'a> {
     /// The first hook that still applies, and what comes after it.
     #[inline(always)]
     pub fn next_hook(self, is_super_send: bool) -> Option<(&'a Interceptor, Self)> {
-        let mut hooks = self.hooks.iter();
-        let hook = hooks.find(|hook| hook.applies(is_super_send))?;
-        Some((hook, Self { hooks: hooks.as_slice(), ..self }))
+        let mut hooks = self.hooks;
+        loop {
+            let (hook, rest) = hooks.split_first()?;
+            if hook.applies(is_super_send) {
+                return Some((hook, Self { hooks: rest, ..self }));
+            }
+            unlikely();
+            hooks = rest;
+        }
     }
 }

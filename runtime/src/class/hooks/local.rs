@@ -17,7 +17,7 @@ fn group(hook: &Interceptor) -> Group {
 }
 
 /// The hooks by group, and within a group outermost first.
-#[inline]
+#[cfg_attr(not(debug_assertions), inline(always))]
 pub(super) fn sorted(hooks: &Listeners<Interceptor>) -> Snapshot<'_, Interceptor> {
     hooks.snapshot_by(|hook| (group(hook), Reverse(hook.about.priority)))
 }

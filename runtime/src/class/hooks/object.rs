@@ -34,6 +34,7 @@ pub(crate) struct ObjectHooks {
 }
 
 /// Lets the token of an object's hook reach the object, without keeping it alive.
+#[derive(Clone)]
 pub(crate) struct Owner {
     object: Weak<Object>,
     hooks: std::sync::Weak<ObjectHooks>,
@@ -48,7 +49,7 @@ impl Default for ObjectHooks {
 }
 
 impl ObjectHooks {
-    #[inline]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     pub(super) fn snapshot(&self) -> Snapshot<'_, Interceptor> {
         local::sorted(&self.hooks)
     }

@@ -30,7 +30,7 @@ pub(crate) enum Place {
 pub(crate) struct Hooks {
     pub(super) own: BTreeMap<ListenerId, Arc<Interceptor>>,
     /// The number of hooks that scopes keep for this place. The entry is their placeholder.
-    pub(super) in_scopes: usize,
+    pub(super) in_scopes: isize,
 }
 
 pub(crate) type PatternHooks = HashMap<Pattern, Hooks>;
@@ -38,35 +38,39 @@ pub(crate) type PatternHooks = HashMap<Pattern, Hooks>;
 impl State {
     /// Adds a hook that applies on every thread, to every object.
     pub fn add_hook(&mut self, place: &Place, hook: Arc<Interceptor>) {
-        self.hooks_at(place).own.insert(hook.about.id, hook);
-        self.hooks_changed(place);
+        self.change_hooks(place, |hooks| hooks.own.insert(hook.about.id, hook).is_none());
     }
 
     /// Does nothing if the hook has gone already, by running once.
     pub fn remove_hook(&mut self, place: &Place, id: ListenerId) {
-        let hook = self.hooks_at(place).own.remove(&id);
-        self.forget_if_empty(place);
-        if let Some(hook) = hook {
-            hook.mark_removed();
-            self.hooks_changed(place);
-            self.discard(hook);
-        }
+        let mut removed = None;
+        self.change_hooks(place, |hooks| {
+            removed = hooks.own.remove(&id).inspect(|hook| hook.mark_removed());
+            removed.is_some()
+        });
+        removed.into_iter().for_each(|hook| self.discard(hook));
     }
 
-    /// Only the first hook that a scope keeps for a place changes any chain.
-    pub(super) fn add_placeholder(&mut self, place: &Place) {
-        let hooks = self.hooks_at(place);
-        hooks.in_scopes += 1;
-        if hooks.in_scopes == 1 {
-            self.hooks_changed(place);
-        }
+    /// Counts a scope's hook in or out. Only the first in and the last out change any chain.
+    pub(super) fn count_scoped_hook(&mut self, place: &Place, change: isize) {
+        self.change_hooks(place, |hooks| {
+            let had_placeholder = hooks.in_scopes > 0;
+            hooks.in_scopes += change;
+            had_placeholder != (hooks.in_scopes > 0)
+        });
     }
 
-    pub(super) fn remove_placeholder(&mut self, place: &Place) {
+    /// `change` returns whether it has made the chains for `place` stale.
+    fn change_hooks(&mut self, place: &Place, change: impl FnOnce(&mut Hooks) -> bool) {
         let hooks = self.hooks_at(place);
-        hooks.in_scopes -= 1;
-        if hooks.in_scopes == 0 {
-            self.forget_if_empty(place);
+        let is_stale = change(hooks);
+        if hooks.own.is_empty() && hooks.in_scopes == 0 {
+            match place {
+                Place::Method(class, selector) => self[class.data()].hooks.remove(selector),
+                Place::Pattern(class, pattern) => self.patterns_mut(*class).remove(pattern),
+            };
+        }
+        if is_stale {
             self.hooks_changed(place);
         }
     }
@@ -86,16 +90,6 @@ impl State {
         match class {
             Some(class) => &mut self[class.data()].patterns,
             None => &mut self.patterns,
-        }
-    }
-
-    fn forget_if_empty(&mut self, place: &Place) {
-        let hooks = self.hooks_at(place);
-        if hooks.own.is_empty() && hooks.in_scopes == 0 {
-            match place {
-                Place::Method(class, selector) => self[class.data()].hooks.remove(selector),
-                Place::Pattern(class, pattern) => self.patterns_mut(*class).remove(pattern),
-            };
         }
     }
 

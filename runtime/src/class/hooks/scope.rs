@@ -74,7 +74,7 @@ impl Scope {
 
     pub(crate) fn add_hook(&self, state: &mut State, place: &Place, hook: Arc<Interceptor>) {
         self.0.insert(hook.about.id, hook, &mut state.retired);
-        state.add_placeholder(place);
+        state.count_scoped_hook(place, 1);
     }
 
     /// Does nothing if the hook has gone already, by running once.
@@ -82,7 +82,7 @@ impl Scope {
         let mut retired = Retired::default();
         if let Some(hook) = self.0.remove(id, &mut retired) {
             hook.mark_removed();
-            state::lock().remove_placeholder(place);
+            state::lock().count_scoped_hook(place, -1);
         }
     }
 }

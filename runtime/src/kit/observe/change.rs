@@ -3,15 +3,16 @@
 use std::{iter, ptr};
 
 use crate::modes::Instance;
-use crate::object::exchange::{self, Exchange, Stored};
-use crate::raw::Held;
-use crate::{ClassType, HasClass, MethodRef, Object, Property, SendError};
+use crate::object::exchange::{self, Exchange};
+use crate::raw::Stored;
+use crate::{ClassType, HasClass, MethodRef, Object, SendError};
 
 /// Where the values of one object's property come from.
 pub(super) struct Source<T, V> {
     getter: MethodRef<T, Instance, (), V>,
-    /// The `#[property]` and the address of its `Prop`, unless the accessors are plain methods.
-    storage: Option<(&'static Property, usize)>,
+    /// The address of the `Prop`, unless the accessors are plain methods.
+    prop: Option<usize>,
+    upgrade: Option<fn(&Stored) -> Stored>,
     /// Whether the getter may give what is not in the `Prop`, and so must be asked beforehand in
     /// case the setter writes elsewhere.
     is_computed: bool,
@@ -33,39 +34,46 @@ impl<T: ClassType, V: 'static> Source<T, V> {
                     && method.changed_at().is_none()
                     && method.category().is_none()
             });
-        let address = ptr::from_ref(object).addr();
-        let storage = declared.map(|(_, property, field)| (property, address + field.offset()));
-        Self { getter, storage, is_computed: !is_stored }
+        Self {
+            getter,
+            prop: declared.map(|(.., field)| ptr::from_ref(object).addr() + field.offset()),
+            upgrade: declared.and_then(|(_, property, _)| property.upgrade()),
+            is_computed: !is_stored,
+        }
     }
 
-    /// Runs `set`, and gives the change that it made, each of whose values is a `V`. There is none
-    /// for a set from inside the setter, which is part of the outer one's.
+    /// Runs `set`, and gives `notify` the change that it made, each of whose values is a `V`. A set
+    /// from inside the setter is part of the outer set's change.
     #[inline]
     pub fn around(
         &self,
         object: &Object,
         set: impl FnOnce() -> Result<(), SendError>,
-    ) -> (Result<(), SendError>, Option<Exchange>) {
+        notify: impl FnOnce(Exchange),
+    ) -> Result<(), SendError> {
         // With no `Prop` to watch, any address that is this property's alone marks the setter.
-        let watched = self.storage.map_or(ptr::from_ref(self).addr(), |(_, prop)| prop);
+        let watched = self.prop.unwrap_or(ptr::from_ref(self).addr());
         if exchange::is_watched(watched) {
-            return (set(), None);
+            return set();
         }
         let before = self.is_computed.then(|| self.read(object));
-        let (outcome, written) = exchange::watch(watched, set);
-        let change = match (written, self.storage) {
-            (Some(Exchange { old, new }), Some((property, _))) => {
-                Some(Exchange { old: property.as_read(old), new: property.as_read(new) })
+        let (outcome, mut change) = exchange::watch(watched, set);
+        match (&mut change, self.upgrade) {
+            (Some((old, new)), Some(upgrade)) => (*old, *new) = (upgrade(old), upgrade(new)),
+            (None, _) if outcome.is_ok() => {
+                let old = before.unwrap_or_else(|| self.read(object));
+                change = old.and_then(|old| Some((old, self.read(object)?)));
             }
-            _ if outcome.is_err() => None,
-            _ => (before.unwrap_or_else(|| self.read(object)))
-                .and_then(|old| Some(Exchange { old, new: self.read(object)? })),
-        };
-        (outcome, change)
+            _ => {}
+        }
+        if let Some(change) = change {
+            notify(change);
+        }
+        outcome
     }
 
     #[cold]
     fn read(&self, object: &Object) -> Option<Stored> {
-        Some(Stored::new(Held::Alone(self.getter.try_send(object, ()).ok()?)))
+        self.getter.try_send(object, ()).ok().map(Stored::new)
     }
 }

@@ -4,17 +4,17 @@
 //! the same thing.
 
 mod change;
-mod in_order;
 
-use std::any::Any;
+use std::collections::VecDeque;
+use std::ptr;
 use std::sync::atomic::{AtomicBool, Ordering};
 use std::sync::{Arc, Mutex, Weak};
 
 use self::change::Source;
-use super::{lock, priority};
+use super::priority;
 use crate::object::exchange::Exchange;
 use crate::raw::Retired;
-use crate::sync::{ListenerId, Listeners};
+use crate::sync::{Defer, Keyed, ListenerId, Listeners, ThreadStack, lock};
 use crate::{AssociatedKey, ClassType, Hook, Object, PropertyRef, Sel, Token};
 
 impl<T: ClassType, V: 'static> PropertyRef<T, V> {
@@ -23,8 +23,8 @@ impl<T: ClassType, V: 'static> PropertyRef<T, V> {
     ///
     /// Observers run on the setter's thread, oldest first. The values are those that the
     /// setter's write to the `Prop` exchanged, so the changes that several threads make join up end
-    /// to end, and no set waits for another. If an observer sets the property again, every observer hears of the first change
-    /// before any hears of the second.
+    /// to end, and no set waits for another. If an observer sets the property again, every observer
+    /// hears of the first change before any hears of the second.
     ///
     /// ```
     /// use objrt::prelude::*;
@@ -54,95 +54,90 @@ impl<T: ClassType, V: 'static> PropertyRef<T, V> {
         object: &T,
         observer: impl Fn(&T, &V, &V) + Send + Sync + 'static,
     ) -> Token {
-        let object = object.retain();
-        let (observation, hook) = self.observation(object.as_ref());
-        let notify = Box::new(move |object: &Object, old: &V, new: &V| {
+        let (observers, hook) = self.observers(object.retain().as_ref());
+        let notify = move |object: &Object, (old, new): &Exchange| {
             // The observed object is a `T`, except to a thread that an unsendable class refuses.
-            if let Some(object) = object.downcast_ref() {
+            if let Some(((object, old), new)) = object.downcast_ref().zip(old.get()).zip(new.get()) {
                 observer(object, old, new);
             }
-        });
-        observation.add(Observer { notify, is_removed: AtomicBool::new(false), _hook: hook })
-    }
-
-    /// Finds this property's observation and its hook, or makes them.
-    #[track_caller]
-    fn observation(self, object: &Object) -> (Arc<Observation<V>>, Arc<Token>) {
-        static OBSERVED: AssociatedKey<Arc<Mutex<Vec<Observed>>>> = AssociatedKey::new();
-        let (source, setter) = (Source::new(object, self.getter()), self.setter().selector());
-        let all = object.associated_or_insert_with(&OBSERVED, Arc::default);
-        let mut all = lock(&all);
-        all.retain(|observed| observed.hook.strong_count() > 0);
-        let mut own = all.iter().filter(|observed| observed.setter == setter);
-        if let Some(found) = own.find_map(Observed::upgrade) {
-            return found;
-        }
-
-        let observation = Arc::new(Observation::<V>(Listeners::new()));
-        let weak = Arc::downgrade(&observation);
-        let shared = observation.clone();
-        let hook = Hook::try_new(self.setter(), move |_, args, next| {
-            let (outcome, change) = source.around(next.target(), || next.try_call(args));
-            if let Some(change) = change {
-                shared.notify(next.target(), change);
-            }
-            outcome
-        });
-        let hook = hook.on(object).priority(priority::OBSERVERS).label("observers").install();
-        let hook = Arc::new(hook.expect("the object has its own class's setter"));
-        all.push(Observed { setter, observation: weak, hook: Arc::downgrade(&hook) });
-        (observation, hook)
-    }
-}
-
-/// An object's note of one of its properties that has observers.
-struct Observed {
-    setter: Sel,
-    observation: Weak<dyn Any + Send + Sync>,
-    hook: Weak<Token>,
-}
-
-impl Observed {
-    fn upgrade<V: 'static>(&self) -> Option<(Arc<Observation<V>>, Arc<Token>)> {
-        Some((self.observation.upgrade()?.downcast().ok()?, self.hook.upgrade()?))
-    }
-}
-
-/// The hook owns this, and the object owns the hook.
-struct Observation<V>(Listeners<Observer<V>>);
-
-type Notify<V> = dyn Fn(&Object, &V, &V) + Send + Sync;
-
-struct Observer<V> {
-    notify: Box<Notify<V>>,
-    /// A notification that is under way still has the observer in its list.
-    is_removed: AtomicBool,
-    /// The hook goes with the last observer.
-    _hook: Arc<Token>,
-}
-
-impl<V: 'static> Observation<V> {
-    fn add(self: Arc<Self>, observer: Observer<V>) -> Token {
-        let (id, this) = (ListenerId::next(), Arc::downgrade(&self));
-        self.0.insert(id, Arc::new(observer), &mut Retired::default());
+        };
+        let (id, list) = (ListenerId::next(), Arc::downgrade(&observers));
+        let observer = Observer { is_removed: AtomicBool::new(false), _hook: hook, notify };
+        observers.insert(id, Arc::new(observer), &mut Retired::default());
         Token::new(move || {
-            if let Some(observer) =
-                this.upgrade().and_then(|this| this.0.remove(id, &mut Retired::default()))
-            {
+            let remove = |list: Arc<Observers>| list.remove(id, &mut Retired::default());
+            if let Some(observer) = list.upgrade().and_then(remove) {
                 observer.is_removed.store(true, Ordering::Release);
             }
         })
     }
 
-    #[inline]
-    fn notify(&self, object: &Object, change: Exchange) {
-        in_order::deliver(self, change, |Exchange { old, new }| {
-            let (old, new) = old.get().zip(new.get()).expect("a property has one type of value");
-            for observer in self.0.snapshot().iter() {
-                if !observer.is_removed.load(Ordering::Acquire) {
-                    (observer.notify)(object, old, new);
-                }
-            }
+    /// Finds this property's list of observers and the token of its hook, or makes them.
+    #[track_caller]
+    fn observers(self, object: &Object) -> (Arc<Observers>, Arc<Token>) {
+        type Observed = (Sel, Weak<Observers>, Weak<Token>);
+        static OBSERVED: AssociatedKey<Arc<Mutex<Vec<Observed>>>> = AssociatedKey::new();
+        let (source, setter) = (Source::new(object, self.getter()), self.setter().selector());
+        let all = object.associated_or_insert_with(&OBSERVED, Arc::default);
+        let mut all = lock(&all);
+        all.retain(|(.., hook)| hook.strong_count() > 0);
+        let mut own = all.iter().filter(|observed| observed.0 == setter);
+        if let Some(found) = own.find_map(|(_, list, hook)| list.upgrade().zip(hook.upgrade())) {
+            return found;
+        }
+
+        let observers = Arc::new(Observers::new());
+        let list = observers.clone();
+        let hook = Hook::try_new(self.setter(), move |_, args, next| {
+            let object = next.target();
+            source.around(object, || next.try_call(args), |change| deliver(&list, object, change))
         });
+        let hook = hook.on(object).priority(priority::OBSERVERS).label("observers").install();
+        let hook = Arc::new(hook.expect("the object has its own class's setter"));
+        all.push((setter, Arc::downgrade(&observers), Arc::downgrade(&hook)));
+        (observers, hook)
+    }
+}
+
+/// The hook owns this list, and the object owns the hook.
+type Observers = Listeners<Observer<dyn Fn(&Object, &Exchange) + Send + Sync>>;
+
+struct Observer<F: ?Sized> {
+    /// A notification that is under way still has the observer in its list.
+    is_removed: AtomicBool,
+    /// The hook goes with the last observer.
+    _hook: Arc<Token>,
+    notify: F,
+}
+
+thread_local! {
+    /// For each list of observers that this thread is notifying, the changes that have come since.
+    static WAITING: ThreadStack<(usize, VecDeque<Exchange>)> = const { ThreadStack::new() };
+}
+
+/// Tells `observers` of `change`, unless this thread is already telling them of an earlier change.
+/// Then that call delivers this change next, so that it does not overtake the earlier one.
+#[inline]
+fn deliver(observers: &Observers, object: &Object, change: Exchange) {
+    let key = ptr::from_ref(observers).addr();
+    if WAITING.with_value(key, |_| ()).is_some() {
+        WAITING.with_value(key, |waiting| waiting.push_back(change));
+        return;
+    }
+    WAITING.push(key, VecDeque::new());
+    // Changes are still waiting by then only if an observer panicked.
+    let _finish = Defer(|| drop(WAITING.remove(key)));
+    // Dropping a change may set the property too, so each drops before the next is looked for.
+    notify(observers, object, change);
+    while let Some(next) = WAITING.with_value(key, VecDeque::pop_front).flatten() {
+        notify(observers, object, next);
+    }
+}
+
+fn notify(observers: &Observers, object: &Object, change: Exchange) {
+    for observer in observers.snapshot().iter() {
+        if !observer.is_removed.load(Ordering::Acquire) {
+            (observer.notify)(object, &change);
+        }
     }
 }

@@ -1,7 +1,7 @@
 //! The storage of properties and associated values.
 
 use super::{Payload, race};
-use crate::runtime::cell::{Held, ValueCell};
+use crate::runtime::cell::ValueCell;
 use crate::shim::check;
 
 fn read(cell: &ValueCell<Payload>) -> Option<u32> {
@@ -81,9 +81,7 @@ fn filling_never_overwrites_a_scalar_that_another_thread_sets() {
 fn exchanges_join_up_and_publish_what_was_written_before_them() {
     fn exchange<const VALUE: u32>((cell, data): &(ValueCell<u32>, [Payload; 2])) -> u32 {
         data[VALUE as usize - 1].write(7);
-        let Some([Held::Alone(old), _]) = cell.exchange(VALUE) else {
-            panic!("a scalar is copied")
-        };
+        let old = *cell.exchange(VALUE).unwrap().0.get::<u32>().unwrap();
         assert!(old == 0 || data[old as usize - 1].read() == 7);
         old
     }
