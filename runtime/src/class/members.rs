@@ -2,7 +2,7 @@
 
 use super::block::doc_text;
 use crate::encoding::Encoding;
-use crate::raw::Stored;
+use crate::raw::Exchange;
 use crate::{Id, Sel, Type, Weak};
 
 /// A field of a compiled class. Objective-C's `Ivar`.
@@ -49,7 +49,7 @@ pub struct Property {
     setter: Option<&'static str>,
     ty: fn() -> Type,
     /// Present if the property is weak.
-    upgrade: Option<fn(&Stored) -> Stored>,
+    upgrade: Option<fn(&Exchange) -> Option<Exchange>>,
     doc: &'static str,
 }
 
@@ -71,12 +71,12 @@ impl Property {
         doc: &'static str,
     ) -> Self {
         let upgrade =
-            |weak: &Stored| Stored::new(weak.get::<Weak<T>>().and_then(Weak::upgrade));
+            |weak: &Exchange| Some(Exchange::new(weak.get()?.map(Weak::<T>::upgrade)));
         Self { upgrade: Some(upgrade), ..Self::new::<Option<Id<T>>>(name, setter, doc) }
     }
 
     /// For a weak property, turns what its `Prop` holds into what its getter gives.
-    pub(crate) fn upgrade(&self) -> Option<fn(&Stored) -> Stored> {
+    pub(crate) fn upgrade(&self) -> Option<fn(&Exchange) -> Option<Exchange>> {
         self.upgrade
     }
 

@@ -2,7 +2,7 @@
 
 pub(crate) mod associated;
 mod encode;
-pub(crate) mod exchange;
 pub(crate) mod leak;
 pub(crate) mod prop;
 pub(crate) mod traits;
+pub(crate) mod watch;

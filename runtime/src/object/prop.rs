@@ -2,7 +2,7 @@
 
 use std::{fmt, ptr};
 
-use super::exchange;
+use super::watch;
 use crate::raw::ValueCell;
 use crate::{Id, Weak};
 
@@ -55,15 +55,22 @@ impl<T: 'static> Prop<T> {
     /// Replaces the value.
     #[inline]
     pub fn set(&self, value: T) {
-        match exchange::is_watched(ptr::from_ref(self).addr()) {
-            true => self.set_watched(value),
+        match watch::is_any_active() {
+            true => self.set_and_record(value),
             false => self.0.set(Some(value)),
         }
     }
 
     #[cold]
-    fn set_watched(&self, value: T) {
-        exchange::record(ptr::from_ref(self).addr(), self.0.exchange(value).expect(FULL));
+    fn set_and_record(&self, value: T) {
+        match watch::is_active(self.address()) {
+            true => watch::record::<T>(self.address(), self.0.exchange(value).expect(FULL)),
+            false => self.0.set(Some(value)),
+        }
+    }
+
+    fn address(&self) -> usize {
+        ptr::from_ref(self).addr()
     }
 
     /// Lends the value to `read` without cloning it. `read` may set the property.

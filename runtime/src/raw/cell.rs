@@ -32,12 +32,13 @@ enum Held<T> {
     Shared(Arc<T>),
 }
 
-/// A value of any type that is or was in a cell.
-pub(crate) struct Stored(Erased);
+/// The old value and the new one of a write, of any type. It is small, because it is moved often.
+pub(crate) struct Exchange(Values);
 
-enum Erased {
-    Scalar(TypeId, u64),
-    Shared(Arc<dyn Any>),
+enum Values {
+    Scalars(fn() -> TypeId, [u64; 2]),
+    /// A `[Held<T>; 2]`.
+    Boxed(Box<dyn Any>),
 }
 
 // SAFETY: the lock guards the slot; threads share the value, and any of them may drop it.
@@ -134,17 +135,17 @@ impl<T: 'static> ValueCell<T> {
         self.scalar.store(to_word(value), Ordering::Release);
     }
 
-    /// Replaces the value of a cell that is never empty, and gives the old value and the new one.
+    /// Replaces the value of a cell that is never empty.
     #[inline]
-    pub fn exchange(&self, value: T) -> Option<(Stored, Stored)> {
+    pub fn exchange(&self, value: T) -> Option<Exchange> {
         if is_scalar::<T>() {
-            let stored = |word| Stored(Erased::Scalar(TypeId::of::<T>(), word));
             let new = self.has_scalar.load(Ordering::Acquire).then(|| to_word(value))?;
-            return Some((stored(self.scalar.swap(new, Ordering::AcqRel)), stored(new)));
+            let words = [self.scalar.swap(new, Ordering::AcqRel), new];
+            return Some(Exchange(Values::Scalars(TypeId::of::<T>, words)));
         }
         let new = Arc::new(value);
         let old = self.locked(|slot| slot.replace(Held::Shared(new.clone())))?;
-        Some((Stored(Erased::Shared(old.into_shared())), Stored(Erased::Shared(new))))
+        Some(Exchange(Values::Boxed(Box::new([old, Held::Shared(new)]))))
     }
 
     /// Stores `value` unless there is one.
@@ -170,7 +171,10 @@ impl<T: 'static> ValueCell<T> {
             return self.load_scalar().as_ref().map(read);
         }
         let shared = self.locked(|slot| {
-            let shared = slot.take()?.into_shared();
+            let shared = match slot.take()? {
+                Held::Alone(value) => Arc::new(value),
+                Held::Shared(shared) => shared,
+            };
             *slot = Some(Held::Shared(shared.clone()));
             Some(shared)
         });
@@ -206,33 +210,42 @@ impl<T> Held<T> {
             Self::Shared(value) => value,
         }
     }
-
-    #[inline]
-    fn into_shared(self) -> Arc<T> {
-        match self {
-            Self::Alone(value) => Arc::new(value),
-            Self::Shared(value) => value,
-        }
-    }
 }
 
-impl Stored {
-    pub fn new<T: 'static>(value: T) -> Self {
+impl Exchange {
+    pub fn new<T: 'static>(values: [T; 2]) -> Self {
         Self(match is_scalar::<T>() {
-            true => Erased::Scalar(TypeId::of::<T>(), to_word(value)),
-            false => Erased::Shared(Arc::new(value)),
+            true => Values::Scalars(TypeId::of::<T>, values.map(to_word)),
+            false => Values::Boxed(Box::new(values.map(Held::Alone))),
         })
     }
 
-    /// The value, if it is a `T`.
+    /// The old value and the new one, if they are `T`s.
     #[inline]
-    pub fn get<T: 'static>(&self) -> Option<&T> {
+    pub fn get<T: 'static>(&self) -> Option<[&T; 2]> {
         match &self.0 {
-            Erased::Scalar(ty, word) => {
-                // SAFETY: `to_word` put a `T` at the start of the word, which is aligned for it.
-                (*ty == TypeId::of::<T>()).then(|| unsafe { &*ptr::from_ref(word).cast() })
+            Values::Scalars(ty, words) => (ty() == TypeId::of::<T>()).then(|| {
+                // SAFETY: `to_word` put a `T` at the start of each word, which is aligned for it.
+                words.each_ref().map(|word| unsafe { &*ptr::from_ref(word).cast() })
+            }),
+            Values::Boxed(held) => Some(held.downcast_ref::<[Held<T>; 2]>()?.each_ref().map(Held::get)),
+        }
+    }
+
+    /// Takes the new value of a `later` write of a `T`, which is left with the values in between.
+    pub fn extend<T: 'static>(&mut self, later: &mut Self) {
+        match (&mut self.0, &mut later.0) {
+            (Values::Scalars(ty, own), Values::Scalars(other, later)) if ty() == other() => {
+                own[1] = later[1];
             }
-            Erased::Shared(value) => value.downcast_ref(),
+            (Values::Boxed(own), Values::Boxed(later)) => {
+                if let Some([_, own]) = own.downcast_mut::<[Held<T>; 2]>()
+                    && let Some([_, later]) = later.downcast_mut::<[Held<T>; 2]>()
+                {
+                    mem::swap(own, later);
+                }
+            }
+            _ => {}
         }
     }
 }

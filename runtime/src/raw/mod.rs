@@ -46,7 +46,7 @@ pub(crate) use self::abi::{ErasedCall, Invariant, ShapeOf};
 pub(crate) use self::atomic::{AtomicRef, FilledRef, Permanent};
 pub use self::cast::Kind;
 pub(crate) use self::cast::{Form, ObjectType};
-pub(crate) use self::cell::{AnyCell, Stored, ValueCell};
+pub(crate) use self::cell::{AnyCell, Exchange, ValueCell};
 pub(crate) use self::class::BLANK;
 pub use self::class::{ClassData, ClassDescriptor, ClassRef, ClassSpec, Root};
 pub use self::encode::{Member, Proof};

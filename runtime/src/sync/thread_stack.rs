@@ -23,6 +23,11 @@ impl<T> ThreadStack<T> {
     }
 
     #[inline]
+    pub fn is_empty(&self) -> bool {
+        self.0.borrow().is_empty()
+    }
+
+    #[inline]
     fn push(&self, entry: T) {
         self.0.borrow_mut().push(entry);
     }
@@ -87,20 +92,26 @@ pub(crate) trait Keyed<V> {
 }
 
 impl<V> Keyed<V> for LocalKey<ThreadStack<(usize, V)>> {
-    #[inline]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     fn push(&'static self, key: usize, value: V) {
-        self.with(|stack| stack.push((key, value)));
+        with(self, |stack| stack.push((key, value)));
     }
 
-    #[inline]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     fn remove(&'static self, key: usize) -> Option<V> {
-        self.with(|stack| Some(stack.remove(|entry| entry.0 == key)?.1))
+        with(self, |stack| Some(stack.remove(|entry| entry.0 == key)?.1))
     }
 
-    #[inline]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     fn with_value<R>(&'static self, key: usize, access: impl FnOnce(&mut V) -> R) -> Option<R> {
-        self.with(|stack| {
+        with(self, |stack| {
             stack.with_entries(|all| Some(access(&mut all.iter_mut().rfind(|own| own.0 == key)?.1)))
         })
     }
+}
+
+/// `LocalKey::with`, which the standard library does not mark for inlining, as it does `try_with`.
+#[inline(always)]
+fn with<T, R>(key: &'static LocalKey<T>, access: impl FnOnce(&T) -> R) -> R {
+    key.try_with(access).expect("a thread-local with no destructor is always there")
 }

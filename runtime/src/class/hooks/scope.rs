@@ -89,7 +89,7 @@ impl Scope {
 
 #[inline]
 pub(super) fn is_any_active() -> bool {
-    ENTERED.with(|entered| entered.with_entries(|scopes| !scopes.is_empty()))
+    !ENTERED.with(ThreadStack::is_empty)
 }
 
 /// The scopes that this thread is in, each once.

@@ -3,8 +3,8 @@
 use std::{iter, ptr};
 
 use crate::modes::Instance;
-use crate::object::exchange::{self, Exchange};
-use crate::raw::Stored;
+use crate::object::watch::{self, Watch};
+use crate::raw::Exchange;
 use crate::{ClassType, HasClass, MethodRef, Object, SendError};
 
 /// Where the values of one object's property come from.
@@ -12,7 +12,7 @@ pub(super) struct Source<T, V> {
     getter: MethodRef<T, Instance, (), V>,
     /// The address of the `Prop`, unless the accessors are plain methods.
     prop: Option<usize>,
-    upgrade: Option<fn(&Stored) -> Stored>,
+    upgrade: Option<fn(&Exchange) -> Option<Exchange>>,
     /// Whether the getter may give what is not in the `Prop`, and so must be asked beforehand in
     /// case the setter writes elsewhere.
     is_computed: bool,
@@ -53,19 +53,19 @@ impl<T: ClassType, V: 'static> Source<T, V> {
     ) -> Result<(), SendError> {
         // With no `Prop` to watch, any address that is this property's alone marks the setter.
         let watched = self.prop.unwrap_or(ptr::from_ref(self).addr());
-        if exchange::is_watched(watched) {
+        if watch::is_active(watched) {
             return set();
         }
         let before = self.is_computed.then(|| self.read(object));
-        let (outcome, mut change) = exchange::watch(watched, set);
-        match (&mut change, self.upgrade) {
-            (Some((old, new)), Some(upgrade)) => (*old, *new) = (upgrade(old), upgrade(new)),
-            (None, _) if outcome.is_ok() => {
-                let old = before.unwrap_or_else(|| self.read(object));
-                change = old.and_then(|old| Some((old, self.read(object)?)));
-            }
-            _ => {}
-        }
+        let watch = Watch::begin(watched);
+        let outcome = set();
+        let change = match (watch.end(), self.upgrade) {
+            (Some(written), None) => Some(written),
+            (Some(written), Some(upgrade)) => upgrade(&written),
+            (None, _) if outcome.is_err() => None,
+            (None, _) => (before.unwrap_or_else(|| self.read(object)))
+                .and_then(|old| Some(Exchange::new([old, self.read(object)?]))),
+        };
         if let Some(change) = change {
             notify(change);
         }
@@ -73,7 +73,7 @@ impl<T: ClassType, V: 'static> Source<T, V> {
     }
 
     #[cold]
-    fn read(&self, object: &Object) -> Option<Stored> {
-        self.getter.try_send(object, ()).ok().map(Stored::new)
+    fn read(&self, object: &Object) -> Option<V> {
+        self.getter.try_send(object, ()).ok()
     }
 }

@@ -5,15 +5,14 @@
 
 mod change;
 
-use std::collections::VecDeque;
+use std::collections::LinkedList;
 use std::ptr;
 use std::sync::atomic::{AtomicBool, Ordering};
 use std::sync::{Arc, Mutex, Weak};
 
 use self::change::Source;
 use super::priority;
-use crate::object::exchange::Exchange;
-use crate::raw::Retired;
+use crate::raw::{Exchange, Retired};
 use crate::sync::{Defer, Keyed, ListenerId, Listeners, ThreadStack, lock};
 use crate::{AssociatedKey, ClassType, Hook, Object, PropertyRef, Sel, Token};
 
@@ -55,9 +54,9 @@ impl<T: ClassType, V: 'static> PropertyRef<T, V> {
         observer: impl Fn(&T, &V, &V) + Send + Sync + 'static,
     ) -> Token {
         let (observers, hook) = self.observers(object.retain().as_ref());
-        let notify = move |object: &Object, (old, new): &Exchange| {
+        let notify = move |object: &Object, change: &Exchange| {
             // The observed object is a `T`, except to a thread that an unsendable class refuses.
-            if let Some(((object, old), new)) = object.downcast_ref().zip(old.get()).zip(new.get()) {
+            if let Some((object, [old, new])) = object.downcast_ref().zip(change.get()) {
                 observer(object, old, new);
             }
         };
@@ -112,32 +111,29 @@ struct Observer<F: ?Sized> {
 
 thread_local! {
     /// For each list of observers that this thread is notifying, the changes that have come since.
-    static WAITING: ThreadStack<(usize, VecDeque<Exchange>)> = const { ThreadStack::new() };
+    static WAITING: ThreadStack<(usize, LinkedList<Exchange>)> = const { ThreadStack::new() };
 }
 
 /// Tells `observers` of `change`, unless this thread is already telling them of an earlier change.
 /// Then that call delivers this change next, so that it does not overtake the earlier one.
-#[inline]
-fn deliver(observers: &Observers, object: &Object, change: Exchange) {
+fn deliver(observers: &Observers, object: &Object, mut change: Exchange) {
     let key = ptr::from_ref(observers).addr();
     if WAITING.with_value(key, |_| ()).is_some() {
         WAITING.with_value(key, |waiting| waiting.push_back(change));
         return;
     }
-    WAITING.push(key, VecDeque::new());
+    WAITING.push(key, LinkedList::new());
     // Changes are still waiting by then only if an observer panicked.
     let _finish = Defer(|| drop(WAITING.remove(key)));
-    // Dropping a change may set the property too, so each drops before the next is looked for.
-    notify(observers, object, change);
-    while let Some(next) = WAITING.with_value(key, VecDeque::pop_front).flatten() {
-        notify(observers, object, next);
-    }
-}
-
-fn notify(observers: &Observers, object: &Object, change: Exchange) {
-    for observer in observers.snapshot().iter() {
-        if !observer.is_removed.load(Ordering::Acquire) {
-            (observer.notify)(object, &change);
+    loop {
+        for observer in observers.snapshot().iter() {
+            if !observer.is_removed.load(Ordering::Acquire) {
+                (observer.notify)(object, &change);
+            }
         }
+        // Dropping a value may set the property too.
+        drop(change);
+        let Some(next) = WAITING.with_value(key, LinkedList::pop_front).flatten() else { return };
+        change = next;
     }
 }

@@ -81,7 +81,7 @@ fn filling_never_overwrites_a_scalar_that_another_thread_sets() {
 fn exchanges_join_up_and_publish_what_was_written_before_them() {
     fn exchange<const VALUE: u32>((cell, data): &(ValueCell<u32>, [Payload; 2])) -> u32 {
         data[VALUE as usize - 1].write(7);
-        let old = *cell.exchange(VALUE).unwrap().0.get::<u32>().unwrap();
+        let old = *cell.exchange(VALUE).unwrap().get::<u32>().unwrap()[0];
         assert!(old == 0 || data[old as usize - 1].read() == 7);
         old
     }
