@@ -70,8 +70,7 @@ impl Property {
         setter: Option<&'static str>,
         doc: &'static str,
     ) -> Self {
-        let upgrade =
-            |weak: &Exchange| Some(Exchange::new(weak.get()?.map(Weak::<T>::upgrade)));
+        let upgrade = |weak: &Exchange| Some(Exchange::new(weak.get()?.map(Weak::<T>::upgrade)));
         Self { upgrade: Some(upgrade), ..Self::new::<Option<Id<T>>>(name, setter, doc) }
     }
 

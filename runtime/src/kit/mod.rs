@@ -8,7 +8,7 @@ pub mod mock;
 mod observe;
 pub(crate) mod proxy;
 
-use std::sync::{Mutex, MutexGuard, PoisonError};
+use crate::sync::lock;
 
 /// Where the kit's hooks sit in a chain. Users' hooks run inside the panic guard and outside the
 /// rest, so an observer sees the value that they let through, and a mock replaces only the method.
@@ -18,9 +18,4 @@ mod priority {
     pub const MOCK_RECORDER: i32 = i32::MIN + 2;
     pub const MOCK_EXPECTATIONS: i32 = i32::MIN + 1;
     pub const MOCK_DEFAULTS: i32 = i32::MIN;
-}
-
-/// No user code runs under these locks, so a panic never leaves their data half changed.
-fn lock<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
-    mutex.lock().unwrap_or_else(PoisonError::into_inner)
 }

@@ -3,7 +3,7 @@
 //! # Protocol
 //!
 //! Integers, floats, `bool` and `char` live in one atomic word, and are read and replaced without a
-//! lock. The lock is taken only to give an empty cell a value, so that `fill` cannot undo a `set`.
+//! lock. The lock is taken only to fill or empty the cell, so that `fill` cannot undo a `set`.
 //!
 //! Any other value lives in `slot`, behind a spin lock that is held for a few instructions. Under
 //! the lock, a **reader** copies a `Copy` value or retains an object. For other types `Clone` is
@@ -76,17 +76,16 @@ unsafe fn from_word<T>(word: u64) -> T {
 impl<T: 'static> ValueCell<T> {
     #[inline]
     pub fn new(value: Option<T>) -> Self {
-        let cell = Self {
-            scalar: AtomicU64::new(0),
-            has_scalar: AtomicBool::new(false),
-            is_locked: AtomicBool::new(false),
-            slot: UnsafeCell::new(None),
+        let (word, slot) = match is_scalar::<T>() {
+            true => (value.map(to_word), None),
+            false => (None, value.map(Held::Alone)),
         };
-        if is_scalar::<T>() {
-            value.into_iter().for_each(|value| cell.give_scalar(value));
-            return cell;
+        Self {
+            scalar: AtomicU64::new(word.unwrap_or(0)),
+            has_scalar: AtomicBool::new(word.is_some()),
+            is_locked: AtomicBool::new(false),
+            slot: UnsafeCell::new(slot),
         }
-        Self { slot: UnsafeCell::new(value.map(Held::Alone)), ..cell }
     }
 
     /// `access` is the runtime's own code, and must not reach this cell again.
@@ -109,25 +108,23 @@ impl<T: 'static> ValueCell<T> {
 
     #[inline]
     pub fn set(&self, value: Option<T>) {
-        if !is_scalar::<T>() {
-            return drop(self.locked(|slot| mem::replace(slot, value.map(Held::Alone))));
-        }
         match value {
-            Some(value) if self.has_scalar.load(Ordering::Acquire) => self.store_scalar(value),
-            Some(value) => self.set_first_scalar(value),
-            None => self.has_scalar.store(false, Ordering::Release),
+            Some(value) if is_scalar::<T>() && self.has_scalar.load(Ordering::Acquire) => {
+                self.store_scalar(value);
+            }
+            value => drop(self.locked(|slot| self.put(slot, value))),
         }
     }
 
-    #[cold]
-    fn set_first_scalar(&self, value: T) {
-        self.locked(|_| self.give_scalar(value));
-    }
-
+    /// Stores `value` in the word or in `slot`, which is this cell's, and gives what `slot` held.
     #[inline]
-    fn give_scalar(&self, value: T) {
-        self.store_scalar(value);
-        self.has_scalar.store(true, Ordering::Release);
+    fn put(&self, slot: &mut Option<Held<T>>, value: Option<T>) -> Option<Held<T>> {
+        if !is_scalar::<T>() {
+            return mem::replace(slot, value.map(Held::Alone));
+        }
+        let has_scalar = value.map(|value| self.store_scalar(value)).is_some();
+        self.has_scalar.store(has_scalar, Ordering::Release);
+        None
     }
 
     #[inline]
@@ -150,17 +147,12 @@ impl<T: 'static> ValueCell<T> {
 
     /// Stores `value` unless there is one.
     pub fn fill(&self, value: T) {
-        let _unused = self.locked(|slot| match slot {
-            Some(_) => Some(value),
-            None if !is_scalar::<T>() => {
-                *slot = Some(Held::Alone(value));
-                None
+        let _unused = self.locked(|slot| {
+            if slot.is_some() || self.has_scalar.load(Ordering::Relaxed) {
+                return Some(value);
             }
-            None if self.has_scalar.load(Ordering::Relaxed) => Some(value),
-            None => {
-                self.give_scalar(value);
-                None
-            }
+            self.put(slot, Some(value));
+            None
         });
     }
 
@@ -228,7 +220,9 @@ impl Exchange {
                 // SAFETY: `to_word` put a `T` at the start of each word, which is aligned for it.
                 words.each_ref().map(|word| unsafe { &*ptr::from_ref(word).cast() })
             }),
-            Values::Boxed(held) => Some(held.downcast_ref::<[Held<T>; 2]>()?.each_ref().map(Held::get)),
+            Values::Boxed(held) => {
+                Some(held.downcast_ref::<[Held<T>; 2]>()?.each_ref().map(Held::get))
+            }
         }
     }
 

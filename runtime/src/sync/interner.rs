@@ -16,7 +16,7 @@ impl<T: Sync> Interner<T> {
 
     #[inline]
     pub fn get(&self, name: impl Hash, is_match: impl Fn(&T) -> bool) -> Option<&'static T> {
-        self.search(key(name), is_match, || None)
+        self.search(name, is_match, || None)
     }
 
     #[inline]
@@ -26,24 +26,20 @@ impl<T: Sync> Interner<T> {
         is_match: impl Fn(&T) -> bool,
         make: impl FnOnce() -> T,
     ) -> &'static T {
-        self.search(key(name), is_match, || Some(leak(make()))).expect("a missing value is made")
+        self.search(name, is_match, || Some(leak(make()))).expect("a missing value is made")
     }
 
     #[inline]
     fn search(
         &self,
-        key: TableKey,
+        name: impl Hash,
         is_match: impl Fn(&T) -> bool,
         missing: impl FnOnce() -> Option<&'static T>,
     ) -> Option<&'static T> {
+        let key = TableKey::from_hash(FixedState::default().hash_one(name));
         self.0.find(key, &is_match).or_else(|| {
             unlikely();
             self.0.find_locked(key, &is_match, missing)
         })
     }
-}
-
-#[inline]
-fn key(name: impl Hash) -> TableKey {
-    TableKey::from_hash(FixedState::default().hash_one(name))
 }

@@ -32,6 +32,12 @@ impl ListenerId {
     }
 }
 
+impl<T: ?Sized + Send + Sync + 'static> Default for Listeners<T> {
+    fn default() -> Self {
+        Self::new()
+    }
+}
+
 impl<T: ?Sized + Send + Sync + 'static> Listeners<T> {
     pub const fn new() -> Self {
         let by_id = HashMap::with_hasher(FixedState::with_seed(0));
@@ -52,7 +58,7 @@ impl<T: ?Sized + Send + Sync + 'static> Listeners<T> {
         by_id.insert(id, listener);
     }
 
-    /// As for [`Self::insert`].
+    /// The old snapshot goes to `retired`, as in [`Self::insert`].
     pub fn remove(&self, id: ListenerId, retired: &mut Retired) -> Option<Arc<T>> {
         let mut by_id = lock(&self.by_id);
         let listener = by_id.remove(&id)?;

@@ -18,7 +18,7 @@ impl Token {
     pub fn all(tokens: impl IntoIterator<Item = Self>) -> Self {
         let undos: Vec<_> =
             (tokens.into_iter().filter_map(|mut token| token.undo.take())).collect();
-        // As tokens again, so that a panic in one does not leave the rest installed.
+        // The undos become tokens again, so that a panic in one does not leave the rest installed.
         Self::new(|| drop(Vec::from_iter(undos.into_iter().map(|undo| Self { undo: Some(undo) }))))
     }
 

@@ -26,7 +26,7 @@ pub(crate) struct Chain {
     pub result: Option<Type>,
 }
 
-/// What the class state has for one class and selector.
+/// The hooks and placeholders that the class state has for one class and selector.
 #[derive(Default)]
 pub(crate) struct ClassHooks {
     /// Outermost first.
@@ -120,8 +120,8 @@ impl ClassHooks {
         self.hooks.iter().map(|hook| &**hook)
     }
 
-    /// Keeps the hooks whose predicates accept the message. Those are users' code, so the caller
-    /// holds no lock.
+    /// Keeps the hooks whose predicates accept the message. Predicates are users' code, so the
+    /// caller must hold no lock.
     pub fn ask_predicates(&mut self, class: Class, selector: Sel) {
         let all = self.hooks.drain(..).zip(self.levels.drain(..));
         (self.hooks, self.levels) =
@@ -141,8 +141,8 @@ impl ClassHooks {
         local: &'a mut LocalHooks<'b>,
     ) -> &'a [Arc<Interceptor>] {
         let Some(placeholders) = &self.placeholders else { return &self.hooks };
-        if let Some(hooks) = target.own_hooks().filter(|_| placeholders.in_object) {
-            local.of_object = Some(hooks.snapshot());
+        if let Some(own) = target.own_hooks().filter(|_| placeholders.in_object) {
+            local.of_object = Some(local::sorted(&own.hooks));
         }
         let of_object = local.of_object.as_ref().map_or(&[][..], |hooks| hooks);
         let asks_scopes = placeholders.in_scopes && scope::is_any_active();
@@ -153,6 +153,7 @@ impl ClassHooks {
         }
     }
 
+    /// Sorts the hooks of the object and the active scopes in among those of the class.
     #[inline(never)]
     fn merge<'a>(
         &self,
@@ -176,7 +177,7 @@ impl ClassHooks {
         local::matching(of_object, None, point).for_each(&mut add);
         for scope in scope::active() {
             local::matching(of_object, Some(&scope), point).for_each(&mut add);
-            local::matching(&scope.snapshot(), None, point).for_each(&mut add);
+            local::matching(&local::sorted(&scope.0), None, point).for_each(&mut add);
         }
         ranked.sort_unstable_by_key(|(level, hook)| hook.rank(*level));
         merged.insert(ranked.into_iter().map(|(_, hook)| hook).collect())

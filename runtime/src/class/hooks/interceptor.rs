@@ -14,10 +14,10 @@ use crate::{Class, Pointcut, Scope, Sel};
 
 pub(crate) struct Interceptor {
     pub about: InstalledHook,
-    /// The scope of a hook that an object keeps.
+    /// The scope that the hook is confined to, if an object keeps the hook and not that scope.
     pub scope: Option<Scope>,
     pub body: Box<InvocationFn>,
-    /// A way to the same code that needs no invocation.
+    /// The entry to the code of `body` for a sender that has its types, and so needs no invocation.
     pub typed: Option<TypedHook>,
     /// A send that is under way still has the hook in its chain, so it checks this.
     is_removed: AtomicBool,

@@ -7,7 +7,6 @@
 //! objects and scopes.
 
 pub(crate) mod chain;
-mod glob;
 pub(crate) mod interceptor;
 mod local;
 pub(crate) mod object;

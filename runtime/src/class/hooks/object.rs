@@ -10,12 +10,11 @@ use foldhash::HashMap;
 use smallvec::SmallVec;
 
 use super::interceptor::Interceptor;
-use super::local;
 use super::pattern::{self, Pattern};
 use super::place::Place;
 use crate::class::state::{self, State};
 use crate::raw::{ClassData, Retired};
-use crate::sync::{ListenerId, Listeners, Mutex, Snapshot, ThreadId, lock};
+use crate::sync::{ListenerId, Listeners, Mutex, ThreadId, lock};
 use crate::{Class, ClassType, Id, Object, Sel, Weak};
 
 /// The most selectors that a hidden class lists, and the most such lists that a class has. An
@@ -23,14 +22,15 @@ use crate::{Class, ClassType, Id, Object, Sel, Weak};
 const MAX_SELECTORS: usize = 8;
 const MAX_HIDDEN_CLASSES: usize = 64;
 
-/// What a hidden class has placeholders for, sorted. `None` stands for every selector that is not
-/// one of `Object`'s, whose placeholders change how messages are forwarded.
+/// The selectors that a hidden class has placeholders for, sorted. `None` stands for every selector
+/// but `Object`'s, which are always listed, because a placeholder on one changes forwarding.
 pub(crate) type Marks = SmallVec<[Option<Sel>; 2]>;
 
+#[derive(Default)]
 pub(crate) struct ObjectHooks {
-    hooks: Listeners<Interceptor>,
-    /// How many of the hooks need each mark. It changes only under the class state's lock.
-    marks: Mutex<HashMap<Option<Sel>, usize>>,
+    pub(super) hooks: Listeners<Interceptor>,
+    /// How many of the hooks need each placeholder. It changes only under the class state's lock.
+    counts: Mutex<HashMap<Option<Sel>, usize>>,
 }
 
 /// Lets the token of an object's hook reach the object, without keeping it alive.
@@ -39,24 +39,15 @@ pub(crate) struct Owner {
     object: Weak<Object>,
     hooks: std::sync::Weak<ObjectHooks>,
     /// Only its own thread may hold an unsendable object, since the holder may be the last.
-    thread: Option<Option<ThreadId>>,
-}
-
-impl Default for ObjectHooks {
-    fn default() -> Self {
-        Self { hooks: Listeners::new(), marks: Mutex::default() }
-    }
+    is_unsendable: bool,
+    /// The thread that installed the hook, if that thread may hold the object.
+    thread: Option<ThreadId>,
 }
 
 impl ObjectHooks {
-    #[cfg_attr(not(debug_assertions), inline(always))]
-    pub(super) fn snapshot(&self) -> Snapshot<'_, Interceptor> {
-        local::sorted(&self.hooks)
-    }
-
-    /// Past [`MAX_SELECTORS`], this does not look at every mark.
+    /// Lists the hooked selectors if that is allowed and they are few, and else takes in them all.
     fn marks(&self, may_list: bool) -> Marks {
-        let counts = lock(&self.marks);
+        let counts = lock(&self.counts);
         let mut marks: Marks =
             if may_list && counts.len() <= MAX_SELECTORS && !counts.contains_key(&None) {
                 counts.keys().copied().collect()
@@ -90,25 +81,25 @@ impl Interceptor {
 }
 
 impl Owner {
-    /// `object` is placed.
+    /// `object` must be placed.
     pub fn new(object: &Object) -> Self {
-        let is_unsendable = object.isa().is_unsendable();
         Self {
             object: Id::downgrade_quietly(&object.retain()),
             hooks: Arc::downgrade(object.make_own_hooks()),
-            thread: is_unsendable.then(|| object.is_on_own_thread().then(ThreadId::current)),
+            is_unsendable: object.isa().is_unsendable(),
+            thread: object.is_on_own_thread().then(ThreadId::current),
         }
     }
 
     /// Does nothing if the hook has gone already, by running once or with its object.
     pub fn remove_hook(&self, id: ListenerId) {
-        let may_hold = self.thread.is_none_or(|thread| thread == Some(ThreadId::current()));
+        let may_hold = !self.is_unsendable || self.thread == Some(ThreadId::current());
         let object = may_hold.then(|| self.object.upgrade()).flatten();
         let (Some(own), mut retired) = (self.hooks.upgrade(), Retired::default()) else { return };
         let Some(hook) = own.hooks.remove(id, &mut retired) else { return };
         hook.mark_removed();
         let mut state = state::lock();
-        let mut counts = lock(&own.marks);
+        let mut counts = lock(&own.counts);
         for mark in hook.marks() {
             if let Some(count) = counts.remove(&mark).filter(|&count| count > 1) {
                 counts.insert(mark, count - 1);
@@ -122,11 +113,11 @@ impl Owner {
 }
 
 impl State {
-    /// `object` is placed.
+    /// `object` must be placed.
     pub fn add_object_hook(&mut self, object: &Object, hook: Arc<Interceptor>) {
         let own = object.make_own_hooks();
         for mark in hook.marks() {
-            *lock(&own.marks).entry(mark).or_default() += 1;
+            *lock(&own.counts).entry(mark).or_default() += 1;
         }
         own.hooks.insert(hook.about.id, hook, &mut self.retired);
         self.set_class(object, object.isa().visible());
@@ -135,7 +126,7 @@ impl State {
     /// Moves `object` to `class`, or to the hidden subclass of it that the object's hooks call for.
     pub fn set_class(&mut self, object: &Object, class: Class) {
         let class = class.data();
-        let Some(own) = object.own_hooks().filter(|own| !lock(&own.marks).is_empty()) else {
+        let Some(own) = object.own_hooks().filter(|own| !lock(&own.counts).is_empty()) else {
             return object.switch_isa(class);
         };
         let hidden = &self[class].hidden;

@@ -6,7 +6,6 @@
 use std::fmt;
 use std::sync::LazyLock;
 
-use super::glob;
 use crate::class::state::State;
 use crate::raw::{ClassData, OBJECT};
 use crate::{Class, Protocol, Sel};
@@ -76,8 +75,8 @@ impl Pattern {
             }
     }
 
-    /// Whether a hook on this pattern is for the selector. It leaves `Object`'s own alone unless
-    /// the pattern spells them out.
+    /// Whether a hook on this pattern is for the selector. A hook leaves `Object`'s selectors alone
+    /// unless the pattern spells them out.
     pub fn takes_selector(&self, point: &JoinPoint) -> bool {
         point.root_fn.is_none_or(|name| self.spells_out(point.selector, name))
             && self.has_selector(point.selector, || &point.fn_names)
@@ -103,7 +102,7 @@ impl Pattern {
         fn_names: impl Fn() -> &'a [&'static str],
     ) -> bool {
         let is_match = |glob: &String| {
-            let fits = |name| glob::matches(glob, name);
+            let fits = |name| glob_matches(glob, name);
             fits(selector.name())
                 || (!glob.contains(':')
                     && (fits(first_word(selector)) || fn_names().iter().any(|name| fits(name))))
@@ -126,6 +125,21 @@ impl Pattern {
                 .collect(),
         }
     }
+}
+
+/// In a glob, `*` stands for any run of characters. Taking the earliest place for each piece between
+/// stars is always right, so this never backtracks.
+fn glob_matches(glob: &str, name: &str) -> bool {
+    let Some((first, glob)) = glob.split_once('*') else {
+        return glob == name;
+    };
+    let (middle, last) = glob.rsplit_once('*').unwrap_or(("", glob));
+    let rest = name.strip_prefix(first).and_then(|rest| rest.strip_suffix(last));
+    let skip_past = |rest: &'_ str, piece: &str| rest.find(piece).map(|at| at + piece.len());
+    rest.and_then(|rest| {
+        middle.split('*').try_fold(rest, |rest, piece| Some(&rest[skip_past(rest, piece)?..]))
+    })
+    .is_some()
 }
 
 fn is_in_protocol(protocol: Protocol, selector: Sel) -> bool {

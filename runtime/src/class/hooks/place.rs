@@ -19,9 +19,9 @@ use crate::{Class, Sel};
 /// The sends that a hook is for, short of any predicate, object or scope.
 #[derive(Clone, PartialEq, Eq, Hash)]
 pub(crate) enum Place {
-    /// Those of one selector, to a class and to the descendants that inherit its method.
+    /// The sends of one selector, to a class and to the descendants that inherit its method.
     Method(Class, Sel),
-    /// Those that fit a pattern, to one class and its descendants if there is one.
+    /// The sends that fit a pattern, to one class and its descendants if there is one.
     Pattern(Option<Class>, Pattern),
 }
 
@@ -29,7 +29,8 @@ pub(crate) enum Place {
 #[derive(Default)]
 pub(crate) struct Hooks {
     pub(super) own: BTreeMap<ListenerId, Arc<Interceptor>>,
-    /// The number of hooks that scopes keep for this place. The entry is their placeholder.
+    /// The number of hooks that scopes keep for this place. While there are any, this entry stays,
+    /// as their placeholder.
     pub(super) in_scopes: isize,
 }
 

@@ -10,11 +10,10 @@ use std::sync::Arc;
 use smallvec::SmallVec;
 
 use super::interceptor::Interceptor;
-use super::local;
 use super::place::Place;
 use crate::class::state::{self, State};
 use crate::raw::Retired;
-use crate::sync::{Entering, ListenerId, Listeners, Snapshot, ThreadStack};
+use crate::sync::{Entering, ListenerId, Listeners, ThreadStack};
 
 /// A context that hooks can be confined to with [`Hook::within`](crate::Hook::within), so that
 /// parallel tests can stub the same method. Clones are the same scope, and scopes nest.
@@ -31,8 +30,8 @@ use crate::sync::{Entering, ListenerId, Listeners, Snapshot, ThreadStack};
 /// assert_ne!(object.description(), "stub");
 /// # Ok::<(), ClassError>(())
 /// ```
-#[derive(Clone)]
-pub struct Scope(Arc<Listeners<Interceptor>>);
+#[derive(Clone, Default)]
+pub struct Scope(pub(super) Arc<Listeners<Interceptor>>);
 
 thread_local! {
     static ENTERED: ThreadStack<Scope> = const { ThreadStack::new() };
@@ -41,7 +40,7 @@ thread_local! {
 impl Scope {
     /// A scope that no hook is in yet.
     pub fn new() -> Self {
-        Self(Arc::new(Listeners::new()))
+        Self::default()
     }
 
     /// Runs `body` inside the scope. Threads that it spawns are outside, unless they enter too.
@@ -66,10 +65,6 @@ impl Scope {
     #[inline]
     pub(super) fn address(&self) -> usize {
         Arc::as_ptr(&self.0).addr()
-    }
-
-    pub(super) fn snapshot(&self) -> Snapshot<'_, Interceptor> {
-        local::sorted(&self.0)
     }
 
     pub(crate) fn add_hook(&self, state: &mut State, place: &Place, hook: Arc<Interceptor>) {
@@ -99,12 +94,6 @@ pub(super) fn active() -> SmallVec<[Scope; 8]> {
     scopes.sort_unstable_by_key(Scope::address);
     scopes.dedup();
     scopes
-}
-
-impl Default for Scope {
-    fn default() -> Self {
-        Self::new()
-    }
 }
 
 impl PartialEq for Scope {

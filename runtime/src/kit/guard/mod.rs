@@ -9,6 +9,8 @@ use std::cell::Cell;
 use std::sync::Arc;
 use std::{fmt, panic};
 
+use arrayvec::ArrayVec;
+
 use self::panics::{Caught, Origin};
 use self::repeats::Repeats;
 use self::report::CrashReport;
@@ -26,7 +28,7 @@ use crate::{
 /// It acts last, once the resolver and every forwarder have declined, and changes nothing that
 /// `responds_to` says. The sender gets a result that [says that nothing
 /// happened](StandIn::Absence): `()`, `None` or an `Err`. If it expects any other type, the send is
-/// reported and still panics. Guards stack: each one that covers a send reports it.
+/// reported and still panics. Guards stack: each guard that covers a send reports it.
 ///
 /// ```
 /// use objrt::prelude::*;
@@ -257,10 +259,23 @@ impl CrashGuard {
         arg_values: Option<Vec<String>>,
         origin: Option<Origin>,
     ) {
-        let mut report = CrashReport::new(invocation, cause, is_rescued, arg_values);
+        let (class, selector, location) =
+            (invocation.target().class(), invocation.selector(), invocation.location());
+        let mut report = CrashReport {
+            count: self.repeats.count(class, selector, location),
+            class,
+            selector,
+            location,
+            result_type: invocation.result_type(),
+            cause: cause.clone(),
+            is_rescued,
+            arg_types: ArrayVec::new(),
+            arg_values,
+            backtrace: None,
+            panic_origin: origin.map(Arc::new),
+        };
+        // The list of types is large to move, so it is filled in place.
         invocation.arg_types().for_each(|ty| report.arg_types.push(ty));
-        report.count = self.repeats.count(report.class(), report.selector(), report.location());
-        report.panic_origin = origin.map(Arc::new);
         unless_reporting(|| {
             if self.wants_backtrace {
                 let of_panic = report.panic_origin.as_ref().map(|own| own.backtrace.clone());

@@ -1,7 +1,7 @@
 //! Catching a panic in a covered method, with the place and the stack that it came from.
 //!
-//! Both are gone once the panic has unwound, so a panic hook notes them. The hook then calls the
-//! one that was there before it.
+//! The place and the stack are gone once the panic has unwound, so a panic hook notes them, and then
+//! calls the panic hook that it replaced.
 
 use std::any::Any;
 use std::backtrace::Backtrace;

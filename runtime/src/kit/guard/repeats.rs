@@ -8,7 +8,7 @@ use std::sync::{Mutex, OnceLock};
 
 use foldhash::HashMap;
 
-use crate::kit::lock;
+use crate::sync::lock;
 use crate::{Class, Sel};
 
 /// When [`Repeats::others`] has this many sends, the rarer half are forgotten.

@@ -9,51 +9,28 @@ use arrayvec::ArrayVec;
 
 use super::panics::Origin;
 use crate::modes::MAX_ARGS;
-use crate::{Class, HasClass, Invocation, Param, Sel, SendError, Type};
+use crate::{Class, Param, Sel, SendError, Type};
 
 /// A send that a [`CrashGuard`](crate::CrashGuard) caught. It keeps no object alive.
 ///
 /// It displays as `guarded -[Plugin zoom:](f64) -> bool at src/main.rs:9:5`, and then the cause.
 #[derive(Clone, Debug)]
 pub struct CrashReport {
-    class: Class,
-    selector: Sel,
-    result_type: Option<Type>,
-    location: &'static Location<'static>,
-    cause: SendError,
-    is_rescued: bool,
+    pub(super) class: Class,
+    pub(super) selector: Sel,
+    pub(super) result_type: Option<Type>,
+    pub(super) location: &'static Location<'static>,
+    pub(super) cause: SendError,
+    pub(super) is_rescued: bool,
     pub(super) arg_types: ArrayVec<Param, MAX_ARGS>,
     pub(super) count: u64,
-    arg_values: Option<Vec<String>>,
-    /// Present if the guard was asked for one, and then part of the text.
+    pub(super) arg_values: Option<Vec<String>>,
+    /// Present if the guard was asked for backtraces, and then part of the report's text.
     pub(super) backtrace: Option<Arc<Backtrace>>,
     pub(super) panic_origin: Option<Arc<Origin>>,
 }
 
 impl CrashReport {
-    /// The guard then fills in the `pub(super)` fields in place, because a report is large to move.
-    #[inline(always)]
-    pub(super) fn new(
-        invocation: &Invocation,
-        cause: &SendError,
-        is_rescued: bool,
-        arg_values: Option<Vec<String>>,
-    ) -> Self {
-        Self {
-            class: invocation.target().class(),
-            selector: invocation.selector(),
-            arg_types: ArrayVec::new(),
-            result_type: invocation.result_type(),
-            location: invocation.location(),
-            cause: cause.clone(),
-            is_rescued,
-            count: 1,
-            arg_values,
-            backtrace: None,
-            panic_origin: None,
-        }
-    }
-
     /// The class of the object that the message was sent to: a metaclass if that was a class. If
     /// the message was forwarded, the [cause](Self::cause) names where it ended up.
     pub fn class(&self) -> Class {

@@ -1,12 +1,10 @@
 //! A proxy that makes its target when it is first needed.
 
-use std::fmt;
-use std::sync::{Mutex, OnceLock};
-use std::thread::{self, ThreadId};
+use std::sync::OnceLock;
+use std::{fmt, ptr};
 
 use super::{Proxy, built_in};
-use crate::kit::lock;
-use crate::sync::Defer;
+use crate::sync::{Entering, ThreadStack};
 use crate::{ClassType, Id, Invocation, Object, SendError, objc_class};
 
 /// Makes its target on the first message, and forwards everything to it.
@@ -25,19 +23,18 @@ use crate::{ClassType, Id, Invocation, Object, SendError, objc_class};
 pub struct LazyProxy {
     target: OnceLock<Id<Object>>,
     make: Box<dyn Fn() -> Id<Object> + Send + Sync>,
-    /// The thread that is inside `make`, which would wait for itself if it came back.
-    maker: Mutex<Option<ThreadId>>,
+}
+
+thread_local! {
+    /// The proxies whose targets this thread is making. It would wait for itself if it came back.
+    static MAKING: ThreadStack<*const LazyProxy> = const { ThreadStack::new() };
 }
 
 impl LazyProxy {
     /// A proxy for what `make` will return.
     pub fn new<T: ?Sized>(make: impl Fn() -> Id<T> + Send + Sync + 'static) -> Self {
-        Self {
-            base: Proxy::default(),
-            target: OnceLock::new(),
-            make: Box::new(move || make().as_ref().retain()),
-            maker: Mutex::default(),
-        }
+        let make = Box::new(move || make().as_ref().retain());
+        Self { base: Proxy::default(), target: OnceLock::new(), make }
     }
 
     /// The target, if it has been made.
@@ -47,15 +44,9 @@ impl LazyProxy {
 
     /// The target, made if need be, or `None` if the current thread is in the middle of making it.
     fn make_target(&self) -> Option<&Id<Object>> {
-        let this_thread = Some(thread::current().id());
-        if *lock(&self.maker) == this_thread {
-            return None;
-        }
-        Some(self.target.get_or_init(|| {
-            *lock(&self.maker) = this_thread;
-            let _making = Defer(|| *lock(&self.maker) = None);
-            (self.make)()
-        }))
+        let this = ptr::from_ref(self);
+        (!MAKING.contains(&this))
+            .then(|| self.target.get_or_init(|| MAKING.enter(this, &self.make)))
     }
 }
 

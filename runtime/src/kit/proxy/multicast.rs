@@ -5,7 +5,7 @@ use std::ptr;
 use std::sync::Mutex;
 
 use super::{Proxy, answer_without_target, built_in};
-use crate::kit::lock;
+use crate::sync::lock;
 use crate::{ClassType, Id, Invocation, Object, SendError, StandIn, Weak, objc_class, sel};
 
 /// Sends each message to all of its targets, oldest first, and keeps none of them alive: many
