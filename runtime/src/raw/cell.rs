@@ -136,7 +136,8 @@ impl<T: 'static> ValueCell<T> {
     #[inline]
     pub fn exchange(&self, value: T) -> Option<Exchange> {
         if is_scalar::<T>() {
-            let new = self.has_scalar.load(Ordering::Acquire).then(|| to_word(value))?;
+            self.load_scalar()?;
+            let new = to_word(value);
             let words = [self.scalar.swap(new, Ordering::AcqRel), new];
             return Some(Exchange(Values::Scalars(TypeId::of::<T>, words)));
         }
