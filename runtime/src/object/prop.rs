@@ -10,8 +10,8 @@ use crate::{Id, Weak};
 ///
 /// With `#[property]` above it, the class gets getter and setter messages, which hooks and
 /// observers see. The methods here go straight to the storage, like an Objective-C instance
-/// variable. They hold no lock while your code runs, so they cannot deadlock. A read and then a
-/// write are two steps: for a counter or a list that several threads change, use an atomic or a lock.
+/// variable. A `get` and then a `set` are two steps, between which another thread can write: to
+/// change a counter or a list in one step, use [`update`](Self::update).
 ///
 /// ```
 /// use objrt::prelude::*;
@@ -43,7 +43,7 @@ impl<T: 'static> Prop<T> {
         Self(ValueCell::new(Some(value)))
     }
 
-    /// A clone of the value.
+    /// A clone of the value. This may wait for an [`update`](Self::update).
     #[inline]
     pub fn get(&self) -> T
     where
@@ -64,7 +64,7 @@ impl<T: 'static> Prop<T> {
     #[cold]
     fn set_and_record(&self, value: T) {
         match watch::is_active(self.address()) {
-            true => watch::record::<T>(self.address(), self.0.exchange(value).expect(FULL)),
+            true => watch::record::<T>(self.address(), self.0.exchange(value)),
             false => self.0.set(Some(value)),
         }
     }
@@ -77,6 +77,42 @@ impl<T: 'static> Prop<T> {
     #[inline]
     pub fn with<R>(&self, read: impl FnOnce(&T) -> R) -> R {
         self.0.with(read).expect(FULL)
+    }
+
+    /// Reads and writes the value in one atomic step, and returns what `change` does. Updates of one
+    /// property take turns, so none is lost.
+    ///
+    /// `change` works in place, and readers on other threads wait for it. It works on a clone, and
+    /// readers get the old value meanwhile, if somebody is reading already, if observers need the
+    /// old value, or if the value is an `Id`, an `Option<Id>` or of a type with nothing to drop.
+    ///
+    /// A [`set`](Self::set) never waits. One that comes while `change` runs, from any thread, counts
+    /// as the later write. If `change` panics, the property keeps the value as `change` left it.
+    ///
+    /// ```
+    /// use objrt::prelude::*;
+    ///
+    /// let names = Prop::new(vec!["Ann"]);
+    /// let count = names.update(|names| {
+    ///     names.push("Bo");
+    ///     names.len()
+    /// });
+    /// assert_eq!((count, names.get()), (2, vec!["Ann", "Bo"]));
+    /// ```
+    ///
+    /// # Panics
+    ///
+    /// A read or an update panics in place of waiting for an update that is waiting for it. So
+    /// `change` must not update this property, nor read it if it may be working in place. If two
+    /// threads nest the updates of two properties in opposite orders, one may panic, and the other
+    /// then goes on. Other waits are not seen: as under a lock, `change` must not block on a thread
+    /// that needs this property.
+    pub fn update<R>(&self, change: impl FnOnce(&mut T) -> R) -> R
+    where
+        T: Clone,
+    {
+        let record: &dyn Fn(_) = &|write| watch::record::<T>(self.address(), write);
+        self.0.update(change, watch::is_active(self.address()).then_some(record)).expect(FULL)
     }
 }
 

@@ -10,22 +10,37 @@
 //! the user's code, so the reader moves the value into an `Arc`, unless it is in one, takes a
 //! reference, and clones after unlocking. A **writer** swaps the slot, and drops the old value
 //! after unlocking. A writer that must also keep the new value puts that in an `Arc` first.
+//!
+//! An **update** runs user code between a read and a write. Under the lock it **claims** the cell,
+//! which makes other updates wait, and reads the value. If nobody shares the value, it may take that
+//! out of the slot, and then readers wait too. Under the lock again, it stores its result and ends
+//! the claim.
+//!
+//! A writer never waits. If it finds a claim, it marks the update as **overtaken**, under the lock,
+//! and the update drops its result, as if it had ended just before the write. A writer of a scalar
+//! may miss a claim that races with it, so an update stores a scalar only over the one that it read.
 
-use std::any::{Any, TypeId};
+use std::any::{Any, TypeId, type_name};
 use std::cell::UnsafeCell;
 use std::sync::Arc;
 use std::{mem, ptr};
 
 use crate::Type;
-use crate::sync::atomic::{AtomicBool, AtomicU64, Ordering};
-use crate::sync::{Defer, back_off, outlive};
+use crate::sync::atomic::{AtomicBool, AtomicU8, AtomicU64, Ordering};
+use crate::sync::{Defer, back_off, claims, outlive};
 
 pub(crate) struct ValueCell<T> {
     scalar: AtomicU64,
     has_scalar: AtomicBool,
     is_locked: AtomicBool,
+    /// Zero, or `CLAIMED` with any of the other flags. It is written only under the lock.
+    claim: AtomicU8,
     slot: UnsafeCell<Option<Held<T>>>,
 }
+
+const CLAIMED: u8 = 1;
+const OVERTAKEN: u8 = 2;
+const AWAITED: u8 = 4;
 
 enum Held<T> {
     Alone(T),
@@ -84,6 +99,7 @@ impl<T: 'static> ValueCell<T> {
             scalar: AtomicU64::new(word.unwrap_or(0)),
             has_scalar: AtomicBool::new(word.is_some()),
             is_locked: AtomicBool::new(false),
+            claim: AtomicU8::new(0),
             slot: UnsafeCell::new(slot),
         }
     }
@@ -99,6 +115,26 @@ impl<T: 'static> ValueCell<T> {
         access(unsafe { &mut *self.slot.get() })
     }
 
+    /// Like `locked`, but waits while `access` finds nothing and an update has claimed the cell.
+    #[inline]
+    fn when_ready<R>(&self, access: impl Fn(&mut Option<Held<T>>) -> Option<R>) -> Option<R> {
+        loop {
+            match self.locked(|slot| access(slot).ok_or_else(|| self.is_claimed())) {
+                Err(true) => self.wait_for_update(),
+                found => return found.ok(),
+            }
+        }
+    }
+
+    /// Like `locked`, for a writer.
+    #[inline]
+    fn overtaking<R>(&self, write: impl FnOnce(&mut Option<Held<T>>) -> R) -> R {
+        self.locked(|slot| {
+            self.mark_claim(OVERTAKEN);
+            write(slot)
+        })
+    }
+
     #[inline]
     fn load_scalar(&self) -> Option<T> {
         // SAFETY: `has_scalar` is set only after a scalar `T` has been put in the word.
@@ -109,10 +145,14 @@ impl<T: 'static> ValueCell<T> {
     #[inline]
     pub fn set(&self, value: Option<T>) {
         match value {
-            Some(value) if is_scalar::<T>() && self.has_scalar.load(Ordering::Acquire) => {
+            Some(value)
+                if is_scalar::<T>()
+                    && self.has_scalar.load(Ordering::Acquire)
+                    && !self.is_claimed() =>
+            {
                 self.store_scalar(value);
             }
-            value => drop(self.locked(|slot| self.put(slot, value))),
+            value => drop(self.overtaking(|slot| self.put(slot, value))),
         }
     }
 
@@ -132,18 +172,19 @@ impl<T: 'static> ValueCell<T> {
         self.scalar.store(to_word(value), Ordering::Release);
     }
 
-    /// Replaces the value of a cell that is never empty.
+    /// Replaces the value of a cell that is never empty. If an update has the old value out of the
+    /// slot, the new value stands for both.
     #[inline]
-    pub fn exchange(&self, value: T) -> Option<Exchange> {
+    pub fn exchange(&self, value: T) -> Exchange {
         if is_scalar::<T>() {
-            self.load_scalar()?;
             let new = to_word(value);
-            let words = [self.scalar.swap(new, Ordering::AcqRel), new];
-            return Some(Exchange(Values::Scalars(TypeId::of::<T>, words)));
+            let swap = || self.scalar.swap(new, Ordering::AcqRel);
+            let old = if self.is_claimed() { self.overtaking(|_| swap()) } else { swap() };
+            return Exchange(Values::Scalars(TypeId::of::<T>, [old, new]));
         }
         let new = Arc::new(value);
-        let old = self.locked(|slot| slot.replace(Held::Shared(new.clone())))?;
-        Some(Exchange(Values::Boxed(Box::new([old, Held::Shared(new)]))))
+        let old = self.overtaking(|slot| slot.replace(Held::Shared(new.clone())));
+        Exchange::boxed(old, new)
     }
 
     /// Stores `value` unless there is one.
@@ -163,15 +204,18 @@ impl<T: 'static> ValueCell<T> {
         if is_scalar::<T>() {
             return self.load_scalar().as_ref().map(read);
         }
-        let shared = self.locked(|slot| {
-            let shared = match slot.take()? {
-                Held::Alone(value) => Arc::new(value),
-                Held::Shared(shared) => shared,
-            };
-            *slot = Some(Held::Shared(shared.clone()));
-            Some(shared)
-        });
+        let shared = self.when_ready(Self::share);
         outlive(shared.as_deref().map(read), shared)
+    }
+
+    #[inline]
+    fn share(slot: &mut Option<Held<T>>) -> Option<Arc<T>> {
+        let shared = match slot.take()? {
+            Held::Alone(value) => Arc::new(value),
+            Held::Shared(shared) => shared,
+        };
+        *slot = Some(Held::Shared(shared.clone()));
+        Some(shared)
     }
 
     #[inline]
@@ -186,11 +230,131 @@ impl<T: 'static> ValueCell<T> {
         let facts = Type::of::<T>().facts();
         if !mem::needs_drop::<T>() && facts.is_copy() {
             // SAFETY: `T` is `Copy`.
-            self.locked(|slot| Some(unsafe { ptr::read(slot.as_ref()?.get()) }))
+            self.when_ready(|slot| Some(unsafe { ptr::read(slot.as_ref()?.get()) }))
         } else if facts.is_object_pointer() {
-            self.locked(|slot| Some(slot.as_ref()?.get().clone()))
+            self.when_ready(|slot| Some(slot.as_ref()?.get().clone()))
         } else {
             self.with(T::clone)
+        }
+    }
+}
+
+/// Updates.
+impl<T: 'static> ValueCell<T> {
+    /// Changes the value of a cell that is never empty, and stores it even if `change` panics.
+    /// `record` gets the exchange, unless the update is overtaken.
+    pub fn update<R>(
+        &self,
+        change: impl FnOnce(&mut T) -> R,
+        record: Option<&dyn Fn(Exchange)>,
+    ) -> Option<R>
+    where
+        T: Clone,
+    {
+        // A value that is cheap to clone stays in the slot, so that its readers need not wait.
+        let may_take =
+            record.is_none() && mem::needs_drop::<T>() && !Type::of::<T>().is_object_pointer();
+        let old = self.when_ready(|slot| self.try_claim(slot, may_take))?;
+        claims::hold(self.address());
+        let word = is_scalar::<T>().then(|| to_word(old.get().clone()));
+        let mut update = Update { cell: self, word, value: None, record };
+        let value = update.value.insert(match old {
+            Held::Alone(value) => value,
+            Held::Shared(shared) => Arc::unwrap_or_clone(shared),
+        });
+        Some(outlive(change(value), update))
+    }
+
+    /// Claims the cell and reads its value, unless it is claimed already. The caller has the lock.
+    fn try_claim(&self, slot: &mut Option<Held<T>>, may_take: bool) -> Option<Held<T>> {
+        if self.is_claimed() {
+            return None;
+        }
+        let is_lent = matches!(slot, Some(Held::Shared(shared)) if Arc::strong_count(shared) > 1);
+        let value = if is_scalar::<T>() {
+            Held::Alone(self.load_scalar()?)
+        } else if may_take && !is_lent {
+            slot.take()?
+        } else {
+            Held::Shared(Self::share(slot)?)
+        };
+        self.claim.store(CLAIMED, Ordering::Relaxed);
+        Some(value)
+    }
+
+    /// Runs `store` unless the update has been overtaken, and ends the claim.
+    fn end_claim<R>(&self, store: impl FnOnce(&mut Option<Held<T>>) -> R) -> Option<R> {
+        // An unused `store` owns the user's value, so it drops out here.
+        let mut store = Some(store);
+        let (claim, stored) = self.locked(|slot| {
+            let claim = self.claim.load(Ordering::Relaxed);
+            let stored = store.take_if(|_| claim & OVERTAKEN == 0).map(|store| store(slot));
+            self.claim.store(0, Ordering::Relaxed);
+            (claim, stored)
+        });
+        claims::release(self.address(), claim & AWAITED != 0);
+        stored
+    }
+
+    #[inline]
+    fn is_claimed(&self) -> bool {
+        self.claim.load(Ordering::Relaxed) != 0
+    }
+
+    /// Adds `flag` to the claim, and returns whether there is a claim. The caller has the lock.
+    #[inline]
+    fn mark_claim(&self, flag: u8) -> bool {
+        let claim = self.claim.load(Ordering::Relaxed);
+        if claim != 0 {
+            self.claim.store(claim | flag, Ordering::Relaxed);
+        }
+        claim != 0
+    }
+
+    #[cold]
+    fn wait_for_update(&self) {
+        let is_claimed = || self.locked(|_| self.mark_claim(AWAITED));
+        if let Err(holder) = claims::wait(self.address(), &is_claimed) {
+            let ty = type_name::<T>();
+            panic!("cannot read or update a Prop<{ty}> while {holder} is updating it");
+        }
+    }
+
+    fn address(&self) -> usize {
+        ptr::from_ref(self).addr()
+    }
+}
+
+/// Stores an update's value and ends its claim when it drops.
+struct Update<'a, T: 'static> {
+    cell: &'a ValueCell<T>,
+    /// The old value, if it is a scalar.
+    word: Option<u64>,
+    /// `None` if cloning the old value panicked.
+    value: Option<T>,
+    record: Option<&'a dyn Fn(Exchange)>,
+}
+
+impl<T> Drop for Update<'_, T> {
+    fn drop(&mut self) {
+        let cell = self.cell;
+        let exchange = match (self.value.take(), self.word) {
+            (None, _) => cell.end_claim(|_| ()).and(None),
+            (Some(value), Some(old)) => {
+                let (new, failure) = (to_word(value), Ordering::Relaxed);
+                let store = || cell.scalar.compare_exchange(old, new, Ordering::Release, failure);
+                let is_stored = cell.end_claim(|_| store().is_ok()) == Some(true);
+                is_stored.then_some(Exchange(Values::Scalars(TypeId::of::<T>, [old, new])))
+            }
+            (Some(value), None) if self.record.is_some() => {
+                let new = Arc::new(value);
+                let old = cell.end_claim(|slot| slot.replace(Held::Shared(new.clone())));
+                old.map(|old| Exchange::boxed(old, new))
+            }
+            (Some(value), None) => return drop(cell.end_claim(|slot| cell.put(slot, Some(value)))),
+        };
+        if let Some((record, exchange)) = self.record.zip(exchange) {
+            record(exchange);
         }
     }
 }
@@ -213,12 +377,18 @@ impl Exchange {
         })
     }
 
+    fn boxed<T: 'static>(old: Option<Held<T>>, new: Arc<T>) -> Self {
+        let old = old.unwrap_or_else(|| Held::Shared(new.clone()));
+        Self(Values::Boxed(Box::new([old, Held::Shared(new)])))
+    }
+
     /// The old value and the new one, if they are `T`s.
     #[inline]
     pub fn get<T: 'static>(&self) -> Option<[&T; 2]> {
         match &self.0 {
             Values::Scalars(ty, words) => (ty() == TypeId::of::<T>()).then(|| {
-                // SAFETY: `to_word` put a `T` at the start of each word, which is aligned for it.
+                // SAFETY: each word starts with a `T` from `to_word`, or is zero, which any scalar
+                // can be. A word is aligned for any scalar.
                 words.each_ref().map(|word| unsafe { &*ptr::from_ref(word).cast() })
             }),
             Values::Boxed(held) => {

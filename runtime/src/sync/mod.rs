@@ -2,12 +2,14 @@
 //!
 //! The runtime's locks, in the order in which they may be taken:
 //!
-//! 1. the class state (`class::state`), held for every fill and mutation;
+//! 1. the class state (`class::state`), held for every fill and mutation, or the list of threads
+//!    that wait for [`claims`];
 //! 2. the writer's lock of one [`Table`], or the lock of one listener list or property;
 //! 3. the registry of hazard pointers, or the list of installed hooks.
 //!
 //! No user code runs under any of them, `Drop` included.
 
+pub(crate) mod claims;
 mod interner;
 mod listeners;
 mod thread_stack;

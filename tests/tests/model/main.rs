@@ -16,6 +16,7 @@ mod protocols;
 mod reparenting;
 mod swizzling;
 mod unsendable;
+mod updates;
 
 use objrt::prelude::*;
 use objrt_tests::support::{instance, subclass};

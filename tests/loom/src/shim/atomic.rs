@@ -152,6 +152,18 @@ impl Atomic<u64> {
         self.decode(held.expect("the update always has a value"))
     }
 
+    /// Loom's weak exchange never fails spuriously.
+    #[track_caller]
+    pub fn compare_exchange(
+        &self,
+        current: u64,
+        new: u64,
+        success: Ordering,
+        failure: Ordering,
+    ) -> Result<u64, u64> {
+        self.compare_exchange_weak(current, new, success, failure)
+    }
+
     #[track_caller]
     pub fn compare_exchange_weak(
         &self,

@@ -64,6 +64,32 @@ pub mod sync {
     }
     pub(crate) use per_loom_thread as thread_local;
 
+    /// The runtime's way to wait and wake, without its search for a circle of waiters.
+    pub mod claims {
+        use loom::sync::{Condvar, Mutex};
+
+        loom::lazy_static! {
+            static ref WAITERS: (Mutex<()>, Condvar) = (Mutex::new(()), Condvar::new());
+        }
+
+        pub fn hold(_claim: usize) {}
+
+        pub fn release(_claim: usize, is_awaited: bool) {
+            if is_awaited {
+                let _waiters = WAITERS.0.lock().unwrap();
+                WAITERS.1.notify_all();
+            }
+        }
+
+        pub fn wait(_claim: usize, is_held: &dyn Fn() -> bool) -> Result<(), &'static str> {
+            let mut waiters = WAITERS.0.lock().unwrap();
+            while is_held() {
+                waiters = WAITERS.1.wait(waiters).unwrap();
+            }
+            Ok(())
+        }
+    }
+
     pub struct Defer<F: FnMut()>(pub F);
 
     impl<F: FnMut()> Drop for Defer<F> {
