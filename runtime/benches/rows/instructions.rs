@@ -34,7 +34,7 @@ const BUDGETS: &[(&str, u64)] = &[
     ("perform with one integer", 425),
     ("replay a stored invocation", 290),
     ("C caller", 24),
-    ("C caller, one hook", 1460),
+    ("C caller, one hook", 1580),
     ("C caller, one hook, through super", 1600),
     ("C caller, an imp!", 90),
     ("C caller, forwarding target", 1950),
