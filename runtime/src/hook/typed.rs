@@ -57,7 +57,7 @@ impl<A: MethodTypes<R>, R: 'static, This> Next<'_, A, R, This> {
     /// If the rest of the send fails, as one to a method that is only declared can. If the sender
     /// takes errors, this unwinds only out of the hook, and the sender gets the error. Under
     /// `panic = "abort"` it aborts, so use [`try_call`](Self::try_call) there.
-    #[inline]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     #[track_caller]
     pub fn call<'m, 's: 'm, 'a: 'm, 'b: 'm, 'c: 'm, 'd: 'm>(
         &self,

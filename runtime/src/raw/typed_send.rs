@@ -124,7 +124,7 @@ impl<A: MethodTypes<R>, R: 'static, This> Next<'_, A, R, This> {
     /// # Errors
     ///
     /// If the rest of the send fails.
-    #[inline]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     pub fn try_call<'m, 's: 'm, 'a: 'm, 'b: 'm, 'c: 'm, 'd: 'm>(
         &self,
         args: Arguments<'m, 's, 'a, 'b, 'c, 'd, A>,
@@ -214,7 +214,7 @@ impl TypedSend<'_> {
     }
 
     /// Runs `rest`.
-    #[inline]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     fn resume<A: Args, R: 'static>(
         &self,
         rest: Rest<'_>,

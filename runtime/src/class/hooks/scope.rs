@@ -10,11 +10,10 @@ use std::sync::Arc;
 use smallvec::SmallVec;
 
 use super::interceptor::Interceptor;
-use super::local;
 use super::place::Place;
 use crate::class::state::{self, State};
 use crate::raw::Retired;
-use crate::sync::{Entering, ListenerId, Listeners, Snapshot, ThreadStack};
+use crate::sync::{Entering, ListenerId, Listeners, ThreadStack};
 
 /// A context that hooks can be confined to with [`Hook::within`](crate::Hook::within), so that
 /// parallel tests can stub the same method. Clones are the same scope, and scopes nest.
@@ -31,8 +30,8 @@ use crate::sync::{Entering, ListenerId, Listeners, Snapshot, ThreadStack};
 /// assert_ne!(object.description(), "stub");
 /// # Ok::<(), ClassError>(())
 /// ```
-#[derive(Clone)]
-pub struct Scope(Arc<Listeners<Interceptor>>);
+#[derive(Clone, Default)]
+pub struct Scope(pub(super) Arc<Listeners<Interceptor>>);
 
 thread_local! {
     static ENTERED: ThreadStack<Scope> = const { ThreadStack::new() };
@@ -41,7 +40,7 @@ thread_local! {
 impl Scope {
     /// A scope that no hook is in yet.
     pub fn new() -> Self {
-        Self(Arc::new(Listeners::new()))
+        Self::default()
     }
 
     /// Runs `body` inside the scope. Threads that it spawns are outside, unless they enter too.
@@ -68,13 +67,9 @@ impl Scope {
         Arc::as_ptr(&self.0).addr()
     }
 
-    pub(super) fn snapshot(&self) -> Snapshot<'_, Interceptor> {
-        local::sorted(&self.0)
-    }
-
     pub(crate) fn add_hook(&self, state: &mut State, place: &Place, hook: Arc<Interceptor>) {
         self.0.insert(hook.about.id, hook, &mut state.retired);
-        state.add_placeholder(place);
+        state.count_scoped_hook(place, 1);
     }
 
     /// Does nothing if the hook has gone already, by running once.
@@ -82,14 +77,14 @@ impl Scope {
         let mut retired = Retired::default();
         if let Some(hook) = self.0.remove(id, &mut retired) {
             hook.mark_removed();
-            state::lock().remove_placeholder(place);
+            state::lock().count_scoped_hook(place, -1);
         }
     }
 }
 
 #[inline]
 pub(super) fn is_any_active() -> bool {
-    ENTERED.with(|entered| entered.with_entries(|scopes| !scopes.is_empty()))
+    !ENTERED.with(ThreadStack::is_empty)
 }
 
 /// The scopes that this thread is in, each once.
@@ -99,12 +94,6 @@ pub(super) fn active() -> SmallVec<[Scope; 8]> {
     scopes.sort_unstable_by_key(Scope::address);
     scopes.dedup();
     scopes
-}
-
-impl Default for Scope {
-    fn default() -> Self {
-        Self::new()
-    }
 }
 
 impl PartialEq for Scope {
