@@ -1,6 +1,6 @@
 //! `imp!`.
 
-use proc_macro2::TokenStream;
+use proc_macro2::{Ident, TokenStream};
 use quote::{ToTokens, quote, quote_spanned};
 use syn::parse::ParseStream;
 use syn::spanned::Spanned;
@@ -23,7 +23,7 @@ struct Params {
     this: TokenStream,
     /// Those that are arguments of the message.
     args: Vec<PatType>,
-    /// Statements that bind the others.
+    /// Statements that bind the user's patterns, so that they drop as parameters would.
     bindings: TokenStream,
 }
 
@@ -49,8 +49,14 @@ impl Params {
             return self.bindings.push(quote!(#(#attrs)* let #pat = #selector;));
         }
         types::check(&param.ty, NO_OPAQUE_TYPES, errors);
+        let (PatType { attrs, pat, .. }, value) = (&param, arg_name(self.args.len()));
+        self.bindings.push(quote!(let mut #value = #value; #(#attrs)* let #pat = #value;));
         self.args.push(param);
     }
+}
+
+fn arg_name(index: usize) -> Ident {
+    local(&format!("__arg{index}"))
 }
 
 pub fn imp(input: ParseStream, errors: &mut Errors) -> syn::Result<TokenStream> {
@@ -94,8 +100,7 @@ pub fn imp(input: ParseStream, errors: &mut Errors) -> syn::Result<TokenStream> 
 
     // The body goes in the runtime's own closure, because a closure that is written apart cannot
     // return a borrow of its parameters. It outlives this scope, so it could never borrow from it.
-    let attrs = args.iter().flat_map(|arg| &arg.attrs);
-    let (patterns, cmd, body) = (args.iter().map(|arg| &arg.pat), local("__cmd"), &closure.body);
+    let (names, cmd, body) = ((0..args.len()).map(arg_name), local("__cmd"), &closure.body);
     let body = match &**body {
         Expr::Block(body) if body.attrs.is_empty() && body.label.is_none() => {
             body.block.stmts.iter().map(ToTokens::to_token_stream).collect()
@@ -103,7 +108,7 @@ pub fn imp(input: ParseStream, errors: &mut Errors) -> syn::Result<TokenStream> 
         body => body.to_token_stream(),
     };
     let adapted = quote_spanned! {generated_at(closure.span())=>
-        move |#this, #(#attrs)* (#(#patterns,)*), #cmd| { #bindings #body }
+        move |#this, (#(#names,)*), #cmd| { #bindings #body }
     };
     let message_types = spelling.types(&result);
     let mut imp = quote!(__rt::closure_imp::<#receiver, #message_types, _>(#adapted));
