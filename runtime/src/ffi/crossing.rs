@@ -56,6 +56,7 @@ pub(super) enum Refusal {
 impl Crossing {
     fn new(param: Param, encoding: Encoding, c_type: CType, repr: Repr) -> Self {
         let size = match c_type {
+            CType::Void => 0,
             CType::Pointer { .. } => size_of::<*const ()>(),
             _ => encoding.layout().map_or(0, |layout| layout.size()),
         };

@@ -1,11 +1,13 @@
 //! Telling C that something went wrong.
 
+#![allow(unsafe_code)]
+
 use std::cell::RefCell;
 use std::error::Error;
 use std::ffi::{CString, c_char};
 use std::fmt::Display;
 use std::io::{self, Write};
-use std::{mem, process};
+use std::{mem, process, ptr};
 
 use super::prototype::Prototype;
 use crate::sync::{Mutex, lock};
@@ -17,7 +19,7 @@ pub(super) const NULL_SELECTOR: &str = "C sent a message with a null selector";
 pub(super) type Fallible<T> = Result<T, Box<dyn Error>>;
 
 /// C's error handler. The message is valid only during the call.
-pub(super) type Handler = extern "C-unwind" fn(message: *const c_char);
+type Handler = extern "C-unwind" fn(message: *const c_char);
 
 static HANDLER: Mutex<Option<Handler>> = Mutex::new(None);
 
@@ -71,10 +73,13 @@ fn c_text(text: impl Display) -> CString {
     CString::new(text.to_string().replace('\0', "\\0")).unwrap_or_default()
 }
 
-pub(super) fn replace_handler(handler: Option<Handler>) -> Option<Handler> {
+#[unsafe(no_mangle)]
+extern "C" fn objrt_setErrorHandler(handler: Option<Handler>) -> Option<Handler> {
     mem::replace(&mut lock(&HANDLER), handler)
 }
 
-pub(super) fn last_error() -> Option<*const c_char> {
-    LAST_ERROR.try_with(|last| last.borrow().as_ref().map(|text| text.as_ptr())).ok()?
+#[unsafe(no_mangle)]
+extern "C" fn objrt_lastError() -> *const c_char {
+    let last = LAST_ERROR.try_with(|last| last.borrow().as_ref().map(|text| text.as_ptr()));
+    last.ok().flatten().unwrap_or(ptr::null())
 }

@@ -54,7 +54,7 @@ impl EncodedImp for Foreign {
 
     /// Checks the invocation's types against the encoding, and lends its arguments to C.
     fn call(&self, invocation: &mut Invocation) -> Result<(), SendError> {
-        let Prototype { params, result: c_result, interface, .. } = self.prototype;
+        let Prototype { params, result: c_result, .. } = self.prototype;
         let (expected, found) = (params.len(), invocation.arg_count());
         if expected != found {
             let error =
@@ -87,7 +87,7 @@ impl EncodedImp for Foreign {
         }
 
         let (mut small, mut large) = ([MaybeUninit::<u64>::uninit(); 8], None);
-        let buffer = match interface.result_words() {
+        let buffer = match c_result.size.div_ceil(size_of::<u64>()) {
             words if words <= small.len() => small.as_mut_ptr().cast(),
             words => large.insert(Box::<[u64]>::new_uninit_slice(words)).as_mut_ptr().cast(),
         };
@@ -96,7 +96,7 @@ impl EncodedImp for Foreign {
         // result is released once the slot has its own, and the slot's value moves into the reply,
         // which takes that type.
         unsafe {
-            let value = interface.call(self.code, args.as_mut_ptr().cast(), buffer);
+            let value = self.prototype.call(self.code, args.as_mut_ptr().cast(), buffer);
             let received = result.receive(value, &mut temporary).or_else(|why| match why {
                 Refusal::Null(_) if invocation.reply().accepts(result.null_type()) => {
                     Ok(result.null_slot(value))

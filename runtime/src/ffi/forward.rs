@@ -45,34 +45,38 @@ pub(super) fn search(
     receiver: &Object,
     selector: Sel,
     superclass: Option<Class>,
-    route: &'static CRoute,
+    mut route: &'static CRoute,
 ) -> Result<Code, EarlyFailure> {
-    let (mut target, mut route) = (None, Ok(route));
+    let mut target = None;
     // Hooks must see the message, so it continues from the first object that has any.
     let mut first_hooked = None;
-    if route.as_ref().is_ok_and(|route| route.forwards)
+    if route.forwards
         && let Some(first) = forwarding_target(receiver, selector)?
     {
+        let mut zero = None;
         let ends_search = |invocation: &mut Invocation| {
             let previous = target.replace(invocation.target().retain());
-            if route.as_ref().is_ok_and(|route| route.is_claimed) {
+            if route.is_claimed {
                 first_hooked.get_or_insert(previous);
             }
-            route = CRoute::of(invocation.target().isa(), selector);
-            Ok(!route.as_ref().is_ok_and(|route| route.prototype.is_none() && route.forwards))
+            route = CRoute::of(invocation.target().isa(), selector).map_err(|failure| {
+                zero = failure.zero;
+                failure.error
+            })?;
+            Ok(route.prototype.is_some() || !route.forwards)
         };
-        inbound::without_arguments(receiver, selector, |invocation| {
-            invocation.walk_targets(first, ends_search, |_| Ok(()))
-        })?;
+        let walk = |own: &mut Invocation| own.walk_targets(first, ends_search, |_| Ok(()));
+        inbound::without_arguments(receiver, selector, walk)
+            .map_err(|error| EarlyFailure { error, zero })?;
     }
 
-    let (route, last) = (route?, target.as_deref().unwrap_or(receiver));
+    let last = target.as_deref().unwrap_or(receiver);
     let prototype = route.prototype.map_or_else(|| ask_signature(last, selector), Ok)?;
     let is_unclaimed = first_hooked.is_none() && !route.is_claimed;
     if is_unclaimed && !last.isa().forwarders().has(Forwarder::ForwardInvocation) {
         return Err(EarlyFailure::new(unrecognized(last, selector), &prototype.signature));
     }
-    let code = stub::code(prototype, &Action::Continue(superclass))?;
+    let code = stub::code(prototype, Action::Continue(superclass))?;
     // Dropping the target that is not needed may send messages, so that comes first.
     let target = first_hooked.unwrap_or(target);
     let (message, leads_to_c) = ((ptr::from_ref(receiver), selector), route.is_foreign);
@@ -98,6 +102,7 @@ pub(super) fn continue_call(call: Call<'_>, superclass: Option<Class>) {
     let Some(pending) = replace_pending(None).filter(|pending| pending.message == message) else {
         return call.deliver(Delivery::look_up(superclass));
     };
+    // The new binding has the shorter lifetime of the target.
     let mut call = call;
     call.receiver = pending.target.as_deref().unwrap_or(call.receiver);
     call.leads_to_c = pending.leads_to_c;

@@ -11,7 +11,7 @@ use super::prototype::Prototype;
 use super::transfer::Temporary;
 use crate::by_name::convert::CONVERTER;
 use crate::class::state;
-use crate::raw::{Code, MAX_ARGS, Message, Sender, Slot, Slots, Wanted};
+use crate::raw::{MAX_ARGS, Message, Sender, Slot, Slots, Wanted};
 use crate::send::receiver::Start;
 use crate::{Class, Invocation, Method, Object, Sel, SendError};
 
@@ -30,9 +30,9 @@ const ANSWER_NULL: [&str; 7] = [
 #[derive(Clone, Copy)]
 pub(super) enum Delivery<'a> {
     Send(Start<'a>),
-    /// The receiver has `forwardInvocation:`, and its other forwarders have already been asked.
+    /// It goes straight to `forwardInvocation:`, since the other forwarders have been asked.
     ForwardInvocation,
-    /// A thunk has found an argument that its method cannot take.
+    /// It fails, because a thunk has found an argument that its method cannot take.
     Refuse,
 }
 
@@ -70,21 +70,6 @@ impl<'a> Call<'a> {
         Self { receiver, selector, leads_to_c: false, prototype, args, out }
     }
 
-    /// A C function that hands `body` each call that is not to nil.
-    pub fn stub(
-        prototype: &'static Prototype,
-        body: impl Fn(Call<'_>) + Sync + 'static,
-    ) -> Result<Code, SendError> {
-        // SAFETY: these are the values of the prototype's interface, which C lends for the call.
-        prototype.interface.closure(move |args, out| unsafe {
-            let Some(receiver) = args[0].cast::<Option<&Object>>().read() else { return };
-            match args[1].cast::<Option<Sel>>().read() {
-                Some(selector) => body(Call::new(prototype, receiver, selector, &args[2..], out)),
-                None => failure::report(failure::NULL_SELECTOR),
-            }
-        })
-    }
-
     pub fn deliver(self, delivery: Delivery<'_>) {
         self.run(delivery).unwrap_or_else(failure::report);
     }
@@ -95,7 +80,8 @@ impl<'a> Call<'a> {
         // arguments convert to fit the method.
         let converts = signature.params().is_none();
         let mut temporaries = [Temporary::EMPTY; MAX_ARGS];
-        let (mut slots, mut is_null) = (Slots::new(), [false; MAX_ARGS]);
+        let mut slots = Slots::new();
+        let mut is_null = [false; MAX_ARGS];
         let mut args = iter::zip(params, self.args).zip(&mut temporaries).enumerate();
         let received = args.try_for_each(|(index, ((param, &value), temporary))| {
             // SAFETY: see `new`; the temporaries outlive the slots.
@@ -122,7 +108,7 @@ impl<'a> Call<'a> {
                 (Err((index, why)), _) => return self.refuse_argument(own, index, why),
                 (Ok(()), Delivery::Send(start)) => own.set_out(start, None),
                 (Ok(()), Delivery::ForwardInvocation) => own.hand_to_forwarder(),
-                // An argument's class has adopted the protocol since the thunk looked.
+                // The argument that the thunk refused now fits: its class has adopted a protocol.
                 (Ok(()), Delivery::Refuse) => own.set_out(Start::OwnClass, None),
             };
             match outcome {

@@ -21,7 +21,7 @@ use crate::{Class, Imp, Object, Sel, SendError, Signature};
 #[repr(u32)]
 pub(super) enum Via {
     Receiver = 1,
-    /// One bucket further on, so that a selector's two keys do not collide.
+    /// This key is one bucket past `Receiver`'s, so that a selector's two keys do not collide.
     Super = 17,
 }
 
@@ -41,7 +41,7 @@ pub(super) struct CRoute {
     pub prototype: Option<&'static Prototype>,
     /// The method's foreign function or thunk, if C may jump straight to it.
     direct: Option<Code>,
-    /// The same for a send to `super`.
+    /// What `direct` is for a send to `super`.
     direct_from_subclass: Option<Code>,
     /// Whether the method is written in C, hooked or not.
     pub is_foreign: bool,
@@ -122,7 +122,7 @@ pub(super) fn find(
     let Some(prototype) = route.prototype else {
         return forward::search(receiver, selector, superclass, route);
     };
-    let stub = || stub::code(prototype, &Action::Send(superclass));
+    let stub = || stub::code(prototype, Action::Send(superclass));
     if log::is_on() {
         return Ok(stub()?);
     }

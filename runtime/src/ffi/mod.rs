@@ -22,23 +22,19 @@
 //!
 //! Each lock here is a leaf: nothing else is locked while one is held.
 
-// What types, lookups and errors mean.
 mod c_type;
+mod convert;
 mod crossing;
+mod entry;
+mod exports;
 mod failure;
+mod foreign;
 mod forward;
+mod inbound;
 mod lookup;
+mod ownership;
 mod plain;
 mod prototype;
 mod stub;
-
-// What touches C's memory and calls.
-mod convert;
-mod entry;
-mod exports;
-mod foreign;
-mod inbound;
-mod interface;
-mod ownership;
 pub(crate) mod thunk;
 mod transfer;

@@ -1,16 +1,20 @@
-//! A method's signature as C sees it.
+//! A method's signature as C sees it, and calling a C function that has one.
+
+#![allow(unsafe_code)]
 
 use std::hash::{Hash, Hasher};
-use std::{fmt, iter, ptr};
+use std::{iter, mem, ptr};
+
+use libffi::low::{ffi_arg, ffi_cif};
+use libffi::middle::{Cif, Type};
 
 use super::c_type::CType;
 use super::crossing::Crossing;
 use super::failure::EarlyFailure;
-use super::interface::Interface;
 use crate::class::handle::MessageName;
 use crate::encoding::Encoding;
-use crate::raw::MAX_ARGS;
-use crate::sync::Interner;
+use crate::raw::{Code, MAX_ARGS};
+use crate::sync::{Interner, Word};
 use crate::{Class, Param, Passing, Sel, SendError, Signature};
 
 /// Prototypes are interned, one for each signature, so they compare by address.
@@ -19,18 +23,16 @@ pub(super) struct Prototype {
     /// The arguments that follow the receiver and the selector.
     pub params: Vec<&'static Crossing>,
     pub result: &'static Crossing,
-    pub interface: Interface,
+    /// The same types for libffi, with the receiver and the selector.
+    pub cif: Cif,
 }
 
-/// Why a signature has no prototype.
-pub(super) enum NoPrototype {
-    RustOnly(Param),
-    Unsupported(Encoding),
-    TooManyArguments,
-}
+// SAFETY: libffi only reads a `Cif` once it has been prepared, and the other fields are `Sync`.
+unsafe impl Sync for Prototype {}
 
 impl Prototype {
-    pub fn of(signature: &Signature) -> Result<&'static Self, NoPrototype> {
+    /// Fails with the reason that C cannot use `signature`.
+    pub fn of(signature: &Signature) -> Result<&'static Self, String> {
         static KNOWN: Interner<Prototype> = Interner::new();
         let types = signature.params().zip(signature.result());
         let name = (types, types.is_none().then(|| signature.encoding()));
@@ -39,8 +41,10 @@ impl Prototype {
             return Ok(known);
         }
         let (params, result) = crossings(signature)?;
-        let interface = Interface::new(params.iter().map(|own| &own.c_type), &result.c_type);
-        let make = || Self { signature: signature.clone(), params, result, interface };
+        let mut args = vec![Type::pointer(), Type::pointer()];
+        args.extend(params.iter().map(|param| describe(&param.c_type)));
+        let cif = Cif::new(args, describe(&result.c_type));
+        let make = || Self { signature: signature.clone(), params, result, cif };
         Ok(KNOWN.intern(&name, is_match, make))
     }
 
@@ -74,6 +78,36 @@ impl Prototype {
             && self.result.fits(&function.result.c_type)
             && iter::zip(&self.params, &function.params).all(|(own, to)| own.fits(&to.c_type))
     }
+
+    /// How many bytes libffi adds to the result: it passes a small integer as a whole word.
+    pub fn widening(&self) -> usize {
+        let is_integer = matches!(self.result.c_type, CType::Bool | CType::Integer { .. });
+        if is_integer { size_of::<ffi_arg>().saturating_sub(self.result.size) } else { 0 }
+    }
+
+    /// Where the result is in libffi's `buffer` for it.
+    pub fn result_in(&self, buffer: *mut ()) -> *mut () {
+        buffer.wrapping_byte_add(if cfg!(target_endian = "big") { self.widening() } else { 0 })
+    }
+
+    /// Calls `code`, and returns where in the `buffer` its result is.
+    ///
+    /// # Safety
+    ///
+    /// `code` is a C function of this prototype, `args` point to its arguments, and the buffer is
+    /// whole `u64`s that can hold the result.
+    pub unsafe fn call(&self, code: Code, args: *mut *const (), buffer: *mut ()) -> *mut () {
+        type Call = unsafe extern "C-unwind" fn(*mut ffi_cif, *mut (), *mut (), *mut *const ());
+        // C may send to a method that panics, but the libffi crate declares that `ffi_call` cannot
+        // unwind. LTO would merge a second declaration with that one, so the address is hidden.
+        let address = libffi::raw::ffi_call as *const ();
+        // SAFETY: it takes four pointers, and its frames have unwind tables; the caller's promise.
+        unsafe {
+            let call = mem::transmute::<*const (), Call>(ptr::read_volatile(&address));
+            call(self.cif.as_raw_ptr(), code.into_raw().as_ptr(), buffer, args);
+        }
+        self.result_in(buffer)
+    }
 }
 
 impl PartialEq for Prototype {
@@ -90,37 +124,47 @@ impl Hash for Prototype {
     }
 }
 
-fn crossings(
-    signature: &Signature,
-) -> Result<(Vec<&'static Crossing>, &'static Crossing), NoPrototype> {
+/// The crossings for the parameters and for the result.
+fn crossings(signature: &Signature) -> Result<(Vec<&'static Crossing>, &'static Crossing), String> {
     if signature.arg_count() > MAX_ARGS {
-        return Err(NoPrototype::TooManyArguments);
+        return Err(format!("a method takes at most {MAX_ARGS} arguments"));
     }
     let is_value = |crossing: &&Crossing| crossing.c_type != CType::Void;
     if let Some((params, result)) = signature.params().zip(signature.result()) {
-        let param =
-            |&param| Crossing::of(param).filter(is_value).ok_or(NoPrototype::RustOnly(param));
+        let refuse = |param| format!("`{param}` is not a type that can cross to C");
+        let param = |&param| Crossing::of(param).filter(is_value).ok_or_else(|| refuse(param));
         let params = params.iter().map(param).collect::<Result<_, _>>()?;
         let result = Param::new(Passing::Owned, result);
-        return Ok((params, Crossing::of(result).ok_or(NoPrototype::RustOnly(result))?));
+        return Ok((params, Crossing::of(result).ok_or_else(|| refuse(result))?));
     }
     let encoding = signature.encoding();
-    let unsupported = |encoding: &Encoding| NoPrototype::Unsupported(encoding.clone());
-    let param = |own| Crossing::encoded(own).filter(is_value).ok_or_else(|| unsupported(own));
+    let refuse = |encoding: &Encoding| match encoding {
+        Encoding::Unknown => "a type is unknown (`?`)".to_owned(),
+        _ => format!("`{encoding}` cannot be passed by value"),
+    };
+    let param = |own| Crossing::encoded(own).filter(is_value).ok_or_else(|| refuse(own));
     let params = encoding.arguments().map(param).collect::<Result<_, _>>()?;
     let result = Some(encoding.result())
         .filter(|result| !matches!(result.unqualified(), Encoding::Array(..)))
         .and_then(Crossing::encoded);
-    Ok((params, result.ok_or_else(|| unsupported(encoding.result()))?))
+    Ok((params, result.ok_or_else(|| refuse(encoding.result()))?))
 }
 
-impl fmt::Display for NoPrototype {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        match self {
-            Self::RustOnly(param) => write!(f, "`{param}` is not a type that can cross to C"),
-            Self::Unsupported(Encoding::Unknown) => f.write_str("a type is unknown (`?`)"),
-            Self::Unsupported(encoding) => write!(f, "`{encoding}` cannot be passed by value"),
-            Self::TooManyArguments => write!(f, "a method takes at most {MAX_ARGS} arguments"),
-        }
+fn describe(c_type: &CType) -> Type {
+    match c_type {
+        CType::Void => Type::void(),
+        CType::Bool | CType::Integer { size: 1, is_signed: false } => Type::u8(),
+        CType::Integer { size: 1, is_signed: true } => Type::i8(),
+        CType::Integer { size: 2, is_signed: false } => Type::u16(),
+        CType::Integer { size: 2, is_signed: true } => Type::i16(),
+        CType::Integer { size: 4, is_signed: false } => Type::u32(),
+        CType::Integer { size: 4, is_signed: true } => Type::i32(),
+        CType::Integer { is_signed: false, .. } => Type::u64(),
+        CType::Integer { is_signed: true, .. } => Type::i64(),
+        CType::Float => Type::f32(),
+        CType::Double => Type::f64(),
+        CType::Object | CType::Class | CType::Sel | CType::Pointer { .. } => Type::pointer(),
+        CType::Array(len, element) => Type::structure(iter::repeat_n(describe(element), *len)),
+        CType::Struct(fields) => Type::structure(fields.iter().map(describe)),
     }
 }

@@ -1,7 +1,7 @@
 //! The C functions that are compiled for Rust's methods, so that a send from C needs no libffi.
 //!
 //! The thunk of a method in an `impl` block calls its body. A thunk has no way to reach an `imp!`
-//! closure's captures, so that one sends the message as `msg_send!` would.
+//! closure's captures, so a closure's thunk sends the message as `msg_send!` would.
 
 #![allow(missing_docs, reason = "public only for the macros")]
 #![allow(unsafe_code)]
@@ -16,9 +16,7 @@ use super::inbound::{Call, Delivery};
 use super::lookup::Via;
 use super::prototype::Prototype;
 use crate::class::attachments::Attachments;
-use crate::raw::ShapeFn;
-use crate::raw::Site;
-use crate::raw::{ClassRef, Code, Function, MethodDescriptor, This};
+use crate::raw::{ClassRef, Code, Function, MethodDescriptor, ShapeFn, Site, This};
 use crate::send::failure::Return;
 use crate::send::receiver::Destination;
 use crate::send::site::learn_nothing;
@@ -42,7 +40,8 @@ macro_rules! __with_c_thunk {
     };
 }
 
-/// A method's attachment. It is a function because no constant can fall back on [`NoThunk`].
+/// The attachment that leads to a method's thunk. It holds a function because no constant can fall
+/// back on [`NoThunk`].
 #[derive(Debug)]
 pub struct FindThunk(pub fn() -> Option<Thunk>);
 
@@ -60,7 +59,8 @@ enum Callee {
     Closure,
 }
 
-/// Its functions exist only where the types allow; elsewhere a call finds those in [`NoThunk`].
+/// Makes the thunks for arguments `A` and result `R`. Its functions exist only if those types can
+/// cross to C; otherwise a call finds the functions of [`NoThunk`].
 #[derive(Debug)]
 pub struct ThunkProbe<A, R>(PhantomData<(A, R)>);
 

@@ -15,9 +15,9 @@ use crate::{ClassType, Id, Object, Passing, Type};
 pub(super) struct Temporary {
     /// The pointer that C gets for a reference or an object.
     pointer: MaybeUninit<*const ()>,
-    /// Owned by the slot that points to it.
+    /// A struct from C. The slot that points here owns it.
     opaque: MaybeUninit<CStruct>,
-    /// A number is stored inline, so there is no allocation to free.
+    /// A number in the type that C wants. It is stored inline, so there is nothing to free.
     number: MaybeUninit<Storage>,
 }
 

@@ -63,7 +63,7 @@ extern "C-unwind" fn miss(
             Ok(code) => return Some(code.into_raw()),
             Err(EarlyFailure { error, zero }) => {
                 inbound::fail_early(receiver, selector, error);
-                return stub::code(zero?, &Action::Zero).ok().map(Word::into_raw);
+                return stub::code(zero?, Action::Zero).ok().map(Word::into_raw);
             }
         },
         (None, _) => failure::report(failure::NULL_SELECTOR),

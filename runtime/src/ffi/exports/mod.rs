@@ -1,11 +1,12 @@
-//! The functions of `objrt.h` that are not sends. The header documents them, and what C must pass.
+//! The functions of `objrt.h` that are not about sends or errors. The header documents them, and
+//! what C must pass.
 //!
 //! Those that can run a user's code, such as a resolver or a `#[load]`, may unwind.
 
 #![allow(unsafe_code)]
 
 mod classes;
-mod diagnostics;
+mod log;
 mod methods;
 mod objects;
 mod text;

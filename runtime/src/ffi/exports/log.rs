@@ -1,24 +1,13 @@
-//! Errors and the message log.
+//! The message log.
 
-use std::ffi::c_char;
 use std::fs::{self, File};
 use std::io::{self, Write};
 use std::sync::OnceLock;
-use std::{env, mem, process, ptr};
+use std::{env, mem, process};
 
-use crate::ffi::failure::{self, Handler, recording_error};
+use crate::ffi::failure::recording_error;
 use crate::sync::{Mutex, lock};
 use crate::{MessageLog, Token};
-
-#[unsafe(no_mangle)]
-extern "C" fn objrt_setErrorHandler(handler: Option<Handler>) -> Option<Handler> {
-    failure::replace_handler(handler)
-}
-
-#[unsafe(no_mangle)]
-extern "C" fn objrt_lastError() -> *const c_char {
-    failure::last_error().unwrap_or(ptr::null())
-}
 
 #[unsafe(no_mangle)]
 extern "C" fn objrt_instrumentObjcMessageSends(is_on: bool) {
