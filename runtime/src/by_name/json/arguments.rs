@@ -11,7 +11,7 @@ use crate::by_name::limits::{self, MAX_JSON_DEPTH};
 use crate::types::name::printable;
 use crate::{CallError, SendError};
 
-/// serde quotes the offending value, which may be of any size.
+/// The longest reason in an error. serde's reasons quote the bad value, which may be of any size.
 const MAX_REASON_CHARS: usize = 300;
 
 /// JSON of unknown depth, which must not be dropped by recursion. It is borrowed from where the
@@ -90,7 +90,7 @@ fn bind_by_name<'a>(
     bound: &mut [Option<&'a mut Json>],
 ) -> Result<(), SendError> {
     for (name, field) in fields {
-        let index = export.param_names().iter().position(|own| own == name);
+        let index = export.0.param_names.iter().position(|own| own == name);
         let Some(place) = index.and_then(|index| bound.get_mut(index)) else {
             limits::check_name(name)?;
             return Err(surplus(export, format_args!("{name:?}")));
@@ -102,7 +102,7 @@ fn bind_by_name<'a>(
 
 #[cold]
 fn surplus(export: Export, argument: fmt::Arguments<'_>) -> SendError {
-    let (argument, params) = (argument.to_string(), export.param_names().join(", "));
+    let (argument, params) = (argument.to_string(), export.0.param_names.join(", "));
     export.error(|class, method| CallError::SurplusArgument { class, method, argument, params })
 }
 
@@ -125,15 +125,15 @@ pub(super) fn decode<T: DeserializeOwned>(
 
 #[cold]
 fn missing(export: Export, index: usize) -> SendError {
-    let param = export.param_names()[index];
+    let param = export.0.param_names[index];
     export.error(|class, method| CallError::MissingArgument { class, method, param })
 }
 
 #[cold]
 fn bad_argument(export: Export, index: usize, reason: &dyn ToString) -> SendError {
-    let param = export.param_names()[index];
+    let param = export.0.param_names[index];
     let mut reason = printable(&reason.to_string()).into_owned();
-    // What was expected comes last, so it is the middle that goes.
+    // A reason ends with what was expected, so a long one loses its middle.
     let boundaries = || reason.char_indices().map(|(index, _)| index);
     let kept = MAX_REASON_CHARS / 2;
     if let (Some(head), Some(tail)) = (boundaries().nth(kept), boundaries().nth_back(kept))

@@ -13,19 +13,20 @@ use serde::de::{DeserializeOwned, Error as _};
 use serde_json::{Error, Number, Value as Json};
 
 use super::exact::Exact;
-use super::numbers::{is_wide, to_f32, to_f64, whole};
+use super::numbers::{is_small, is_wide, to_f32, to_f64, whole};
 use super::probe::{Heard, Probe, Trial};
 use super::sample::{Context, Sampler, Step};
 
 /// Reads an argument, whose depth has been checked.
 #[inline(always)]
 pub(super) fn read<T: DeserializeOwned>(json: Json) -> Result<T, Error> {
-    match holds(&json, |number| is_wide(number) || is_whole(number)) {
+    match holds(&json, needs_care) {
         false => T::deserialize(Exact(json, &Cell::new(false))),
         true => read_with_care(json),
     }
 }
 
+/// Reads an argument that has a number which serde's buffers could change or refuse.
 fn read_with_care<T: DeserializeOwned>(mut json: Json) -> Result<T, Error> {
     let untyped = Cell::new(false);
     let mut outcome = T::deserialize(Exact(json.clone(), &untyped));
@@ -40,17 +41,28 @@ fn read_with_care<T: DeserializeOwned>(mut json: Json) -> Result<T, Error> {
     Ok(value)
 }
 
-#[inline]
+#[inline(always)]
+fn needs_care(number: &Number) -> bool {
+    !is_small(number) && (is_wide(number) || is_whole(number))
+}
+
 fn is_whole(number: &Number) -> bool {
     whole(number).is_some()
 }
 
-#[inline]
+/// Whether any number in `json` is `wanted`. The recursion is apart so that this can inline.
+#[inline(always)]
 fn holds(json: &Json, wanted: impl Fn(&Number) -> bool + Copy) -> bool {
+    fn any<'a>(
+        mut values: impl Iterator<Item = &'a Json>,
+        wanted: impl Fn(&Number) -> bool + Copy,
+    ) -> bool {
+        values.any(|value| holds(value, wanted))
+    }
     match json {
         Json::Number(number) => wanted(number),
-        Json::Array(items) => items.iter().any(|item| holds(item, wanted)),
-        Json::Object(fields) => fields.values().any(|field| holds(field, wanted)),
+        Json::Array(items) => any(items.iter(), wanted),
+        Json::Object(fields) => any(fields.values(), wanted),
         _ => false,
     }
 }

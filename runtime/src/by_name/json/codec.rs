@@ -2,8 +2,6 @@
 
 #![allow(missing_docs, reason = "public only for the macros")]
 
-use std::marker::PhantomData;
-
 use serde::Serialize;
 use serde::de::DeserializeOwned;
 use serde_json::Value as Json;
@@ -13,6 +11,8 @@ use super::export::Export;
 use super::shortest::Shortest;
 use crate::raw::{Args, MethodDescriptor, Mode, Opt, Own, Ref};
 use crate::send::call_error::Withheld;
+use crate::send::failure::Return;
+use crate::send::receiver::Destination;
 use crate::send::site::learn_nothing;
 use crate::{CallError, MethodFuture, Object, SendError, Type};
 
@@ -54,24 +54,28 @@ impl<T: Serialize> IsJsonResult for T {}
 
 #[doc(hidden)]
 impl MethodDescriptor {
-    pub const fn exported<A: JsonArgs, R: JsonResult>(mut self) -> Self {
+    pub const fn exported<A: JsonArgs, R: Serialize + 'static>(mut self) -> Self {
         let codec = &const { Codec { call: Call::Sync(call::<A, R>), result: Type::of::<R> } };
         self.attachments = self.attachments.with(codec);
         self
     }
 
-    pub const fn exported_async<A: JsonArgs, R: JsonResult>(mut self) -> Self {
+    pub const fn exported_async<A: JsonArgs, R: Serialize + 'static>(mut self) -> Self {
         let codec = &const { Codec { call: Call::Async(start::<A, R>), result: Type::of::<R> } };
         self.attachments = self.attachments.with(codec);
         self
     }
 }
 
-fn call<A: JsonArgs, R: JsonResult>(export: Export, to: &Object, args: Untrusted<'_>) -> Outcome {
+fn call<A: JsonArgs, R: Serialize + 'static>(
+    export: Export,
+    to: &Object,
+    args: Untrusted<'_>,
+) -> Outcome {
     encode(export, A::send::<R>(export, to, args)?)
 }
 
-fn start<A: JsonArgs, R: JsonResult>(
+fn start<A: JsonArgs, R: Serialize + 'static>(
     export: Export,
     to: &Object,
     args: Untrusted<'_>,
@@ -81,14 +85,15 @@ fn start<A: JsonArgs, R: JsonResult>(
 }
 
 #[inline]
-fn encode(export: Export, result: impl JsonResult) -> Outcome {
-    result.into_json().map_err(|error| {
+fn encode(export: Export, result: impl Serialize) -> Outcome {
+    serde_json::to_value(Shortest(&result)).map_err(|error| {
         let reason = error.to_string();
         export.error(|class, method| CallError::BadResult { class, method, reason })
     })
 }
 
-/// The runtime's own errors can name any selector. What a hook or forwarder wrote is its own affair.
+/// Hides the runtime's errors from the caller, because they can name methods that are not exported.
+/// An error that a hook or forwarder wrote passes through.
 #[cold]
 fn withhold(export: Export, error: SendError) -> SendError {
     match error {
@@ -101,20 +106,7 @@ fn withhold(export: Export, error: SendError) -> SendError {
     }
 }
 
-pub trait JsonResult: 'static {
-    fn into_json(self) -> serde_json::Result<Json>;
-}
-
-impl<T: Serialize + 'static> JsonResult for T {
-    #[inline]
-    fn into_json(self) -> serde_json::Result<Json> {
-        serde_json::to_value(Shortest(&self))
-    }
-}
-
 pub trait JsonParam: Mode {
-    const MODE: Self;
-
     type Decoded: DeserializeOwned;
 
     /// `place` keeps what a borrowed argument borrows from.
@@ -122,8 +114,6 @@ pub trait JsonParam: Mode {
 }
 
 impl<T: DeserializeOwned + 'static> JsonParam for Own<T> {
-    const MODE: Self = Self(PhantomData);
-
     type Decoded = T;
 
     fn pass(decoded: T, _: &mut Option<T>) -> T {
@@ -136,8 +126,6 @@ impl<T: ?Sized + 'static> JsonParam for Ref<T>
 where
     Box<T>: DeserializeOwned,
 {
-    const MODE: Self = Self(PhantomData);
-
     type Decoded = Box<T>;
 
     fn pass(decoded: Box<T>, place: &mut Option<Box<T>>) -> &T {
@@ -149,8 +137,6 @@ impl<T: ?Sized + 'static> JsonParam for Opt<T>
 where
     Box<T>: DeserializeOwned,
 {
-    const MODE: Self = Self(PhantomData);
-
     type Decoded = Option<Box<T>>;
 
     fn pass(decoded: Self::Decoded, place: &mut Option<Self::Decoded>) -> Option<&T> {
@@ -177,9 +163,9 @@ macro_rules! json_args {
                 let mut indices = 0..;
                 $(let $value = decode(export, indices.next().unwrap_or(0), $value)?;)*
                 args.emptied();
-                let modes = ($($mode::MODE,)*);
-                (export.site())
-                    .try_msg_send(to, modes, ($($mode::pass($value, &mut None),)*), learn_nothing)
+                let to = Destination::object(to);
+                (export.0.site)
+                    .send::<Self, R, Return>(to, ($($mode::pass($value, &mut None),)*), learn_nothing)
                     .map_err(|error| withhold(export, error))
             }
         }

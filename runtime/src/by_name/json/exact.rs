@@ -15,6 +15,8 @@ use serde::de::{
 use super::numbers::{to_f32, to_f64};
 use crate::types::number::Numeric;
 
+/// A deserializer, or a part of one, that applies the rules.
+///
 /// The flag is raised when a number is read with no type named, so that no rule could be applied.
 pub(super) struct Exact<'a, T>(pub T, pub &'a Cell<bool>);
 
@@ -132,6 +134,7 @@ impl<'de, V: Visitor<'de>> Visitor<'de> for Whole<V> {
         visit_i64(value: i64) visit_i128(value: i128) visit_u64(value: u64) visit_u128(value: u128)
     }
 
+    #[cold]
     fn visit_f64<E: Error>(self, float: f64) -> Result<V::Value, E> {
         let number = float.into();
         if let Some(integer) = u64::from_number(number) {

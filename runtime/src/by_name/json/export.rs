@@ -6,26 +6,25 @@ use super::codec::{Call, Codec};
 use crate::by_name::limits;
 use crate::class::block::doc_text;
 use crate::class::state;
-use crate::raw::MethodDescriptor;
-use crate::raw::Site;
+use crate::raw::{MethodDescriptor, Site};
 use crate::sync::Interner;
 use crate::{CallError, Class, Object, Param, Sel, SendError, Type};
 
 /// A method marked `#[export]`, as one class has it. It displays as the line that a `help`
 /// command would show: `greet(other: &str) -> String`. Needs the feature `serde`.
 #[derive(Clone, Copy)]
-pub struct Export(&'static ExportData);
+pub struct Export(pub(super) &'static ExportData);
 
-struct ExportData {
+pub(super) struct ExportData {
     class: Class,
     name: &'static str,
-    param_names: Vec<&'static str>,
+    pub param_names: Vec<&'static str>,
     method: &'static MethodDescriptor,
-    codec: Codec,
-    site: Site,
+    pub codec: Codec,
+    pub site: Site,
 }
 
-/// By class and name. Only names that a class does export are ever added.
+/// The exports, by class and name. Only names that a class does export are ever added.
 static EXPORTS: Interner<ExportData> = Interner::new();
 
 impl Class {
@@ -93,7 +92,7 @@ impl Export {
     /// The name and type of each parameter.
     pub fn params(self) -> Vec<(&'static str, Param)> {
         let types = &self.0.method.shape().params;
-        iter::zip(self.param_names().iter().copied(), types.iter().copied()).collect()
+        iter::zip(self.0.param_names.iter().copied(), types.iter().copied()).collect()
     }
 
     /// The type of the result. For an `async fn`, it is the future's output.
@@ -103,27 +102,12 @@ impl Export {
 
     /// Whether it is an `async fn`, which only `perform_json_async` can call.
     pub fn is_async(self) -> bool {
-        matches!(self.call(), Call::Async(_))
+        matches!(self.0.codec.call, Call::Async(_))
     }
 
     /// Its doc comment, which may be empty.
     pub fn doc(self) -> String {
         doc_text(self.0.method.doc)
-    }
-
-    #[inline]
-    pub(super) fn param_names(self) -> &'static [&'static str] {
-        &self.0.param_names
-    }
-
-    #[inline]
-    pub(super) fn call(self) -> Call {
-        self.0.codec.call
-    }
-
-    #[inline]
-    pub(super) fn site(self) -> &'static Site {
-        &self.0.site
     }
 
     #[cold]

@@ -55,7 +55,7 @@ impl Object {
     pub fn perform_json(&self, name: &str, mut args: Json) -> Result<Json, SendError> {
         let args = Untrusted(&mut args);
         let export = Export::find(self, name)?;
-        match export.call() {
+        match export.0.codec.call {
             Call::Sync(call) => call(export, self, args),
             Call::Async(_) => Err(export.error(|class, method| CallError::Async { class, method })),
         }
@@ -72,7 +72,7 @@ impl Object {
     ) -> MethodFuture<Result<Json, SendError>> {
         let args = Untrusted(&mut args);
         let ready = |outcome| -> MethodFuture<_> { Box::pin(std::future::ready(outcome)) };
-        let start = Export::find(self, name).and_then(|export| match export.call() {
+        let start = Export::find(self, name).and_then(|export| match export.0.codec.call {
             Call::Sync(call) => Ok(ready(call(export, self, args))),
             Call::Async(start) => start(export, self, args),
         });

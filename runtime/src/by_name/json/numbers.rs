@@ -33,11 +33,15 @@ pub(super) fn to_f64(number: &JsonNumber) -> Result<f64, Misfit> {
     to_float(number, Some)
 }
 
-/// Whether an `f32` would change `number` by more than the rounding of a fraction.
+/// Whether `number` is a natural number that every float holds.
 #[inline]
+pub(super) fn is_small(number: &JsonNumber) -> bool {
+    number.as_u64().is_some_and(|natural| natural <= 1 << f32::MANTISSA_DIGITS)
+}
+
+/// Whether an `f32` would change `number` by more than the rounding of a fraction.
 pub(super) fn is_wide(number: &JsonNumber) -> bool {
-    let is_small = number.as_u64().is_some_and(|natural| natural <= 1 << f32::MANTISSA_DIGITS);
-    !is_small && to_f32(number).is_err()
+    !is_small(number) && to_f32(number).is_err()
 }
 
 /// The integer that `number` equals, if it is written as a float and JSON has that integer.
