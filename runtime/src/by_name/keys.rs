@@ -7,7 +7,7 @@ use foldhash::HashMap;
 use super::limits::{self, MAX_PATH_KEYS, MAX_PATH_LEN};
 use crate::class::{linked, state};
 use crate::sync::Interner;
-use crate::{CallError, Class, ClassType, Id, Object, Property, Sel, SendError, Value};
+use crate::{CallError, Class, Object, Property, Sel, SendError, Value};
 
 /// The messages behind a key.
 #[derive(Clone, Copy)]
@@ -150,11 +150,8 @@ impl Object {
     /// As for [`value_for_key`](Self::value_for_key), or if a value on the way is not an object.
     #[track_caller]
     pub fn value_for_key_path(&self, path: &str) -> Result<Value, SendError> {
-        match self.owner_of_last_key(path)? {
-            Walk::Here => self.value_for_key(path),
-            Walk::Reached(owner, key) => owner.value_for_key(key),
-            Walk::Nil(_) => Ok(Value::nil()),
-        }
+        check_path(path)?;
+        Ok(self.follow(path)?.0)
     }
 
     /// Sets the last key of `path`, on the object that the keys before it lead to.
@@ -165,48 +162,36 @@ impl Object {
     /// not an object.
     #[track_caller]
     pub fn set_value_for_key_path(&self, path: &str, value: Value) -> Result<(), SendError> {
-        match self.owner_of_last_key(path)? {
-            Walk::Here => self.set_value_for_key(path, value),
-            Walk::Reached(owner, key) => owner.set_value_for_key(key, value),
-            Walk::Nil(path) => {
-                Err(CallError::PathEnds { path: path.to_owned(), found: None }.into())
-            }
-        }
+        check_path(path)?;
+        let Some((front, key)) = path.rsplit_once('.') else {
+            return self.set_value_for_key(path, value);
+        };
+        let (owner, walked) = self.follow(front)?;
+        as_owner(&owner, walked)?.set_value_for_key(key, value)
     }
 
+    /// Reads each key of `path` in turn, and stops early at nil. Returns the last value, and the
+    /// part of the path that leads to it.
     #[track_caller]
-    fn owner_of_last_key<'a>(&self, path: &'a str) -> Result<Walk<'a>, SendError> {
-        check_path(path)?;
-        let mut walk = Walk::Here;
-        let mut start = 0;
-        for (end, _) in path.match_indices('.') {
-            let owner = match &walk {
-                Walk::Reached(owner, _) => owner,
-                _ => self,
-            };
-            let value = owner.value_for_key(&path[start..end])?;
-            start = end + 1;
-            walk = match value.as_object() {
-                Some(object) => Walk::Reached(object.retain(), &path[start..]),
-                None if value.is_nil() => return Ok(Walk::Nil(&path[..end])),
-                None => {
-                    let (path, found) = (path[..end].to_owned(), Some(value.ty()));
-                    return Err(CallError::PathEnds { path, found }.into());
-                }
-            };
+    fn follow<'a>(&self, path: &'a str) -> Result<(Value, &'a str), SendError> {
+        let mut keys = path.split('.');
+        let mut walked = keys.next().unwrap_or(path);
+        let mut value = self.value_for_key(walked)?;
+        for key in keys {
+            if value.is_nil() {
+                return Ok((Value::nil(), walked));
+            }
+            value = as_owner(&value, walked)?.value_for_key(key)?;
+            walked = &path[..walked.len() + 1 + key.len()];
         }
-        Ok(walk)
+        Ok((value, walked))
     }
 }
 
-/// Where the keys before a path's last lead.
-enum Walk<'a> {
-    /// The path has only one key.
-    Here,
-    /// To this object, with this much of the path left.
-    Reached(Id<Object>, &'a str),
-    /// To nil, after this much of the path.
-    Nil(&'a str),
+/// The object in `value`, which `path` leads to and which must have the next key.
+fn as_owner<'a>(value: &'a Value, path: &str) -> Result<&'a Object, CallError> {
+    let found = || (!value.is_nil()).then(|| value.ty());
+    value.as_object().ok_or_else(|| CallError::PathEnds { path: path.to_owned(), found: found() })
 }
 
 fn check_path(path: &str) -> Result<(), CallError> {
