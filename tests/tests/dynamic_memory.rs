@@ -101,3 +101,23 @@ fn a_million_unknown_names_leave_memory_flat() {
     (0..8).for_each(try_name);
     assert_eq!(measure(|| (8..1_000_008).for_each(try_name)).bytes_current, 0);
 }
+
+#[objc_class]
+struct Ticket {
+    _seat: u8,
+}
+
+#[objc_class]
+impl Ticket {
+    #[constructor]
+    fn new(seat: u8) -> Self {
+        Self { base: Object::new(), _seat: seat }
+    }
+}
+
+#[test]
+fn a_constructor_keeps_nothing_once_its_object_has_gone() {
+    let make = || drop(Ticket::class().instantiate([7.into()]).unwrap());
+    make();
+    assert_eq!(measure(make).bytes_current, 0);
+}

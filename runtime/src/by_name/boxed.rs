@@ -160,7 +160,7 @@ impl Value {
             return None;
         }
         self.as_object().or_else(|| {
-            // Made outside the cell's lock, because `+initialize` and `Debug` are users' code.
+            // `+initialize` and `Debug` are users' code, so they must not run under the cell's lock.
             let opaque = || OpaqueObject { base: Object::new(), description: self.to_string() };
             _ = self.boxed.set(self.box_plain().unwrap_or_else(|| Id::new(opaque()).upcast()));
             self.boxed.get().map(|boxed| &**boxed)

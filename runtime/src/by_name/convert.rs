@@ -4,7 +4,7 @@ use crate::raw::{AnyValue, Arena, Converter, Slots};
 use crate::types::shape::Shape;
 use crate::{Param, Passing, Type, Value};
 
-/// For an argument whose parameter is not known until a method is found.
+/// Converts an argument whose parameter is not known until a method is found.
 pub(crate) static CONVERTER: Converter = Converter {
     can_convert: |value, wanted| match wanted.is::<Value>() {
         true => value.ty().is_thread_safe(),
@@ -47,19 +47,24 @@ impl Value {
     }
 }
 
-/// Adds `values` to `slots`, each converted to its parameter in `shape`, if that is known.
+/// Adds `values`, which have come out of [`Value`]s, to `slots`. Each is converted to its parameter
+/// in `shape`, if that is known.
 pub(super) fn push_values<'a>(
     slots: &mut Slots<'a>,
     arena: &'a Arena,
-    values: impl IntoIterator<Item = Value>,
+    values: impl Iterator<Item = AnyValue>,
     shape: Option<&Shape>,
 ) {
     let mut params = shape.map_or(&[][..], |shape| &shape.params).iter();
-    for value in values {
-        match params.next().filter(|param| param.ty() != value.ty()) {
-            Some(&param) if value.is_none_for(param) => _ = slots.push_borrow(param, None),
-            Some(&param) => slots.push_value(arena, value.fit(param), true, Some(&CONVERTER)),
-            None => slots.push_value(arena, value.into_erased(), true, Some(&CONVERTER)),
+    for mut value in values {
+        if let Some(&param) = params.next().filter(|param| param.ty() != value.ty()) {
+            let unfitted = Value::from_checked(value);
+            if unfitted.is_none_for(param) {
+                slots.push_borrow(param, None);
+                continue;
+            }
+            value = unfitted.fit(param);
         }
+        slots.push_value(arena, value, true, Some(&CONVERTER));
     }
 }

@@ -1,7 +1,10 @@
 //! Making an instance of a class that is known only at run time.
 
+use std::ptr;
+
 use super::convert::push_values;
-use crate::raw::{Arena, Function, Message, Sender, Slots, Wanted};
+use crate::raw::{Arena, Function, Message, MethodDescriptor, Sender, Slots, Wanted};
+use crate::sync::Interner;
 use crate::{Class, ClassError, Id, Object, Sel, SendError, Value, sel};
 
 impl Class {
@@ -29,11 +32,7 @@ impl Class {
         }
         let descriptor = self.data().descriptor();
         let constructed = match descriptor.constructor {
-            Some(method) => {
-                let function = Function::compiled(method);
-                let name = Sel::from_static(method.name());
-                function.map(|function| self.construct(function, name, args)).transpose()?.flatten()
-            }
+            Some(method) => self.construct(method, args)?,
             None => match args.count() {
                 0 => (descriptor.default)(),
                 found => {
@@ -52,17 +51,30 @@ impl Class {
     #[track_caller]
     fn construct(
         self,
-        function: &Function,
-        name: Sel,
+        method: &'static MethodDescriptor,
         args: &mut dyn Iterator<Item = Value>,
     ) -> Result<Option<Id<Object>>, SendError> {
+        let Some(function) = function_of(method) else { return Ok(None) };
+        let selector = Sel::from_static(method.name());
         let arena = Arena::new();
         let mut slots = Slots::new();
-        push_values(&mut slots, &arena, args, Some(function.shape));
-        let message = Message { target: &self, selector: name, sender: Sender::here(true) };
+        push_values(&mut slots, &arena, args.map(Value::into_erased), Some(function.shape));
+        let message = Message { target: &self, selector, sender: Sender::here(true) };
         message.invoke_erased(&mut slots, Wanted::ThreadSafe, |invocation| {
             invocation.call(function)?;
             Ok(invocation.reply_mut().take_as())
         })
     }
+}
+
+/// A function is permanent, so each constructor's is made once.
+fn function_of(constructor: &'static MethodDescriptor) -> Option<&'static Function> {
+    static KNOWN: Interner<(usize, &'static Function)> = Interner::new();
+    let address = ptr::from_ref(constructor).addr();
+    let is_match = |own: &(usize, _)| own.0 == address;
+    let known = KNOWN.get(address, is_match).or_else(|| {
+        let function = Function::compiled(constructor)?;
+        Some(KNOWN.intern(address, is_match, || (address, function)))
+    });
+    known.map(|own| own.1)
 }

@@ -12,7 +12,7 @@ impl Invocation {
     /// If the argument does not exist, has been moved out, or is not known to be
     /// `Clone + Send + Sync`.
     pub fn arg_value(&self, index: usize) -> Result<Value, SendError> {
-        self.own_arg(index)?.map_or_else(|| Ok(Value::nil()), |arg| self.to_value(arg))
+        self.own_arg(index)?.map_or_else(|| Ok(Value::nil()), |arg| self.to_value(arg, PURPOSE))
     }
 
     /// [`arg_value`](Self::arg_value) for each argument.
@@ -53,7 +53,7 @@ impl Invocation {
     pub fn result_value(&self) -> Result<Value, SendError> {
         let result = self.held_result()?;
         let missing = || self.missing_trait(result.ty(), "Clone", "copying a result");
-        self.to_value(result.try_clone().ok_or_else(missing)?)
+        self.to_value(result.try_clone().ok_or_else(missing)?, PURPOSE)
     }
 
     /// Moves the result out, leaving none.
@@ -89,9 +89,14 @@ impl Invocation {
         self.reply_mut().take().map_or_else(Value::nil, Value::from_checked)
     }
 
-    fn to_value(&self, value: AnyValue) -> Result<Value, SendError> {
+    /// `purpose` says in the error what the `Value` was for.
+    pub(super) fn to_value(
+        &self,
+        value: AnyValue,
+        purpose: &'static str,
+    ) -> Result<Value, SendError> {
         Value::from_erased(value)
-            .map_err(|value| self.missing_trait(value.ty(), "Send + Sync", PURPOSE))
+            .map_err(|value| self.missing_trait(value.ty(), "Send + Sync", purpose))
     }
 }
 

@@ -19,7 +19,8 @@ pub(crate) mod value;
 use crate::raw::UNPLACED;
 use crate::{Class, Object, SendError};
 
-/// The class in which to look a name up. No selector is known yet for `SendError::Unplaced`.
+/// The class in which to look a name up. An unplaced receiver is an error, though not
+/// `SendError::Unplaced`, which needs a selector.
 #[inline]
 fn class_of(receiver: &Object) -> Result<Class, SendError> {
     match receiver.is_placed() {

@@ -37,16 +37,14 @@ impl Invocation {
     ///
     /// If an argument has been moved out, or is not known to be `Clone + Send + Sync`.
     pub fn to_stored(&self) -> Result<StoredInvocation, SendError> {
-        const PURPOSE: &str = "storing an invocation";
         let selector = self.selector();
         if !self.target().is_placed() {
             return Err(SendError::Unplaced { selector });
         }
         let store = |index| {
             let slot = self.slot(index)?;
-            let value = self.own_arg(index)?.map(Value::from_erased).transpose();
-            let value =
-                value.map_err(|value| self.missing_trait(value.ty(), "Send + Sync", PURPOSE))?;
+            let to_value = |arg| self.to_value(arg, "storing an invocation");
+            let value = self.own_arg(index)?.map(to_value).transpose()?;
             let param = slot.param();
             let is_lendable = slot.is_lendable() || param.passing() == Passing::Mutable;
             Ok(StoredArg { param, is_lendable, value })

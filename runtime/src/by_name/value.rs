@@ -63,7 +63,7 @@ impl Value {
         }
     }
 
-    /// For a value whose type has been found to be `Send + Sync` before.
+    /// Wraps a value whose type has already been found to be `Send + Sync`.
     #[inline(always)]
     pub(crate) fn from_checked(value: AnyValue) -> Self {
         Self::from_erased(value).ok().expect("the type has been checked")

@@ -70,7 +70,7 @@ pub(crate) use self::site::ShapeFn;
 pub(crate) use self::site::{CacheProbe, Key, SiteOf};
 pub use self::site::{Site, TypedSite};
 pub use self::slots::MAX_ARGS;
-pub(crate) use self::slots::{Arena, Converter, Slot, SlotState, Slots};
+pub(crate) use self::slots::{Arena, Converter, Slot, SlotState, Slots, Values};
 pub(crate) use self::table::{AtomicKey, Table, TableKey, TableKeys, Word};
 pub(crate) use self::traits::OBJECT;
 pub use self::traits::{

@@ -446,12 +446,14 @@ fn borrow_from(owner: Option<&AnyValue>, param: Param) -> Option<Slot> {
     Some(Slot::new(param, pointee))
 }
 
+/// The arguments of a call by name.
+pub(crate) type Values = ArrayVec<AnyValue, MAX_ARGS>;
+
+// Calls with no invocation, for values that need no conversion and a result that is `Send + Sync`.
+// This is the one shortcut beside `Invocation::call`, and halves the cost of a call by name.
 impl Function {
-    /// Calls the function with no invocation, if it only copies or shares its `count` arguments, and
-    /// its result is `Send + Sync`. `arg` gives the value for each parameter.
-    ///
-    /// This is the one shortcut beside [`Invocation::call`](super::Invocation::call). It takes a
-    /// replay to under half the instructions.
+    /// Calls the function if it only copies or shares its `count` arguments. `arg` gives the value
+    /// for each parameter.
     #[cfg_attr(not(debug_assertions), inline(always))]
     pub(crate) fn call_reading<'a>(
         &self,
@@ -460,22 +462,86 @@ impl Function {
         count: usize,
         arg: impl Fn(usize, Param) -> Option<&'a AnyValue>,
     ) -> Option<AnyValue> {
+        let arg = |index, param: Param| {
+            let is_read = param.passing() != Passing::Owned || param.ty().facts().is_copy();
+            arg(index, param).filter(|_| is_read)
+        };
+        // SAFETY: the function takes only copies.
+        unsafe { self.call_on_values(target, selector, count, arg, || {}) }
+    }
+
+    /// Calls the function and empties `values`, or leaves them as they are if they do not fit.
+    #[cfg_attr(not(debug_assertions), inline(always))]
+    pub(crate) fn call_taking(
+        &self,
+        target: &Object,
+        selector: Sel,
+        values: &mut Values,
+    ) -> Option<AnyValue> {
+        let (count, values) = (values.len(), &raw mut *values);
+        let params = &self.shape.params;
+        let is_spent = |(value, param): (&AnyValue, &Param)| {
+            param.passing() == Passing::Owned && value.ty().fits_inline()
+        };
+        // SAFETY: the values are only shared until the call is over, and those that the function
+        // took are then forgotten.
+        unsafe {
+            let arg = |index: usize, _| (&*values).get(index);
+            let after = || match iter::zip(&*values, params).all(is_spent) {
+                true => (*values).set_len(0),
+                false => release(&mut *values, params),
+            };
+            self.call_on_values(target, selector, count, arg, after)
+        }
+    }
+
+    /// If the function is called, `after` runs when it has returned or panicked.
+    ///
+    /// # Safety
+    ///
+    /// The function may take each value that `arg` gives for an owned parameter.
+    #[cfg_attr(not(debug_assertions), inline(always))]
+    unsafe fn call_on_values<'a>(
+        &self,
+        target: &Object,
+        selector: Sel,
+        count: usize,
+        arg: impl Fn(usize, Param) -> Option<&'a AnyValue>,
+        after: impl FnMut(),
+    ) -> Option<AnyValue> {
         let Shape { params, result } = self.shape;
         (count == params.len() && result.is_thread_safe() && self.suits(target)).then_some(())?;
         let mut slots = ArrayVec::<Slot, MAX_ARGS>::new();
         for (index, &param) in params.iter().enumerate() {
             let (value, ty) = (arg(index, param)?, param.ty());
             let pointee = match param.passing() {
-                Passing::Owned if value.ty() == ty && ty.facts().is_copy() => value.raw(),
+                Passing::Owned if value.ty() == ty => value.raw(),
                 Passing::Shared => value.borrow().view(ty)?.raw(),
                 _ => return None,
             };
             slots.push(Slot::new(param, Some(pointee)));
         }
-        // SAFETY: the target and slots fit the function, which leaves the values as they are.
-        Some(unsafe {
+        let after = Defer(after);
+        // SAFETY: the target and slots fit the function, and the caller lets it take the values.
+        let result = unsafe {
             AnyValue::with(*result, |out| self.call(target, slots.as_ptr(), selector, out))
-        })
+        };
+        // The result must still have an owner here, in case `after` panics.
+        drop(after);
+        Some(result)
+    }
+}
+
+/// Empties `values` after a call: forgets those that filled owned `params`, and drops the rest,
+/// even if a drop panics.
+fn release(values: &mut Values, params: &[Param]) {
+    while let Some(value) = values.pop() {
+        if params[values.len()].passing() == Passing::Owned {
+            drop(value.into_storage());
+        } else {
+            let _rest = Defer(|| release(values, params));
+            return drop(value);
+        }
     }
 }
 
