@@ -33,6 +33,7 @@ fn main() -> std::io::Result<ExitCode> {
     classes::rows(&mut table);
     interception::rows(&mut table);
     by_name::rows(&mut table);
+    wide::argument_rows(&mut table);
     if table.is_counting() {
         return Ok(ExitCode::SUCCESS);
     }

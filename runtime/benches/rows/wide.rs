@@ -10,9 +10,12 @@ use serde_json::json;
 use crate::classes::{increment, instance, register, subclass};
 use crate::harness::Table;
 
-pub fn rows(table: &mut Table) {
+pub fn argument_rows(table: &mut Table) {
     arguments(table);
     json(table);
+}
+
+pub fn rows(table: &mut Table) {
     other_sends(table);
     for depth in [1, 100] {
         let class = (0..depth).fold(Counter::class(), |class, _| register(subclass(class)));
