@@ -2,11 +2,13 @@
 
 use std::iter;
 
+use arrayvec::ArrayVec;
+
 use super::convert::push_values;
 use super::{class_of, limits};
 use crate::class::cache::route::Cached;
 use crate::class::state;
-use crate::raw::{AnyValue, Arena, Message, Sender, Slots, Values, Wanted};
+use crate::raw::{AnyValue, Arena, MAX_ARGS, Message, Sender, Slots, Values, Wanted};
 use crate::send::receiver::Start;
 use crate::types::shape::Shape;
 use crate::{CallError, Object, Sel, SendError, Value};
@@ -32,21 +34,16 @@ impl Object {
     /// If the send fails, whatever crash guard is installed, or the result's type is not
     /// `Send + Sync`. If that or an argument is at fault, nothing has run. An untyped method or
     /// hook that gives another type than the class declares fails the send.
-    #[cfg_attr(not(debug_assertions), inline(always))]
+    #[inline]
     #[track_caller]
     pub fn perform(
         &self,
         selector: Sel,
         args: impl IntoIterator<Item = Value>,
     ) -> Result<Value, SendError> {
-        let mut values = Values::new();
-        let mut surplus = 0;
-        for arg in args {
-            match values.is_full() {
-                true => surplus += 1,
-                false => values.push(arg.into_erased()),
-            }
-        }
+        let (mut args, mut values) = (args.into_iter().fuse(), ArrayVec::new());
+        values.extend(args.by_ref().take(MAX_ARGS));
+        let surplus = args.count();
         self.send_values(selector, &mut values, surplus)
     }
 
@@ -73,29 +70,40 @@ impl Object {
     fn send_values(
         &self,
         selector: Sel,
-        values: &mut Values,
+        values: &mut ArrayVec<Value, MAX_ARGS>,
         surplus: usize,
     ) -> Result<Value, SendError> {
+        let arg = |index: usize, _| Some(values[index].as_erased());
+        if let Some(function) = self.isa().cached_function(selector)
+            && let Some(result) = function.call_reading(self, selector, values.len() + surplus, arg)
+        {
+            // The values drop while the result still has an owner, in case a drop panics.
+            values.clear();
+            return Ok(Value::from_checked(result));
+        }
+        self.move_values(selector, values, surplus)
+    }
+
+    /// Sends values that must be moved or converted, or that hooks and forwarders must see.
+    #[inline(never)]
+    #[track_caller]
+    fn move_values(
+        &self,
+        selector: Sel,
+        values: &mut ArrayVec<Value, MAX_ARGS>,
+        surplus: usize,
+    ) -> Result<Value, SendError> {
+        let mut erased = Values::new();
+        values.drain(..).for_each(|value| erased.push(value.into_erased()));
         if surplus == 0
             && let Some(function) = self.isa().cached_function(selector)
-            && let Some(result) = function.call_taking(self, selector, values)
+            && let Some(result) = function.call_taking(self, selector, &mut erased)
         {
             return Ok(Value::from_checked(result));
         }
-        self.convert_and_send(selector, values, surplus)
-    }
-
-    #[inline(never)]
-    #[track_caller]
-    fn convert_and_send(
-        &self,
-        selector: Sel,
-        values: &mut Values,
-        surplus: usize,
-    ) -> Result<Value, SendError> {
         let (arena, shape) = (Arena::new(), self.expected_shape(selector));
         let mut slots = Slots::new();
-        let values = values.drain(..).chain(iter::repeat_with(|| AnyValue::new(())).take(surplus));
+        let values = erased.drain(..).chain(iter::repeat_with(|| AnyValue::new(())).take(surplus));
         push_values(&mut slots, &arena, values, shape);
         self.send_slots(selector, &mut slots, shape)
     }
