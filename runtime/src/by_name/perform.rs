@@ -8,7 +8,7 @@ use super::convert::push_values;
 use super::{class_of, limits};
 use crate::class::cache::route::Cached;
 use crate::class::state;
-use crate::raw::{Arena, MAX_ARGS, Message, Sender, Slots, Wanted};
+use crate::raw::{AnyValue, Arena, MAX_ARGS, Message, Sender, Slots, Values, Wanted};
 use crate::send::receiver::Start;
 use crate::types::shape::Shape;
 use crate::{CallError, Object, Sel, SendError, Value};
@@ -77,13 +77,33 @@ impl Object {
         if let Some(function) = self.isa().cached_function(selector)
             && let Some(result) = function.call_reading(self, selector, values.len() + surplus, arg)
         {
-            // While the result still has an owner, in case a drop panics.
+            // The values drop while the result still has an owner, in case a drop panics.
             values.clear();
+            return Ok(Value::from_checked(result));
+        }
+        self.move_values(selector, values, surplus)
+    }
+
+    /// Sends values that must be moved or converted, or that hooks and forwarders must see.
+    #[inline(never)]
+    #[track_caller]
+    fn move_values(
+        &self,
+        selector: Sel,
+        values: &mut ArrayVec<Value, MAX_ARGS>,
+        surplus: usize,
+    ) -> Result<Value, SendError> {
+        let mut erased = Values::new();
+        values.drain(..).for_each(|value| erased.push(value.into_erased()));
+        if surplus == 0
+            && let Some(function) = self.isa().cached_function(selector)
+            && let Some(result) = function.call_taking(self, selector, &mut erased)
+        {
             return Ok(Value::from_checked(result));
         }
         let (arena, shape) = (Arena::new(), self.expected_shape(selector));
         let mut slots = Slots::new();
-        let values = values.drain(..).chain(iter::repeat_with(Value::nil).take(surplus));
+        let values = erased.drain(..).chain(iter::repeat_with(|| AnyValue::new(())).take(surplus));
         push_values(&mut slots, &arena, values, shape);
         self.send_slots(selector, &mut slots, shape)
     }

@@ -12,6 +12,6 @@ fn main() {
     imp!(|this| {}); //~
     imp!(|this: &Person, x| {}); //~
     imp!(|this: &mut Person| {}); //~
-    imp!(|this: &Person| -> &str { "" }); //~
+    imp!(|this: &Person| -> impl Sized {}); //~
     imp!(async |this: &Person| {}); //~
 }

@@ -11,5 +11,5 @@ fn main() {
     msg_send![object, note: "text", 3]; //~
     msg_send![object, name -> String]; //~
     msg_send![object, name =>]; //~
-    let _: usize = try_msg_send![object, name => &str].unwrap().len(); //~
+    let _: usize = try_msg_send![object, name => impl ToString].unwrap().len(); //~
 }

@@ -6,12 +6,12 @@ struct Person;
 
 #[objc_class]
 impl Person {
-    fn name(&self) -> &str { "Ann" } //~
-    fn scores(&self) -> &[u32] { &[] } //~
-    fn friend(&self) -> Option<&Person> { None } //~
-    fn text(&self) -> std::borrow::Cow<'_, str> { "".into() } //~
+    async fn name(&self) -> &str { "Ann" } //~
+    #[export] //~
+    fn scores(&self) -> &[u32] { &[] }
+    fn digits(&self) -> Vec<impl Iterator<Item = u8>> { vec![0..10] } //~
 }
 
 fn main() {
-    assert_eq!(Id::new(Person::default()).name(), "Ann");
+    assert!(Id::new(Person::default()).scores().is_empty());
 }

@@ -7,10 +7,8 @@ struct Person;
 #[objc_class]
 impl Person {
     fn say<T: ToString>(&self, _text: T) {} //~
-    fn shout(&self, _text: impl ToString) {} //~
-    fn pick<'a>(&self, text: &'a str) -> &'a str { text } //~
     fn sized(&self) where Self: Sized {} //~
-    fn digits(&self) -> impl Iterator<Item = u8> { 0..10 } //~
+    fn forever(&'static self) {} //~
 }
 
 fn main() {}

@@ -18,7 +18,7 @@ struct Student;
 #[objc_class]
 impl Student {
     fn wave(&self) -> usize {
-        super.greet("Ann").len() //~
+        super.great("Ann") //~
     }
 }
 
