@@ -126,6 +126,7 @@ pub use crate::object::associated::AssociatedKey;
 pub use crate::object::leak::{Leak, LeakCause};
 pub use crate::object::prop::Prop;
 pub use crate::object::traits::HasClass;
+pub use crate::raw::shape::{Param, Passing};
 pub use crate::raw::{
     ClassType, Id, Imp, Inherits, Next, Object, ProtocolType, Referent, Type, Upcast, Weak,
 };
@@ -143,7 +144,6 @@ pub use crate::support::method_ref::{MethodRef, PropertyRef};
 pub use crate::sync::Token;
 pub use crate::types::encoding;
 pub use crate::types::selector::Sel;
-pub use crate::types::shape::{Param, Passing};
 pub use crate::types::signature::Signature;
 pub use crate::types::stand_in::StandIn;
 

@@ -12,7 +12,7 @@ use crate::method::{Arg, Method, Receiver, Source};
 use crate::syntax::compiler::{find, verdict};
 use crate::syntax::selector::Namespace;
 use crate::syntax::text;
-use crate::syntax::tokens::{Push, Runtime, is_punct, local, regroup};
+use crate::syntax::tokens::{Push, Runtime, is_punct, local, regroup, respan};
 
 impl Method {
     pub fn body_name(&self) -> Ident {
@@ -171,7 +171,7 @@ fn call_other(keyword: &Ident, name: &Ident, this: &Ident, arguments: &Group) ->
     if values.clone().into_iter().last().is_some_and(|last| !is_punct(&last, ",")) {
         values.push(quote!(,));
     }
-    let values = regroup(arguments, values);
+    let (values, this) = (regroup(arguments, values), respan(this, span));
     quote_spanned!(span=> __rt::Named::call_super::<__Class>(#found, #site, #this, #values))
 }
 

@@ -1,7 +1,7 @@
 //! Giving a value the type of the parameter or result that it is to fill.
 
+use crate::raw::shape::Shape;
 use crate::raw::{AnyValue, Arena, Converter, Slots};
-use crate::types::shape::Shape;
 use crate::{Param, Passing, Type, Value};
 
 /// Converts an argument whose parameter is not known until a method is found.

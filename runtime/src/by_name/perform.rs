@@ -8,9 +8,9 @@ use super::convert::push_values;
 use super::{class_of, limits};
 use crate::class::cache::route::Cached;
 use crate::class::state;
+use crate::raw::shape::Shape;
 use crate::raw::{AnyValue, Arena, MAX_ARGS, Message, Sender, Slots, Values, Wanted};
 use crate::send::receiver::Start;
-use crate::types::shape::Shape;
 use crate::{CallError, Object, Sel, SendError, Value};
 
 impl Object {

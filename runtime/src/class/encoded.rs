@@ -3,7 +3,7 @@
 use std::any::Any;
 
 use crate::raw::ImpKind;
-use crate::types::shape::Shape;
+use crate::raw::shape::Shape;
 use crate::{Class, ClassError, Imp, Invocation, Sel, SendError, Signature};
 
 /// A permanent implementation that was not compiled with its Rust types.

@@ -2,7 +2,7 @@
 
 use std::sync::atomic::Ordering;
 
-use super::cache::forwarders::Forwarder;
+use super::cache::runtime_methods::RuntimeMethod;
 use super::state::{self, PROGRESS, State};
 use super::waiting::Task;
 use crate::raw::{BLANK, ClassData};
@@ -49,7 +49,7 @@ impl ClassData {
             return;
         }
         state[self].initialization = Initialization::Running(ThreadId::current());
-        let has_method = state.forwarders(self.object.isa()).is_own(Forwarder::Initialize);
+        let has_method = state.runtime_methods(self.object.isa()).is_own(RuntimeMethod::Initialize);
         drop(state);
         // A panic also counts as finishing: there is no second try.
         let _finish = Defer(|| state::lock().finish_initializing(self));

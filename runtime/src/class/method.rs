@@ -8,7 +8,7 @@ use super::handle::MessageName;
 use super::method_list::{Declaration, Entry};
 use super::state::State;
 use crate::raw::ClassData;
-use crate::types::shape::Shape;
+use crate::raw::shape::Shape;
 use crate::{Class, Imp, Sel, Signature};
 
 /// A method, as it was when it was looked up. It displays as `-[Person greet:]`.

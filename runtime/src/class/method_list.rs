@@ -4,8 +4,8 @@ use std::panic::Location;
 
 use super::block::Block;
 use crate::Sel;
+use crate::raw::shape::Shape;
 use crate::raw::{Function, Imp, MethodDescriptor};
-use crate::types::shape::Shape;
 
 /// A method as one compiled block gave it.
 #[derive(Clone, Copy)]

@@ -9,7 +9,7 @@ use super::cache::invalidate::Change;
 use super::encoded;
 use super::state::{self, State};
 use crate::raw::ClassData;
-use crate::types::shape::Shape;
+use crate::raw::shape::Shape;
 use crate::{Class, ClassError, Imp, Method, Sel, Signature};
 
 type Caller = &'static Location<'static>;

@@ -16,8 +16,8 @@ use foldhash::HashMap;
 
 use super::method_list::Entry;
 use super::state::State;
+use crate::raw::shape::Shape;
 use crate::raw::{ClassData, Imp};
-use crate::types::shape::Shape;
 use crate::{Protocol, Sel};
 
 /// How many classes a search for a selector looks at before it takes shortcuts.

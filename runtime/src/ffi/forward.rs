@@ -14,7 +14,7 @@ use super::inbound::{self, Call, Delivery};
 use super::lookup::CRoute;
 use super::prototype::Prototype;
 use super::stub::{self, Action};
-use crate::class::cache::forwarders::Forwarder;
+use crate::class::cache::runtime_methods::RuntimeMethod;
 use crate::raw::Code;
 use crate::send::forward::{forwarding_target, unrecognized};
 use crate::{Class, ClassType, Id, Invocation, Object, Sel, Signature, try_msg_send};
@@ -73,7 +73,7 @@ pub(super) fn search(
     let last = target.as_deref().unwrap_or(receiver);
     let prototype = route.prototype.map_or_else(|| ask_signature(last, selector), Ok)?;
     let is_unclaimed = first_hooked.is_none() && !route.is_claimed;
-    if is_unclaimed && !last.isa().forwarders().has(Forwarder::ForwardInvocation) {
+    if is_unclaimed && !last.isa().runtime_methods().has(RuntimeMethod::ForwardInvocation) {
         return Err(EarlyFailure::new(unrecognized(last, selector), &prototype.signature));
     }
     let code = stub::code(prototype, Action::Continue(superclass))?;
@@ -85,7 +85,7 @@ pub(super) fn search(
 }
 
 fn ask_signature(target: &Object, selector: Sel) -> Result<&'static Prototype, EarlyFailure> {
-    let signature = match target.isa().forwarders().has(Forwarder::MethodSignature) {
+    let signature = match target.isa().runtime_methods().has(RuntimeMethod::MethodSignature) {
         true => try_msg_send![target, methodSignatureForSelector: selector => Option<Signature>]?,
         false => None,
     };

@@ -16,12 +16,12 @@ use super::inbound::{Call, Delivery};
 use super::lookup::Via;
 use super::prototype::Prototype;
 use crate::class::attachments::Attachments;
+use crate::raw::shape::Shape;
 use crate::raw::{ClassRef, Code, Function, MethodDescriptor, ShapeFn, Site, This};
 use crate::send::failure::Return;
 use crate::send::receiver::Destination;
 use crate::send::site::learn_nothing;
 use crate::sync::{Interner, Word};
-use crate::types::shape::Shape;
 use crate::{Imp, Object, Sel, Signature};
 
 /// Attaches a thunk, if the types allow one, to a method's descriptor or to an `Imp`.

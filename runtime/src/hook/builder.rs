@@ -11,9 +11,9 @@ use crate::class::hooks::object;
 use crate::class::hooks::place::Place;
 use crate::class::state;
 use crate::modes::{Arguments, Around, Instead, MethodTypes, Output, Subject, TryAround};
+use crate::raw::shape::Shape;
 use crate::raw::{InvocationFn, TypedHook};
 use crate::sync::ListenerId;
-use crate::types::shape::Shape;
 use crate::{
     Class, ClassError, ClassType, Invocation, MethodRef, Object, Pointcut, Referent, Scope, Sel,
     SendError, Token,

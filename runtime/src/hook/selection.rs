@@ -2,7 +2,7 @@
 
 use crate::class::hooks::place::Place;
 use crate::class::state::State;
-use crate::types::shape::Shape;
+use crate::raw::shape::Shape;
 use crate::{Class, ClassError, Id, Object, Pointcut, Sel};
 
 pub(super) enum Selection {

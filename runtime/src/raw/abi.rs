@@ -9,9 +9,9 @@ use std::mem::{self, MaybeUninit};
 use std::ptr::NonNull;
 
 use super::{Raw, Slot, SlotState, Slots, Type};
+use crate::raw::shape::{Param, Passing, Shape};
 use crate::sync::Word;
 use crate::types::selector::Sel;
-use crate::types::shape::{Param, Passing, Shape};
 use crate::{SendError, StandIn};
 
 /// The address of a method's code.

@@ -18,9 +18,9 @@ use super::own::ErasedCode;
 use super::{AtomicRef, CodeCache, FilledRef, MethodDescriptor, OBJECT, Probe, Table, heap};
 use crate::class::ancestry::Ancestors;
 use crate::class::block::Block;
-use crate::class::cache::forwarders::ForwarderCache;
 use crate::class::cache::guard_bits::GuardBits;
 use crate::class::cache::route::Route;
+use crate::class::cache::runtime_methods::RuntimeMethodCache;
 use crate::class::protocol::{NO_PROTOCOLS, ProtocolSet};
 use crate::class::realize;
 use crate::{Class, ClassType, Field, Id, Object, Property};
@@ -178,7 +178,7 @@ pub struct ClassData {
     pub(crate) guard: GuardBits,
     /// By selector, what the last lookup found.
     pub(crate) routes: Table<&'static Route>,
-    pub(crate) forwarders: ForwarderCache,
+    pub(crate) runtime_methods: RuntimeMethodCache,
     superclass: AtomicRef<ClassData>,
     /// For a metaclass, its one instance.
     instance: Option<&'static ClassData>,
@@ -214,7 +214,7 @@ impl ClassData {
             code: CodeCache::new(),
             guard: GuardBits::all_set(),
             routes: Table::new(),
-            forwarders: ForwarderCache::new(),
+            runtime_methods: RuntimeMethodCache::new(),
             superclass: AtomicRef::new(None),
             instance: None,
             lineage: &[],

@@ -18,9 +18,9 @@ use super::{
     Wanted,
 };
 use crate::class::hooks::chain::Rest;
+use crate::raw::shape::{Lifetimes, Shape};
 use crate::send::invocation::hops::Hops;
 use crate::sync::outlive;
-use crate::types::shape::{Lifetimes, Shape};
 use crate::{BorrowError as Borrow, Id, Object, Sel, SendError, Type};
 
 /// A message as an object: its target, selector, arguments and result. Objective-C's

@@ -12,8 +12,8 @@ use super::{
 };
 use crate::class::attachments::Attachments;
 use crate::class::encoded::EncodedImp;
+use crate::raw::shape::Shape;
 use crate::sync::{Interner, Word, leak};
-use crate::types::shape::Shape;
 use crate::{Invocation, Object, Sel, SendError, Signature};
 
 /// Typed code, with what it takes to call it safely. Outside this file there are only shared

@@ -29,7 +29,7 @@ use std::mem::{self, ManuallyDrop};
 
 use super::{Args, Code, Invariant, Mode, Mut, Opt, Own, Ref, Slot, Slots, Type};
 use crate::Sel;
-use crate::types::shape::{Param, Passing, Shape};
+use crate::raw::shape::{Param, Passing, Shape};
 
 mod sealed {
     pub trait Family {}

@@ -13,12 +13,12 @@ use super::{Args, BLANK, ClassData, ClassRef, Code, ErasedCall, Inherits, abi, a
 use super::{Arguments, MethodTypes, Output, Site, TypedSite};
 use crate::class::attachments::Attachments;
 use crate::class::cache::guard_bits::GuardBit;
+use crate::raw::shape::Shape;
 use crate::send::receiver::{Destination, Start};
 use crate::send::site::{UNREAD, learn_nothing};
 use crate::support::declared::{Declares, Table, position};
 use crate::support::defaults::Defaulted;
 use crate::support::overrides::{Found, Instance, Meta, NotFound};
-use crate::types::shape::Shape;
 use crate::{ClassType, Id, Object};
 
 /// The type that a method's code takes as its receiver: a class, or [`ClassData`].

@@ -1,5 +1,5 @@
-//! All the `unsafe` code outside `ffi`, behind private fields and safe functions. No safe code
-//! elsewhere in the crate can make any of it misbehave.
+//! All the `unsafe` code outside `ffi`, behind private fields and safe functions, with the safe code
+//! that decides what it may do. `docs/safety.md` lists the little that it trusts outside.
 
 #![allow(unsafe_code)]
 
@@ -8,7 +8,9 @@ mod atomic;
 mod cell;
 pub(crate) mod fence;
 mod hazard;
+mod interner;
 mod table;
+mod thread;
 
 // Objects and classes.
 mod cast;
@@ -36,6 +38,7 @@ mod binding;
 mod entry;
 mod function;
 mod lifetimes;
+pub(crate) mod shape;
 mod site;
 mod typed_send;
 
@@ -64,6 +67,7 @@ pub use self::heap::Object;
 pub(crate) use self::heap::{UNPLACED, run_due_deallocs};
 pub use self::id::{Id, Weak};
 pub use self::implement::{Checked, ThreadSafe, require};
+pub(crate) use self::interner::Interner;
 pub use self::lifetimes::{
     Arguments, Body, Borrowing, Canonical, Family, Fn1, Fn2, Fn3, Lent, Lifetimes, Many,
     MethodTypes, One, Outlives, Output, OutputAt, Parameter, Parameters, ValueAt,
@@ -80,6 +84,7 @@ pub use self::site::{Site, TypedSite};
 pub use self::slots::MAX_ARGS;
 pub(crate) use self::slots::{Arena, Converter, Slot, SlotState, Slots, Values};
 pub(crate) use self::table::{AtomicKey, Table, TableKey, TableKeys, Word};
+pub(crate) use self::thread::ThreadId;
 pub(crate) use self::traits::OBJECT;
 pub use self::traits::{
     AnyConformer, ClassType, Inherits, ProtocolType, Referent, Shares, Upcast, as_conformer,

@@ -12,9 +12,9 @@ use super::binding::Binding;
 use super::lifetimes::{Erased, MethodTypes};
 use super::{Args, ClassData, Code, Function, Invariant, ShapeOf};
 use crate::class::state;
+use crate::raw::shape::Shape;
 use crate::send::receiver::{Destination, Start};
 use crate::sync::{AtomicRef, Interner, Table, TableKey, TableKeys};
-use crate::types::shape::Shape;
 use crate::{Object, Sel};
 
 /// `Shape::of::<A, R>`. Its address stands for those types: one comparison, where a `TypeId` takes

@@ -8,8 +8,8 @@ use std::mem::MaybeUninit;
 use arrayvec::ArrayVec;
 
 use super::{AnyRef, AnyValue, Form, Function, Raw, Storage, Type, move_value};
+use crate::raw::shape::{Param, Passing, Shape};
 use crate::sync::Defer;
-use crate::types::shape::{Param, Passing, Shape};
 use crate::{Object, Sel};
 
 /// The most arguments that a message can have.

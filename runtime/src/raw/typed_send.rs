@@ -12,9 +12,9 @@ use super::{
     Args, Arguments, Fn3, Function, InvocationFn, Message, MethodTypes, Outlives, Output, ShapeOf,
 };
 use crate::class::hooks::chain::Rest;
+use crate::raw::shape::Shape;
 use crate::send::invocation::Invocation;
 use crate::send::rescue;
-use crate::types::shape::Shape;
 use crate::{Object, SendError};
 
 /// What stays the same all along a chain.

@@ -5,7 +5,7 @@
 
 use std::fmt::{self, Display, Formatter};
 
-use crate::class::cache::forwarders::Forwarder;
+use crate::class::cache::runtime_methods::RuntimeMethod;
 use crate::class::handle::MessageName;
 use crate::class::hooks::chain::LocalHooks;
 use crate::class::state::{self, State};
@@ -33,7 +33,7 @@ pub struct Explanation {
     pub method: Option<Method>,
     /// The forwarding methods that would be asked, in order, until one takes the message.
     /// `Object`'s own, which all decline, are left out.
-    pub forwarders: Vec<Method>,
+    pub runtime_methods: Vec<Method>,
     /// Further lines of text about the method, or about its absence.
     remarks: Vec<String>,
 }
@@ -62,7 +62,7 @@ impl Object {
             resolvers: Vec::new(),
             hooks: Vec::new(),
             method: None,
-            forwarders: Vec::new(),
+            runtime_methods: Vec::new(),
             remarks: Vec::new(),
         };
         if self.is_placed() {
@@ -95,7 +95,7 @@ impl Explanation {
             None => self.trace_miss(&state, class),
         }
         if self.is_forwarded() {
-            self.forwarders = forwarders(&state, class);
+            self.runtime_methods = runtime_methods(&state, class);
         }
         let mut hooks = state.class_hooks(class, selector, found.map(|found| found.class));
         drop(state);
@@ -127,9 +127,9 @@ impl Explanation {
 }
 
 /// The method that an instance of `class` has for `role`, unless that is `Object`'s default.
-fn own_method(state: &State, class: &'static ClassData, role: Forwarder) -> Option<Method> {
+fn own_method(state: &State, class: &'static ClassData, role: RuntimeMethod) -> Option<Method> {
     let found =
-        state.find(class, role.selector()).filter(|_| state.forwarders(class).is_own(role))?;
+        state.find(class, role.selector()).filter(|_| state.runtime_methods(class).is_own(role))?;
     Method::current(found.class, found.entry)
 }
 
@@ -137,7 +137,10 @@ fn initializers(state: &State, class: &'static ClassData) -> Vec<(Class, Method)
     let mut due: Vec<_> = (class.plain().ancestry())
         .filter(|class| !state.has_begun_initializing(class))
         .filter_map(|class| {
-            Some((class.visible(), own_method(state, class.object.isa(), Forwarder::Initialize)?))
+            Some((
+                class.visible(),
+                own_method(state, class.object.isa(), RuntimeMethod::Initialize)?,
+            ))
         })
         .collect();
     due.reverse();
@@ -145,13 +148,14 @@ fn initializers(state: &State, class: &'static ClassData) -> Vec<(Class, Method)
 }
 
 fn resolvers(state: &State, class: &'static ClassData) -> Vec<Method> {
-    let of_class = own_method(state, class.plain().object.isa(), Forwarder::ResolveClassMethod);
-    let of_instance = own_method(state, class.visible().isa(), Forwarder::ResolveInstanceMethod);
+    let of_class = own_method(state, class.plain().object.isa(), RuntimeMethod::ResolveClassMethod);
+    let of_instance =
+        own_method(state, class.visible().isa(), RuntimeMethod::ResolveInstanceMethod);
     of_class.filter(|_| class.is_meta()).into_iter().chain(of_instance).collect()
 }
 
-fn forwarders(state: &State, class: &'static ClassData) -> Vec<Method> {
-    use Forwarder::{DoesNotRecognize, ForwardInvocation, ForwardingTarget, MethodSignature};
+fn runtime_methods(state: &State, class: &'static ClassData) -> Vec<Method> {
+    use RuntimeMethod::{DoesNotRecognize, ForwardInvocation, ForwardingTarget, MethodSignature};
     let roles = [ForwardingTarget, MethodSignature, ForwardInvocation, DoesNotRecognize];
     roles.into_iter().filter_map(|role| own_method(state, class, role)).collect()
 }
@@ -180,12 +184,15 @@ impl Display for Explanation {
             write!(f, "\n  {verb} {}", origin(method))?;
             self.write_remarks(f)?;
         }
-        for method in &self.forwarders {
+        for method in &self.runtime_methods {
             write!(f, "\n  asks {}", origin(method))?;
         }
         if self.is_forwarded() {
             f.write_str("\n  fails as unrecognized")?;
-            if !(self.resolvers.is_empty() && self.hooks.is_empty() && self.forwarders.is_empty()) {
+            if !(self.resolvers.is_empty()
+                && self.hooks.is_empty()
+                && self.runtime_methods.is_empty())
+            {
                 f.write_str(", unless one of those answers")?;
             }
         }

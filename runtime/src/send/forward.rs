@@ -5,7 +5,7 @@ use std::ptr;
 use super::deliver::Offer;
 use super::failure::{Merge, Return};
 use super::resolve;
-use crate::class::cache::forwarders::{Forwarder, Forwarders};
+use crate::class::cache::runtime_methods::{RuntimeMethod, RuntimeMethods};
 use crate::raw::Key;
 use crate::raw::TypedSite;
 use crate::raw::{Mut, Own};
@@ -69,22 +69,22 @@ impl Invocation {
     /// The target is placed: it has been asked for a forwarding target.
     #[cfg_attr(not(debug_assertions), inline(always))]
     pub(super) fn forward_whole(&mut self) -> Result<(), SendError> {
-        let forwarders = self.target().isa().forwarders();
+        let runtime_methods = self.target().isa().runtime_methods();
         // The message carries its signature, so `forwardInvocation:` alone needs no other.
-        match forwarders.is_own(Forwarder::ForwardInvocation)
-            && !forwarders.is_own(Forwarder::MethodSignature)
+        match runtime_methods.is_own(RuntimeMethod::ForwardInvocation)
+            && !runtime_methods.is_own(RuntimeMethod::MethodSignature)
         {
             true => self.hand_to_forwarder(),
-            false => self.forward_by_signature(forwarders),
+            false => self.forward_by_signature(runtime_methods),
         }
     }
 
     #[inline(never)]
-    fn forward_by_signature(&mut self, forwarders: Forwarders) -> Result<(), SendError> {
+    fn forward_by_signature(&mut self, runtime_methods: RuntimeMethods) -> Result<(), SendError> {
         let (target, selector) = (self.target(), self.selector());
         let is_wanted =
-            is_worth_asking_signature(target, forwarders) && has_signature(target, selector)?;
-        match is_wanted && forwarders.has(Forwarder::ForwardInvocation) {
+            is_worth_asking_signature(target, runtime_methods) && has_signature(target, selector)?;
+        match is_wanted && runtime_methods.has(RuntimeMethod::ForwardInvocation) {
             true => self.hand_to_forwarder(),
             false => Err(unrecognized(target, selector)),
         }
@@ -111,7 +111,7 @@ pub(crate) fn forwarding_target(
     if !receiver.is_placed() {
         return Err(SendError::Unplaced { selector });
     }
-    if !receiver.isa().forwarders().is_worth_sending(Forwarder::ForwardingTarget) {
+    if !receiver.isa().runtime_methods().is_worth_sending(RuntimeMethod::ForwardingTarget) {
         return Ok(None);
     }
     Ok(other_than(receiver, TARGET.try_send::<Return>(receiver, (selector,))?))
@@ -123,7 +123,7 @@ pub(super) fn cached_forwarding_target(
     receiver: &Object,
     selector: Sel,
 ) -> Option<Option<Id<Object>>> {
-    match receiver.isa().forwarders().is_own(Forwarder::ForwardingTarget) {
+    match receiver.isa().runtime_methods().is_own(RuntimeMethod::ForwardingTarget) {
         true => Some(other_than(receiver, TARGET.send_if_cached(receiver, (selector,))?)),
         false => Some(None),
     }
@@ -136,9 +136,10 @@ fn other_than(receiver: &Object, target: Option<Id<Object>>) -> Option<Id<Object
 
 /// With `Object`'s own `methodSignatureForSelector:` and `forwardInvocation:` the send fails either
 /// way, and only a resolver or the log can tell that they were asked.
-fn is_worth_asking_signature(receiver: &Object, forwarders: Forwarders) -> bool {
-    forwarders.is_worth_sending(Forwarder::MethodSignature)
-        || (forwarders.has(Forwarder::MethodSignature) && resolve::has_resolver(receiver.isa()))
+fn is_worth_asking_signature(receiver: &Object, runtime_methods: RuntimeMethods) -> bool {
+    runtime_methods.is_worth_sending(RuntimeMethod::MethodSignature)
+        || (runtime_methods.has(RuntimeMethod::MethodSignature)
+            && resolve::has_resolver(receiver.isa()))
 }
 
 fn has_signature(receiver: &Object, selector: Sel) -> Result<bool, SendError> {
@@ -158,7 +159,7 @@ pub(crate) fn unrecognized(receiver: &Object, selector: Sel) -> SendError {
     if !receiver.is_placed() {
         return SendError::Unplaced { selector };
     }
-    match receiver.isa().forwarders().is_worth_sending(Forwarder::DoesNotRecognize) {
+    match receiver.isa().runtime_methods().is_worth_sending(RuntimeMethod::DoesNotRecognize) {
         true => tell_of_miss(receiver, selector),
         false => SendError::unrecognized(receiver, selector),
     }

@@ -6,7 +6,7 @@ use std::rc::Rc;
 use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, Ordering};
 
-use crate::class::cache::forwarders::{Forwarder, Forwarders};
+use crate::class::cache::runtime_methods::{RuntimeMethod, RuntimeMethods};
 use crate::class::state;
 use crate::raw::ClassData;
 use crate::sync::{Entering, Listeners, ThreadStack, Token};
@@ -65,13 +65,13 @@ pub enum Step {
     DoesNotRecognize,
 }
 
-const STEPS: [(Step, Forwarder); 6] = [
-    (Step::ResolveInstanceMethod, Forwarder::ResolveInstanceMethod),
-    (Step::ResolveClassMethod, Forwarder::ResolveClassMethod),
-    (Step::ForwardingTarget, Forwarder::ForwardingTarget),
-    (Step::MethodSignature, Forwarder::MethodSignature),
-    (Step::ForwardInvocation, Forwarder::ForwardInvocation),
-    (Step::DoesNotRecognize, Forwarder::DoesNotRecognize),
+const STEPS: [(Step, RuntimeMethod); 6] = [
+    (Step::ResolveInstanceMethod, RuntimeMethod::ResolveInstanceMethod),
+    (Step::ResolveClassMethod, RuntimeMethod::ResolveClassMethod),
+    (Step::ForwardingTarget, RuntimeMethod::ForwardingTarget),
+    (Step::MethodSignature, RuntimeMethod::MethodSignature),
+    (Step::ForwardInvocation, RuntimeMethod::ForwardInvocation),
+    (Step::DoesNotRecognize, RuntimeMethod::DoesNotRecognize),
 ];
 
 static IS_ON: AtomicBool = AtomicBool::new(false);
@@ -148,10 +148,10 @@ pub(crate) fn is_on() -> bool {
     IS_ON.load(Ordering::Relaxed)
 }
 
-impl Forwarders {
+impl RuntimeMethods {
     /// For a method whose default has no effect, but which the log should still show.
     #[inline]
-    pub fn is_worth_sending(self, method: Forwarder) -> bool {
+    pub fn is_worth_sending(self, method: RuntimeMethod) -> bool {
         self.is_own(method) || (is_on() && self.has(method))
     }
 }

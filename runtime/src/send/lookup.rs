@@ -3,8 +3,8 @@
 use std::sync::Arc;
 
 use super::resolve;
-use crate::class::cache::forwarders::Forwarder;
 use crate::class::cache::route::{Answer, Route};
+use crate::class::cache::runtime_methods::RuntimeMethod;
 use crate::class::dealloc;
 use crate::class::hooks::chain::Chain;
 use crate::class::state::{self, Locked, State};
@@ -118,7 +118,7 @@ fn ask_resolver(
 
 impl State {
     fn resolvers(&self, class: &'static ClassData) -> [Option<Imp>; 2] {
-        [Forwarder::ResolveInstanceMethod, Forwarder::ResolveClassMethod].map(|resolver| {
+        [RuntimeMethod::ResolveInstanceMethod, RuntimeMethod::ResolveClassMethod].map(|resolver| {
             Some(self.find(class.plain().metaclass(), resolver.selector())?.imp.clone())
         })
     }

@@ -1,7 +1,7 @@
 //! Dynamic method resolution: a class's chance to add a method before it is missed.
 
 use super::error::Hop;
-use crate::class::cache::forwarders::Forwarder;
+use crate::class::cache::runtime_methods::RuntimeMethod;
 use crate::class::state;
 use crate::raw::ClassData;
 use crate::sync::{Entering, ThreadStack};
@@ -48,13 +48,13 @@ pub(super) fn has_resolver(class: &'static ClassData) -> bool {
 fn resolvers(class: Class) -> [bool; 2] {
     let owner = || Class::new(class.data().plain());
     [
-        class.is_metaclass() && is_asked(owner(), Forwarder::ResolveClassMethod),
-        is_asked(class, Forwarder::ResolveInstanceMethod),
+        class.is_metaclass() && is_asked(owner(), RuntimeMethod::ResolveClassMethod),
+        is_asked(class, RuntimeMethod::ResolveInstanceMethod),
     ]
 }
 
-fn is_asked(receiver: Class, resolver: Forwarder) -> bool {
-    receiver.isa().forwarders().is_worth_sending(resolver)
+fn is_asked(receiver: Class, resolver: RuntimeMethod) -> bool {
+    receiver.isa().runtime_methods().is_worth_sending(resolver)
 }
 
 #[cold]

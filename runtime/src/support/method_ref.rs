@@ -5,11 +5,11 @@ use std::fmt;
 use std::marker::PhantomData;
 
 use super::overrides::{Instance, Meta};
+use crate::raw::shape::Shape;
 use crate::raw::{Arguments, Kind, MethodTypes, Output, Own, Site};
 use crate::send::receiver::Destination;
 use crate::send::site::learn_nothing;
 use crate::sync::Interner;
-use crate::types::shape::Shape;
 use crate::{Class, Object, Protocol, Referent, Sel, SendError, Signature};
 
 /// A method of the class or protocol `T`, with its side `S`, parameters `A` and result `R`.

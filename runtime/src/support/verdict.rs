@@ -88,7 +88,7 @@ pub const fn may_override(verdict: Verdict, index: usize, selector: &str) {
             selector,
             "`, but overrides one whose selector is `",
             inherited.selector,
-            "`; rename one of them",
+            "`; give them one selector, or different names",
         ]);
     }
 }

@@ -10,17 +10,16 @@
 //! No user code runs under any of them, `Drop` included.
 
 pub(crate) mod claims;
-mod interner;
 mod listeners;
 mod thread_stack;
 mod token;
 
-pub(crate) use self::interner::Interner;
 pub(crate) use self::listeners::{ListenerId, Listeners, Snapshot};
 pub(crate) use self::thread_stack::{Entering, Keyed, ThreadStack};
 pub use self::token::Token;
 pub(crate) use crate::raw::{
-    AtomicKey, AtomicRef, FilledRef, Permanent, Table, TableKey, TableKeys, Word,
+    AtomicKey, AtomicRef, FilledRef, Interner, Permanent, Table, TableKey, TableKeys, ThreadId,
+    Word,
 };
 
 // `tests/loom` compiles the lock-free files over its own versions of these.
@@ -72,18 +71,3 @@ pub(crate) fn outlive<R>(result: R, held: impl Sized) -> R {
 #[cold]
 #[inline]
 pub(crate) fn unlikely() {}
-
-/// Names a thread. Unlike `std`'s, it can be had without counting a reference.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(crate) struct ThreadId(u64);
-
-impl ThreadId {
-    #[inline]
-    pub fn current() -> Self {
-        static NEXT: atomic::AtomicU64 = atomic::AtomicU64::new(0);
-        thread_local! {
-            static CURRENT: u64 = NEXT.fetch_add(1, atomic::Ordering::Relaxed);
-        }
-        Self(CURRENT.with(|id| *id))
-    }
-}

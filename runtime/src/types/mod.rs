@@ -5,7 +5,6 @@ pub mod encoding;
 pub(crate) mod name;
 pub(crate) mod number;
 pub(crate) mod selector;
-pub(crate) mod shape;
 pub(crate) mod signature;
 pub(crate) mod stand_in;
 pub(crate) mod std_facts;

@@ -6,8 +6,8 @@ use std::str::FromStr;
 
 use super::encoding::{Encoding, MethodEncoding, ParseError};
 use super::selector::Sel;
-use super::shape::{Param, Shape};
 use crate::raw::Type;
+use crate::raw::shape::{Param, Shape};
 
 /// The types of a method or a message. Objective-C's `NSMethodSignature`.
 ///

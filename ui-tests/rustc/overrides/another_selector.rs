@@ -17,8 +17,9 @@ struct Student;
 
 #[objc_class]
 impl Student {
+    #[selector("dine")]
     fn eat(&self) {} //~
-    fn note(&self, _text: &str, _grade: u8) {} //~
+    fn note(&self, _: &str, _grade: u8) {}
 }
 
 fn main() {}

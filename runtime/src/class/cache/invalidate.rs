@@ -5,7 +5,7 @@
 
 use std::mem;
 
-use super::forwarders::Forwarder;
+use super::runtime_methods::RuntimeMethod;
 use crate::Sel;
 use crate::class::dealloc;
 use crate::class::state::State;
@@ -31,8 +31,8 @@ impl State {
     /// Applies a change in what `changed` has for `selector`.
     pub fn invalidate(&mut self, changed: &'static ClassData, selector: Sel, change: Change) {
         self.usage_mut(selector).is_defined = true;
-        if selector == Forwarder::ResolveInstanceMethod.selector()
-            || selector == Forwarder::ResolveClassMethod.selector()
+        if selector == RuntimeMethod::ResolveInstanceMethod.selector()
+            || selector == RuntimeMethod::ResolveClassMethod.selector()
         {
             // Every cached miss was the old resolver's answer.
             return self.flush_pair(changed.plain(), Change::Methods);
@@ -53,7 +53,7 @@ impl State {
             if let Some(route) = class.routes.get(selector.key()) {
                 route.reset(change == Change::Methods, &mut state.retired);
             }
-            class.forwarders.reset();
+            class.runtime_methods.reset();
             if bits_moved {
                 state.publish_bits(class);
             }
@@ -100,7 +100,7 @@ impl State {
     fn clear_caches(&mut self, class: &ClassData, change: Change) {
         class.code.clear_all(self);
         class.routes.for_each(|route| route.reset(change == Change::Methods, &mut self.retired));
-        class.forwarders.reset();
+        class.runtime_methods.reset();
     }
 
     /// Works out all that `class` derives from its own state and from its superclass, which must be

@@ -1,6 +1,6 @@
 //! What a class remembers so that sends need no lock, and how it is made to forget.
 
-pub(crate) mod forwarders;
+pub(crate) mod runtime_methods;
 pub(crate) mod guard_bits;
 pub(crate) mod invalidate;
 pub(crate) mod route;

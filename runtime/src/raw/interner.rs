@@ -4,7 +4,8 @@ use std::hash::{BuildHasher, Hash};
 
 use foldhash::fast::FixedState;
 
-use super::{Table, TableKey, leak, unlikely};
+use super::{Table, TableKey};
+use crate::sync::{leak, unlikely};
 
 /// In each call, `name` is what the value is hashed by, and `is_match` recognizes it.
 pub(crate) struct Interner<T: 'static>(Table<&'static T>);

@@ -11,7 +11,7 @@ use crate::raw::{ClassData, ImpKind, OBJECT};
 use crate::{Sel, sel};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(crate) enum Forwarder {
+pub(crate) enum RuntimeMethod {
     Initialize,
     ResolveInstanceMethod,
     ResolveClassMethod,
@@ -21,7 +21,7 @@ pub(crate) enum Forwarder {
     DoesNotRecognize,
 }
 
-impl Forwarder {
+impl RuntimeMethod {
     pub const ALL: [Self; 7] = [
         Self::Initialize,
         Self::ResolveInstanceMethod,
@@ -54,29 +54,29 @@ impl Forwarder {
     }
 }
 
-/// Two bits for each [`Forwarder`].
+/// Two bits for each [`RuntimeMethod`].
 #[derive(Clone, Copy)]
-pub(crate) struct Forwarders(u16);
+pub(crate) struct RuntimeMethods(u16);
 
 const KNOWN: u16 = 1 << 15;
 
-impl Forwarders {
+impl RuntimeMethods {
     #[inline]
-    pub fn has(self, method: Forwarder) -> bool {
+    pub fn has(self, method: RuntimeMethod) -> bool {
         self.0 & method.exists_bit() != 0
     }
 
     /// Whether the method is anything but `Object`'s default.
     #[inline]
-    pub fn is_own(self, method: Forwarder) -> bool {
+    pub fn is_own(self, method: RuntimeMethod) -> bool {
         self.0 & method.own_bit() != 0
     }
 }
 
 /// Filled and reset under the class state's lock.
-pub(crate) struct ForwarderCache(AtomicU16);
+pub(crate) struct RuntimeMethodCache(AtomicU16);
 
-impl ForwarderCache {
+impl RuntimeMethodCache {
     pub const fn new() -> Self {
         Self(AtomicU16::new(0))
     }
@@ -87,29 +87,29 @@ impl ForwarderCache {
 }
 
 impl ClassData {
-    /// Which of the [`Forwarder`]s this class has. The blank class must not be asked.
+    /// Which of the [`RuntimeMethod`]s this class has. The blank class must not be asked.
     #[inline]
-    pub(crate) fn forwarders(&'static self) -> Forwarders {
+    pub(crate) fn runtime_methods(&'static self) -> RuntimeMethods {
         #[cold]
-        fn find(class: &'static ClassData) -> Forwarders {
-            state::lock().forwarders(class)
+        fn find(class: &'static ClassData) -> RuntimeMethods {
+            state::lock().runtime_methods(class)
         }
-        match self.forwarders.0.load(Ordering::Acquire) {
+        match self.runtime_methods.0.load(Ordering::Acquire) {
             0 => find(self),
-            bits => Forwarders(bits),
+            bits => RuntimeMethods(bits),
         }
     }
 }
 
 impl State {
-    pub fn forwarders(&self, class: &'static ClassData) -> Forwarders {
-        let methods = Forwarder::ALL.into_iter();
-        let bits = methods.fold(KNOWN, |bits, method| bits | self.forwarder_bits(class, method));
-        class.forwarders.0.store(bits, Ordering::Release);
-        Forwarders(bits)
+    pub fn runtime_methods(&self, class: &'static ClassData) -> RuntimeMethods {
+        let methods = RuntimeMethod::ALL.into_iter();
+        let bits = methods.fold(KNOWN, |bits, method| bits | self.bits_of(class, method));
+        class.runtime_methods.0.store(bits, Ordering::Release);
+        RuntimeMethods(bits)
     }
 
-    fn forwarder_bits(&self, class: &'static ClassData, method: Forwarder) -> u16 {
+    fn bits_of(&self, class: &'static ClassData, method: RuntimeMethod) -> u16 {
         let selector = method.selector();
         let found = self.find(class, selector);
         let Some(found) = found.filter(|found| !matches!(found.imp.0, ImpKind::Forward)) else {

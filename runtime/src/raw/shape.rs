@@ -3,9 +3,8 @@
 use std::any::TypeId;
 use std::{fmt, ptr};
 
-use super::encoding::{Encoding, MethodEncoding};
-use crate::raw::{Args, Type};
-use crate::sync::Interner;
+use super::{Args, Interner, Type};
+use crate::encoding::{Encoding, MethodEncoding};
 
 /// How an argument reaches its method.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -129,7 +128,7 @@ impl Shape {
         Self { borrows_receiver: types().any(Type::borrows_receiver), params, result, lifetimes }
     }
 
-    pub(crate) fn intern(
+    pub(super) fn intern(
         params: &[fn() -> Param],
         result: Type,
         sharing: Option<TypeId>,
@@ -170,7 +169,7 @@ impl Shape {
         })
     }
 
-    pub(super) fn encoding(&self) -> MethodEncoding {
+    pub(crate) fn encoding(&self) -> MethodEncoding {
         MethodEncoding::new(
             self.result.encoding(),
             self.params.iter().map(|param| param.encoding()),
