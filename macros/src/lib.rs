@@ -122,6 +122,12 @@ pub fn method(input: TokenStream) -> TokenStream {
 
 #[doc(hidden)]
 #[proc_macro]
+pub fn class_call(input: TokenStream) -> TokenStream {
+    expr::expand(input.into(), expr::method_ref::class_call).into()
+}
+
+#[doc(hidden)]
+#[proc_macro]
 pub fn property(input: TokenStream) -> TokenStream {
     expr::expand(input.into(), expr::method_ref::property).into()
 }

@@ -61,6 +61,8 @@ pub use crate::Weak;
 #[doc(no_inline)]
 pub use crate::WeakProxy;
 #[doc(no_inline)]
+pub use crate::class_call;
+#[doc(no_inline)]
 pub use crate::imp;
 #[doc(no_inline)]
 pub use crate::method;

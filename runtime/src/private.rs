@@ -11,10 +11,12 @@ pub use std::ops::Deref;
 pub use std::option::Option;
 pub use std::panic::Location;
 pub use std::primitive::{bool as Bool, str as Str, u64 as U64};
+pub use std::sync::OnceLock;
 pub use std::vec::Vec;
 
 pub use objrt_macros::{
-    generated, imp, method, msg_send, property, rename, sel, try_msg_send, without_allows,
+    class_call, generated, imp, method, msg_send, property, rename, sel, try_msg_send,
+    without_allows,
 };
 
 #[cfg(feature = "serde")]

@@ -12,7 +12,7 @@ use crate::method::{Arg, Method, Receiver, Source};
 use crate::syntax::compiler::{find, verdict};
 use crate::syntax::selector::Namespace;
 use crate::syntax::text;
-use crate::syntax::tokens::{Push, Runtime, is_punct, local, regroup, respan};
+use crate::syntax::tokens::{Push, Runtime, as_tuple, local, regroup, respan};
 
 impl Method {
     pub fn body_name(&self) -> Ident {
@@ -167,11 +167,7 @@ fn call_other(keyword: &Ident, name: &Ident, this: &Ident, arguments: &Group) ->
         static __SITE: __rt::Site = __rt::Site::new(#selector.selector_or(""));
         &__SITE
     });
-    let mut values = arguments.stream();
-    if values.clone().into_iter().last().is_some_and(|last| !is_punct(&last, ",")) {
-        values.push(quote!(,));
-    }
-    let (values, this) = (regroup(arguments, values), respan(this, span));
+    let (values, this) = (as_tuple(arguments), respan(this, span));
     quote_spanned!(span=> __rt::Named::call_super::<__Class>(#found, #site, #this, #values))
 }
 

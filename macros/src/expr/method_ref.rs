@@ -1,6 +1,6 @@
-//! `method!` and `property!`: naming a method, with its types, without calling it.
+//! `method!`, `property!` and `class_call!`: finding a method, with its types, by its Rust name.
 
-use proc_macro2::{Span, TokenStream};
+use proc_macro2::{Delimiter, Group, Span, TokenStream};
 use quote::{quote, quote_spanned};
 use syn::ext::IdentExt;
 use syn::parse::ParseStream;
@@ -9,6 +9,7 @@ use syn::{Error, Path, TypePath};
 use crate::syntax::compiler::{checked, find};
 use crate::syntax::errors::Errors;
 use crate::syntax::selector::Namespace;
+use crate::syntax::tokens::as_tuple;
 
 struct Named {
     owner: TokenStream,
@@ -19,14 +20,15 @@ struct Named {
 }
 
 impl Named {
-    fn parse(input: ParseStream, usage: &str) -> syn::Result<Self> {
+    /// `rest` reads what follows the path, and says whether that was right.
+    fn parse(input: ParseStream, usage: &str, rest: impl FnOnce() -> bool) -> syn::Result<Self> {
         let all: TokenStream = input.fork().parse()?;
         let misuse = || Error::new_spanned(&all, usage);
         let TypePath { qself, mut path, .. } = input.parse().map_err(|_| misuse())?;
         let last = path
             .segments
             .pop()
-            .filter(|last| input.is_empty() && last.arguments.is_none())
+            .filter(|last| last.arguments.is_none() && rest() && input.is_empty())
             .ok_or_else(misuse)?;
         path.segments.pop_punct();
         let (owner, category) = match (qself.map(|own| own.ty), path.segments.is_empty()) {
@@ -40,8 +42,15 @@ impl Named {
 
     /// An expression for the `MethodRef` of the owner's method `name`.
     fn method(&self, name: &str) -> TokenStream {
+        let (owner, found) = (checked(&self.owner, "HasMethods"), self.search(name));
+        quote_spanned! {self.span=>
+            __rt::Named::types(#found).with_plain_result().with_plain_args().method_ref::<#owner>()
+        }
+    }
+
+    fn search(&self, name: &str) -> TokenStream {
         let (owner, span) = (checked(&self.owner, "HasMethods"), self.span);
-        let found = match &self.category {
+        match &self.category {
             None => {
                 let hash = Namespace::Inherited.hash(name);
                 find(quote_spanned!(span=> __rt::Search::<#owner, #hash>::NEW), quote!(()), span)
@@ -50,23 +59,38 @@ impl Named {
                 let hash = Namespace::Category.hash(name);
                 quote_spanned!(span=> __rt::in_category::<#owner, #hash, _, dyn #category>())
             }
-        };
-        quote_spanned!(span=> __rt::Named::types(#found).with_plain_result().with_plain_args().method_ref::<#owner>())
+        }
     }
 }
 
 pub fn method(input: ParseStream, _: &mut Errors) -> syn::Result<TokenStream> {
     let usage = "write `method!(Class::name)`, `method!(<dyn Protocol>::name)` or \
                  `method!(<Class as Category>::name)`";
-    let named = Named::parse(input, usage)?;
+    let named = Named::parse(input, usage, || true)?;
     Ok(searching(&named.method(&named.name)))
 }
 
 pub fn property(input: ParseStream, _: &mut Errors) -> syn::Result<TokenStream> {
-    let named = Named::parse(input, "write `property!(Class::name)`")?;
+    let named = Named::parse(input, "write `property!(Class::name)`", || true)?;
     let (getter, setter) =
         (named.method(&named.name), named.method(&format!("set_{}", named.name)));
     Ok(searching(&quote_spanned!(named.span=> __rt::property_ref(#getter, #setter))))
+}
+
+pub fn class_call(input: ParseStream, _: &mut Errors) -> syn::Result<TokenStream> {
+    let mut arguments = None;
+    let named = Named::parse(input, "write `class_call!(Class::name(arguments))`", || {
+        arguments = input.parse::<Group>().ok();
+        arguments.as_ref().is_some_and(|own| own.delimiter() == Delimiter::Parenthesis)
+    })?;
+    let (owner, found) = (&named.owner, named.search(&named.name));
+    let values = arguments.as_ref().map(as_tuple);
+    let call =
+        quote_spanned!(named.span=> __rt::Named::call_class::<#owner>(#found, &__SITE, #values));
+    Ok(searching(&quote! {
+        static __SITE: __rt::OnceLock<__rt::Site> = __rt::OnceLock::new();
+        #call
+    }))
 }
 
 fn searching(expression: &TokenStream) -> TokenStream {

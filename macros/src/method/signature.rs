@@ -240,7 +240,11 @@ fn lifetimes_of(written: &Generics, errors: &mut Errors) -> Generics {
         return generics;
     }
     for predicate in written.where_clause.iter().flat_map(|clause| &clause.predicates) {
-        let is_lifetime = |bound: &_| matches!(bound, TypeParamBound::Lifetime(_));
+        let is_given = |bound: &TypeParamBound| {
+            let bound = text::of(bound);
+            bound.starts_with('\'')
+                || ["Send", "Sync"].contains(&bound.rsplit("::").next().unwrap_or(""))
+        };
         match predicate {
             WherePredicate::Lifetime(own) => {
                 let mut params = generics.lifetimes_mut();
@@ -248,10 +252,9 @@ fn lifetimes_of(written: &Generics, errors: &mut Errors) -> Generics {
                     param.bounds.extend(own.bounds.iter().cloned());
                 }
             }
-            // A class is `'static`.
+            // A class is `'static`, and the body is checked against its real `Send` and `Sync`.
             WherePredicate::Type(own)
-                if text::of_type(&own.bounded_ty) == "Self"
-                    && own.bounds.iter().all(is_lifetime) => {}
+                if text::of_type(&own.bounded_ty) == "Self" && own.bounds.iter().all(is_given) => {}
             _ => {
                 let message = format!(
                     "a method's `where` clause can only bound lifetimes; remove this, {ADVICE}"

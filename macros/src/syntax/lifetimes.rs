@@ -110,7 +110,12 @@ impl<'a> Speller<'a> {
         let (groups, uses, slots) = Default::default();
         let mut this =
             Self { params, result, context, is_exact, groups, uses, slots, slot_count: 1 };
-        for param in context.generics.iter().flat_map(|generics| generics.lifetimes()) {
+        // The runtime cannot express `'long: 'short`, so the typed call shortens `'long` instead. It
+        // cannot do that in the result or behind a reference, where the types may imply the bound.
+        let behind = params.iter().filter_map(|ty| types::borrow(ty)).map(|own| &*own.elem);
+        let fixed: Vec<Lifetime> = behind.chain([result]).flat_map(all_in).collect();
+        let named = context.generics.iter().flat_map(|generics| generics.lifetimes());
+        for param in named.filter(|param| !fixed.contains(&param.lifetime)) {
             for bound in param.bounds.iter().filter(|bound| bound.ident != "static") {
                 let (old, new) = (this.group(&param.lifetime), this.group(bound));
                 this.groups

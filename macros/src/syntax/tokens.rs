@@ -127,3 +127,12 @@ pub fn regroup(group: &Group, tokens: TokenStream) -> Group {
     new.set_span(group.span());
     new
 }
+
+/// A call's arguments as a tuple, which one argument is only with a comma after it.
+pub fn as_tuple(arguments: &Group) -> Group {
+    let mut values = arguments.stream();
+    if values.clone().into_iter().last().is_some_and(|last| !is_punct(&last, ",")) {
+        values.push(quote::quote!(,));
+    }
+    regroup(arguments, values)
+}

@@ -5,6 +5,7 @@
 //! - `OBJRT_LIBOBJC2=/prefix` names an installed libobjc2, with its static library.
 //! - `OBJRT_CHART=file.svg` draws the headline ratios.
 
+mod borrowing;
 mod by_name;
 mod chart;
 mod classes;
@@ -29,6 +30,7 @@ fn main() -> std::io::Result<ExitCode> {
     }
     let mut table = harness::Table::from_args();
     sends::rows(&mut table);
+    borrowing::rows(&mut table);
     objects::rows(&mut table);
     classes::rows(&mut table);
     interception::rows(&mut table);

@@ -1,10 +1,10 @@
 //! Hooks that take a method's arguments as Rust values.
 
 use std::fmt;
-use std::panic::{self, AssertUnwindSafe};
 
 use crate::modes::{Arguments, MethodTypes, Output, Subject};
 use crate::raw::{Fn2, Fn3, InvocationFn, Message, Outlives, TypedHook};
+use crate::send::failure::throw_failure;
 use crate::{Next, Object, Referent, Sel, SendError};
 
 /// Names a closure's bound, which holds for all the lifetimes that a method can have.
@@ -45,9 +45,6 @@ closure_traits! {
     /// A closure `|this, args| -> Output`, for [`Hook::instead`](crate::Hook::instead).
     Instead: Fn2<S::This<'s>, Arguments<'m, 's, 'a, 'b, 'c, 'd, A>, Output<'s, 'a, 'b, 'c, 'd, A, R>>;
 }
-
-/// Carries an error out of a hook, to a sender that takes errors.
-struct Failed(SendError);
 
 impl<A: MethodTypes<R>, R: 'static, This> Next<'_, A, R, This> {
     /// Goes on with these arguments, and returns the result.
@@ -90,7 +87,7 @@ impl<A: MethodTypes<R>, R: 'static, This> Next<'_, A, R, This> {
         This: Outlives<'s>,
     {
         if cfg!(panic = "unwind") && self.message().sender.takes_errors {
-            panic::resume_unwind(Box::new(Failed(error)));
+            throw_failure(error);
         }
         match self.rescue(error) {
             Ok(result) => result,
@@ -110,23 +107,7 @@ pub(super) fn entries<T: ?Sized + Referent, S: Subject<T>, A: MethodTypes<R>, R:
     hook: impl TryAround<T, S, A, R>,
 ) -> (Box<InvocationFn>, TypedHook) {
     TypedHook::entries::<A, R, _>(move |target, args, next| {
-        let this = S::view(target).ok_or_else(|| wrong_receiver::<T>(next.message()))?;
-        let hook = &hook;
-        match next.message().sender.takes_errors {
-            true => catch_failure(move || hook(this, args, next)),
-            false => hook(this, args, next),
-        }
-    })
-}
-
-#[cold]
-#[inline(never)]
-fn catch_failure<R>(run: impl FnOnce() -> Result<R, SendError>) -> Result<R, SendError> {
-    panic::catch_unwind(AssertUnwindSafe(run)).unwrap_or_else(|payload| {
-        match payload.downcast::<Failed>() {
-            Ok(failed) => Err(failed.0),
-            Err(other) => panic::resume_unwind(other),
-        }
+        hook(S::view(target).ok_or_else(|| wrong_receiver::<T>(next.message()))?, args, next)
     })
 }
 

@@ -1,10 +1,10 @@
-//! Where typed code enters a send. The sender's lifetimes are erased here, and given back to the
+//! Where typed code enters a send, or gives one its result. The sender's lifetimes are erased here, and given back to the
 //! result.
 
 #![allow(missing_docs, reason = "public only for the macros")]
 
 use super::lifetimes::{Erased, relabel};
-use super::{Args, Arguments, MethodTypes, Output, Site, TypedSite};
+use super::{Args, Arguments, Fn1, Invocation, MethodTypes, Output, Site, TypedSite};
 use crate::send::failure::{Failure, Raise, Return};
 use crate::send::receiver::{Addressee, Destination};
 use crate::send::site::learn_nothing;
@@ -84,5 +84,24 @@ impl Site {
         unsafe {
             relabel(self.send::<Erased<A, R>, A::StaticOutput, Return>(to, relabel(values), learn))
         }
+    }
+}
+
+impl Invocation {
+    /// Sets the result to what `make` gives for `input`, if the sender takes that method's result.
+    pub(crate) fn set_result_from<A: MethodTypes<R>, R, I, F>(&mut self, make: &F, input: I) -> bool
+    where
+        F: for<'s, 'a, 'b, 'c, 'd> Fn1<I, Output<'s, 'a, 'b, 'c, 'd, A, R>>,
+    {
+        let ty = A::result();
+        if !self.reply().accepts(ty) {
+            return false;
+        }
+        // SAFETY: `make` gives a `ty` for any lifetimes, and the reply accepts one.
+        unsafe {
+            let result: A::StaticOutput = relabel(make(input));
+            self.reply_mut().fill(ty, |out| out.cast::<A::StaticOutput>().write(result));
+        }
+        true
     }
 }

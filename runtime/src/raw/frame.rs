@@ -59,6 +59,22 @@ struct State {
     is_super_send: bool,
 }
 
+impl State {
+    /// A copy, field by field. A wider load of what was just stored would stall the CPU.
+    #[inline(always)]
+    fn saved(&self) -> Self {
+        // SAFETY: each pointer comes from a reference.
+        unsafe {
+            Self {
+                target: ptr::read_volatile(&self.target),
+                selector: ptr::read_volatile(&self.selector),
+                cursor: ptr::read_volatile(&self.cursor),
+                is_super_send: ptr::read_volatile(&self.is_super_send),
+            }
+        }
+    }
+}
+
 /// Where a hook's `proceed` resumes. Only [`Invocation::run_hook`] makes one.
 #[derive(Clone, Copy)]
 struct Cursor(NonNull<Rest<'static>>);
@@ -378,7 +394,7 @@ impl Invocation {
         &mut self,
         body: impl FnOnce(&mut Self) -> Result<T, SendError>,
     ) -> Result<T, SendError> {
-        let (state, count, len) = (self.0.state, self.0.hops.count, self.0.journal.len());
+        let (state, count, len) = (self.0.state.saved(), self.0.hops.count, self.0.journal.len());
         let restore = Restore(self, move |this: &mut Self| {
             (this.0.state, this.0.hops.count) = (state, count);
             this.roll_back(len);
@@ -633,7 +649,10 @@ impl Invocation {
             planned.map_err(|index| self.refused_arg(index, params[index]))?;
         }
         self.check_result(shape.result)?;
-        if !shape.takes(lifetimes) {
+        // The body may assume what its result's type implies about lifetimes, such as that the
+        // receiver is `'static`. A sender that discards the result has not shown that.
+        let is_unproven = lifetimes == Lifetimes::None && shape.result.borrows_receiver();
+        if is_unproven || !shape.takes(lifetimes) {
             return Err(self.refused_borrow(Borrow::OtherLifetimes));
         }
         if shape.borrows_receiver && self.0.state.target != self.0.receiver {

@@ -16,7 +16,8 @@
 //! - A family that uses a lifetime has a [`Type`] that no Rust type is equal to. So an invocation
 //!   cannot read, replace or copy such a value.
 //! - A shape records how its parts share lifetimes, and fits only a shape that shares them alike.
-//! - Code that borrows from its receiver runs only on the object that the sender named.
+//! - Code that borrows from its receiver runs only on the object that the sender named, and only for
+//!   a sender that has named the same types.
 //!
 //! The one piece of code outside `raw` that holds erased values is `send/miss.rs`, which passes them
 //! on and does nothing else.

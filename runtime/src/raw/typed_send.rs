@@ -7,12 +7,13 @@ use std::mem;
 use std::ptr::NonNull;
 use std::sync::Arc;
 
-use super::lifetimes::{Erased, ErasedValues, relabel};
+use super::lifetimes::{Erased, relabel};
 use super::{
     Args, Arguments, Fn3, Function, InvocationFn, Message, MethodTypes, Outlives, Output, ShapeOf,
 };
 use crate::class::hooks::chain::Rest;
 use crate::raw::shape::Shape;
+use crate::send::failure::catch_failure;
 use crate::send::invocation::Invocation;
 use crate::send::rescue;
 use crate::{Object, SendError};
@@ -27,7 +28,7 @@ pub(crate) struct TypedSend<'a> {
 /// Gets what comes after the hook, and whether it is the first thing that the send runs, in
 /// which case nothing else will rescue a failure.
 type HookFn<A, R> = for<'a> unsafe fn(
-    NonNull<()>,
+    &TypedHook,
     &TypedSend<'_>,
     &Rest<'_>,
     bool,
@@ -35,6 +36,7 @@ type HookFn<A, R> = for<'a> unsafe fn(
 ) -> Result<R, SendError>;
 
 /// A hook's entry point for senders that have exactly its types.
+#[derive(Clone)]
 pub(crate) struct TypedHook {
     shape: &'static Shape,
     /// A `HookFn` of that shape.
@@ -61,48 +63,40 @@ impl TypedHook {
             + Sync
             + 'static,
     {
-        let types = ShapeOf::<Erased<A, R>, A::StaticOutput>::new();
-        let run = move |send: &TypedSend<'_>, rest: &Rest<'_>, values: ErasedValues<'_, A>| {
-            let next = Next { send, rest, shape: types.get(), types: PhantomData };
-            // SAFETY: the send has the hook's shape, and the hook works for all lifetimes.
-            unsafe { relabel(hook(send.message.target, relabel(values), next)) }
+        // This is the one call of `hook`, so the user's closure is inlined into it.
+        let entry: HookFn<Erased<A, R>, A::StaticOutput> = |own, send, rest, is_first, values| {
+            let next = Next { send, rest, shape: own.shape, types: PhantomData };
+            // SAFETY: the address is that of the closure, which `own` keeps alive. The send has the
+            // hook's shape, and the hook works for all lifetimes.
+            unsafe {
+                match own.address.cast::<F>().as_ref()(send.message.target, relabel(values), next) {
+                    Ok(result) => Ok(relabel(result)),
+                    Err(error) if is_first => send.rescue::<Erased<A, R>, A::StaticOutput>(error),
+                    Err(error) => Err(error),
+                }
+            }
         };
-        let run = Arc::new(run);
-        let typed = Self::new::<Erased<A, R>, A::StaticOutput, _>(run.clone());
+        let (types, hook) = (ShapeOf::<Erased<A, R>, A::StaticOutput>::new(), Arc::new(hook));
+        let typed = Self {
+            shape: types.get(),
+            // SAFETY: one function pointer as another, until `TypedStep::call` turns it back.
+            entry: unsafe {
+                mem::transmute::<HookFn<Erased<A, R>, A::StaticOutput>, unsafe fn()>(entry)
+            },
+            address: NonNull::from(&*hook).cast(),
+            _closure: hook,
+        };
+        let own = typed.clone();
         let erased = move |invocation: &mut Invocation| {
             invocation.with_rest(|invocation, rest| {
-                let rest = rest.expect("a hook is run from a chain");
+                let callee = Callee::Hook(&own, rest.expect("a hook is run from a chain"));
                 invocation.answer_with(types, |origin, values| {
                     let send = TypedSend { message: origin.message(), origin: Some(origin) };
-                    run(&send, &rest, values)
+                    TypedStep { send: &send, callee, types }.call(false, values)
                 })
             })
         };
         (Box::new(erased), typed)
-    }
-
-    fn new<A: Args, R: 'static, F>(hook: Arc<F>) -> Self
-    where
-        F: Fn(&TypedSend<'_>, &Rest<'_>, A::Values<'_>) -> Result<R, SendError>
-            + Send
-            + Sync
-            + 'static,
-    {
-        let entry: HookFn<A, R> = |address, send, rest, is_first, values| {
-            // SAFETY: the address is the hook's, and the chain keeps it alive.
-            match unsafe { address.cast::<F>().as_ref() }(send, rest, values) {
-                Ok(result) => Ok(result),
-                Err(error) if is_first => send.rescue::<A, R>(error),
-                Err(error) => Err(error),
-            }
-        };
-        Self {
-            shape: Shape::of::<A, R>(),
-            // SAFETY: one function pointer as another, until `call` turns it back.
-            entry: unsafe { mem::transmute::<HookFn<A, R>, unsafe fn()>(entry) },
-            address: NonNull::from(&*hook).cast(),
-            _closure: hook,
-        }
     }
 }
 
@@ -135,7 +129,7 @@ impl<A: MethodTypes<R>, R: 'static, This> Next<'_, A, R, This> {
         // SAFETY: the shape is that of these types, and the target outlives `'s`.
         unsafe {
             let types = ShapeOf::<Erased<A, R>, A::StaticOutput>::assume(self.shape);
-            relabel(self.send.resume(*self.rest, types, relabel(args)))
+            Ok(relabel(self.send.resume(*self.rest, types, relabel(args))?))
         }
     }
 
@@ -173,13 +167,16 @@ enum Callee<'a> {
 impl<A: Args, R: 'static> TypedStep<'_, A, R> {
     #[cfg_attr(not(debug_assertions), inline(always))]
     pub fn call(self, is_first: bool, values: A::Values<'_>) -> Result<R, SendError> {
-        let Message { target, selector, .. } = self.send.message;
+        let Message { target, selector, sender } = self.send.message;
         // SAFETY: a shape has one `A` and one `R`, so these are the types that the callee has.
         unsafe {
             match self.callee {
                 Callee::Hook(hook, rest) => {
                     let entry = mem::transmute::<unsafe fn(), HookFn<A, R>>(hook.entry);
-                    entry(hook.address, self.send, &rest, is_first, values)
+                    match sender.takes_errors {
+                        true => enter_catching::<A, R>(hook, self.send, &rest, is_first, values),
+                        false => entry(hook, self.send, &rest, is_first, values),
+                    }
                 }
                 Callee::Method(function) => {
                     Ok(function.call_typed(self.types, target, values, selector))
@@ -187,6 +184,22 @@ impl<A: Args, R: 'static> TypedStep<'_, A, R> {
             }
         }
     }
+}
+
+/// The [`HookFn`] for a sender that takes errors, which `Next::call` throws.
+#[cold]
+#[inline(never)]
+unsafe fn enter_catching<A: Args, R>(
+    hook: &TypedHook,
+    send: &TypedSend<'_>,
+    rest: &Rest<'_>,
+    is_first: bool,
+    values: A::Values<'_>,
+) -> Result<R, SendError> {
+    // SAFETY: the caller has checked that the hook has these types.
+    catch_failure(|| unsafe {
+        mem::transmute::<unsafe fn(), HookFn<A, R>>(hook.entry)(hook, send, rest, is_first, values)
+    })
 }
 
 impl TypedSend<'_> {

@@ -265,7 +265,8 @@ impl fmt::Display for BorrowError {
             ),
             Self::OtherLifetimes => f.write_str(
                 "the message and the method differ in their lifetimes; in `msg_send!`, write \
-                 each type that has one as the method does, as in `value as &mut Painter<'_>`",
+                 each type that has one as the method does, as in `value as &mut Painter<'_>` and \
+                 `=> &str`",
             ),
             Self::Forwarded => f.write_str(
                 "the method borrows from its receiver, so another object cannot answer it: \

@@ -3,6 +3,8 @@
 //! The choice is a type parameter of the send. Were it a `Result` that each site took apart, a send
 //! that succeeds would still move a value as large as a `SendError`.
 
+use std::panic::{self, AssertUnwindSafe};
+
 use crate::SendError;
 
 pub(crate) trait Failure<R> {
@@ -82,4 +84,18 @@ impl<T> Failure<Result<T, SendError>> for Merge {
     fn fail(error: SendError) -> Self::Outcome {
         Err(error)
     }
+}
+
+/// Carries an error out of a typed hook, to a sender that takes errors.
+struct Failed(SendError);
+
+/// Unwinds to the nearest [`catch_failure`], and prints nothing.
+pub(crate) fn throw_failure(error: SendError) -> ! {
+    panic::resume_unwind(Box::new(Failed(error)))
+}
+
+pub(crate) fn catch_failure<R>(run: impl FnOnce() -> Result<R, SendError>) -> Result<R, SendError> {
+    panic::catch_unwind(AssertUnwindSafe(run)).unwrap_or_else(|payload| {
+        Err(payload.downcast::<Failed>().unwrap_or_else(|other| panic::resume_unwind(other)).0)
+    })
 }

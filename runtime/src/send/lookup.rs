@@ -1,4 +1,4 @@
-//! The third tier: `+initialize`, the method lists, the resolver, and filling the caches.
+//! The lookup, for a send that nothing is cached for: `+initialize`, the method lists, the resolver, and filling the caches.
 
 use std::sync::Arc;
 

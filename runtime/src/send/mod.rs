@@ -1,7 +1,7 @@
 //! How a message travels.
 //!
 //! 1. A typed call tests a guard bit and runs the declared body (`class::cache::guard_bits`).
-//! 2. Otherwise a [`site`] probes the class's code cache and jumps.
+//! 2. Otherwise a [`site`] probes the class's code cache and jumps, or passes typed hooks.
 //! 3. Otherwise the arguments go into an [`invocation`] on the stack, and [`deliver`] takes it
 //!    through the [`lookup`], the resolver, any hooks, and forwarding.
 

@@ -58,6 +58,38 @@ macro_rules! try_msg_send {
     };
 }
 
+/// A typed call to a class method that the class may have inherited. Rust finds `Cat::label()` only
+/// if `Cat` itself declares it.
+///
+/// ```
+/// use objrt::prelude::*;
+///
+/// #[objc_class]
+/// struct Animal;
+///
+/// #[objc_class]
+/// impl Animal {
+///     fn label(#[receiver] class: Class, count: u8) -> String {
+///         format!("{count} × {class}")
+///     }
+/// }
+///
+/// #[objc_class(extends = Animal)]
+/// struct Cat;
+///
+/// assert_eq!(class_call!(Cat::label(2)), "2 × Cat");
+/// ```
+///
+/// # Panics
+///
+/// As any typed call does, if the send fails.
+#[macro_export]
+macro_rules! class_call {
+    ($($call:tt)*) => {
+        $crate::__private::class_call!($crate $($call)*)
+    };
+}
+
 /// A selector, checked at compile time and interned once. Objective-C's `@selector`.
 ///
 /// ```

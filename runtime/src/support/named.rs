@@ -1,4 +1,4 @@
-//! From what a search found to what `method!` and `super.other(..)` give.
+//! From what a search found to what `method!`, `class_call!` and `super.other(..)` give.
 //!
 //! A macro cannot tell whether `Point` hides a lifetime, so it spells every such type as a family.
 //! Here the compiler is asked, and a family with no lifetime becomes the plain type again. So a
@@ -7,14 +7,17 @@
 #![allow(missing_docs, reason = "public only for the macros")]
 
 use std::marker::PhantomData;
+use std::sync::OnceLock;
 
 use super::declared::Declares;
 use super::method_ref::{MethodRef, Subject};
-use super::overrides::Found;
+use super::overrides::{Found, Meta};
 use crate::raw::{
     Args, Arguments, Borrowing, Inherited, Lent, MethodTypes, Mode, Mut, One, Opt, Output, Own,
     Ref, Side, Site, for_each_arity,
 };
+use crate::send::receiver::Destination;
+use crate::send::site::learn_nothing;
 use crate::{ClassType, Referent};
 
 /// A search that found a method.
@@ -35,6 +38,22 @@ pub trait Named: Sized {
         Types(Self::SELECTOR, PhantomData)
     }
 
+    /// What `class_call!` expands to. The site is made when the selector is known.
+    #[inline(always)]
+    #[track_caller]
+    fn call_class<'m, 'a: 'm, 'b: 'm, 'c: 'm, 'd: 'm, C: ClassType>(
+        self,
+        site: &OnceLock<Site>,
+        values: Arguments<'m, 'static, 'a, 'b, 'c, 'd, Self::Args>,
+    ) -> Output<'static, 'a, 'b, 'c, 'd, Self::Args, Self::Result>
+    where
+        Self::Side: IsClassMethod,
+    {
+        let site = site.get_or_init(|| Site::new(Self::SELECTOR));
+        let class = Destination::object(&C::class().data().object);
+        site.msg_send::<Self::Args, Self::Result>(class, None, values, learn_nothing)
+    }
+
     /// `super.name(..)` in a method of the class `C` that has another name.
     #[inline(always)]
     #[track_caller]
@@ -51,6 +70,15 @@ pub trait Named: Sized {
         site.call_super::<C, Self::Side, Self, Self::Args, Self::Result>(self, this, values)
     }
 }
+
+#[diagnostic::on_unimplemented(
+    message = "this is an instance method",
+    label = "call it on an object, as `object.name(..)`"
+)]
+pub trait IsClassMethod {}
+
+#[diagnostic::do_not_recommend]
+impl IsClassMethod for Meta {}
 
 #[diagnostic::do_not_recommend]
 impl<T, const NAME: u64, S, A: MethodTypes<R>, R: 'static, Via> Named

@@ -70,5 +70,4 @@ fn typed_and_untyped_hooks_take_turns() {
     let _hooks = hooks.map(|hook| hook.on(&page).install().unwrap());
     assert_eq!((page.text(), page.text()), (" ", "a "));
     assert_eq!(method!(Page::text).try_send(&page, ()), Ok("a "));
-    msg_send![page, text];
 }

@@ -68,4 +68,8 @@ fn a_guard_answers_with_none_or_an_error_and_invents_no_borrow() {
         assert!(object.maybe().is_none() && object.surely().is_err());
         assert!(panic_message(|| object.held()).contains("unrecognized selector"));
     });
+    let guard = CrashGuard::new().with_fallback(method!(<dyn Titled>::title), |_| "untitled");
+    let _guard = guard.within(&scope).on_report(|_| {}).install();
+    let titled: Id<dyn Titled> = Id::new(Object::new()).assume_protocol();
+    assert_eq!(scope.run(|| titled.title()), "untitled");
 }

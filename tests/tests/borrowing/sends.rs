@@ -55,6 +55,12 @@ impl Label {
 
     fn apart(&self, _list: &mut Vec<&str>, _other: &mut Vec<&str>) {}
 
+    /// The result's type lets the body assume that the receiver outlives `'a`.
+    fn imply<'s, 'a>(&'s self, out: &mut Vec<&'a Self>) -> Option<&'a &'s str> {
+        out.push(self);
+        None
+    }
+
     fn borrowed(&self) -> &str {
         "borrowed"
     }
@@ -93,6 +99,14 @@ fn a_sender_cannot_claim_other_lifetimes() {
         assert_eq!(cause(mixed), other);
         assert!(try_msg_send![label, right: "" as &'a str, b: "" => &'a str].is_err());
     }
+}
+
+#[test]
+fn a_sender_cannot_discard_a_result_whose_type_it_would_have_to_prove() {
+    let mut out: Vec<&'static Label> = Vec::new();
+    let label = Id::new(Label::default());
+    assert_eq!(cause(try_msg_send![label, imply: &mut out]), BorrowError::OtherLifetimes);
+    assert!(out.is_empty());
 }
 
 #[test]

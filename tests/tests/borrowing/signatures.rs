@@ -126,6 +126,23 @@ impl Shelf {
         Box::pin(async move { text.len() + self.names.len() })
     }
 
+    fn later_with<'s, 'p, 'q, 'f>(
+        &'s self,
+        pen: &'p mut Two<'q, 'q>,
+    ) -> Pin<Box<dyn Future<Output = ()> + Send + 'f>>
+    where
+        's: 'f,
+        'p: 'f,
+        'q: 'f,
+        Self: Sync + 'f,
+    {
+        Box::pin(async move { pen.0.push("later") })
+    }
+
+    fn outliving<'s, 'a: 's>(&'s self, text: &'a str) -> &'a str {
+        text
+    }
+
     fn moved(&self, point: Point, by: &Point) -> Point {
         Point(point.0 + by.0)
     }
@@ -173,6 +190,9 @@ fn exercise(shelf: &Shelf) {
     assert_eq!(shelf.log(format_args!("{local}!")), "local!");
     let runtime = tokio::runtime::Builder::new_current_thread().build().unwrap();
     assert_eq!(runtime.block_on(shelf.later(&local)), 7);
+    let mut words = Vec::new();
+    runtime.block_on(shelf.later_with(&mut Two(&mut words)));
+    assert_eq!(shelf.outliving(&local), "local");
     assert_eq!(shelf.moved(Point(1), &Point(2)), Point(3));
 }
 
@@ -228,6 +248,5 @@ fn an_unsendable_class_lends_a_guard_which_drops_once() {
     let lines = notebook.lines();
     assert!(notebook.lines.try_borrow_mut().is_err());
     drop(lines);
-    msg_send![notebook, lines];
     assert!(notebook.lines.try_borrow_mut().is_ok());
 }

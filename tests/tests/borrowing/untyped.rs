@@ -57,15 +57,12 @@ fn a_result_is_printed_and_let_through_but_not_read_or_set() {
         }
         assert!(matches!(cause(call.take_result::<&str>()), BorrowError::Result(_)));
         note(format!("{:?}", call.debug_result()));
-        if call.result_type().is_some() {
-            assert!(matches!(cause(call.set_result("other")), BorrowError::Result(_)));
-        }
+        assert!(matches!(cause(call.set_result("other")), BorrowError::Result(_)));
         Ok(())
     });
     let _typed = Hook::new(method!(Page::text), |_, (), next| next.call(())).on(&page).install();
     assert_eq!(page.text(), "a");
-    msg_send![page, text];
-    assert_eq!(notes(), [r#""a""#; 2]);
+    assert_eq!(notes(), [r#""a""#]);
 }
 
 #[test]
@@ -111,7 +108,6 @@ fn a_forwarder_passes_arguments_on_but_lends_nothing_of_another_object() {
         assert_eq!(method!(Page::longer).send(&proxy, ("a", "bb")), "bb");
 
         assert_eq!(cause(try_msg_send![proxy, text => &str]), BorrowError::Forwarded);
-        assert_eq!(cause(try_msg_send![proxy, text]), BorrowError::Forwarded);
         assert_eq!(cause(method!(Page::shown).try_send(&proxy, ())), BorrowError::Forwarded);
         let collected = method!(Page::collect).try_send(&proxy, (&mut Vec::new(),));
         assert_eq!(cause(collected), BorrowError::Forwarded);

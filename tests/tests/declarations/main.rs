@@ -8,6 +8,7 @@ mod foreign_hooks;
 mod foreign_protocols;
 mod futures;
 mod hygiene;
+mod inheritance;
 mod other_attributes;
 mod setting_up;
 mod supertraits;

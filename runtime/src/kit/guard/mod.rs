@@ -15,7 +15,8 @@ use self::panics::{Caught, Origin};
 use self::repeats::Repeats;
 use self::report::CrashReport;
 use super::priority;
-use crate::modes::{Args, Subject};
+use crate::modes::{MethodTypes, Output, Subject};
+use crate::raw::Fn1;
 use crate::sync::Defer;
 use crate::{
     HasClass, Hook, Invocation, MethodRef, Pointcut, Referent, Scope, SendError, StandIn, Token,
@@ -127,18 +128,20 @@ impl CrashGuard {
     /// let _guard = CrashGuard::new().with_fallback(method!(<dyn Gate>::is_locked), |_| true).install();
     /// assert!(Id::new(Object::new()).assume_protocol::<dyn Gate>().is_locked());
     /// ```
-    pub fn with_fallback<T: ?Sized + Referent, S: Subject<T>, A: Args, R: 'static>(
+    pub fn with_fallback<T: ?Sized + Referent, S: Subject<T>, A: MethodTypes<R>, R: 'static>(
         mut self,
         method: MethodRef<T, S, A, R>,
-        answer: impl Fn(&SendError) -> R + Send + Sync + 'static,
+        answer: impl for<'e, 's, 'a, 'b, 'c, 'd> Fn1<&'e SendError, Output<'s, 'a, 'b, 'c, 'd, A, R>>
+        + Send
+        + Sync
+        + 'static,
     ) -> Self {
         let (selector, owner) = (method.selector(), method.class());
         self.fallbacks.push(Box::new(move |invocation, cause| {
             let class = invocation.target().class();
             invocation.selector() == selector
                 && owner.map_or(class.is_metaclass() == S::IS_META, |own| class.is_subclass_of(own))
-                && invocation.result_type().is_none_or(|ty| ty.is::<R>())
-                && invocation.set_result(answer(cause)).is_ok()
+                && invocation.set_result_from::<A, R, _, _>(&answer, cause)
         }));
         self
     }
