@@ -153,7 +153,7 @@ pub use crate::types::stand_in::StandIn;
 /// signature with lifetimes has a [`Borrowing`](modes::Borrowing) in place of that tuple, and
 /// [`MethodTypes`](modes::MethodTypes) is the bound that takes in both.
 pub mod modes {
-    pub use crate::hook::typed::{Around, Instead, TryAround};
+    pub use crate::hook::typed::{Around, Instead, LocalAround, TryAround};
     pub use crate::raw::{
         Args, Arguments, Borrowing, Lent, MAX_ARGS, MethodTypes, Mode, Mut, Opt, Output, Own,
         Parameters, Ref,

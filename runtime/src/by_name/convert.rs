@@ -7,11 +7,11 @@ use crate::{Param, Passing, Type, Value};
 /// Converts an argument whose parameter is not known until a method is found.
 pub(crate) static CONVERTER: Converter = Converter {
     can_convert: |value, wanted| match wanted.is::<Value>() {
-        true => value.ty().is_thread_safe(),
+        true => !value.ty().is_borrowing(),
         false => value.convert(wanted).is_some(),
     },
     convert: |value, wanted| match wanted.is::<Value>() {
-        true => Value::from_checked(value).convert_to(wanted),
+        true => Value::from_any(value).convert_to(wanted),
         false => value.convert(wanted).unwrap_or_else(|value| value),
     },
 };
@@ -58,7 +58,7 @@ pub(super) fn push_values<'a>(
     let mut params = shape.map_or(&[][..], |shape| &shape.params).iter();
     for mut value in values {
         if let Some(&param) = params.next().filter(|param| param.ty() != value.ty()) {
-            let unfitted = Value::from_checked(value);
+            let unfitted = Value::from_any(value);
             if unfitted.is_none_for(param) {
                 slots.push_borrow(param, None);
                 continue;

@@ -2,8 +2,10 @@
 
 use super::convert::CONVERTER;
 use crate::raw::AnyValue;
-use crate::{Invocation, Param, Passing, SendError, Value};
+use crate::{Invocation, Param, Passing, SendError, Type, Value};
 
+/// On an `unsendable` target's own thread, these take types that are not `Send + Sync` too, and give
+/// [local](Value::new_local) values.
 impl Invocation {
     /// A copy of an argument: a `String` for a `&str`, an `Id` for an object, and nil for a `None`.
     ///
@@ -63,8 +65,8 @@ impl Invocation {
     /// If there is none yet, or it is not known to be `Send + Sync`, in which case it stays.
     pub fn take_result_value(&mut self) -> Result<Value, SendError> {
         let ty = self.held_result()?.ty();
-        match ty.is_thread_safe() {
-            true => Ok(self.take_checked_result()),
+        match self.may_hold(ty) {
+            true => Ok(self.take_any_result()),
             false => Err(self.missing_trait(ty, "Send + Sync", PURPOSE)),
         }
     }
@@ -83,10 +85,10 @@ impl Invocation {
         self.reply_mut().set_erased(result).map_err(|found| self.refused_result(found))
     }
 
-    /// Moves out a result that is known to be `Send + Sync`. No result is nil.
+    /// Moves out a result that a `Value` may hold. No result is nil.
     #[inline]
-    pub(super) fn take_checked_result(&mut self) -> Value {
-        self.reply_mut().take().map_or_else(Value::nil, Value::from_checked)
+    pub(super) fn take_any_result(&mut self) -> Value {
+        self.reply_mut().take().map_or_else(Value::nil, Value::from_any)
     }
 
     /// `purpose` says in the error what the `Value` was for.
@@ -95,8 +97,16 @@ impl Invocation {
         value: AnyValue,
         purpose: &'static str,
     ) -> Result<Value, SendError> {
-        Value::from_erased(value)
-            .map_err(|value| self.missing_trait(value.ty(), "Send + Sync", purpose))
+        match self.may_hold(value.ty()) {
+            true => Ok(Value::from_any(value)),
+            false => Err(self.missing_trait(value.ty(), "Send + Sync", purpose)),
+        }
+    }
+
+    /// Whether a `Value` may hold a `ty` from this message. Only an unsendable target gets local
+    /// values, since the code around any other expects to use them on every thread.
+    fn may_hold(&self, ty: Type) -> bool {
+        ty.is_thread_safe() || (!ty.is_borrowing() && self.target().is_confined_here())
     }
 }
 

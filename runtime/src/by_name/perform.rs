@@ -34,6 +34,8 @@ impl Object {
     /// If the send fails, whatever crash guard is installed, or the result's type is not
     /// `Send + Sync`. If that or an argument is at fault, nothing has run. An untyped method or
     /// hook that gives another type than the class declares fails the send.
+    ///
+    /// On its own thread, an `unsendable` object may give a [local](Value::new_local) result.
     #[inline]
     #[track_caller]
     pub fn perform(
@@ -79,7 +81,7 @@ impl Object {
         {
             // The values drop while the result still has an owner, in case a drop panics.
             values.clear();
-            return Ok(Value::from_checked(result));
+            return Ok(Value::from_any(result));
         }
         self.move_values(selector, values, surplus)
     }
@@ -99,7 +101,7 @@ impl Object {
             && let Some(function) = self.isa().cached_function(selector)
             && let Some(result) = function.call_taking(self, selector, &mut erased)
         {
-            return Ok(Value::from_checked(result));
+            return Ok(Value::from_any(result));
         }
         let (arena, shape) = (Arena::new(), self.expected_shape(selector));
         let mut slots = Slots::new();
@@ -119,7 +121,8 @@ impl Object {
         shape: Option<&Shape>,
     ) -> Result<Value, SendError> {
         let message = Message { target: self, selector, sender: Sender::here(true) };
-        message.invoke_erased(slots, Wanted::ThreadSafe, |invocation| {
+        let wanted = if self.is_confined_here() { Wanted::Static } else { Wanted::ThreadSafe };
+        message.invoke_erased(slots, wanted, |invocation| {
             match self.isa().cached_function(selector) {
                 // With no hook or forwarder in between, the call's own checks will do.
                 Some(function) => invocation.call(function)?,
@@ -129,7 +132,7 @@ impl Object {
                     invocation.expecting(declared, |this| this.send(Start::OwnClass, None))?;
                 }
             }
-            Ok(invocation.take_checked_result())
+            Ok(invocation.take_any_result())
         })
     }
 

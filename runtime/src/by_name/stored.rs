@@ -35,7 +35,8 @@ impl Invocation {
     ///
     /// # Errors
     ///
-    /// If an argument has been moved out, or is not known to be `Clone + Send + Sync`.
+    /// If an argument has been moved out, or is not known to be `Clone + Send + Sync`. On an
+    /// `unsendable` target's own thread `Clone` is enough, and the copy is [local](Value::new_local).
     pub fn to_stored(&self) -> Result<StoredInvocation, SendError> {
         let selector = self.selector();
         if !self.target().is_placed() {
@@ -122,7 +123,7 @@ impl StoredInvocation {
         if let Some(function) = target.isa().cached_function(self.selector)
             && let Some(result) = function.call_reading(target, self.selector, self.args.len(), arg)
         {
-            return Ok(Value::from_checked(result));
+            return Ok(Value::from_any(result));
         }
         let arena = Arena::new();
         let mut slots = Slots::new();
@@ -137,7 +138,7 @@ impl StoredInvocation {
                 let clone = clone.ok_or_else(|| missing("Clone"))?;
                 slots.push_value(&arena, clone, is_lendable, is_lendable.then_some(&CONVERTER));
             } else if !slots.push_borrow(param, value) {
-                // Only an unsendable object, on another thread, cannot be borrowed.
+                // Only what belongs to another thread cannot be borrowed.
                 return Err(missing("Send + Sync"));
             }
         }

@@ -5,7 +5,7 @@ use std::error::Error;
 use std::fmt;
 use std::sync::OnceLock;
 
-use crate::raw::{AnyRef, AnyValue, SyncValue};
+use crate::raw::{AnyRef, AnyValue, Confined, Probe, SyncValue};
 use crate::types::number::{Number, Numeric};
 use crate::{Class, Id, Object, Referent, Sel, SendError, Type};
 
@@ -30,8 +30,44 @@ pub struct Value {
     pub(super) boxed: OnceLock<Id<Object>>,
 }
 
-// A `Value` gives only shared access to its contents, which are `Sync`.
+// A `Value` gives only shared access to its contents.
 impl std::panic::RefUnwindSafe for Value {}
+
+/// What a `Value` holds in place of something that is not `Send + Sync`. Errors on other threads
+/// give this as the value's type, hence the name.
+struct ValueOfAnotherThread {
+    /// What other threads see of nil or an object. It drops first, so it is never the last release.
+    elsewhere: Option<SyncValue>,
+    own: Confined<AnyValue>,
+}
+
+type Local = ValueOfAnotherThread;
+
+impl Local {
+    #[cold]
+    fn wrap(value: AnyValue) -> SyncValue {
+        let elsewhere = match value.borrow().present() {
+            Some(present) => present.retain().and_then(|object| SyncValue::checked(object).ok()),
+            None => Some(SyncValue::new(())),
+        };
+        SyncValue::new(Self { elsewhere, own: Confined::new(value) })
+    }
+
+    #[cold]
+    fn get(&self) -> Option<&AnyValue> {
+        self.own.get().or(self.elsewhere.as_ref().map(SyncValue::as_any))
+    }
+
+    #[cold]
+    fn unwrap(wrapped: AnyValue) -> AnyValue {
+        let Self { elsewhere, own } = wrapped.downcast().ok().expect("it holds a local value");
+        match (own.into_inner(), elsewhere) {
+            (Ok(value), _) => value,
+            (Err(_), Some(elsewhere)) => elsewhere.into_any(),
+            (Err(own), None) => AnyValue::new(Self { elsewhere: None, own }),
+        }
+    }
+}
 
 impl Value {
     /// Wraps any value. A `Value` is not wrapped again.
@@ -41,6 +77,12 @@ impl Value {
             return Self::unwrap(AnyValue::new(value));
         }
         Self { inner: SyncValue::new(value), boxed: OnceLock::new() }
+    }
+
+    /// Wraps a value that need not be `Send` or `Sync`. Only this thread can read it, and drops it.
+    /// Other threads see an object as an `Id<Object>`, `None` as nil, and nothing of the rest.
+    pub fn new_local<T: 'static>(value: T) -> Self {
+        Self::from_any(AnyValue::new(value))
     }
 
     /// No value: the result of a method that returns `()`, and a `None` for any `Option`.
@@ -54,29 +96,30 @@ impl Value {
         nested.downcast().ok().expect("it holds a `Value`")
     }
 
-    /// Gives `value` back unless its type is known to be `Send + Sync`.
+    /// Wraps a value, as a local one unless its type is known to be `Send + Sync`.
     #[inline(always)]
-    pub(crate) fn from_erased(value: AnyValue) -> Result<Self, AnyValue> {
-        match value.ty().is::<Self>() {
-            true => Ok(Self::unwrap(value)),
-            false => Ok(Self { inner: SyncValue::checked(value)?, boxed: OnceLock::new() }),
+    pub(crate) fn from_any(value: AnyValue) -> Self {
+        if value.ty().is::<Self>() {
+            return Self::unwrap(value);
+        }
+        Self {
+            inner: SyncValue::checked(value).unwrap_or_else(Local::wrap),
+            boxed: OnceLock::new(),
         }
     }
 
-    /// Wraps a value whose type has already been found to be `Send + Sync`.
-    #[inline(always)]
-    pub(crate) fn from_checked(value: AnyValue) -> Self {
-        Self::from_erased(value).ok().expect("the type has been checked")
-    }
-
+    /// What this thread may see of the value.
     #[inline]
     pub(crate) fn as_erased(&self) -> &AnyValue {
-        self.inner.as_any()
+        let inner = self.inner.as_any();
+        inner.borrow().get::<Local>().and_then(Local::get).unwrap_or(inner)
     }
 
+    /// Moves out what [`as_erased`](Self::as_erased) lends.
     #[inline]
     pub(crate) fn into_erased(self) -> AnyValue {
-        self.inner.into_any()
+        let inner = self.inner.into_any();
+        if inner.ty().is::<Local>() { Local::unwrap(inner) } else { inner }
     }
 
     #[inline]
@@ -111,7 +154,7 @@ impl Value {
     #[inline(never)]
     fn convert<T: 'static>(self) -> Result<T, ValueError> {
         let expected = Type::sized::<T>();
-        let refuse = |inner| ValueError { value: Box::new(Self::from_checked(inner)), expected };
+        let refuse = |inner| ValueError { value: Box::new(Self::from_any(inner)), expected };
         self.convert_to(expected).downcast().map_err(refuse)
     }
 
@@ -158,7 +201,7 @@ impl Value {
 
     /// A copy, if the type is known to be `Clone`.
     pub fn try_clone(&self) -> Option<Self> {
-        self.borrow().try_clone().map(Self::from_checked)
+        self.borrow().try_clone().map(Self::from_any)
     }
 }
 
@@ -241,9 +284,14 @@ impl From<&String> for Value {
     }
 }
 
-impl<T: ?Sized + Referent<Fields: Send + Sync>> From<Id<T>> for Value {
+/// An `Id` of an `unsendable` class gives a [local](Value::new_local) value.
+impl<T: ?Sized + Referent> From<Id<T>> for Value {
     fn from(object: Id<T>) -> Self {
-        Self::new(object)
+        // Nothing may have told the runtime yet that this type is an object, or is sendable.
+        if !Type::sized::<Id<T>>().facts().is_thread_safe() {
+            Probe::<Id<T>>::learn_structure();
+        }
+        Self::new_local(object)
     }
 }
 

@@ -60,6 +60,10 @@ pub enum ClassError {
     Metaclass { class: Class },
     /// The value has not been placed by `Id::new`.
     Unplaced,
+    /// A local hook is not on one object, or is on one of a `class` that is not `unsendable`, or on
+    /// another thread's.
+    #[non_exhaustive]
+    NotConfined { class: Option<Class> },
 }
 
 impl fmt::Display for ClassError {
@@ -135,6 +139,16 @@ impl fmt::Display for ClassError {
                  on its own"
             ),
             Self::Unplaced => write!(f, "the object is {}", crate::raw::UNPLACED),
+            Self::NotConfined { class } => {
+                f.write_str("what is local needs an `unsendable` object of its own thread")?;
+                match class {
+                    None => f.write_str("; name one with `on`"),
+                    Some(class) if class.data().is_unsendable() => {
+                        write!(f, ", but this {class} belongs to another thread")
+                    }
+                    Some(class) => write!(f, ", but {class} is not unsendable"),
+                }
+            }
         }
     }
 }

@@ -10,10 +10,12 @@ use crate::class::hooks::interceptor::{InstalledHook, Interceptor};
 use crate::class::hooks::object;
 use crate::class::hooks::place::Place;
 use crate::class::state;
-use crate::modes::{Arguments, Around, Instead, MethodTypes, Output, Subject, TryAround};
+use crate::modes::{
+    Arguments, Around, Instead, LocalAround, MethodTypes, Output, Subject, TryAround,
+};
 use crate::raw::shape::Shape;
-use crate::raw::{InvocationFn, TypedHook};
-use crate::sync::ListenerId;
+use crate::raw::{Confined, InvocationFn, TypedHook};
+use crate::sync::{ListenerId, ThreadId};
 use crate::{
     Class, ClassError, ClassType, Invocation, MethodRef, Object, Pointcut, Referent, Scope, Sel,
     SendError, Token,
@@ -61,6 +63,8 @@ pub struct Hook {
     scope: Option<Scope>,
     is_one_shot: bool,
     label: Option<String>,
+    /// The only thread that can run the closure, if the closure is not `Send + Sync`.
+    thread: Option<ThreadId>,
 }
 
 impl Hook {
@@ -154,6 +158,43 @@ impl Hook {
         Self::with_body(Selection::Pointcut(pointcut), Box::new(around))
     }
 
+    /// Like [`new`](Self::new), for a closure that need not be `Send` or `Sync`.
+    ///
+    /// The hook must be put [`on`](Self::on) an `unsendable` object of this thread. A send that
+    /// reaches it from another thread fails with [`SendError::WrongThread`].
+    pub fn new_local<T: ?Sized + Referent, S: Subject<T>, A: MethodTypes<R>, R: 'static>(
+        method: MethodRef<T, S, A, R>,
+        around: impl LocalAround<T, S, A, R>,
+    ) -> Self {
+        let around = Confined::new(around);
+        let hook = Self::try_new(method, move |this, args, next| match around.get() {
+            Some(around) => Ok(around(this, args, next)),
+            None => Err(next.target().wrong_thread(next.selector())),
+        });
+        hook.on_this_thread()
+    }
+
+    /// Like [`selector`](Self::selector), for a closure as in [`new_local`](Self::new_local).
+    pub fn selector_local(
+        class: Class,
+        selector: Sel,
+        around: impl Fn(&mut Invocation) -> Result<(), SendError> + 'static,
+    ) -> Self {
+        Self::selector(class, selector, confine(around)).on_this_thread()
+    }
+
+    /// Like [`matching`](Self::matching), for a closure as in [`new_local`](Self::new_local).
+    pub fn matching_local(
+        pointcut: Pointcut,
+        around: impl Fn(&mut Invocation) -> Result<(), SendError> + 'static,
+    ) -> Self {
+        Self::matching(pointcut, confine(around)).on_this_thread()
+    }
+
+    fn on_this_thread(self) -> Self {
+        Self { thread: Some(ThreadId::current()), ..self }
+    }
+
     fn with_body(selection: Selection, body: Box<InvocationFn>) -> Self {
         Self {
             selection,
@@ -164,6 +205,7 @@ impl Hook {
             scope: None,
             is_one_shot: false,
             label: None,
+            thread: None,
         }
     }
 
@@ -211,11 +253,21 @@ impl Hook {
     /// # Errors
     ///
     /// If the selector is malformed, the object or class is not of the method's class, or the
-    /// class's method has another signature. Nothing is installed then.
+    /// class's method has another signature, or a [local](Self::new_local) hook is not on an
+    /// `unsendable` object of the hook's thread. Nothing is installed then.
     #[track_caller]
     pub fn install(self) -> Result<Token, ClassError> {
-        let Self { selection, subject, body, typed, priority, scope, is_one_shot, label } = self;
+        let Self { selection, subject, body, typed, priority, scope, is_one_shot, label, thread } =
+            self;
         let subject = subject.transpose()?;
+        let object = match &subject {
+            Some(Narrowed::Object(object)) => Some(object),
+            _ => None,
+        };
+        if thread.is_some() && thread != object.and_then(|object| object.owner()) {
+            let class = object.map(|object| object.isa().visible());
+            return Err(ClassError::NotConfined { class });
+        }
         // Realizes the root class, and so runs every `#[load]`, before the lock is taken.
         Object::class();
 
@@ -224,10 +276,6 @@ impl Hook {
         let (class, selector) = match place {
             Place::Method(class, selector) => (Some(class), Some(selector)),
             Place::Pattern(class, _) => (class, None),
-        };
-        let object = match &subject {
-            Some(Narrowed::Object(object)) => Some(object),
-            _ => None,
         };
         let (id, location, is_on_one_object) =
             (ListenerId::next(), Location::caller(), object.is_some());
@@ -247,7 +295,7 @@ impl Hook {
             (None, None) => Keeper::Class(place.clone()),
         };
         let (body, typed) = match is_one_shot {
-            true => (one_shot(body, keeper.clone(), id), None),
+            true => (one_shot(body, keeper.clone(), id, thread), None),
             false => (body, typed),
         };
         let hook = Interceptor::new(about, scope.clone().filter(|_| is_on_one_object), body, typed);
@@ -283,9 +331,28 @@ impl Keeper {
     }
 }
 
-fn one_shot(body: Box<InvocationFn>, keeper: Keeper, id: ListenerId) -> Box<InvocationFn> {
+fn confine(
+    around: impl Fn(&mut Invocation) -> Result<(), SendError> + 'static,
+) -> impl Fn(&mut Invocation) -> Result<(), SendError> + Send + Sync {
+    let around = Confined::new(around);
+    move |invocation| match around.get() {
+        Some(around) => around(invocation),
+        None => Err(invocation.target().wrong_thread(invocation.selector())),
+    }
+}
+
+fn one_shot(
+    body: Box<InvocationFn>,
+    keeper: Keeper,
+    id: ListenerId,
+    thread: Option<ThreadId>,
+) -> Box<InvocationFn> {
     let has_run = AtomicBool::new(false);
     Box::new(move |invocation| {
+        // The body refuses another thread's send, which must not use up the hook's one run.
+        if thread.is_some_and(|thread| thread != ThreadId::current()) {
+            return body(invocation);
+        }
         if has_run.swap(true, Ordering::Relaxed) {
             return invocation.proceed();
         }

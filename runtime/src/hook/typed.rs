@@ -9,16 +9,16 @@ use crate::{Next, Object, Referent, Sel, SendError};
 
 /// Names a closure's bound, which holds for all the lifetimes that a method can have.
 macro_rules! closure_traits {
-    ($($(#[$doc:meta])* $name:ident: $bound:path;)*) => {$(
+    ($($(#[$doc:meta])* $name:ident: $bound:path $(, $threads:ident)*;)*) => {$(
         $(#[$doc])*
         pub trait $name<T: ?Sized + 'static, S: Subject<T>, A: MethodTypes<R>, R>:
-            for<'n, 'm, 's, 'a, 'b, 'c, 'd> $bound + Send + Sync + 'static
+            for<'n, 'm, 's, 'a, 'b, 'c, 'd> $bound $(+ $threads)* + 'static
         {
         }
 
         impl<T: ?Sized + 'static, S: Subject<T>, A: MethodTypes<R>, R, F> $name<T, S, A, R> for F
         where
-            F: for<'n, 'm, 's, 'a, 'b, 'c, 'd> $bound + Send + Sync + 'static,
+            F: for<'n, 'm, 's, 'a, 'b, 'c, 'd> $bound $(+ $threads)* + 'static,
         {
         }
     )*};
@@ -27,6 +27,15 @@ macro_rules! closure_traits {
 closure_traits! {
     /// A closure `|this, args, next| -> Output`, for [`Hook::new`](crate::Hook::new).
     Around: Fn3<
+        S::This<'s>,
+        Arguments<'m, 's, 'a, 'b, 'c, 'd, A>,
+        Next<'n, A, R, A::Receiver<'s>>,
+        Output<'s, 'a, 'b, 'c, 'd, A, R>,
+    >, Send, Sync;
+
+    /// An [`Around`] that need not be `Send` or `Sync`, for
+    /// [`Hook::new_local`](crate::Hook::new_local).
+    LocalAround: Fn3<
         S::This<'s>,
         Arguments<'m, 's, 'a, 'b, 'c, 'd, A>,
         Next<'n, A, R, A::Receiver<'s>>,
@@ -40,10 +49,10 @@ closure_traits! {
         Arguments<'m, 's, 'a, 'b, 'c, 'd, A>,
         Next<'n, A, R, A::Receiver<'s>>,
         Result<Output<'s, 'a, 'b, 'c, 'd, A, R>, SendError>,
-    >;
+    >, Send, Sync;
 
     /// A closure `|this, args| -> Output`, for [`Hook::instead`](crate::Hook::instead).
-    Instead: Fn2<S::This<'s>, Arguments<'m, 's, 'a, 'b, 'c, 'd, A>, Output<'s, 'a, 'b, 'c, 'd, A, R>>;
+    Instead: Fn2<S::This<'s>, Arguments<'m, 's, 'a, 'b, 'c, 'd, A>, Output<'s, 'a, 'b, 'c, 'd, A, R>>, Send, Sync;
 }
 
 /// Carries an error out of a hook, to a sender that takes errors.
@@ -140,6 +149,6 @@ fn wrong_receiver<T: ?Sized + Referent>(
     let (class, expected) = (target.isa().visible(), std::any::type_name::<T>());
     match target.is_on_own_thread() {
         true => SendError::WrongReceiver { class, selector, expected },
-        false => SendError::WrongThread { class, selector },
+        false => target.wrong_thread(selector),
     }
 }

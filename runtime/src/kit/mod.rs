@@ -1,7 +1,7 @@
 //! The crash guard, proxies, observers and mocks.
 //!
-//! Except where observers watch a `Prop`, they reach the runtime only through its public API, so a
-//! library outside this crate can do all that they do.
+//! Except to watch a `Prop` and to confine a closure to its thread, they reach the runtime only
+//! through its public API, so a library outside this crate can do all that they do.
 
 pub(crate) mod guard;
 pub mod mock;

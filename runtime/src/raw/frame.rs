@@ -483,7 +483,9 @@ impl Invocation {
         declared: Option<Type>,
         body: impl FnOnce(&mut Self) -> Result<(), SendError>,
     ) -> Result<(), SendError> {
-        let Some(declared) = declared.filter(|_| self.0.reply.wanted() == Wanted::ThreadSafe)
+        let wanted = self.0.reply.wanted();
+        let Some(declared) =
+            declared.filter(|_| matches!(wanted, Wanted::ThreadSafe | Wanted::Static))
         else {
             return body(self);
         };
@@ -492,7 +494,7 @@ impl Invocation {
         unsafe { self.0.reply.want(Wanted::Exactly(declared)) };
         let outcome = body(self).and_then(|()| self.expect_result());
         // SAFETY: it is the same reply.
-        unsafe { self.0.reply.want(Wanted::ThreadSafe) };
+        unsafe { self.0.reply.want(wanted) };
         outcome
     }
 

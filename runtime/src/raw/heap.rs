@@ -17,6 +17,7 @@ use std::sync::{Arc, OnceLock};
 
 use foldhash::HashMap;
 
+use super::confined::drop_returned;
 use super::counts::Counts;
 use super::{BLANK, ClassData, ClassDescriptor, ClassType, FilledRef};
 use crate::class::dealloc;
@@ -183,11 +184,16 @@ impl Object {
         self.side()
     }
 
+    /// The thread that the object belongs to, if its class is unsendable.
+    #[inline]
+    pub(crate) fn owner(&self) -> Option<ThreadId> {
+        self.side()?.owner
+    }
+
     /// Whether this thread may use the fields of the object's unsendable classes.
     #[inline]
     pub(crate) fn is_on_own_thread(&self) -> bool {
-        let owner = self.side().and_then(|side| side.owner);
-        owner.is_none_or(|owner| owner == ThreadId::current())
+        self.owner().is_none_or(|owner| owner == ThreadId::current())
     }
 }
 
@@ -363,6 +369,8 @@ unsafe fn tear_down(pointer: NonNull<Object>) {
         header.counts.begin_dying();
         return leak::report(object, LeakCause::WrongThread);
     }
+    // The object's hooks and values do not outlive it, even those that another thread removed.
+    let _returned = class.descriptor.unsendable.then(|| Defer(drop_returned));
     let sends_dealloc = class.sends_dealloc();
     if !class.has_dealloc && !sends_dealloc {
         // SAFETY: the caller's promise.

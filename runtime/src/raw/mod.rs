@@ -6,6 +6,7 @@
 // Sharing between threads.
 mod atomic;
 mod cell;
+mod confined;
 pub(crate) mod fence;
 mod hazard;
 mod interner;
@@ -55,6 +56,7 @@ pub(crate) use self::cast::{Form, ObjectType};
 pub(crate) use self::cell::{AnyCell, Exchange, ValueCell};
 pub(crate) use self::class::BLANK;
 pub use self::class::{ClassData, ClassDescriptor, ClassRef, ClassSpec, Root};
+pub(crate) use self::confined::Confined;
 pub use self::encode::{Member, Proof};
 pub(crate) use self::facts::{Absence, Facts};
 pub use self::facts::{FamilyProbe, Probe, Unimplemented};

@@ -11,6 +11,8 @@ pub(crate) enum Wanted {
     Exactly(Type),
     /// Any that is `Send + Sync`, as for a call by name.
     ThreadSafe,
+    /// Any that has no lifetimes, as for a call by name on an unsendable object's own thread.
+    Static,
     Any,
 }
 
@@ -89,7 +91,7 @@ impl<Tail: ?Sized> Reply<Tail> {
     pub fn wanted_type(&self) -> Option<Type> {
         match self.wanted {
             Wanted::Exactly(ty) => Some(ty),
-            Wanted::ThreadSafe | Wanted::Any => None,
+            Wanted::ThreadSafe | Wanted::Static | Wanted::Any => None,
         }
     }
 
@@ -105,6 +107,7 @@ impl<Tail: ?Sized> Reply<Tail> {
         match self.wanted {
             Wanted::Exactly(wanted) => ty.widens_to(wanted),
             Wanted::ThreadSafe => ty.is_thread_safe(),
+            Wanted::Static => !ty.is_borrowing(),
             Wanted::Any => true,
         }
     }

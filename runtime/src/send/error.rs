@@ -59,7 +59,8 @@ pub enum SendError {
     /// The receiver has not been placed by `Id::new`, or is being dropped.
     #[non_exhaustive]
     Unplaced { selector: Sel },
-    /// The method belongs to an `unsendable` class, and this is not the object's thread.
+    /// The method belongs to an `unsendable` class, or has a local hook or observer, and this is not
+    /// the object's thread.
     #[non_exhaustive]
     WrongThread { class: Class, selector: Sel },
     /// An implementation was run on an object that is not of the `expected` class.

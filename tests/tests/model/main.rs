@@ -10,6 +10,7 @@ mod delegates;
 mod dumps;
 mod explain;
 mod introspection;
+mod local;
 mod names;
 mod properties;
 mod protocols;

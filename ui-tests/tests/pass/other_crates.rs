@@ -43,3 +43,18 @@ fn classes_and_protocols_cross_crates_both_ways() {
     assert_eq!(square.print(), "SQUARE");
     assert_eq!(square.upcast::<dyn Measured>().width(), 2);
 }
+
+#[objc_class(extends = Shape, unsendable)]
+#[derive(Default)]
+struct Widget;
+
+#[test]
+fn an_unsendable_subclass_observes_another_crates_property_locally() {
+    let (widget, mirror) =
+        (Id::new(Widget::default()), std::rc::Rc::new(Prop::<String>::default()));
+    let own = mirror.clone();
+    let _token =
+        property!(Shape::name).observe_local(&widget, move |_, _, new| own.set(new.clone()));
+    widget.set_value_for_key("name", "knob".into()).unwrap();
+    assert_eq!(mirror.get(), "knob");
+}

@@ -5,18 +5,22 @@ use std::sync::Arc;
 
 use crate::Object;
 use crate::modes::{Args, Arguments, Borrowing, MethodTypes, Output};
-use crate::raw::Fn1;
+use crate::raw::{Confined, Fn1};
 
 pub(super) trait Answer<A: MethodTypes<R>, R>: Send + Sync {
+    /// `None` if the answer is local to another thread.
     fn answer<'m, 's: 'm, 'a: 'm, 'b: 'm, 'c: 'm, 'd: 'm>(
         &self,
         this: &'s Object,
         args: Arguments<'m, 's, 'a, 'b, 'c, 'd, A>,
-    ) -> Output<'s, 'a, 'b, 'c, 'd, A, R>;
+    ) -> Option<Output<'s, 'a, 'b, 'c, 'd, A, R>>;
 }
 
 /// A closure of the arguments.
 pub(super) struct Computed<F>(pub F);
+
+/// A closure of the arguments that is not `Send + Sync`.
+pub(super) struct Local<F: 'static>(pub Confined<F>);
 
 impl<A: MethodTypes<R>, R, F> Answer<A, R> for Computed<F>
 where
@@ -30,8 +34,24 @@ where
         &self,
         _: &'s Object,
         args: Arguments<'m, 's, 'a, 'b, 'c, 'd, A>,
-    ) -> Output<'s, 'a, 'b, 'c, 'd, A, R> {
-        (self.0)(args)
+    ) -> Option<Output<'s, 'a, 'b, 'c, 'd, A, R>> {
+        Some((self.0)(args))
+    }
+}
+
+impl<A: MethodTypes<R>, R, F> Answer<A, R> for Local<F>
+where
+    F: for<'m, 's, 'a, 'b, 'c, 'd> Fn1<
+            Arguments<'m, 's, 'a, 'b, 'c, 'd, A>,
+            Output<'s, 'a, 'b, 'c, 'd, A, R>,
+        >,
+{
+    fn answer<'m, 's: 'm, 'a: 'm, 'b: 'm, 'c: 'm, 'd: 'm>(
+        &self,
+        _: &'s Object,
+        args: Arguments<'m, 's, 'a, 'b, 'c, 'd, A>,
+    ) -> Option<Output<'s, 'a, 'b, 'c, 'd, A, R>> {
+        Some(self.0.get()?(args))
     }
 }
 
@@ -46,8 +66,8 @@ where
         &self,
         this: &'s Object,
         _: Arguments<'m, 's, 'a, 'b, 'c, 'd, A>,
-    ) -> Output<'s, 'a, 'b, 'c, 'd, A, R> {
-        <V as Lends<'s, Output<'s, 'a, 'b, 'c, 'd, A, R>>>::lend(this.keep(&self.0))
+    ) -> Option<Output<'s, 'a, 'b, 'c, 'd, A, R>> {
+        Some(<V as Lends<'s, Output<'s, 'a, 'b, 'c, 'd, A, R>>>::lend(this.keep(&self.0)))
     }
 }
 

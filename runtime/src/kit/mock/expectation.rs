@@ -4,13 +4,13 @@ use std::fmt;
 use std::panic::Location;
 use std::sync::{Arc, Mutex};
 
-use super::answers::{Answer, Borrowed, Computed, Lends, OwnsResult};
+use super::answers::{Answer, Borrowed, Computed, Lends, Local, OwnsResult};
 use super::ledger::Ledger;
 use super::matchers::Matchers;
 use super::quota::{Quota, Sequence, Times};
 use crate::kit::lock;
 use crate::modes::{Args, Arguments, Borrowing, MethodTypes, Output};
-use crate::raw::{Family, Fn1, OutputAt};
+use crate::raw::{Confined, Family, Fn1, OutputAt};
 use crate::{MethodFuture, Sel};
 
 type Predicate<A> =
@@ -117,6 +117,18 @@ impl<'mock, A: MethodTypes<R>, R: 'static> Expectation<'mock, A, R> {
             + 'static,
     {
         self.answering(Arc::new(Computed(answer)))
+    }
+
+    /// Like [`returning`](Self::returning), for a closure that need not be `Send` or `Sync`. The
+    /// mock refuses a call that comes to this answer from another thread.
+    pub fn returning_local<F>(self, answer: F) -> Self
+    where
+        F: for<'m, 's, 'a, 'b, 'c, 'd> Fn1<
+                Arguments<'m, 's, 'a, 'b, 'c, 'd, A>,
+                Output<'s, 'a, 'b, 'c, 'd, A, R>,
+            > + 'static,
+    {
+        self.answering(Arc::new(Local(Confined::new(answer))))
     }
 
     fn answering(self, answer: Arc<dyn Answer<A, R>>) -> Self {

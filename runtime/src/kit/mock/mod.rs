@@ -188,7 +188,9 @@ impl<T: ?Sized> Mock<T> {
                 return next.try_call(args);
             }
             match ledger.assign::<A, R>(selector, &args)?.and_then(|expected| expected.answer()) {
-                Some(answer) => Ok(answer.answer(this, args)),
+                Some(answer) => answer.answer(this, args).ok_or_else(|| {
+                    ledger.refuse(selector, "its answer is local to another thread")
+                }),
                 None => next.try_call(args),
             }
         });

@@ -12,7 +12,7 @@ use std::sync::{Arc, Mutex, Weak};
 
 use self::change::Source;
 use super::priority;
-use crate::raw::{Exchange, Retired};
+use crate::raw::{Confined, Exchange, Retired, as_object};
 use crate::sync::{Defer, Keyed, ListenerId, Listeners, ThreadStack, lock};
 use crate::{AssociatedKey, ClassType, Hook, Object, PropertyRef, Sel, Token};
 
@@ -53,6 +53,37 @@ impl<T: ClassType, V: 'static> PropertyRef<T, V> {
         object: &T,
         observer: impl Fn(&T, &V, &V) + Send + Sync + 'static,
     ) -> Token {
+        self.add_observer(object, false, observer)
+    }
+
+    /// Like [`observe`](Self::observe), for an observer that need not be `Send` or `Sync`.
+    ///
+    /// While it observes, a send of the setter from another thread fails with
+    /// [`SendError::WrongThread`](crate::SendError::WrongThread) and changes nothing, even if the
+    /// property is a sendable ancestor's.
+    ///
+    /// # Panics
+    ///
+    /// Unless `object` is placed, is `unsendable`, and belongs to this thread.
+    #[track_caller]
+    pub fn observe_local(self, object: &T, observer: impl Fn(&T, &V, &V) + 'static) -> Token {
+        as_object(object).expect_confined_here("add a local observer to");
+        let observer = Confined::new(observer);
+        self.add_observer(object, true, move |object, old, new| {
+            // Another thread gets here only with a set that began before the observer was added.
+            if let Some(observer) = observer.get() {
+                observer(object, old, new);
+            }
+        })
+    }
+
+    #[track_caller]
+    fn add_observer(
+        self,
+        object: &T,
+        is_local: bool,
+        observer: impl Fn(&T, &V, &V) + Send + Sync + 'static,
+    ) -> Token {
         let (observers, hook) = self.observers(object.retain().as_ref());
         let notify = move |object: &Object, change: &Exchange| {
             // The observed object is a `T`, except to a thread that an unsendable class refuses.
@@ -61,7 +92,8 @@ impl<T: ClassType, V: 'static> PropertyRef<T, V> {
             }
         };
         let (id, list) = (ListenerId::next(), Arc::downgrade(&observers));
-        let observer = Observer { is_removed: AtomicBool::new(false), _hook: hook, notify };
+        let observer =
+            Observer { is_removed: AtomicBool::new(false), is_local, _hook: hook, notify };
         observers.insert(id, Arc::new(observer), &mut Retired::default());
         Token::new(move || {
             let remove = |list: Arc<Observers>| list.remove(id, &mut Retired::default());
@@ -89,6 +121,9 @@ impl<T: ClassType, V: 'static> PropertyRef<T, V> {
         let list = observers.clone();
         let hook = Hook::try_new(self.setter(), move |_, args, next| {
             let object = next.target();
+            if !object.is_on_own_thread() && list.snapshot().iter().any(|own| own.is_local) {
+                return Err(object.wrong_thread(next.selector()));
+            }
             source.around(object, || next.try_call(args), |change| deliver(&list, object, change))
         });
         let hook = hook.on(object).priority(priority::OBSERVERS).label("observers").install();
@@ -104,6 +139,8 @@ type Observers = Listeners<Observer<dyn Fn(&Object, &Exchange) + Send + Sync>>;
 struct Observer<F: ?Sized> {
     /// A notification that is under way still has the observer in its list.
     is_removed: AtomicBool,
+    /// Whether only the object's thread can notify the observer.
+    is_local: bool,
     /// The hook goes with the last observer.
     _hook: Arc<Token>,
     notify: F,

@@ -1,0 +1,95 @@
+//! A value that stays usable on one thread only, inside something that any thread may hold.
+//!
+//! Whichever thread lets go last drops a hook, an observer or a `Value`. If that is not the value's
+//! own thread, the value is posted back, and its thread drops it in [`drop_returned`] or as it
+//! exits. A value whose thread has exited is leaked.
+
+use std::cell::OnceCell;
+use std::mem;
+use std::sync::mpsc::{self, Receiver, Sender};
+
+use super::ThreadId;
+
+/// Makes any `T` `Send + Sync`, by giving it only to the thread that wrapped it.
+pub(crate) struct Confined<T: 'static> {
+    sealed: Sealed<T>,
+    /// `None` if the thread was already exiting.
+    home: Option<Sender<Parcel>>,
+}
+
+/// Leaks its value if it drops on another thread, so soundness does not rest on the channel.
+struct Sealed<T> {
+    value: Option<Box<T>>,
+    thread: ThreadId,
+}
+
+// SAFETY: the value is lent, moved out and dropped only on `thread`, where it was wrapped, and no
+// other thread ever has that id.
+unsafe impl<T> Send for Sealed<T> {}
+// SAFETY: as above.
+unsafe impl<T> Sync for Sealed<T> {}
+
+/// A [`Sealed`] value on its way home.
+type Parcel = Box<dyn Send>;
+
+thread_local! {
+    static INBOX: OnceCell<(Sender<Parcel>, Receiver<Parcel>)> = const { OnceCell::new() };
+}
+
+impl<T> Confined<T> {
+    /// This may drop other values, so the caller must hold no lock.
+    pub fn new(value: T) -> Self {
+        drop_returned();
+        let home = INBOX.try_with(|inbox| inbox.get_or_init(mpsc::channel).0.clone()).ok();
+        Self { sealed: Sealed { value: Some(Box::new(value)), thread: ThreadId::current() }, home }
+    }
+
+    /// The value, on its own thread.
+    #[inline]
+    pub fn get(&self) -> Option<&T> {
+        if self.sealed.is_home() { self.sealed.value.as_deref() } else { None }
+    }
+
+    /// Moves the value out, on its own thread.
+    pub fn into_inner(mut self) -> Result<T, Self> {
+        match self.sealed.is_home() {
+            true => Ok(*self.sealed.value.take().expect("only this and `drop` take the value")),
+            false => Err(self),
+        }
+    }
+}
+
+impl<T> Drop for Confined<T> {
+    fn drop(&mut self) {
+        if self.sealed.is_home() {
+            // After `into_inner`, a panic in another value's drop would leak the result.
+            if self.sealed.value.is_some() {
+                drop_returned();
+            }
+        } else if let Some(home) = &self.home {
+            let (value, thread) = (self.sealed.value.take(), self.sealed.thread);
+            _ = home.send(Box::new(Sealed { value, thread }));
+        }
+    }
+}
+
+impl<T> Sealed<T> {
+    #[inline]
+    fn is_home(&self) -> bool {
+        self.thread == ThreadId::current()
+    }
+}
+
+impl<T> Drop for Sealed<T> {
+    fn drop(&mut self) {
+        if !self.is_home() {
+            mem::forget(self.value.take());
+        }
+    }
+}
+
+/// Drops the values of this thread that other threads have let go of.
+pub(super) fn drop_returned() {
+    // A drop can come here again, so all the parcels are taken first, to keep the stack shallow.
+    let _parcels = INBOX.try_with(|inbox| Some(Vec::from_iter(inbox.get()?.1.try_iter())));
+}
