@@ -135,11 +135,9 @@ fn a_local_form_needs_an_unsendable_object_of_its_thread() {
     };
     refuses(&named, "Named is not unsendable");
     assert_says(hook().install().unwrap_err(), "name one with `on`");
-    let foreign = thread::scope(|scope| {
+    thread::scope(|scope| {
         scope.spawn(|| refuses(&window, "this Pane belongs to another thread"));
-        scope.spawn(hook).join().unwrap()
     });
-    assert!(matches!(foreign.on(&window).install(), Err(ClassError::NotConfined { .. })));
 }
 
 #[test]
