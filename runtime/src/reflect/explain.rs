@@ -33,7 +33,7 @@ pub struct Explanation {
     pub method: Option<Method>,
     /// The forwarding methods that would be asked, in order, until one takes the message.
     /// `Object`'s own, which all decline, are left out.
-    pub runtime_methods: Vec<Method>,
+    pub forwarders: Vec<Method>,
     /// Further lines of text about the method, or about its absence.
     remarks: Vec<String>,
 }
@@ -62,7 +62,7 @@ impl Object {
             resolvers: Vec::new(),
             hooks: Vec::new(),
             method: None,
-            runtime_methods: Vec::new(),
+            forwarders: Vec::new(),
             remarks: Vec::new(),
         };
         if self.is_placed() {
@@ -95,7 +95,7 @@ impl Explanation {
             None => self.trace_miss(&state, class),
         }
         if self.is_forwarded() {
-            self.runtime_methods = runtime_methods(&state, class);
+            self.forwarders = forwarders(&state, class);
         }
         let mut hooks = state.class_hooks(class, selector, found.map(|found| found.class));
         drop(state);
@@ -154,7 +154,7 @@ fn resolvers(state: &State, class: &'static ClassData) -> Vec<Method> {
     of_class.filter(|_| class.is_meta()).into_iter().chain(of_instance).collect()
 }
 
-fn runtime_methods(state: &State, class: &'static ClassData) -> Vec<Method> {
+fn forwarders(state: &State, class: &'static ClassData) -> Vec<Method> {
     use RuntimeMethod::{DoesNotRecognize, ForwardInvocation, ForwardingTarget, MethodSignature};
     let roles = [ForwardingTarget, MethodSignature, ForwardInvocation, DoesNotRecognize];
     roles.into_iter().filter_map(|role| own_method(state, class, role)).collect()
@@ -184,14 +184,14 @@ impl Display for Explanation {
             write!(f, "\n  {verb} {}", origin(method))?;
             self.write_remarks(f)?;
         }
-        for method in &self.runtime_methods {
+        for method in &self.forwarders {
             write!(f, "\n  asks {}", origin(method))?;
         }
         if self.is_forwarded() {
             f.write_str("\n  fails as unrecognized")?;
             if !(self.resolvers.is_empty()
                 && self.hooks.is_empty()
-                && self.runtime_methods.is_empty())
+                && self.forwarders.is_empty())
             {
                 f.write_str(", unless one of those answers")?;
             }

@@ -149,7 +149,7 @@ impl<S, P: Plain<Type: Args>, R> Types<S, Borrowing<P>, R> {
     }
 }
 
-/// What [`Types`] does where its inherent fns do not apply.
+/// What `Types` does where its inherent fns do not apply.
 pub trait AsWritten: Sized {
     fn with_plain_result(self) -> Self {
         self
