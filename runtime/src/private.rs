@@ -10,7 +10,7 @@ pub use std::mem::offset_of;
 pub use std::ops::Deref;
 pub use std::option::Option;
 pub use std::panic::Location;
-pub use std::primitive::{bool as Bool, str as Str, u64 as U64};
+pub use std::primitive::{bool as Bool, str as Str, u64 as U64, usize as Usize};
 pub use std::vec::Vec;
 
 pub use objrt_macros::{
@@ -37,8 +37,8 @@ pub use crate::raw::{
     super_of,
 };
 pub use crate::raw::{
-    Arguments, Borrowing, FamilyProbe, Lent, Lifetimes, Many, MethodTypes, One, Output, OwnCode,
-    Site, TypedSite, as_conformer,
+    Arguments, Borrowing, FamilyProbe, GenericClass, Lent, Lifetimes, Many, MethodTypes, One,
+    Output, OwnCode, Site, SitesOf, TypedSite, as_conformer,
 };
 pub use crate::send::query::implements;
 pub use crate::send::receiver::Destination;
@@ -51,6 +51,9 @@ pub use crate::support::classify::Classify;
 pub use crate::support::construct::ConstructorResult;
 pub use crate::support::declared::{Declares, Describer, Table};
 pub use crate::support::defaults::{HasDefault, Provides};
+pub use crate::support::listing::{
+    Cursor, Digit, Foreign, GenericBlock, Listed, ThisCrate, can_list, listed_blocks,
+};
 pub use crate::support::lowered::{Referred, Referrer};
 pub use crate::support::method_ref::property_ref;
 pub use crate::support::named::{AsWritten, Named};

@@ -7,6 +7,7 @@ mod manual;
 pub mod desks;
 pub mod pages;
 pub mod shapes;
+pub mod stacks;
 pub mod support;
 pub mod tables;
 pub mod vehicles;

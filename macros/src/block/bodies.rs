@@ -5,6 +5,7 @@ use quote::{ToTokens, format_ident, quote, quote_spanned};
 use syn::PatType;
 use syn::ext::IdentExt;
 
+use super::Block;
 use super::checks::Search;
 use crate::method::hidden::HiddenFn;
 use crate::method::supers::{self, Use};
@@ -65,9 +66,9 @@ impl Method {
     }
 
     /// The user's body, as the code that the runtime calls, and whether it calls `super.name(..)`.
-    pub fn bodies(&self) -> (Vec<HiddenFn>, bool) {
+    pub fn bodies(&self, block: &Block) -> (Vec<HiddenFn>, bool) {
         let Some(body) = &self.body else { return (Vec::new(), false) };
-        let (body, calls_super) = self.rewrite_super(body);
+        let (body, calls_super) = self.rewrite_super(block, body);
         let written = |name| HiddenFn { class: self.class_data(), ..self.written_fn(name, &body) };
         // Most fns lack only the selector, and every further fn costs compile time.
         let takes_the_message = self.params.len() == self.args.len()
@@ -104,12 +105,12 @@ impl Method {
         self.result_of(&self.this(), call)
     }
 
-    fn rewrite_super(&self, body: &Group) -> (Group, bool) {
+    fn rewrite_super(&self, block: &Block, body: &Group) -> (Group, bool) {
         let mut calls_super = false;
         let (this, side) = (self.this(), self.side());
         let body = supers::rewrite(body, &mut |own| match own {
             Use::Call { keyword, name, arguments } if name.unraw() != self.name.unraw() => {
-                call_other(keyword, name, &this, &arguments)
+                call_other(block, keyword, name, &this, &arguments)
             }
             Use::Call { keyword, name, arguments } => {
                 calls_super = true;
@@ -126,7 +127,7 @@ impl Method {
                     }
                 }
             }
-            Use::Receiver { keyword } => super_of(&this, &side, keyword.span()),
+            Use::Receiver { keyword } => super_of(block, &this, &side, keyword.span()),
             Use::Stray { keyword } => keyword.to_token_stream(),
             Use::ThroughBase { tokens, .. } => quote!(#(#tokens)*),
         });
@@ -135,18 +136,25 @@ impl Method {
 
     /// The fn that `super.name(..)` calls. With a `search` for the ancestor's method, it can run
     /// that method's body directly.
-    pub fn super_fn(&self, selector: &TokenTree, search: Option<&Search>) -> HiddenFn {
+    pub fn super_fn(
+        &self,
+        block: &Block,
+        selector: &TokenTree,
+        search: Option<&Search>,
+    ) -> HiddenFn {
         let (this, side, bindings) = (self.this(), self.side(), self.bindings());
         let (types, lower) = (self.message_types(), self.lower_args());
         let search = search.map_or_else(|| quote!(__rt::NotFound), ToTokens::to_token_stream);
-        let is_subclass = quote_spanned!(self.name.span()=> <__Class as __rt::IsSubclass>::OK);
+        let (class, name) = (block.this_class(), self.hash(block.namespace(self)));
+        let site = block.generics.site(quote!(__rt::Site), (block.searcher(), &name), selector);
+        let at_name = respan(&class, self.name.span());
+        let is_subclass = quote_spanned!(self.name.span()=> <#at_name as __rt::IsSubclass>::OK);
         let is_subclass =
             (self.hook.is_some() || self.is_in_trait).then(|| quote!(_ = #is_subclass;));
         let body = quote!({
-            static __SITE: __rt::Site = __rt::Site::new(#selector);
             #is_subclass
             #lower
-            __SITE.call_super::<__Class, __rt::#side, _, #types>(#search, #this, (#(#bindings,)*))
+            #site.call_super::<#class, __rt::#side, _, #types>(#search, #this, (#(#bindings,)*))
         });
         let mut helper = self.generated_fn(self.hidden("super"), body);
         for ((_, ty), arg) in helper.params.iter_mut().zip(&self.args) {
@@ -158,21 +166,27 @@ impl Method {
 }
 
 /// `super.name(..)` in a method of another name. The search gives the types and the selector.
-fn call_other(keyword: &Ident, name: &Ident, this: &Ident, arguments: &Group) -> TokenStream {
+fn call_other(
+    block: &Block,
+    keyword: &Ident,
+    name: &Ident,
+    this: &Ident,
+    arguments: &Group,
+) -> TokenStream {
     let (span, hash) = (name.span(), Namespace::Inherited.hash(&name.unraw().to_string()));
-    let start = quote_spanned!(keyword.span()=> <__Class as __rt::ClassType>::Super);
+    let class = block.this_class();
+    let (at_keyword, at_name) = (respan(&class, keyword.span()), respan(&class, span));
+    let start = quote_spanned!(keyword.span()=> <#at_keyword as __rt::ClassType>::Super);
     let found = find(quote_spanned!(span=> __rt::Search::<#start, #hash>::NEW), quote!(()), span);
     let selector = verdict(&found);
-    let site = quote!({
-        static __SITE: __rt::Site = __rt::Site::new(#selector.selector_or(""));
-        &__SITE
-    });
+    let site =
+        block.generics.site(quote!(__rt::Site), (&class, &hash), quote!(#selector.selector_or("")));
     let mut values = arguments.stream();
     if values.clone().into_iter().last().is_some_and(|last| !is_punct(&last, ",")) {
         values.push(quote!(,));
     }
     let (values, this) = (regroup(arguments, values), respan(this, span));
-    quote_spanned!(span=> __rt::Named::call_super::<__Class>(#found, #site, #this, #values))
+    quote_spanned!(span=> __rt::Named::call_super::<#at_name>(#found, #site, #this, #values))
 }
 
 fn selector_name() -> Ident {
@@ -180,8 +194,9 @@ fn selector_name() -> Ident {
 }
 
 /// The receiver that `super` stands for. In a root class, the error is at `span`.
-fn super_of(this: &Ident, side: &Ident, span: Span) -> TokenStream {
+fn super_of(block: &Block, this: &Ident, side: &Ident, span: Span) -> TokenStream {
+    let class = respan(block.this_class(), span);
     quote_spanned! {span=>
-        (<__Class as __rt::IsSubclass>::OK, __rt::super_of::<__Class, __rt::#side>(#this)).1
+        (<#class as __rt::IsSubclass>::OK, __rt::super_of::<#class, __rt::#side>(#this)).1
     }
 }

@@ -4,54 +4,62 @@
 use proc_macro2::{Delimiter, Group, Ident, Literal, Span, TokenStream, TokenTree};
 use quote::{ToTokens, format_ident, quote, quote_spanned};
 
+use super::Block;
 use crate::method::Method;
 use crate::method::hooks::Hook;
 use crate::syntax::compiler::{find, verdict};
 use crate::syntax::selector::Namespace;
-use crate::syntax::tokens::Push;
+use crate::syntax::tokens::{Push, respan};
 
 /// An expression that finds the method of an ancestor's that has a method's name.
-pub struct Search {
-    name: Literal,
-    /// The method's own hash, if that is another.
-    own: Option<Literal>,
-    cfg: TokenStream,
-}
+pub struct Search(TokenStream);
 
 impl Search {
-    pub fn new(method: &Method, namespace: Namespace) -> Self {
-        let own = (namespace != Namespace::Inherited).then(|| method.hash(namespace));
-        Self { name: method.hash(Namespace::Inherited), own, cfg: method.attrs.cfg.clone() }
+    pub fn new(block: &Block, method: &Method, namespace: Namespace) -> Self {
+        let mut by = block.searcher();
+        if namespace != Namespace::Inherited {
+            let own = method.hash(namespace);
+            by = quote!(__rt::DeclaredAs<#by, #own>);
+        }
+        let (name, cfg) = (method.hash(Namespace::Inherited), &method.attrs.cfg);
+        let search = find(block.search(&name), by, Span::call_site());
+        // A method that `cfg` leaves out has no signature to compare.
+        Self(match cfg.is_empty() {
+            true => search,
+            false => quote!({ let __found = __rt::NotFound; #cfg let __found = #search; __found }),
+        })
     }
 }
 
 impl ToTokens for Search {
     fn to_tokens(&self, tokens: &mut TokenStream) {
-        let by = match &self.own {
-            Some(own) => quote!(__rt::DeclaredAs<__Searcher, #own>),
-            None => quote!(__Searcher),
-        };
-        let (name, cfg) = (&self.name, &self.cfg);
-        let search = find(quote!(__search::<#name>()), by, Span::call_site());
-        // A method that `cfg` leaves out has no signature to compare.
-        tokens.push(match cfg.is_empty() {
-            true => search,
-            false => quote!({ let __found = __rt::NotFound; #cfg let __found = #search; __found }),
-        });
+        self.0.to_tokens(tokens);
     }
+}
+
+fn verdict_name() -> Ident {
+    format_ident!("__VERDICT")
 }
 
 #[derive(Default)]
 pub struct Checks {
     searches: Vec<Search>,
-    constants: TokenStream,
+    /// The constant that holds what the searches found.
+    verdict: TokenStream,
+    /// Each check, after its attributes.
+    constants: Vec<(TokenStream, TokenStream)>,
 }
 
 impl Checks {
+    pub fn new(block: &Block) -> Self {
+        Self { verdict: block.constant(&verdict_name()), ..Self::default() }
+    }
+
     /// The selector of the next method to be added: that of the method which it overrides, if any.
     pub fn inherited_selector(&self, own: &TokenTree) -> TokenTree {
         let index = Literal::usize_unsuffixed(self.searches.len());
-        Group::new(Delimiter::None, quote!(__VERDICT.at(#index).selector_or(#own))).into()
+        let verdict = &self.verdict;
+        Group::new(Delimiter::None, quote!(#verdict.at(#index).selector_or(#own))).into()
     }
 
     pub fn add_override(
@@ -70,7 +78,8 @@ impl Checks {
         let (check, index) =
             (Ident::new(check, span), Literal::usize_unsuffixed(self.searches.len()));
         self.searches.push(search);
-        self.add(method, quote_spanned!(span=> __rt::#check(__VERDICT, #index, #selector)));
+        let verdict = respan(&self.verdict, span);
+        self.add(method, quote_spanned!(span=> __rt::#check(#verdict, #index, #selector)));
     }
 
     pub fn add_hook(&mut self, method: &Method, hook: &Hook) {
@@ -81,18 +90,28 @@ impl Checks {
     }
 
     fn add(&mut self, method: &Method, check: TokenStream) {
-        let scope = method.attrs.scope();
-        self.constants.push(quote!(#scope const _: () = #check;));
+        self.constants.push((method.attrs.scope(), check));
     }
-}
 
-impl ToTokens for Checks {
-    fn to_tokens(&self, tokens: &mut TokenStream) {
+    /// The items: the verdict, and the checks unless the block is generic.
+    pub fn items(&self, block: &Block) -> TokenStream {
+        let mut items = TokenStream::new();
         if !self.searches.is_empty() {
             let verdict = verdict(Tree(self.searches.iter().collect()));
-            tokens.push(quote!(const __VERDICT: __rt::Verdict = #verdict;));
+            items.push(block.define(None, &verdict_name(), quote!(__rt::Verdict), verdict));
         }
-        self.constants.to_tokens(tokens);
+        for (scope, check) in self.constants.iter().filter(|_| !block.is_generic()) {
+            items.push(quote!(#scope const _: () = #check;));
+        }
+        items
+    }
+
+    /// A generic block's checks, which the compiler makes for each instantiation.
+    pub fn statements(&self) -> TokenStream {
+        self.constants
+            .iter()
+            .map(|(scope, check)| quote!(#scope let () = const { #check };))
+            .collect()
     }
 }
 

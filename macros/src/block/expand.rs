@@ -4,7 +4,7 @@ use proc_macro2::{Literal, Span, TokenStream};
 use quote::{ToTokens, format_ident, quote, quote_spanned};
 
 use super::checks::Checks;
-use super::methods::describer;
+use super::methods::{describer, first_bit_name};
 use super::special::Special;
 use super::{Block, Kind};
 use crate::method::Method;
@@ -52,9 +52,11 @@ impl Parts {
 impl Block {
     pub fn expand(&self) -> TokenStream {
         let (runtime, class_name) = (&self.runtime, text::of_type(&self.class));
-        let mut parts = Parts { table: Table::new(&self.class, self.via()), ..Parts::default() };
+        let class_name = class_name.split('<').next().unwrap_or_default();
+        let table = Table::new(&self.generics, &self.class, self.via());
+        let mut parts = Parts { table, checks: Checks::new(self), ..Parts::default() };
         for index in 0..self.methods.len() {
-            self.expand_method(index, &class_name, &mut parts);
+            self.expand_method(index, class_name, &mut parts);
         }
         for special in &self.specials {
             self.expand_special(special, &mut parts);
@@ -64,6 +66,7 @@ impl Block {
         let (shorthands, impls, table) =
             (self.shorthands(), self.impls(&parts), self.table(&parts));
         let (Parts { items, checks, .. }, scope) = (parts, self.attrs.for_mentions());
+        let checks = checks.items(self);
         quote! {
             #category_trait
             #handle
@@ -124,7 +127,8 @@ impl Block {
     /// The guard bit of the first method. A class's bits follow its superclass's: those of its
     /// accessors, and then those of its plain block.
     fn first_bit(&self) -> TokenStream {
-        let (class, count) = (quote!(<__Class as __rt::ClassType>), self.method_count());
+        let (class, count) = (self.this_class(), self.method_count());
+        let class = quote!(<#class as __rt::ClassType>);
         match self.kind {
             Kind::Properties => quote!(<#class::Base as __rt::ClassType>::GUARD_BITS),
             // A class that was refused has no bits.
@@ -141,19 +145,23 @@ impl Block {
     fn shorthands(&self) -> TokenStream {
         let (class, checked_class, via) =
             (&self.class, checked(&self.class, "IsClass"), self.via());
-        let protocol = self.protocol.iter().map(|path| checked(dyn_of(path), "IsProtocol"));
+        let protocol = self.protocol.iter().filter(|_| self.generic_protocol().is_none());
+        let protocol = protocol.map(|path| checked(dyn_of(path), "IsProtocol"));
+        let first_bit =
+            self.define(None, &first_bit_name(), quote!(__rt::GuardBit), self.first_bit());
+        let common = quote!(pub enum __Block {} #(type __Protocol = #protocol;)* #first_bit);
+        if self.is_generic() {
+            return common;
+        }
         // A category replaces the class's own method too.
         let start = match self.is_category() {
             true => quote!(__Class),
             false => quote!(<__Class as __rt::ClassType>::Super),
         };
-        let first_bit = self.first_bit();
         quote! {
-            pub enum __Block {}
+            #common
             type __Class = #checked_class;
-            #(type __Protocol = #protocol;)*
             type __Searcher = __rt::ForBlock<#class, #via>;
-            const __FIRST_BIT: __rt::GuardBit = #first_bit;
 
             #[inline(always)]
             fn __search<const __NAME: __rt::U64>() -> __rt::Search<#start, __NAME> {
@@ -182,7 +190,8 @@ impl Block {
 
     /// The user's `impl`, placed so that the compiler's errors about it point there.
     fn impls(&self, parts: &Parts) -> TokenStream {
-        let Self { class, stand_ins, broken, verbatim, .. } = self;
+        let Self { class, generics, stand_ins, broken, verbatim, .. } = self;
+        let (arguments, bounds) = (generics.arguments(), generics.bounds());
         let rest = quote!(#(#stand_ins)* #(#broken)* #(#verbatim)*);
         let Parts { interface, hidden, hidden_declarations, hidden_definitions, .. } = parts;
         let (keyword, span) = (syn::Token![impl](self.span()), self.span());
@@ -190,12 +199,12 @@ impl Block {
             Some(interface_trait) => {
                 let rest = self.protocol.as_ref().map(|_| rest);
                 let items = quote_spanned!(span=> { #interface #rest });
-                quote!(#keyword #interface_trait for #class #items)
+                quote!(#keyword #generics #interface_trait for #class #bounds #items)
             }
             None => {
                 let Attrs { interface: docs, body: attrs, .. } = &self.attrs;
                 let items = quote_spanned!(span=> { #interface #hidden #rest });
-                quote!(#docs #attrs #keyword #class #items)
+                quote!(#docs #attrs #keyword #generics #class #bounds #items)
             }
         };
         if hidden_declarations.is_empty() {
@@ -206,15 +215,18 @@ impl Block {
         quote! {
             #own
             #[cfg_attr(clippy, __rt::generated)]
-            trait __Hidden { #hidden_declarations }
-            impl __Hidden for #class { #hidden_definitions }
+            trait __Hidden #generics #bounds { #hidden_declarations }
+            impl #generics __Hidden #arguments for #class #bounds { #hidden_definitions }
         }
     }
 
     fn table(&self, Parts { table, selectors, .. }: &Parts) -> TokenStream {
         let (instance, meta) = (describer(false), describer(true));
-        let table =
-            table.expand(quote!(let (#instance, #meta) = __rt::Describer::<__Class>::BOTH;));
+        let this = self.this_class();
+        let table = table.expand(quote!(let (#instance, #meta) = __rt::Describer::<#this>::BOTH;));
+        if self.is_generic() {
+            return table;
+        }
         let (class, via, count) = (&self.class, self.via(), self.method_count());
         quote! {
             #table
@@ -243,7 +255,7 @@ impl Block {
 
     fn expand_special(&self, special: &Special, parts: &mut Parts) {
         let Special { function, method, .. } = special;
-        parts.items.push(special.registration(&self.class));
+        parts.items.push(special.registration(self));
         match &function.body {
             // Only a category's `#[load]` is in a trait.
             Some(body) if method.is_in_trait => {

@@ -4,7 +4,7 @@
 //! block's table, and a check against any ancestor's method of the same name. The compiler's time
 //! goes with the number of items and tokens here, so whatever a block can say once is left to it.
 
-use proc_macro2::{Ident, Literal, Span, TokenStream, TokenTree};
+use proc_macro2::{Delimiter, Group, Ident, Literal, Span, TokenStream, TokenTree};
 use quote::{format_ident, quote, quote_spanned};
 
 use super::checks::Search;
@@ -12,13 +12,15 @@ use super::expand::Parts;
 use super::{Block, Kind};
 use crate::method::Method;
 use crate::syntax::attrs::Attrs;
-use crate::syntax::compiler::{assert, checked, find, verdict};
-use crate::syntax::selector::{Namespace, interned};
+use crate::syntax::compiler::{find, verdict};
+use crate::syntax::generics::Generics;
+use crate::syntax::selector::Namespace;
 use crate::syntax::tokens::{Push, Runtime, generated, local};
 use crate::syntax::types::with_c_thunk;
 
 /// A method, with what the parts of its expansion share.
 struct Entry<'a> {
+    block: &'a Block,
     method: &'a Method,
     /// Of its Rust name.
     hash: Literal,
@@ -35,12 +37,16 @@ pub fn describer(is_class_side: bool) -> Ident {
     local(if is_class_side { "__class" } else { "__instance" })
 }
 
+pub fn first_bit_name() -> Ident {
+    format_ident!("__FIRST_BIT")
+}
+
 impl Block {
     pub(super) fn expand_method(&self, index: usize, class_name: &str, parts: &mut Parts) {
         let (method, index) = (&self.methods[index], Literal::usize_unsuffixed(index));
         let (cfg, namespace) = (&method.attrs.cfg, self.namespace(method));
         let is_inherited = method.hook.is_none() && !self.is_category();
-        let (mut hidden, calls_super) = method.bodies();
+        let (mut hidden, calls_super) = method.bodies(self);
         let is_constructor = is_inherited && !calls_super && method.is_constructor_of(class_name);
         let mut selector = self.selector(method, parts);
         let names_selector = method.selector_literal.is_some()
@@ -50,17 +56,19 @@ impl Block {
         if !names_selector && !is_constructor {
             selector = parts.checks.inherited_selector(&selector);
         }
+        let first_bit = self.constant(&first_bit_name());
         let entry = Entry {
+            block: self,
             method,
             hash: method.hash(namespace),
             selector,
-            bit: quote!(__FIRST_BIT + #index),
+            bit: quote!(#first_bit + #index),
             types: method.message_types(),
             body: method.body.as_ref().map(|_| method.body_name()),
         };
-        let (selector, search) = (&entry.selector, Search::new(method, namespace));
+        let (selector, search) = (&entry.selector, Search::new(self, method, namespace));
         if calls_super {
-            hidden.push(method.super_fn(selector, is_inherited.then_some(&search)));
+            hidden.push(method.super_fn(self, selector, is_inherited.then_some(&search)));
         }
         hidden.iter().for_each(|function| parts.add_hidden(function, method));
         self.expand_interface(&entry, parts);
@@ -76,7 +84,7 @@ impl Block {
         }
     }
 
-    fn namespace(&self, method: &Method) -> Namespace {
+    pub(super) fn namespace(&self, method: &Method) -> Namespace {
         // A protocol's method with no body here is the class's, or nobody's, to declare.
         let is_only_adopted = self.protocol.is_some() && method.body.is_none();
         match method.hook {
@@ -94,10 +102,12 @@ impl Block {
         let (cfg, constant) =
             (&method.attrs.cfg, format_ident!("__SELECTOR_{}", method.plain_name()));
         let hash = method.hash(Namespace::Inherited);
-        let search = quote!(__rt::Search::<__Protocol, #hash>::NEW);
+        let protocol = self.this_protocol();
+        let search = quote!(__rt::Search::<#protocol, #hash>::NEW);
         let found = verdict(find(search, quote!(()), Span::call_site()));
-        parts.items.push(quote!(#cfg const #constant: &__rt::Str = #found.selector_or(#own);));
-        constant.into()
+        let (ty, value) = (quote!(&'static __rt::Str), quote!(#found.selector_or(#own)));
+        parts.items.push(self.define(Some(cfg), &constant, ty, value));
+        Group::new(Delimiter::None, self.constant(&constant)).into()
     }
 
     fn expand_interface(&self, entry: &Entry, parts: &mut Parts) {
@@ -130,24 +140,36 @@ impl Block {
 impl Entry<'_> {
     /// The body of the fn that callers see: the first tier, and then a send.
     fn typed_call(&self) -> TokenStream {
-        let Self { method, hash, selector, bit, types, body } = self;
+        let Self { block, method, hash, selector, bit, types, body } = self;
         let (span, this, bindings) = (method.span(), method.this(), method.bindings());
         let rest = quote_spanned!(span=> (#(#bindings,)*));
-        let (class, as_declared, send) = match method.is_class_method() {
+        let (class, via) = (block.this_class(), block.via());
+        let class =
+            method.is_class_method().then(|| quote!(let #this = __rt::class_object::<#class>();));
+        let sites = match block.is_generic() {
+            true => quote_spanned!(span=> __rt::SitesOf::<Self, #via>::),
+            false => quote_spanned!(span=> __SITES.),
+        };
+        let (as_declared, send) = match method.is_class_method() || block.is_generic() {
             true => (
-                Some(quote!(let #this = __rt::class_object::<__Class>();)),
                 quote!(__rt::as_declared(__rt::This::object(#this), #bit)),
-                quote_spanned!(span=> __SITES.send::<#hash, #types>(__rt::This::object(#this), #rest)),
+                quote_spanned!(span=> #sites send::<#hash, #types>(__rt::This::object(#this), #rest)),
             ),
             false => (
-                None,
                 quote!(__as_declared(#this, #bit)),
                 quote_spanned!(span=> __send::<#hash, #types>(#this, #rest)),
             ),
         };
         let lower = method.lower_args();
         let Some(body) = body else { return quote_spanned!(span=> { #class #lower #send }) };
-        let cmd = method.cmd.as_ref().map_or_else(|| quote!(__rt::UNREAD), |_| interned(selector));
+        let cmd = method.cmd.as_ref().map_or_else(
+            || quote!(__rt::UNREAD),
+            |_| {
+                let lazy =
+                    block.generics.site(quote!(__rt::LazySel), (block.searcher(), hash), selector);
+                quote!(#lazy.get())
+            },
+        );
         let direct = quote!(Self::#body(#this, #(#bindings,)* #cmd));
         quote_spanned!(span=> { #class #lower if #as_declared { #direct } else { #send } })
     }
@@ -176,7 +198,7 @@ impl Entry<'_> {
             descriptor.push(quote!(.reading_selector()));
         }
         if method.export.is_some() {
-            descriptor.push(exported(method));
+            descriptor.push(exported(method, &self.block.generics));
         }
         let Some(body) = body.as_ref().filter(|_| !method.spelling.borrows) else {
             return descriptor;
@@ -190,12 +212,12 @@ impl Entry<'_> {
 }
 
 /// The call that gives an `#[export]` method's descriptor its JSON codec.
-fn exported(method: &Method) -> TokenStream {
+fn exported(method: &Method, generics: &Generics) -> TokenStream {
     let name = if method.asyncness.is_some() { "exported_async" } else { "exported" };
     let name = Ident::new(name, method.span());
     let modes = method.args.iter().map(|arg| &arg.mode);
-    let params = method.args.iter().map(|arg| assert(&arg.mode.pointee, "IsJsonParam"));
-    let result = checked(&method.output, "IsJsonResult");
+    let params = method.args.iter().map(|arg| generics.assert(&arg.mode.pointee, "IsJsonParam"));
+    let result = generics.checked(&method.output, "IsJsonResult");
     // The method's span is where a missing feature is reported.
     quote_spanned! {method.name.span()=>
         .#name::<__rt::Checked<(#(#modes,)*), { 0 #(+ #params)* }>, #result>()

@@ -4,7 +4,9 @@ mod bodies;
 mod by_name;
 mod checks;
 mod expand;
+pub mod listing;
 mod methods;
+mod names;
 mod parse;
 mod register;
 mod special;
@@ -18,12 +20,14 @@ use crate::method::broken::Broken;
 use crate::method::stand_in::{self, StandIn};
 use crate::syntax::attrs::Attrs;
 use crate::syntax::errors::Errors;
+use crate::syntax::generics::Generics;
 
 pub struct Block {
     pub runtime: TokenStream,
     /// The `impl` as it was written, less its items.
     pub header: ItemImpl,
     pub attrs: Attrs,
+    pub generics: Generics,
     pub class: Type,
     pub kind: Kind,
     pub protocol: Option<Path>,

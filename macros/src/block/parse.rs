@@ -1,6 +1,7 @@
 //! Reading an `impl` block's header, options and items.
 
 use proc_macro2::{Ident, TokenStream, TokenTree};
+use quote::ToTokens;
 use syn::parse::{ParseStream, Parser};
 use syn::{ItemImpl, LitInt, Token, Type, Visibility};
 
@@ -12,8 +13,10 @@ use crate::method::stand_in::StandIn;
 use crate::method::{Method, supers};
 use crate::syntax::attrs::Attrs;
 use crate::syntax::errors::Errors;
+use crate::syntax::generics::{Generics, refuse_lifetimes};
 use crate::syntax::options::{CRATE, Known, Options};
-use crate::syntax::types;
+use crate::syntax::tokens::replace_self;
+use crate::syntax::{text, types};
 
 const EXTENSION: Known = Known("extension");
 const HANDLE: Known = Known("handle = pub NAME");
@@ -25,10 +28,15 @@ fn visible_name(input: ParseStream) -> syn::Result<(Visibility, Ident)> {
 
 impl Block {
     /// A plain block with no items yet.
-    pub fn new(header: ItemImpl) -> Self {
+    pub fn new(mut header: ItemImpl) -> Self {
+        // The bounds are repeated on a hidden trait, where `Self` is not the class.
+        let resolve = |own: &syn::WhereClause| replace_self(own.to_token_stream(), &header.self_ty);
+        let bounds = header.generics.where_clause.as_ref().map(resolve);
+        header.generics.where_clause = bounds.and_then(|bounds| syn::parse2(bounds).ok());
         Self {
             runtime: TokenStream::new(),
             attrs: Attrs::of(&header.attrs),
+            generics: Generics::new(&header.generics),
             class: types::bare(&header.self_ty).clone(),
             kind: Kind::Plain,
             protocol: header.trait_.clone().map(|(path, _)| path),
@@ -50,7 +58,7 @@ impl Block {
     ) -> Option<Self> {
         let (header, contents) = items::hollow(item);
         let header: ItemImpl = errors.note(syn::parse2(header))?;
-        errors.clean(|errors| check_header(&header, errors))?;
+        errors.clean(|errors| check_header(under, &header, errors))?;
         let mut block = Self::new(header);
         match under {
             Macro::Class => block.read_class_options(options, errors),
@@ -64,9 +72,14 @@ impl Block {
         let place = "`#[objc_class]` on an `impl` block";
         let options = Options::parse(tokens, &[EXTENSION, HANDLE, CRATE], place, errors);
         self.runtime = options.runtime(errors);
-        if options.flag(EXTENSION).is_some() || self.protocol.is_some() {
+        // The class's plain block is the one that all of its instantiations have.
+        let is_for_one = !self.is_generic() && !arguments_of(&self.class).is_empty();
+        if options.flag(EXTENSION).is_some() || self.protocol.is_some() || is_for_one {
             self.kind = Kind::Extension;
             self.handle = options.value_with(HANDLE, visible_name, errors);
+            if let Some((_, name)) = self.handle.take_if(|_| !self.generics.is_empty()) {
+                errors.add(name, "a generic block is registered with its class; remove `handle`");
+            }
         } else if let Some(handle) = options.flag(HANDLE) {
             let message = "a class's plain block is registered with the class; remove `handle`, or \
                            add `extension`";
@@ -136,7 +149,9 @@ impl Block {
             self.specials.push(special);
             return Some(());
         }
-        let method = Method { is_in_trait, ..Method::parse(function, Some(&self.class), errors)? };
+        let mut method =
+            Method { is_in_trait, ..Method::parse(function, Some(&self.class), errors)? };
+        method.respell(&self.generics, errors);
         errors.clean(|errors| {
             self.check_method(&method, errors);
             seen.check_selector(&method, errors);
@@ -170,6 +185,11 @@ impl Block {
     }
 
     fn check_special(&self, special: &Special, errors: &mut Errors) {
+        if special.role == Role::Load && self.is_generic() {
+            let message = "a `#[load]` fn runs before any instantiation of a generic class exists; \
+                           use `#[initialize]`, which runs for each one";
+            return errors.add(&special.attr, message);
+        }
         let attribute = special.role.attribute();
         let advice = match (&self.protocol, &self.kind, special.role) {
             (Some(_), ..) => "a protocol's",
@@ -203,11 +223,42 @@ impl Block {
     }
 }
 
-fn check_header(header: &ItemImpl, errors: &mut Errors) {
-    if !header.generics.params.is_empty() {
-        errors.add(&header.generics, "a class cannot be generic, so neither can its `impl` block");
-    } else if !matches!(types::bare(&header.self_ty), Type::Path(_)) {
+/// The `<..>` that a class's path ends in.
+fn arguments_of(class: &Type) -> Vec<&syn::GenericArgument> {
+    let Type::Path(class) = types::bare(class) else { return Vec::new() };
+    match class.path.segments.last().map(|last| &last.arguments) {
+        Some(syn::PathArguments::AngleBracketed(own)) => own.args.iter().collect(),
+        _ => Vec::new(),
+    }
+}
+
+/// A class can list only the generic blocks that all of its instantiations have.
+fn check_generics(under: Macro, header: &ItemImpl, errors: &mut Errors) {
+    let mut params: Vec<_> = Generics::new(&header.generics).names().iter().map(text::of).collect();
+    let unbraced = |argument| text::of(argument).replace(['{', '}'], "");
+    let mut arguments: Vec<_> = arguments_of(&header.self_ty).into_iter().map(unbraced).collect();
+    params.sort();
+    arguments.sort();
+    if header.generics.lifetimes().next().is_some() {
+        refuse_lifetimes(&header.generics, "class", errors);
+    } else if under == Macro::Category {
+        let message = "a category cannot be generic, because the linker cannot list its \
+                       instantiations; write it for one, or write `#[objc_class(extension)]` in the \
+                       class's own crate";
+        errors.add(&header.generics, message);
+    } else if params != arguments {
+        let message = "a generic block is for every instantiation of its class, so its parameters \
+                       must be exactly the class's arguments, as in `impl<K, V> Map<K, V>`; or write \
+                       a block with no parameters for each instantiation";
+        errors.add(&header.self_ty, message);
+    }
+}
+
+fn check_header(under: Macro, header: &ItemImpl, errors: &mut Errors) {
+    if !matches!(types::bare(&header.self_ty), Type::Path(_)) {
         errors.add(&header.self_ty, "expected the name of a class");
+    } else if !header.generics.params.is_empty() {
+        check_generics(under, header, errors);
     }
     if let Some(token) = &header.unsafety {
         errors.add(token, "a protocol is never `unsafe`; remove this");

@@ -5,7 +5,7 @@ use quote::{quote, quote_spanned};
 use syn::spanned::Spanned;
 use syn::{Attribute, FnArg, ReceiverKind, ReturnType, Type};
 
-use super::by_name;
+use super::{Block, by_name};
 use crate::method::Method;
 use crate::method::helpers::{check_bare, helper_name, spell_check};
 use crate::method::items::Function;
@@ -94,30 +94,31 @@ impl Special {
     }
 
     /// The item through which the runtime finds the fn.
-    pub fn registration(&self, class: &Type) -> TokenStream {
+    pub fn registration(&self, block: &Block) -> TokenStream {
         let Method { name, attrs, .. } = &self.method;
         // If another block has one too, the error should be at this fn.
         let span = self.method.span();
-        let class = respan(class, span);
+        let (class, generics, bounds) =
+            (respan(&block.class, span), &block.generics, block.generics.bounds());
         let item = match self.role {
             Role::Load => {
                 let (cfg, class) = (&attrs.cfg, quote!(<__Class as __rt::ClassType>::descriptor));
                 return quote!(#cfg __rt::link!(LinkedLoad(#class)););
             }
             Role::Init => quote_spanned! {span=>
-                impl __rt::OneInitFnPerClass for #class {
+                impl #generics __rt::OneInitFnPerClass for #class #bounds {
                     const INIT: fn(&Self) = Self::#name;
                 }
             },
             Role::Dealloc => quote_spanned! {span=>
-                impl __rt::OneDeallocFnPerClass for #class {
+                impl #generics __rt::OneDeallocFnPerClass for #class #bounds {
                     const DEALLOC: fn(&Self) = Self::#name;
                 }
             },
             Role::Constructor => {
-                let descriptor = self.constructor_descriptor();
+                let descriptor = self.constructor_descriptor(&block.this_class());
                 quote_spanned! {span=>
-                    impl __rt::OneConstructorPerClass for #class {
+                    impl #generics __rt::OneConstructorPerClass for #class #bounds {
                         const CONSTRUCTOR: &'static __rt::MethodDescriptor = &#descriptor;
                     }
                 }
@@ -127,7 +128,7 @@ impl Special {
         quote!(#scope #item)
     }
 
-    fn constructor_descriptor(&self) -> TokenStream {
+    fn constructor_descriptor(&self, class: &TokenStream) -> TokenStream {
         let method = &self.method;
         let (name, bindings, text) = (&method.name, method.bindings(), method.text());
         let types = method.spelling.types(quote!(_));
@@ -140,8 +141,9 @@ impl Special {
             ReturnType::Type(_, ty) => generated_at(ty.span()),
             ReturnType::Default => method.span(),
         };
+        let class = respan(class, span);
         let object = quote_spanned! {span=>
-            __rt::ConstructorResult::<__Class>::place(Self::#name(#(#args),*))
+            __rt::ConstructorResult::<#class>::place(Self::#name(#(#args),*))
         };
         let code = quote!(|_, (#(#bindings,)*), _| #object);
         // The user's own span makes the recorded location the fn's.

@@ -6,15 +6,15 @@ use syn::ext::IdentExt;
 use syn::{Type, parse_quote};
 
 use super::{Class, Field};
-use crate::block::{Block, Kind};
-use crate::syntax::compiler::assert;
+use crate::block::{Block, Kind, listing};
 use crate::syntax::errors::Errors;
 use crate::syntax::tokens::{generated_at, replace_self};
 
 impl Class {
     pub fn expand(&self, errors: &mut Errors) -> TokenStream {
-        let Self { runtime, attrs, vis, ident, .. } = self;
-        let base = self.base();
+        let Self { runtime, attrs, vis, ident, written_generics, generics, .. } = self;
+        let (base, ty, bounds) = (self.base(), self.ty(), generics.bounds());
+        let written_bounds = &written_generics.where_clause;
         let fields = self.fields.iter().map(|Field { attrs, vis, ident, ty, .. }| {
             let attrs = attrs.plain();
             quote!(#attrs #vis #ident: #ty)
@@ -28,7 +28,7 @@ impl Class {
         quote! {
             #attrs
             #[repr(C)]
-            #vis struct #ident {
+            #vis struct #ident #written_generics #written_bounds {
                 /// The superclass's part of the object.
                 #vis #base_field: #base,
                 #(#fields,)*
@@ -40,9 +40,8 @@ impl Class {
             const _: () = {
                 use #runtime::{self as __rt, Unimplemented as _, Unsupplied as _};
                 #class
-                __rt::link!(LinkedClass(<#ident as __rt::ClassType>::descriptor));
 
-                impl __rt::Receiver for #ident {
+                impl #generics __rt::Receiver for #ty #bounds {
                     #[inline]
                     fn __destination(&self) -> __rt::Destination<'_> {
                         __rt::Destination::object(__rt::as_object(self))
@@ -58,8 +57,8 @@ impl Class {
     }
 
     fn ty(&self) -> Type {
-        let ident = &self.ident;
-        parse_quote!(#ident)
+        let (ident, arguments) = (&self.ident, self.generics.arguments());
+        parse_quote!(#ident #arguments)
     }
 
     fn accessors(&self, errors: &mut Errors) -> Option<Block> {
@@ -70,9 +69,10 @@ impl Class {
         if methods.is_empty() {
             return None;
         }
-        let (ident, runtime) = (&self.ident, self.runtime.clone());
+        let (ty, generics, runtime) = (self.ty(), &self.generics, self.runtime.clone());
+        let bounds = generics.bounds();
         let scope = self.attrs.for_mentions();
-        let header = parse_quote!(#scope impl #ident {});
+        let header = parse_quote!(#scope impl #generics #ty #bounds {});
         let mut block = Block { runtime, kind: Kind::Properties, ..Block::new(header) };
         block.read_items(methods.into_iter().collect(), errors);
         Some(block)
@@ -86,7 +86,7 @@ impl Class {
                 (field.attrs.for_mentions(), field.attrs.doc(), &field.ident);
             let (name, ty) = (member.unraw().to_string(), &field.ty);
             let ty = replace_self(quote!(#ty), &class);
-            let offset = quote!(__rt::offset_of!(#ident, #member));
+            let offset = quote!(__rt::offset_of!(#class, #member));
             quote!(#scope __rt::Field::new::<#ty>(#name, #offset, #doc))
         });
         let properties = self
@@ -94,7 +94,7 @@ impl Class {
             .iter()
             .filter_map(|field| Some(field.property.as_ref()?.descriptor(field, &class)));
         let accessors = match has_properties {
-            true => quote!(__rt::Option::Some(#ident::__PROPERTIES)),
+            true => quote!(__rt::Option::Some(<#class>::__PROPERTIES)),
             false => quote!(__rt::Option::None),
         };
         // The user's own span makes the recorded location the struct's.
@@ -107,32 +107,61 @@ impl Class {
                 location: #location,
                 fields: &[#(#fields),*],
                 properties: &[#(#properties),*],
-                blocks: [#accessors, __rt::Supplied::<#ident>::BLOCK],
-                dealloc: __rt::Supplied::<#ident>::DEALLOC,
-                constructor: __rt::Supplied::<#ident>::CONSTRUCTOR,
-                default: __rt::Probe::<#ident>::default_instance,
+                blocks: [#accessors, __rt::Supplied::<#class>::BLOCK],
+                dealloc: __rt::Supplied::<#class>::DEALLOC,
+                constructor: __rt::Supplied::<#class>::CONSTRUCTOR,
+                default: __rt::Probe::<#class>::default_instance,
             }
         }
     }
 
     /// The call of the runtime's macro, which holds the `unsafe impl`s and all that they rest on.
     fn implement(&self, accessors: Option<&Block>) -> TokenStream {
-        let Self { ident, is_unsendable, .. } = self;
+        let Self { ident, generics, is_unsendable, .. } = self;
         let root = match (self.is_root, self.fields.is_empty()) {
             (false, _) => quote!(No),
             (true, false) => quote!(WithFields),
             (true, true) => quote!(Fieldless),
         };
         let is_class =
-            self.superclass.as_ref().map_or(quote!(0), |own| assert(own, "IsSuperclass"));
+            self.superclass.as_ref().map_or(quote!(0), |own| generics.assert(own, "IsSuperclass"));
         let (base, spec) = (self.base(), self.spec(accessors.is_some()));
         let accessor_count = accessors.map(Block::method_count).into_iter();
         let is_thread_safe = self.thread_safety();
+        let pieces = generics.pieces();
+        let (spec, listing) = match generics.is_empty() {
+            true => {
+                let descriptor = quote!(<#ident as __rt::ClassType>::descriptor);
+                (Some(quote!(, #spec)), quote!(__rt::link!(LinkedClass(#descriptor));))
+            }
+            false => (None, self.instantiations(&spec)),
+        };
         quote! {
             __rt::class! {
-                #ident, #base, root: #root, unsendable: #is_unsendable,
-                methods: #(#accessor_count +)* __rt::Supplied::<#ident>::METHOD_COUNT,
-                { #is_class }, { #is_thread_safe 0 }, #spec
+                #ident #pieces, #base, root: #root, unsendable: #is_unsendable,
+                methods: #(#accessor_count +)* __rt::Supplied::<Self>::METHOD_COUNT,
+                { #is_class }, { #is_thread_safe 0 } #spec
+            }
+            #listing
+        }
+    }
+
+    /// What a generic class has in place of a static descriptor and the linker's lists.
+    fn instantiations(&self, spec: &TokenStream) -> TokenStream {
+        let (ty, generics, bounds) = (self.ty(), &self.generics, self.generics.bounds());
+        let blocks = listing::walk(&self.ident, generics);
+        quote! {
+            impl #generics __rt::GenericClass for #ty #bounds {
+                const SPEC: __rt::ClassSpec<Self> = #spec;
+
+                fn extensions() -> __rt::Vec<&'static __rt::Block> {
+                    #blocks
+                }
+            }
+
+            impl #generics #ty #bounds {
+                #[doc(hidden)]
+                pub(crate) const __CRATE: __rt::ThisCrate = __rt::ThisCrate;
             }
         }
     }
@@ -141,10 +170,11 @@ impl Class {
     /// leaves them out for an unsendable class.
     fn thread_safety(&self) -> TokenStream {
         let class = self.ty();
-        let base = self.superclass.iter().map(|base| assert(base, "IsSendable"));
+        let base = self.superclass.iter().map(|base| self.generics.assert(base, "IsSendable"));
         let fields = self.fields.iter().map(|Field { attrs, ty, .. }| {
             let scope = attrs.scope();
-            let is_thread_safe = assert(replace_self(quote!(#ty), &class), "IsThreadSafe");
+            let is_thread_safe =
+                self.generics.assert(replace_self(quote!(#ty), &class), "IsThreadSafe");
             quote!(#scope let _ = #is_thread_safe;)
         });
         quote!(#(let _ = #base;)* #(#fields)*)

@@ -13,12 +13,16 @@ use self::property::Property;
 use crate::method::helpers::without_helpers;
 use crate::syntax::attrs::Attrs;
 use crate::syntax::errors::Errors;
+use crate::syntax::generics::Generics;
 
 pub struct Class {
     runtime: TokenStream,
     attrs: Attrs,
     vis: Visibility,
     ident: Ident,
+    /// As the struct has them, and as its impls do.
+    written_generics: syn::Generics,
+    generics: Generics,
     /// The name that the runtime knows it by.
     name: String,
     /// The `extends` option, without which the base is `Object`.

@@ -9,6 +9,7 @@ use super::{Class, Field};
 use crate::method::helpers::{helper_name, spell_check};
 use crate::syntax::attrs::Attrs;
 use crate::syntax::errors::Errors;
+use crate::syntax::generics::{Generics, refuse_lifetimes};
 use crate::syntax::options::{CRATE, Known, Options};
 use crate::syntax::selector::is_identifier;
 use crate::syntax::{repr, text};
@@ -23,8 +24,16 @@ impl Class {
         let known = [EXTENDS, NAME, ROOT, UNSENDABLE, CRATE];
         let options = Options::parse(options, &known, "`#[objc_class]` on a struct", errors);
         let mut superclass: Option<Type> = options.value(EXTENDS, errors);
+        let generics = Generics::new(&item.generics);
+        let head = |ty: &Type| text::of(ty).split('<').next().unwrap_or_default().to_owned();
         if let Some(own) =
-            superclass.take_if(|own| item.ident == text::of(&*own) || text::of(&*own) == "Self")
+            superclass.take_if(|own| generics.names().iter().any(|name| **name == head(own)))
+        {
+            let message = "a class cannot extend a type parameter, because its overrides are checked \
+                           against one superclass; name a class, or keep the value in a field";
+            errors.add(own, message);
+        }
+        if let Some(own) = superclass.take_if(|own| item.ident == head(own) || head(own) == "Self")
         {
             errors
                 .add(own, "a class cannot extend itself; name another class, or remove `extends`");
@@ -51,6 +60,8 @@ impl Class {
             vis: item.vis.clone(),
             name: name.unwrap_or_else(|| item.ident.unraw().to_string()),
             ident: item.ident.clone(),
+            written_generics: item.generics.clone(),
+            generics,
             is_root: root.is_some() && superclass.is_none(),
             superclass,
             is_unsendable: options.flag(UNSENDABLE).is_some(),
@@ -61,11 +72,7 @@ impl Class {
 
 pub fn check_form(item: &DeriveInput, errors: &mut Errors) {
     const NOT_A_STRUCT: &str = "a class is a struct; make this type a field of one";
-    if !item.generics.params.is_empty() {
-        let message = "a class cannot be generic or borrow, because it is one type at run time; \
-                       write concrete, owned types, or hold a `Box<dyn Trait>`";
-        errors.add(&item.generics, message);
-    }
+    refuse_lifetimes(&item.generics, "class", errors);
     match &item.data {
         Data::Struct(data) if matches!(data.fields, Fields::Unnamed(_)) => {
             let message = "a class's fields need names, because it gets a first one called `base`; \

@@ -30,6 +30,10 @@ impl Class {
 
             #runtime::refused_class!(#unknown, #base, [#generics] [#with_ancestor] #this);
 
+            impl #generics #this {
+                pub(crate) const __CRATE: #runtime::ThisCrate = #runtime::ThisCrate;
+            }
+
             impl #generics #runtime::Receiver for #this {
                 fn __destination(&self) -> #runtime::Destination<'_> { #unknown }
             }

@@ -91,7 +91,8 @@ pub fn imp(input: ParseStream, errors: &mut Errors) -> syn::Result<TokenStream> 
     let Params { receiver, receiver_lifetime, this, args, bindings } = params;
     types::check_count(&args, "method", errors);
     let receiver_lifetime = receiver_lifetime.as_ref();
-    let context = Context { generics: None, receiver: receiver_lifetime, result_may_hide: true };
+    let context =
+        Context { receiver: receiver_lifetime, result_may_hide: true, ..Context::default() };
     let arg_types: Vec<&Type> = args.iter().map(|arg| &*arg.ty).collect();
     let spelling = Spelling::of(&arg_types, &result, &context, errors);
     let modes: Vec<_> = spelling.params.iter().map(|param| &param.mode).collect();

@@ -40,7 +40,12 @@ impl Named {
 
     /// An expression for the `MethodRef` of the owner's method `name`.
     fn method(&self, name: &str) -> TokenStream {
-        let (owner, span) = (checked(&self.owner, "HasMethods"), self.span);
+        // The check is a constant, which could not name the parameters of generic code.
+        let text = self.owner.to_string();
+        let may_be_generic = text == "Self" || text.contains('<');
+        let owner =
+            if may_be_generic { self.owner.clone() } else { checked(&self.owner, "HasMethods") };
+        let span = self.span;
         let found = match &self.category {
             None => {
                 let hash = Namespace::Inherited.hash(name);

@@ -12,9 +12,9 @@ use super::lowering::{Boxing, Lowered, captures_arguments};
 use super::{Arg, Method, Receiver, Source};
 use crate::syntax::errors::Errors;
 use crate::syntax::lifetimes::{Context, Spelling, all_in, name_elided};
-use crate::syntax::text;
 use crate::syntax::tokens::replace_self;
 use crate::syntax::types::{self, Mode};
+use crate::syntax::{generics, text};
 
 impl Method {
     pub fn read_signature(&mut self, sig: &Signature, class: Option<&Type>, errors: &mut Errors) {
@@ -53,7 +53,7 @@ impl Method {
         types::check_count(self.args.iter().map(|arg| &arg.param), "method", errors);
         self.lower();
         if errors.clean(|errors| self.check_types(errors)).is_some() {
-            self.spell(errors);
+            self.spell(&[], errors);
         }
     }
 
@@ -117,8 +117,16 @@ impl Method {
         }
     }
 
-    fn spell(&mut self, errors: &mut Errors) {
+    /// Spells the signature again, knowing that the parameters of its class or protocol are `'static`.
+    pub fn respell(&mut self, outer: &generics::Generics, errors: &mut Errors) {
+        if !outer.is_empty() {
+            self.spell(&outer.names(), errors);
+        }
+    }
+
+    fn spell(&mut self, lifeless: &[&Ident], errors: &mut Errors) {
         let context = Context {
+            lifeless,
             generics: Some(&self.generics),
             receiver: self.receiver_lifetime.as_ref(),
             result_may_hide: !self.is_class_method(),

@@ -6,12 +6,15 @@ use proc_macro2::{Literal, TokenStream};
 use quote::{ToTokens, quote};
 
 use super::Method;
+use crate::syntax::generics::Generics;
 use crate::syntax::tokens::Push;
 use crate::syntax::{text, types};
 
 /// The impls of the runtime's `Table` and `Declares`.
 #[derive(Default)]
 pub struct Table {
+    generics: TokenStream,
+    /// With the `where` clause.
     owner: TokenStream,
     via: TokenStream,
     names: TokenStream,
@@ -21,8 +24,9 @@ pub struct Table {
 
 impl Table {
     /// `via` is the type that tells this table from the owner's others.
-    pub fn new(owner: impl ToTokens, via: TokenStream) -> Self {
-        Self { owner: owner.into_token_stream(), via, ..Self::default() }
+    pub fn new(generics: &Generics, owner: impl ToTokens, via: TokenStream) -> Self {
+        let bounds = generics.bounds();
+        Self { generics: quote!(#generics), owner: quote!(#owner #bounds), via, ..Self::default() }
     }
 
     pub fn add(
@@ -32,10 +36,10 @@ impl Table {
         types: &TokenStream,
         descriptor: TokenStream,
     ) {
-        let (cfg, side, Self { owner, via, .. }) = (&method.attrs.cfg, method.side(), &*self);
+        let (cfg, side, Self { generics, owner, via, .. }) =
+            (&method.attrs.cfg, method.side(), &*self);
         let scope = method.attrs.scope();
-        let declaration =
-            quote!(#scope impl __rt::Declares<#hash, (__rt::#side, #types), #via> for #owner {});
+        let declaration = quote!(#scope impl #generics __rt::Declares<#hash, (__rt::#side, #types), #via> for #owner {});
         self.names.push(quote!(#cfg #hash,));
         self.descriptors.push(quote!(#scope #descriptor,));
         self.declarations.push(declaration);
@@ -43,9 +47,9 @@ impl Table {
 
     /// `setup` is the statements that the descriptors need before them.
     pub fn expand(&self, setup: TokenStream) -> TokenStream {
-        let Self { owner, via, names, descriptors, declarations } = self;
+        let Self { generics, owner, via, names, descriptors, declarations } = self;
         quote! {
-            impl __rt::Table<#via> for #owner {
+            impl #generics __rt::Table<#via> for #owner {
                 const NAMES: &'static [__rt::U64] = &[#names];
                 const METHODS: &'static [__rt::MethodDescriptor] = { #setup &[#descriptors] };
             }

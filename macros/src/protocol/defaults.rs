@@ -15,7 +15,8 @@ pub fn has_default(method: &Method) -> bool {
 impl Protocol {
     /// The bodies, and the impls that lead to them. An instance method's is in the protocol's table.
     pub(super) fn defaults(&self) -> TokenStream {
-        let ident = &self.header.ident;
+        let (this, generics, bounds) = (self.this(), &self.generics, self.generics.bounds());
+        let with_class = generics.and(quote!(__C: #this));
         let (of_class, of_instances): (Vec<_>, Vec<_>) = self
             .methods
             .iter()
@@ -23,11 +24,11 @@ impl Protocol {
             .partition(|own| own.is_class_method());
         let provided = of_class.iter().chain(&of_instances).map(|method| {
             let (cfg, hash) = (&method.attrs.cfg, method.hash(Namespace::Inherited));
-            quote!(#cfg impl __rt::Provides<#hash> for dyn #ident {})
+            quote!(#cfg impl #generics __rt::Provides<#hash> for dyn #this #bounds {})
         });
         let descriptors = of_class.iter().map(|method| {
             let (scope, descriptor) =
-                (method.attrs.scope(), descriptor(method, Some(code(method))));
+                (method.attrs.scope(), descriptor(method, Some(self.code(method))));
             quote!(#scope #descriptor)
         });
         let instance_bodies = self.bodies(&of_instances, quote!(__InstanceBodies), false);
@@ -37,7 +38,7 @@ impl Protocol {
             #class_bodies
             #(#provided)*
 
-            impl<__C: #ident> __rt::ClassDefaults<__C> for dyn #ident {
+            impl #with_class __rt::ClassDefaults<__C> for dyn #this #bounds {
                 const METHODS: &'static [__rt::MethodDescriptor] = &[#(#descriptors),*];
             }
         }
@@ -51,23 +52,42 @@ impl Protocol {
         name: TokenStream,
         is_sized: bool,
     ) -> Option<TokenStream> {
-        let ident = &self.header.ident;
+        let (this, generics, bounds) = (self.this(), &self.generics, self.generics.bounds());
+        let (with_any, arguments) = (generics.and(quote!(__T: #this)), generics.arguments());
         let functions = methods.iter().filter_map(|method| {
             Some(method.written_fn(body_name(method), method.body.as_ref()?).definition())
         });
         let sized = is_sized.then(|| quote!(+ __rt::Sized));
         (!methods.is_empty()).then(|| {
             quote! {
-                trait #name: #ident #sized { #(#functions)* }
-                impl<__T: #ident> #name for __T {}
+                trait #name #generics: #this #sized #bounds { #(#functions)* }
+                impl #with_any #name #arguments for __T #bounds {}
             }
         })
     }
-}
 
-/// The method's entry in the protocol's table.
-pub fn table_entry(method: &Method) -> TokenStream {
-    descriptor(method, (has_default(method) && !method.is_class_method()).then(|| code(method)))
+    /// The method's entry in the protocol's table.
+    pub(super) fn table_entry(&self, method: &Method) -> TokenStream {
+        descriptor(
+            method,
+            (has_default(method) && !method.is_class_method()).then(|| self.code(method)),
+        )
+    }
+
+    /// A closure that runs the default body. A class method's expects the class to be `__C`.
+    fn code(&self, method: &Method) -> TokenStream {
+        let (name, bindings, this) = (body_name(method), method.bindings(), local("__this"));
+        let arguments = self.generics.arguments();
+        let call = |object: TokenStream| match method.is_class_method() {
+            true => quote!(<__C as __ClassBodies #arguments>::#name(#(#bindings),*)),
+            false => {
+                let conformer = quote!(__rt::as_conformer::<__Protocol #arguments>(#object));
+                quote!(<_ as __InstanceBodies #arguments>::#name(#conformer, #(#bindings),*))
+            }
+        };
+        let body = method.result_of(&this, call);
+        quote!(|#this, (#(#bindings,)*), _| #body)
+    }
 }
 
 fn descriptor(method: &Method, code: Option<TokenStream>) -> TokenStream {
@@ -87,18 +107,4 @@ fn descriptor(method: &Method, code: Option<TokenStream>) -> TokenStream {
 
 fn body_name(method: &Method) -> Ident {
     format_ident!("__default_{}", method.name, span = method.span())
-}
-
-/// A closure that runs the default body. A class method's expects the class to be `__C`.
-fn code(method: &Method) -> TokenStream {
-    let (name, bindings, this) = (body_name(method), method.bindings(), local("__this"));
-    let call = |object: TokenStream| match method.is_class_method() {
-        true => quote!(<__C as __ClassBodies>::#name(#(#bindings),*)),
-        false => {
-            let conformer = quote!(__rt::as_conformer::<__Protocol>(#object));
-            quote!(__InstanceBodies::#name(#conformer, #(#bindings),*))
-        }
-    };
-    let body = method.result_of(&this, call);
-    quote!(|#this, (#(#bindings,)*), _| #body)
 }

@@ -6,44 +6,55 @@ use syn::ItemTrait;
 use syn::ext::IdentExt;
 
 use super::Protocol;
-use super::defaults::{has_default, table_entry};
+use super::defaults::has_default;
 use crate::method::table::{Table, learn_types};
 use crate::method::{Method, Receiver};
 use crate::syntax::attrs::Attrs;
-use crate::syntax::compiler::{assert, checked, dyn_of};
+use crate::syntax::compiler::dyn_of;
 use crate::syntax::selector::{Namespace, interned};
 
 impl Protocol {
+    /// The trait, with its parameters as arguments.
+    pub(super) fn this(&self) -> TokenStream {
+        let (ident, arguments) = (&self.header.ident, self.generics.arguments());
+        quote!(#ident #arguments)
+    }
+
     pub fn expand(&self) -> TokenStream {
         let ItemTrait { attrs, vis, ident, supertraits, .. } = &self.header;
         let (runtime, supertraits) = (&self.runtime, supertraits.iter());
+        let (this, generics, bounds) = (self.this(), &self.generics, self.generics.bounds());
+        let (params, arguments) = (generics.with_defaults(), generics.arguments());
+        let any = generics.unbounded(&quote!(: ?#runtime::Sized));
+        let uses = generics.type_names().map(|name| quote!(#runtime::PhantomData<#name>));
+        let uses = (!generics.is_empty()).then(|| quote!(Parameters(#(#uses),*)));
         let declarations = self.methods.iter().map(|method| self.declare(method));
         let stand_ins = &self.stand_ins;
         let marker = format_ident!("__{}Marker", ident, span = Span::call_site());
         let (traits, table, descriptor) = (self.traits(), self.table(), self.descriptor());
         let defaults = self.defaults();
         // With the user's span, so that a note about this bound points at the trait.
-        let adopted = quote_spanned!(ident.span()=> #runtime::Adopts<#marker>);
+        let adopted = quote_spanned!(ident.span()=> #runtime::Adopts<#marker #arguments>);
         let attrs = Attrs::of(attrs);
         let (scope, attrs) = (attrs.for_mentions(), attrs.plain());
         quote! {
             #attrs
-            #vis trait #ident: #adopted + #runtime::Conformer #(+ #supertraits)* {
+            #vis trait #ident #params: #adopted + #runtime::Conformer #(+ #supertraits)* #bounds {
                 #(#declarations)*
                 #(#stand_ins)*
             }
 
             #[doc(hidden)]
-            #vis enum #marker {}
+            #vis enum #marker #any { #uses }
 
             #scope
             const _: () = {
                 use #runtime as __rt;
 
-                impl __rt::IsProtocol for dyn #ident {}
+                impl #generics __rt::IsProtocol for dyn #this #bounds {}
 
-                impl __rt::StandsFor for #marker {
-                    type Protocol = dyn #ident;
+                impl #generics __rt::StandsFor for #marker #arguments #bounds {
+                    type Protocol = dyn #this;
                 }
 
                 #traits
@@ -57,26 +68,39 @@ impl Protocol {
     /// `AnyConformer` implements the trait by sending messages, and so lets any object be one.
     fn traits(&self) -> TokenStream {
         let (ident, supertraits) = (&self.header.ident, &self.supertraits);
-        let are_allowed = supertraits.iter().map(|path| assert(dyn_of(path), "IsSupertrait"));
+        let (this, generics, bounds) = (self.this(), &self.generics, self.generics.bounds());
+        let (arguments, predicates, pieces) =
+            (generics.arguments(), generics.predicates(), generics.pieces());
+        let (any, with_any) = (
+            generics.unbounded(&quote!()),
+            generics.and(quote!(__P: ?::core::marker::Sized + #this)),
+        );
+        let descriptor = match generics.is_empty() {
+            true => quote!(&__DESCRIPTOR),
+            false => quote!(__rt::ProtocolDescriptor::of::<Self>(__describe::#arguments)),
+        };
+        let are_allowed =
+            supertraits.iter().map(|path| generics.assert(dyn_of(path), "IsSupertrait"));
         let is_required = |method: &&Method| method.optional.is_none() && method.body.is_none();
         let required = self.methods.iter().filter(is_required).map(|method| {
             let (scope, signature, send) =
-                (method.attrs.scope(), method.public_signature(&self.runtime), send(method));
+                (method.attrs.scope(), method.public_signature(&self.runtime), self.send(method));
             quote!(#scope #[inline] #[track_caller] #signature { #send })
         });
         quote! {
-            type __Protocol = __rt::Checked<dyn #ident, { 0 #(+ #are_allowed)* }>;
+            type __Protocol #any = __rt::Checked<dyn #this, { 0 #(+ #are_allowed)* }>;
 
-            impl<__P: ?::core::marker::Sized + #ident> #ident for __rt::AnyConformer<__P>
+            impl #with_any #this for __rt::AnyConformer<__P>
             where
+                #predicates
                 #(Self: #supertraits,)*
             {
                 #(#required)*
             }
 
-            __rt::protocol!(#ident, __Protocol, &__DESCRIPTOR);
+            __rt::protocol!(#ident #pieces, __Protocol #arguments, #descriptor);
 
-            impl ::core::ops::Deref for dyn #ident {
+            impl #generics ::core::ops::Deref for dyn #this #bounds {
                 type Target = __rt::Object;
 
                 #[inline]
@@ -85,7 +109,7 @@ impl Protocol {
                 }
             }
 
-            impl __rt::Receiver for dyn #ident {
+            impl #generics __rt::Receiver for dyn #this #bounds {
                 #[inline]
                 fn __destination(&self) -> __rt::Destination<'_> {
                     __rt::Destination::object(self)
@@ -95,11 +119,11 @@ impl Protocol {
     }
 
     fn table(&self) -> TokenStream {
-        let ident = &self.header.ident;
-        let mut table = Table::new(quote!(dyn #ident), quote!(()));
+        let this = self.this();
+        let mut table = Table::new(&self.generics, quote!(dyn #this), quote!(()));
         for method in &self.methods {
             let hash = method.hash(Namespace::Inherited);
-            table.add(method, &hash, &method.message_types(), table_entry(method));
+            table.add(method, &hash, &method.message_types(), self.table_entry(method));
         }
         table.expand(TokenStream::new())
     }
@@ -107,25 +131,35 @@ impl Protocol {
     fn descriptor(&self) -> TokenStream {
         let ItemTrait { attrs, ident, .. } = &self.header;
         let (name, doc) = (ident.unraw().to_string(), Attrs::of(attrs).doc());
-        let supertraits = self.supertraits.iter().map(|path| checked(dyn_of(path), "IsSupertrait"));
+        let (this, generics, bounds) = (self.this(), &self.generics, self.generics.bounds());
+        let supertraits =
+            self.supertraits.iter().map(|path| generics.checked(dyn_of(path), "IsSupertrait"));
         let methods = self.methods.iter().map(|method| {
             let (cfg, is_optional) = (&method.attrs.cfg, method.optional.is_some());
             let (hash, has_default) = (method.hash(Namespace::Inherited), has_default(method));
-            let method = quote!(<dyn #ident as __rt::Declares<#hash, _, ()>>::METHOD);
+            let method = quote!(<dyn #this as __rt::Declares<#hash, _, ()>>::METHOD);
             quote!(#cfg __rt::ProtocolMethod::new(#method, #is_optional, #has_default))
         });
         let learn = learn_types(self.methods.iter());
-        quote! {
-            static __DESCRIPTOR: __rt::ProtocolDescriptor = __rt::ProtocolDescriptor {
+        let descriptor = quote! {
+            __rt::ProtocolDescriptor {
                 name: #name,
                 module: ::core::module_path!(),
                 doc: #doc,
                 supertraits: &[#(<#supertraits as __rt::IsSupertrait>::KIND),*],
                 methods: &[#(#methods),*],
-                learn: [__rt::learn_protocol::<dyn #ident>, #learn],
+                learn: [__rt::learn_protocol::<dyn #this>, #learn],
                 cache: __rt::ProtocolCache::empty(),
-            };
-            __rt::link!(LinkedProtocol(__rt::Protocol::of::<dyn #ident>));
+            }
+        };
+        match generics.is_empty() {
+            true => quote! {
+                static __DESCRIPTOR: __rt::ProtocolDescriptor = #descriptor;
+                __rt::link!(LinkedProtocol(__rt::Protocol::of::<dyn #this>));
+            },
+            false => quote! {
+                fn __describe #generics() -> __rt::ProtocolDescriptor #bounds { const { #descriptor } }
+            },
         }
     }
 
@@ -136,7 +170,7 @@ impl Protocol {
         let (scope, bound) = (method.attrs.scope(), method.sized_bound());
         let signature = method.public_signature(runtime);
         let head = quote!(#scope #interface #[track_caller] #signature #bound);
-        let send = send(method);
+        let send = self.send(method);
         match (&method.optional, &method.body) {
             (None, None) => quote!(#attrs #head;),
             (None, Some(_)) => quote!(#[inline] #head { use #runtime as __rt; #send }),
@@ -157,20 +191,35 @@ impl Protocol {
     /// Statements that run an optional method's body. As a fn of its own, the body has its
     /// attributes, its parameters and the location of its panics to itself.
     fn fallback(&self, method: &Method, body: &Group) -> TokenStream {
-        let (ident, name) = (&self.header.ident, format_ident!("__fallback"));
+        let (protocol, name) = (self.this(), format_ident!("__fallback"));
+        let (generics, arguments, bounds) =
+            (&self.generics, self.generics.arguments(), self.generics.bounds());
         let function = method.written_fn(name.clone(), body).definition();
         let (this, sized, maybe_sized) = match &method.receiver {
             Receiver::Instance(this) => (quote!(#this,), None, Some(quote!(+ ?__rt::Sized))),
             Receiver::Class(_) => (quote!(), Some(quote!(+ __rt::Sized)), None),
         };
         let (scope, bindings) = (Attrs::of(&self.header.attrs).for_mentions(), method.bindings());
-        let call = quote!(<Self as __Fallback>::#name(#this #(#bindings),*));
+        let call = quote!(<Self as __Fallback #arguments>::#name(#this #(#bindings),*));
         let result = method.boxing.iter().fold(call, |result, boxing| boxing.apply(result));
+        let with_any = generics.and(quote!(__T: #protocol #maybe_sized));
         quote! {
-            #scope trait __Fallback: #ident #sized { #function }
-            #scope impl<__T: #ident #maybe_sized> __Fallback for __T {}
+            #scope trait __Fallback #generics: #protocol #sized #bounds { #function }
+            #scope impl #with_any __Fallback #arguments for __T #bounds {}
             #result
         }
+    }
+
+    fn send(&self, method: &Method) -> TokenStream {
+        let (this, types, name) =
+            (self.this(), method.message_types(), method.hash(Namespace::Inherited));
+        let site = self.generics.site(
+            quote!(__rt::TypedSite<#types>),
+            (quote!(dyn #this), &name),
+            &method.selector,
+        );
+        let (to, bindings) = (receiver(method), method.bindings());
+        quote!(#site.call(#to, (#(#bindings,)*)))
     }
 }
 
@@ -179,9 +228,4 @@ fn receiver(method: &Method) -> TokenStream {
         Receiver::Instance(this) => quote!(__rt::Conformer::__object(#this)),
         Receiver::Class(_) => quote!(&<Self as __rt::Conformer>::__class()),
     }
-}
-
-fn send(method: &Method) -> TokenStream {
-    let (site, to, bindings) = (method.site(&method.selector), receiver(method), method.bindings());
-    quote!(#site __SITE.call(#to, (#(#bindings,)*)))
 }

@@ -12,11 +12,13 @@ use syn::{ItemTrait, Path};
 use crate::method::Method;
 use crate::method::helpers::without_helpers;
 use crate::syntax::errors::Errors;
+use crate::syntax::generics::Generics;
 
 struct Protocol {
     runtime: TokenStream,
     /// The trait as it was written, less its items.
     header: ItemTrait,
+    generics: Generics,
     /// Protocols and traits of std's, which only the compiler can tell apart.
     supertraits: Vec<Path>,
     methods: Vec<Method>,

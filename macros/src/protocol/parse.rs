@@ -10,6 +10,7 @@ use crate::method::seen::Seen;
 use crate::method::stand_in::StandIn;
 use crate::method::supers::{self, Use};
 use crate::syntax::errors::Errors;
+use crate::syntax::generics::{Generics, refuse_lifetimes};
 use crate::syntax::options::{CRATE, Options};
 use crate::syntax::text;
 
@@ -21,14 +22,24 @@ impl Protocol {
         let mut header: ItemTrait = errors.note(syn::parse2(header))?;
         errors.clean(|errors| check_header(&header, errors))?;
         let supertraits = supertraits::read(&mut header, errors);
-        let mut protocol =
-            Self { runtime, header, supertraits, methods: Vec::new(), stand_ins: Vec::new() };
+        let generics = Generics::new(&header.generics);
+        let mut protocol = Self {
+            runtime,
+            header,
+            generics,
+            supertraits,
+            methods: Vec::new(),
+            stand_ins: Vec::new(),
+        };
         let mut seen = Seen::default();
         for item in items::parse(contents, errors) {
             match item {
                 Item::Fn(function) if seen.has_name(&function, errors) => {}
                 Item::Fn(function) => match read_method(&function, &mut seen, errors) {
-                    Some(method) => protocol.methods.push(method),
+                    Some(mut method) => {
+                        method.respell(&protocol.generics, errors);
+                        protocol.methods.push(method);
+                    }
                     None => protocol.stand_ins.push(StandIn::new(*function, errors).provided()),
                 },
                 Item::Other(tokens) => {
@@ -42,11 +53,7 @@ impl Protocol {
 }
 
 fn check_header(header: &ItemTrait, errors: &mut Errors) {
-    if !header.generics.params.is_empty() {
-        let message = "a protocol cannot be generic, because each message has one signature; write \
-                       concrete types";
-        errors.add(&header.generics, message);
-    }
+    refuse_lifetimes(&header.generics, "protocol", errors);
     if let Some(token) = &header.unsafety {
         let message = "a protocol cannot be `unsafe`, because any object can be put behind it; \
                        remove this";

@@ -5,7 +5,7 @@
 
 use std::collections::HashMap;
 
-use proc_macro2::{Literal, Span, TokenStream};
+use proc_macro2::{Ident, Literal, Span, TokenStream};
 use quote::{ToTokens, quote};
 use syn::visit_mut::{self, VisitMut};
 use syn::{Generics, Lifetime, PathArguments, Type, TypeParamBound, parse_quote};
@@ -29,6 +29,8 @@ pub struct Context<'a> {
     pub receiver: Option<&'a Lifetime>,
     /// Whether the result's type may hide the receiver's lifetime.
     pub result_may_hide: bool,
+    /// The parameters of a generic class or protocol, which hide no lifetime.
+    pub lifeless: &'a [&'a Ident],
 }
 
 /// A signature, as the runtime's `A` and `R`.
@@ -154,11 +156,12 @@ impl<'a> Speller<'a> {
         // be there, and cannot be made equal, the compiler says so and the user writes `'_`.
         let mut free = (self.slot_count.min(SLOTS.len() - 1)..SLOTS.len()).cycle();
         for Spelled { mode, family } in &mut params {
-            if family.is_none() && (is_borrowed_dyn(mode) || may_hide(&mode.pointee)) {
+            if family.is_none() && (is_borrowed_dyn(mode) || may_hide(&mode.pointee, self.context))
+            {
                 *family = free.next().map(|slot| one(slot, &mode.pointee));
             }
         }
-        if result.is_none() && self.context.result_may_hide && may_hide(self.result) {
+        if result.is_none() && self.context.result_may_hide && may_hide(self.result, self.context) {
             result = Some(one(RECEIVER, self.result));
         }
         Ok(Spelling { params, result, borrows })
@@ -263,8 +266,11 @@ fn is_borrowed_dyn(mode: &Mode) -> bool {
 }
 
 /// Whether `ty` names a type that could have a lifetime parameter which is left out.
-fn may_hide(ty: &Type) -> bool {
+fn may_hide(ty: &Type, context: &Context) -> bool {
+    let may_hide = |ty: &Type| may_hide(ty, context);
+    let is_parameter = |own: &syn::PathSegment| context.lifeless.contains(&&own.ident);
     match bare(ty) {
+        Type::Path(path) if path.path.segments.first().is_some_and(is_parameter) => false,
         Type::Path(path) if !text::mentions(ty, "_") => {
             let Some(last) = path.path.segments.last() else { return false };
             let name = last.ident.to_string();

@@ -3,6 +3,7 @@
 pub mod attrs;
 pub mod compiler;
 pub mod errors;
+pub mod generics;
 pub mod lifetimes;
 pub mod options;
 pub mod repr;

@@ -6,7 +6,7 @@ use super::linked;
 use super::state;
 use crate::raw::{ClassData, ClassDescriptor};
 use crate::sync::{AtomicRef, Interner};
-use crate::types::name::similar;
+use crate::types::name::{similar, split_arguments, without_paths};
 use crate::{Class, ClassError, Object, Protocol};
 
 /// A class, which if it is compiled may not have been realized yet.
@@ -24,13 +24,16 @@ impl Named {
         }
     }
 
-    fn module(self) -> Option<&'static str> {
+    fn origin(self) -> Option<Origin> {
         match self {
-            Self::Compiled(descriptor) => Some(descriptor.module),
+            Self::Compiled(descriptor) => Some((descriptor.module, descriptor.arguments)),
             Self::Built(_) => None,
         }
     }
 }
+
+/// What tells namesakes apart: the module, and any generic arguments with their paths.
+type Origin = (&'static str, &'static str);
 
 #[derive(Default)]
 pub(super) struct Names {
@@ -74,35 +77,51 @@ impl Names {
     }
 }
 
+/// The module if any, the bare name, and the generic arguments that `path` has.
+fn parts(path: &str) -> (Option<&str>, &str, &str) {
+    let (path, arguments) = split_arguments(path);
+    let (module, bare) = path.rsplit_once("::").unzip();
+    (module, bare.unwrap_or(path), arguments)
+}
+
 /// The name that `path` ends in.
-fn last_segment(path: &str) -> &str {
-    path.rsplit_once("::").map_or(path, |(_, name)| name)
+fn name_in(path: &str) -> String {
+    let (_, bare, arguments) = parts(path);
+    format!("{bare}{}", without_paths(arguments))
 }
 
 /// Of the classes or protocols with the name that `path` ends in, the one that it means, if any.
 fn choose<T: Copy>(
     path: &str,
     mut namesakes: Vec<T>,
-    module_of: fn(T) -> Option<&'static str>,
+    origin_of: fn(T) -> Option<Origin>,
 ) -> Result<Option<T>, ClassError> {
-    if let Some((module, _)) = path.rsplit_once("::") {
-        namesakes.retain(|&namesake| module_of(namesake) == Some(module));
+    let (module, bare, arguments) = parts(path);
+    if let Some(module) = module {
+        namesakes.retain(|&namesake| origin_of(namesake).is_some_and(|own| own.0 == module));
+    }
+    let has_arguments = |&namesake: &T| origin_of(namesake).is_some_and(|own| own.1 == arguments);
+    if arguments.contains("::") || (module.is_some() && namesakes.iter().any(has_arguments)) {
+        namesakes.retain(has_arguments);
     }
     if namesakes.len() < 2 {
         return Ok(namesakes.pop());
     }
-    let name = last_segment(path);
-    let path_of = |namesake| match module_of(namesake) {
-        Some(module) => format!("{module}::{name}"),
+    let name = name_in(path);
+    let path_of = |namesake| match origin_of(namesake) {
+        Some((module, arguments)) => format!("{module}::{bare}{arguments}"),
         None => format!("{name} (built at run time)"),
     };
     let mut paths: Vec<_> = namesakes.into_iter().map(path_of).collect();
     paths.sort();
-    Err(ClassError::AmbiguousName { name: name.to_owned(), paths })
+    Err(ClassError::AmbiguousName { name, paths })
 }
 
 impl Class {
     /// The class with this name, or with this module path and name. Objective-C's `objc_getClass`.
+    ///
+    /// An instantiation of a generic class is found once it has been used, as `Stack<Item>` or with
+    /// paths, as `Stack<app::Item>`.
     ///
     /// # Errors
     ///
@@ -119,9 +138,9 @@ impl Class {
     fn find_named(path: &str) -> Result<Self, ClassError> {
         // A `#[load]` may build the class.
         Object::class();
-        let name = last_segment(path);
+        let name = &*name_in(path);
         let namesakes = state::lock().names.namesakes(name).to_vec();
-        let Some(named) = choose(path, namesakes, Named::module)? else {
+        let Some(named) = choose(path, namesakes, Named::origin)? else {
             let names: Vec<_> = state::lock().names.all().keys().copied().collect();
             let nearest = similar(name, names.into_iter());
             return Err(ClassError::UnknownClass { name: path.to_owned(), nearest });
@@ -154,12 +173,13 @@ impl Protocol {
     ///
     /// If no protocol has the name, or several do.
     pub fn named(name: &str) -> Result<Self, ClassError> {
-        let (path, name, known) = (name, last_segment(name), Self::known());
+        let (path, name, known) = (name, &*name_in(name), Self::known());
         let namesakes = known.iter().copied().filter(|protocol| protocol.name() == name).collect();
-        choose(path, namesakes, |protocol| Some(protocol.module_path()))?.ok_or_else(|| {
-            let nearest = similar(name, known.iter().map(|protocol| protocol.name()));
-            ClassError::UnknownProtocol { name: path.to_owned(), nearest }
-        })
+        choose(path, namesakes, |protocol| Some((protocol.module_path(), protocol.arguments())))?
+            .ok_or_else(|| {
+                let nearest = similar(name, known.iter().map(|protocol| protocol.name()));
+                ClassError::UnknownProtocol { name: path.to_owned(), nearest }
+            })
     }
 
     /// Every protocol that is linked, registered or adopted, by name.

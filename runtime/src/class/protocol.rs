@@ -1,8 +1,8 @@
 //! Protocols: named sets of messages that a class can promise to answer.
 
-use std::fmt;
 use std::sync::OnceLock;
 use std::sync::atomic::{AtomicUsize, Ordering};
+use std::{any, fmt};
 
 use foldhash::HashSet;
 
@@ -10,9 +10,12 @@ use super::block::doc_text;
 use super::cache::invalidate::Change;
 use super::state::{self, State};
 use super::supertraits::Supertrait;
-use crate::raw::{AnyConformer, ClassData, MethodDescriptor, Probe, ProtocolType, as_object};
+use crate::raw::{
+    AnyConformer, ClassData, MethodDescriptor, PerType, Probe, ProtocolType, as_object,
+};
 use crate::send::describe::Format;
 use crate::sync::{Interner, Permanent};
+use crate::types::name::instantiation;
 use crate::{Class, ClassType, Id, Object, Sel, Signature};
 
 #[doc(hidden)]
@@ -29,8 +32,23 @@ pub struct ProtocolDescriptor {
 }
 
 #[doc(hidden)]
+impl ProtocolDescriptor {
+    /// The one descriptor of an instantiation of a generic protocol.
+    #[inline]
+    pub fn of<P: ?Sized + 'static>(make: fn() -> Self) -> &'static Self {
+        static ALL: PerType<ProtocolDescriptor> = PerType::new();
+        ALL.get::<P>(|| {
+            let mut own = make();
+            (own.name, own.cache.arguments) = instantiation(own.name, any::type_name::<P>());
+            own
+        })
+    }
+}
+
+#[doc(hidden)]
 #[derive(Debug)]
 pub struct ProtocolCache {
+    arguments: &'static str,
     index: OnceLock<usize>,
     lineage: OnceLock<Box<[Protocol]>>,
 }
@@ -38,7 +56,7 @@ pub struct ProtocolCache {
 #[doc(hidden)]
 impl ProtocolCache {
     pub const fn empty() -> Self {
-        Self { index: OnceLock::new(), lineage: OnceLock::new() }
+        Self { arguments: "", index: OnceLock::new(), lineage: OnceLock::new() }
     }
 }
 
@@ -58,9 +76,14 @@ impl Protocol {
         Self(Permanent::new(P::descriptor()))
     }
 
-    /// The trait's name.
+    /// The trait's name, with any generic arguments.
     pub fn name(self) -> &'static str {
         self.0.get().name
+    }
+
+    /// A generic protocol's arguments, with their module paths and brackets.
+    pub(super) fn arguments(self) -> &'static str {
+        self.0.get().cache.arguments
     }
 
     /// The module that declares it.

@@ -48,7 +48,8 @@ impl State {
 
         let linked = self.unattached.remove(&descriptor.address());
         let linked = linked.into_iter().flatten().map(|linked| &linked.block);
-        let mut blocks: Vec<_> = descriptor.blocks.into_iter().flatten().chain(linked).collect();
+        let own = descriptor.blocks.iter().flatten().chain(descriptor.extensions).copied();
+        let mut blocks: Vec<_> = own.chain(linked).collect();
         blocks.sort_by_key(|block| block.precedence());
         for block in blocks {
             self.attach(class, block);

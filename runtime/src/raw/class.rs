@@ -12,10 +12,11 @@
 use std::alloc::Layout;
 use std::panic::Location;
 use std::sync::atomic::{AtomicBool, Ordering};
-use std::{fmt, iter, mem, ptr};
+use std::{any, fmt, iter, mem, ptr};
 
 use super::own::ErasedCode;
 use super::{AtomicRef, CodeCache, FilledRef, MethodDescriptor, OBJECT, Probe, Table, heap};
+use super::{GenericClass, PerType};
 use crate::class::ancestry::Ancestors;
 use crate::class::block::Block;
 use crate::class::cache::guard_bits::GuardBits;
@@ -23,6 +24,7 @@ use crate::class::cache::route::Route;
 use crate::class::cache::runtime_methods::RuntimeMethodCache;
 use crate::class::protocol::{NO_PROTOCOLS, ProtocolSet};
 use crate::class::realize;
+use crate::types::name::instantiation;
 use crate::{Class, ClassType, Field, Id, Object, Property};
 
 /// Whether a class starts a tree.
@@ -59,12 +61,16 @@ pub struct ClassDescriptor {
     pub(super) published: AtomicRef<ClassData>,
     built: AtomicRef<ClassData>,
     pub(crate) name: &'static str,
+    /// A generic class's arguments, with their module paths and brackets.
+    pub(crate) arguments: &'static str,
     pub(crate) module: &'static str,
     pub(crate) doc: &'static str,
     pub(crate) location: &'static Location<'static>,
     pub(crate) fields: &'static [Field],
     pub(crate) properties: &'static [Property],
     pub(crate) blocks: [Option<&'static Block>; 2],
+    /// A generic class's other generic blocks.
+    pub(crate) extensions: &'static [&'static Block],
     pub(crate) constructor: Option<&'static MethodDescriptor>,
     pub(crate) default: fn() -> Option<Id<Object>>,
     pub(crate) learn: fn(),
@@ -90,12 +96,14 @@ impl ClassDescriptor {
             published: AtomicRef::new(None),
             built: AtomicRef::new(None),
             name: spec.name,
+            arguments: "",
             module: spec.module,
             doc: spec.doc,
             location: spec.location,
             fields: spec.fields,
             properties: spec.properties,
             blocks: spec.blocks,
+            extensions: &[],
             constructor: spec.constructor,
             default: spec.default,
             learn: Probe::<T>::learn_object,
@@ -118,6 +126,16 @@ impl ClassDescriptor {
                 false => None,
             },
         }
+    }
+
+    /// The one descriptor of an instantiation.
+    #[inline]
+    pub fn of<T: GenericClass>() -> &'static Self {
+        static ALL: PerType<ClassDescriptor> = PerType::new();
+        ALL.get::<T>(|| {
+            let (name, arguments) = instantiation(T::SPEC.name, any::type_name::<T>());
+            Self { name, arguments, extensions: T::extensions().leak(), ..Self::new(T::SPEC) }
+        })
     }
 
     /// The class, which this realizes on first use.

@@ -4,6 +4,11 @@
 //! `::core` is the real one. So it emits no `unsafe`, and calls these macros, which reach all that
 //! they rely on through `$crate`. Safe code can call them too, so each must be sound for any input:
 //! it checks what it is told, names each type once, and puts no argument in an `unsafe` block.
+//!
+//! Generics come in parsed pieces, because loose tokens could close one impl and open another. First
+//! are the parameters, as `T` or `N [const usize]`. Then come the bounds, one at a time: the
+//! lifetimes of its `for<..>`, the type, and a trait, a lifetime or the `Sized` of `?Sized`. Bounds
+//! are repeated, so no impl relies on its own being the same as another's.
 
 #![allow(missing_docs, reason = "public only for the macros")]
 
@@ -16,47 +21,51 @@
 ///
 /// The two blocks are constants for `Checked`. They hold the attribute's own checks, whose errors
 /// are better worded and placed, and which silence the errors of the checks here.
+///
+/// A generic class has no `$spec`, and implements `GenericClass` instead.
 #[doc(hidden)]
 #[macro_export]
 macro_rules! __class {
     (
         $([built_in $($no_tokens:lifetime)?])?
-        $class:ident, $base:ty, root: $root:ident, unsendable: $unsendable:tt,
-        methods: $methods:expr, $is_class:block, $is_thread_safe:block, $spec:expr
+        $class:ident $(
+            [$($param:ident $([$keyword:ident $kind:ty])?),*]
+            [$([$($late:lifetime)*] $bounded:ty [$($bound:path)?] [$($outlives:lifetime)?] [$($maybe:path)?]),*]
+        )?,
+        $base:ty, root: $root:ident, unsendable: $unsendable:tt,
+        methods: $methods:expr, $is_class:block, $is_thread_safe:block $(, $spec:expr)?
     ) => {
-        // Named out here, where `__A` cannot capture a name of the user's.
-        type __Extends = $base;
-        type __Base = $crate::__private::Checked<__Extends, $is_class>;
-
-        // The struct is checked as it finally is, in case another attribute changes it.
-        static __DESCRIPTOR: $crate::__private::ClassDescriptor = {
-            $crate::__private::require(
-                $crate::__private::offset_of!($class, base) == 0,
-                "a class starts with its field `base`",
-            );
-            $crate::__private::ClassDescriptor::new::<$class>($spec)
-        };
-
-        impl $crate::__private::Deref for $class {
-            type Target = __Extends;
+        impl<$($($($keyword)? $param $(: $kind)?,)*)?> $crate::__private::Deref for $class $(<$($param),*>)?
+        where
+            $($(for<$($late),*> $bounded: $($bound)? $($outlives)? $(?$maybe)?,)*)?
+        {
+            type Target = $base;
 
             #[inline]
-            fn deref(&self) -> &__Extends {
-                let _: *const __Extends = &raw const self.base;
-                $crate::__class!(@fields $root, $class, self);
-                $crate::__class!(@threads $unsendable, $class, $is_thread_safe);
-                // This borrow does not compile if the struct is packed and the base misaligned.
+            fn deref(&self) -> &Self::Target {
                 &self.base
             }
         }
 
-        // SAFETY: the checks in `__DESCRIPTOR` and in `deref` prove what the trait asks.
+        // SAFETY: the checks in `DEPTH` and `__check` prove what the trait asks. They see the struct
+        // as it finally is, in case another attribute changes it.
         $(#[$crate::__private::generated] $($no_tokens)?)?
-        unsafe impl $crate::ClassType for $class {
-            type Base = __Base;
+        unsafe impl<$($($($keyword)? $param $(: $kind)?,)*)?> $crate::ClassType for $class $(<$($param),*>)?
+        where
+            $($(for<$($late),*> $bounded: $($bound)? $($outlives)? $(?$maybe)?,)*)?
+        {
+            type Base = $crate::__private::Checked<$base, $is_class>;
+
+            const DEPTH: $crate::__private::Usize = {
+                $crate::__private::require(
+                    $crate::__private::offset_of!(Self, base) == 0,
+                    "a class starts with its field `base`",
+                );
+                <Self::Base as $crate::ClassType>::DEPTH + 1
+            };
 
             const GUARD_BITS: $crate::__private::GuardBit =
-                <__Base as $crate::ClassType>::GUARD_BITS + $methods;
+                <Self::Base as $crate::ClassType>::GUARD_BITS + $methods;
 
             const __OWN: $crate::__private::OwnCode<Self> = {
                 use $crate::__private::Unsupplied as _;
@@ -70,42 +79,71 @@ macro_rules! __class {
 
             $crate::__class!(@place $root);
             $crate::__class!(@unsendable $unsendable);
+            $crate::__class!(@descriptor $class [$($($param)*)?] $($spec)?);
 
             #[inline]
-            fn descriptor() -> &'static $crate::__private::ClassDescriptor {
-                &__DESCRIPTOR
+            fn __check(&self) {
+                let _: *const Self::Base = &raw const self.base;
+                // This borrow does not compile if the struct is packed and the base misaligned.
+                let _ = &self.base;
+                $crate::__class!(@fields $root, self);
+                $crate::__class!(@threads $unsendable, $is_thread_safe);
             }
         }
 
         // SAFETY: a type starts with itself.
         $(#[$crate::__private::generated] $($no_tokens)?)?
-        unsafe impl $crate::Inherits<$class> for $class {}
-
-        // SAFETY: the class starts with its base, and so with all that the base starts with.
-        $(#[$crate::__private::generated] $($no_tokens)?)?
-        unsafe impl<__A: $crate::ClassType> $crate::Inherits<__A> for $class
+        unsafe impl<$($($($keyword)? $param $(: $kind)?,)*)?> $crate::Inherits<Self> for $class $(<$($param),*>)?
         where
-            __Extends: $crate::Inherits<__A>,
+            $($(for<$($late),*> $bounded: $($bound)? $($outlives)? $(?$maybe)?,)*)?
+        {
+        }
+
+        // SAFETY: a class starts with its base, and so with all that the base starts with.
+        $(#[$crate::__private::generated] $($no_tokens)?)?
+        unsafe impl<$($($($keyword)? $param $(: $kind)?,)*)? __A: $crate::ClassType> $crate::Inherits<__A>
+            for $class $(<$($param),*>)?
+        where
+            <Self as $crate::ClassType>::Base: $crate::Inherits<__A>,
+            $base: $crate::Inherits<__A>,
+            $($(for<$($late),*> $bounded: $($bound)? $($outlives)? $(?$maybe)?,)*)?
         {
         }
     };
 
+    (@descriptor $class:ident [] $spec:expr) => {
+        #[inline]
+        fn descriptor() -> &'static $crate::__private::ClassDescriptor {
+            static __DESCRIPTOR: $crate::__private::ClassDescriptor =
+                $crate::__private::ClassDescriptor::new::<$class>($spec);
+            &__DESCRIPTOR
+        }
+    };
+    (@descriptor $class:ident [$($param:ident)+]) => {
+        const __IS_GENERIC: $crate::__private::Bool = true;
+
+        #[inline]
+        fn descriptor() -> &'static $crate::__private::ClassDescriptor {
+            $crate::__private::ClassDescriptor::of::<Self>()
+        }
+    };
+
     (@place No) => {
-        type Super = __Base;
+        type Super = Self::Base;
     };
     (@place $root:ident) => {
         type Super = $crate::__private::Top;
         const ROOT: $crate::__private::Root = $crate::__private::Root::$root;
     };
 
-    (@fields No, $class:ident, $this:ident) => {};
-    (@fields WithFields, $class:ident, $this:ident) => {
-        let $class { base: $crate::Object { .. }, .. } = $this;
+    (@fields No, $this:ident) => {};
+    (@fields WithFields, $this:ident) => {
+        let Self { base: $crate::Object { .. }, .. } = $this;
     };
     // A class object passes for an instance of a fieldless root, so the pattern refuses every
     // other field, even one of no size.
-    (@fields Fieldless, $class:ident, $this:ident) => {
-        let $class { base: $crate::Object { .. } } = $this;
+    (@fields Fieldless, $this:ident) => {
+        let Self { base: $crate::Object { .. } } = $this;
     };
 
     (@unsendable false) => {};
@@ -113,9 +151,9 @@ macro_rules! __class {
         const UNSENDABLE: $crate::__private::Bool = true;
     };
 
-    (@threads true, $class:ident, $is_thread_safe:block) => {};
-    (@threads false, $class:ident, $is_thread_safe:block) => {
-        let _: $crate::__private::ThreadSafe<$crate::__private::Checked<$class, $is_thread_safe>>;
+    (@threads true, $is_thread_safe:block) => {};
+    (@threads false, $is_thread_safe:block) => {
+        let _ = <$crate::__private::Checked<Self, $is_thread_safe> as $crate::__private::ThreadSafe>::OK;
     };
 }
 
@@ -138,9 +176,18 @@ pub const fn require(condition: bool, message: &str) {
     assert!(condition, "{}", message);
 }
 
-/// A type that cannot be named unless `T` is `Send + Sync`.
-#[derive(Debug)]
-pub struct ThreadSafe<T: Send + Sync>(T);
+/// The supertraits keep any other crate from implementing this for a type that lacks them.
+#[diagnostic::on_unimplemented(
+    message = "`{Self}` is not `Send + Sync`, so it cannot be a class",
+    label = "not `Send + Sync`",
+    note = "bound each type parameter by `Send + Sync`, and use `Arc`, `Mutex`, an atomic or `Prop`; or keep the class on one thread with `#[objc_class(unsendable)]`"
+)]
+pub trait ThreadSafe: Send + Sync {
+    const OK: () = ();
+}
+
+#[diagnostic::do_not_recommend]
+impl<T: Send + Sync> ThreadSafe for T {}
 
 /// Makes a type that has been refused pass for a class, so that its uses give no further errors.
 ///
@@ -173,14 +220,28 @@ macro_rules! __refused_class {
 #[doc(hidden)]
 #[macro_export]
 macro_rules! __protocol {
-    ($protocol:ident, $marker:ty, $descriptor:expr) => {
+    (
+        $protocol:ident $(
+            [$($param:ident $([$keyword:ident $kind:ty])?),*]
+            [$([$($late:lifetime)*] $bounded:ty [$($bound:path)?] [$($outlives:lifetime)?] [$($maybe:path)?]),*]
+        )?,
+        $marker:ty, $descriptor:expr
+    ) => {
+        // This impl has no bounds, because a future's check for `Send` cannot prove `'static`.
         // SAFETY: an `AnyConformer` is an `Object` and nothing more.
-        unsafe impl $crate::__private::Shares for dyn $protocol + '_ {
+        unsafe impl<$($($($keyword)? $param $(: $kind)?,)*)?> $crate::__private::Shares
+            for dyn $protocol $(<$($param),*>)? + '_
+        where
+            $($($($bounded: ?$maybe,)?)*)?
+        {
             type Fields = $crate::Object;
         }
 
         // SAFETY: every object starts with an `Object`, and so passes for an `AnyConformer`.
-        unsafe impl $crate::Referent for dyn $protocol {
+        unsafe impl<$($($($keyword)? $param $(: $kind)?,)*)?> $crate::Referent for dyn $protocol $(<$($param),*>)?
+        where
+            $($(for<$($late),*> $bounded: $($bound)? $($outlives)? $(?$maybe)?,)*)?
+        {
             type Parent = $crate::__private::Top;
 
             #[inline]
@@ -195,7 +256,10 @@ macro_rules! __protocol {
         }
 
         // SAFETY: `view` is sound for every object, as above.
-        unsafe impl $crate::ProtocolType for dyn $protocol {
+        unsafe impl<$($($($keyword)? $param $(: $kind)?,)*)?> $crate::ProtocolType for dyn $protocol $(<$($param),*>)?
+        where
+            $($(for<$($late),*> $bounded: $($bound)? $($outlives)? $(?$maybe)?,)*)?
+        {
             #[inline]
             fn descriptor() -> &'static $crate::__private::ProtocolDescriptor {
                 $descriptor
@@ -203,12 +267,19 @@ macro_rules! __protocol {
         }
 
         // SAFETY: a protocol can view any object.
-        unsafe impl<__T: ?$crate::__private::Sized + $protocol> $crate::Upcast<__T>
-            for dyn $protocol
+        unsafe impl<$($($($keyword)? $param $(: $kind)?,)*)? __T> $crate::Upcast<__T> for dyn $protocol $(<$($param),*>)?
+        where
+            __T: ?$crate::__private::Sized + $protocol $(<$($param),*>)?,
+            $($(for<$($late),*> $bounded: $($bound)? $($outlives)? $(?$maybe)?,)*)?
         {
         }
 
         // SAFETY: an `Id` of a protocol points to an object.
-        unsafe impl $crate::Inherits<$crate::Object> for dyn $protocol {}
+        unsafe impl<$($($($keyword)? $param $(: $kind)?,)*)?> $crate::Inherits<$crate::Object>
+            for dyn $protocol $(<$($param),*>)?
+        where
+            $($(for<$($late),*> $bounded: $($bound)? $($outlives)? $(?$maybe)?,)*)?
+        {
+        }
     };
 }

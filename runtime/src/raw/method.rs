@@ -241,10 +241,59 @@ impl<T: Table<Via>, Via: ?Sized, const N: usize> Sites<T, Via, N> {
         if !is_shape_of::<A, R>(shape) {
             assert_same_shape(shape(), Shape::of_method::<A, R>());
         }
-        let site = ptr::from_ref(&self.0[index]);
-        // SAFETY: a `TypedSite` is a transparent `Site`. Only this fn reaches the site, and always
-        // with the types of the same descriptor.
-        unsafe { &*site.cast::<TypedSite<A, R>>() }.call(to, values)
+        // SAFETY: only this fn reaches the site, and always with the types of the same descriptor.
+        unsafe { TypedSite::<A, R>::assume(&self.0[index]) }.call(to, values)
+    }
+}
+
+/// What a generic block has in place of [`Sites`].
+#[derive(Debug)]
+pub struct SitesOf<T, Via: ?Sized>(PhantomData<Invariant<T, Via>>);
+
+impl<T: Table<Via> + 'static, Via: ?Sized + 'static> SitesOf<T, Via> {
+    /// A typed call that could not be made directly.
+    #[inline(always)]
+    #[track_caller]
+    pub fn send<
+        'm,
+        's: 'm,
+        'a: 'm,
+        'b: 'm,
+        'c: 'm,
+        'd: 'm,
+        const NAME: u64,
+        A: MethodTypes<R>,
+        R: 'static,
+    >(
+        to: &'s Object,
+        values: Arguments<'m, 's, 'a, 'b, 'c, 'd, A>,
+    ) -> Output<'s, 'a, 'b, 'c, 'd, A, R> {
+        match TypedSite::<A, R>::peek::<Self, NAME>() {
+            Some(site) => site.call(to, values),
+            None => Self::find_and_send::<NAME, A, R>(to, values),
+        }
+    }
+
+    /// The whole send is out of line, so that its caller has nothing to keep across the search.
+    #[cold]
+    #[inline(never)]
+    #[track_caller]
+    fn find_and_send<
+        'm,
+        's: 'm,
+        'a: 'm,
+        'b: 'm,
+        'c: 'm,
+        'd: 'm,
+        const NAME: u64,
+        A: MethodTypes<R>,
+        R: 'static,
+    >(
+        to: &'s Object,
+        values: Arguments<'m, 's, 'a, 'b, 'c, 'd, A>,
+    ) -> Output<'s, 'a, 'b, 'c, 'd, A, R> {
+        let selector = const { T::METHODS[position(T::NAMES, NAME)].selector };
+        TypedSite::<A, R>::of::<Self, NAME>(selector).call(to, values)
     }
 }
 

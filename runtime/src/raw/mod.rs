@@ -22,6 +22,7 @@ mod own;
 
 // What the macros say about users' types.
 mod encode;
+mod generic;
 mod implement;
 mod link;
 mod method;
@@ -62,6 +63,8 @@ pub use self::frame::Invocation;
 pub(crate) use self::frame::{Message, Sender};
 pub(crate) use self::function::{Function, ImpKind, InvocationFn};
 pub use self::function::{Imp, closure_imp};
+pub use self::generic::GenericClass;
+pub(crate) use self::generic::{PerType, Place};
 pub(crate) use self::hazard::{HazardCell, Protected, Retired};
 pub use self::heap::Object;
 pub(crate) use self::heap::{UNPLACED, run_due_deallocs};
@@ -73,7 +76,7 @@ pub use self::lifetimes::{
     MethodTypes, One, Outlives, Output, OutputAt, Parameter, Parameters, ValueAt,
 };
 pub use self::link::{LinkedClass, LinkedExtension, LinkedLoad, LinkedProtocol, collector};
-pub use self::method::{Inherited, MethodDescriptor, Side, Sites, This, super_of};
+pub use self::method::{Inherited, MethodDescriptor, Side, Sites, SitesOf, This, super_of};
 pub use self::own::{OwnCode, View};
 pub(crate) use self::reply::{Reply, Wanted};
 use self::site::CodeCache;

@@ -10,7 +10,7 @@ use std::{fmt, ptr};
 
 use super::binding::Binding;
 use super::lifetimes::{Erased, MethodTypes};
-use super::{Args, ClassData, Code, Function, Invariant, ShapeOf};
+use super::{Args, ClassData, Code, Function, Invariant, PerType, Place, ShapeOf};
 use crate::class::state;
 use crate::raw::shape::Shape;
 use crate::send::receiver::{Destination, Start};
@@ -133,7 +133,16 @@ pub struct TypedSite<A, R>(Site, Invariant<(A, R)>);
 /// A site, and the types of one send from it. This is the only way to bind a site.
 pub(crate) struct SiteOf<'a, A, R>(&'a Site, Invariant<(A, R)>);
 
+/// The sites that generic code has in place of statics.
+static SITES: PerType<Site> = PerType::new();
+
 impl Site {
+    /// The site `NAME` of one instantiation. `selector` counts only the first time.
+    #[inline(always)]
+    pub fn of<Owner: ?Sized + 'static, const NAME: u64>(selector: &'static str) -> &'static Self {
+        SITES.get::<Place<Owner, NAME>>(|| Self::new(selector))
+    }
+
     pub const fn new(selector: &'static str) -> Self {
         Self {
             binding: Binding::new(),
@@ -186,6 +195,30 @@ impl fmt::Debug for Site {
 impl<A: MethodTypes<R>, R: 'static> TypedSite<A, R> {
     pub const fn new(selector: &'static str) -> Self {
         Self(Site::new(selector), PhantomData)
+    }
+
+    /// Like [`Site::of`].
+    #[inline(always)]
+    pub fn of<Owner: ?Sized + 'static, const NAME: u64>(selector: &'static str) -> &'static Self {
+        let site = SITES.get::<(Self, Place<Owner, NAME>)>(|| Site::new(selector));
+        // SAFETY: the site is kept under these types.
+        unsafe { Self::assume(site) }
+    }
+
+    /// The same site, if it takes no search to find.
+    #[inline(always)]
+    pub(super) fn peek<Owner: ?Sized + 'static, const NAME: u64>() -> Option<&'static Self> {
+        // SAFETY: the site is kept under these types.
+        SITES.peek::<(Self, Place<Owner, NAME>)>().map(|site| unsafe { Self::assume(site) })
+    }
+
+    /// # Safety
+    ///
+    /// Nothing sends from `site` with other types.
+    #[inline(always)]
+    pub(super) unsafe fn assume(site: &Site) -> &Self {
+        // SAFETY: a `TypedSite` is a transparent `Site`.
+        unsafe { &*ptr::from_ref(site).cast() }
     }
 
     #[inline(always)]

@@ -13,7 +13,8 @@ use crate::{Class, Id, Object, Receiver};
 /// # Safety
 ///
 /// Only `#[objc_class]` may implement this. The type starts with its `Base`, is `Send + Sync`
-/// unless it is `UNSENDABLE`, and has one descriptor, made for it.
+/// unless it is `UNSENDABLE`, and has one descriptor, made for it. A generic type's layout is known
+/// only for each instantiation, so code that relies on the first rule evaluates `DEPTH`.
 #[diagnostic::on_unimplemented(
     message = "`{Self}` is not a class",
     label = "not a class",
@@ -49,8 +50,16 @@ pub unsafe trait ClassType: Receiver + Sized + 'static {
     #[doc(hidden)]
     const __HAS_INIT: bool = Self::Base::__HAS_INIT || Self::__OWN.init.is_some();
 
+    /// Whether this is an instantiation of a generic class.
+    #[doc(hidden)]
+    const __IS_GENERIC: bool = false;
+
     #[doc(hidden)]
     fn descriptor() -> &'static ClassDescriptor;
+
+    /// Holds the checks on the struct that the compiler makes by compiling it.
+    #[doc(hidden)]
+    fn __check(&self) {}
 
     /// The class object.
     #[inline]
@@ -74,7 +83,8 @@ pub unsafe trait ClassType: Receiver + Sized + 'static {
 /// What an [`Id`] of `Self` shares, which decides whether the `Id` may cross threads.
 ///
 /// This trait is apart from [`Referent`], which is `'static`. The compiler forgets the lifetimes of what
-/// a future holds, so it asks whether `Id<dyn P + 'a>` is `Send` for every `'a`.
+/// a future holds, so it asks whether `Id<dyn P + 'a>` is `Send` for every `'a`. It does the
+/// same to a generic class's arguments, so the impl for classes cannot ask for a `ClassType`.
 ///
 /// # Safety
 ///
@@ -90,7 +100,7 @@ pub unsafe trait Shares {
 
 // SAFETY: a subclass's fields are reached only through a cast or a message.
 #[diagnostic::do_not_recommend]
-unsafe impl<T: ClassType> Shares for T {
+unsafe impl<T> Shares for T {
     type Fields = T;
 }
 
@@ -221,6 +231,7 @@ unsafe impl Inherits<Self> for Object {}
 /// The `Object` that a class's value starts with.
 #[inline(always)]
 pub fn as_object<T: ClassType>(value: &T) -> &Object {
+    let _ = const { T::DEPTH };
     // SAFETY: every class starts with its base, and so in the end with an `Object`.
     unsafe { &*ptr::from_ref(value).cast() }
 }

@@ -13,6 +13,44 @@ pub(crate) fn printable(name: &str) -> std::borrow::Cow<'_, str> {
     }
 }
 
+/// Turns `alloc::vec::Vec<app::Item>` into `Vec<Item>`.
+pub(crate) fn without_paths(name: &str) -> String {
+    let in_segment = |c| unicode_ident::is_xid_continue(c) || matches!(c, '{' | '}');
+    let mut pieces: Vec<&str> = name.split("::").collect();
+    if let [paths @ .., _last] = &mut pieces[..] {
+        for piece in paths {
+            *piece = piece.trim_end_matches(in_segment);
+        }
+    }
+    pieces.concat()
+}
+
+/// Splits `app::Stack<app::Item>` into `app::Stack` and `<app::Item>`. It reads from the end,
+/// because the path of a type inside a generic fn has brackets too.
+pub(crate) fn split_arguments(path: &str) -> (&str, &str) {
+    let mut depth = 0;
+    for (at, mark) in path.char_indices().rev() {
+        let (before, after) = path.split_at(at);
+        match mark {
+            _ if before.ends_with('\'') && after[mark.len_utf8()..].starts_with('\'') => {}
+            '>' if !before.ends_with('-') => depth += 1,
+            '<' if depth == 1 => return (before, after),
+            '<' if depth > 1 => depth -= 1,
+            _ => {}
+        }
+        if depth == 0 {
+            break;
+        }
+    }
+    (path, "")
+}
+
+/// The name of one instantiation of the class or protocol `name`, and its arguments in full.
+pub(crate) fn instantiation(name: &str, type_name: &'static str) -> (&'static str, &'static str) {
+    let (_, arguments) = split_arguments(type_name);
+    (format!("{name}{}", without_paths(arguments)).leak(), arguments)
+}
+
 const MAX_SUGGESTIONS: usize = 3;
 const SIMILAR: f64 = 0.8;
 /// A longer name is no typo, and comparing it with every candidate would be slow.

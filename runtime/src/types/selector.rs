@@ -6,6 +6,7 @@ use std::sync::OnceLock;
 use std::{fmt, ptr};
 
 use super::name::{is_identifier, printable};
+use crate::raw::{PerType, Place};
 use crate::sync::{FilledRef, Interner, TableKey, TableKeys};
 
 /// The name of a message, such as `note:level:`. Objective-C's `SEL`.
@@ -174,6 +175,13 @@ pub struct LazySel {
 impl LazySel {
     pub const fn new(name: &'static str) -> Self {
         Self { name, selector: OnceLock::new() }
+    }
+
+    /// What one instantiation has in place of the static `NAME`.
+    #[inline]
+    pub fn of<Owner: ?Sized + 'static, const NAME: u64>(name: &'static str) -> &'static Self {
+        static ALL: PerType<LazySel> = PerType::new();
+        ALL.get::<Place<Owner, NAME>>(|| Self::new(name))
     }
 
     #[inline]

@@ -3,6 +3,7 @@
 use std::fmt;
 
 use super::encoding::Encoding;
+use super::name::without_paths;
 use crate::Type;
 
 impl Type {
@@ -47,16 +48,4 @@ impl fmt::Debug for Type {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         fmt::Display::fmt(self, f)
     }
-}
-
-/// Turns `alloc::vec::Vec<app::Item>` into `Vec<Item>`.
-fn without_paths(name: &str) -> String {
-    let in_segment = |c| unicode_ident::is_xid_continue(c) || matches!(c, '{' | '}');
-    let mut pieces: Vec<&str> = name.split("::").collect();
-    if let [paths @ .., _last] = &mut pieces[..] {
-        for piece in paths {
-            *piece = piece.trim_end_matches(in_segment);
-        }
-    }
-    pieces.concat()
 }

@@ -19,6 +19,8 @@ pub(super) fn of(protocol: Protocol) -> Class {
         return class;
     }
     let mut name = format!("Mock{protocol}Object");
+    // A generic protocol's name has brackets.
+    name.retain(unicode_ident::is_xid_continue);
     let class = loop {
         let builder = ClassBuilder::new(&name, root).protocol(protocol);
         let add = |builder: ClassBuilder, &selector| builder.method(selector, Imp::forward());
