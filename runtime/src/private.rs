@@ -33,8 +33,8 @@ pub use crate::object::prop::downgrade;
 pub use crate::raw::{
     AnyConformer, Args, Checked, ClassData, ClassDescriptor, ClassSpec, Kind, LinkedClass,
     LinkedExtension, LinkedLoad, LinkedProtocol, MethodDescriptor, Mut, Opt, Own, Probe, Ref, Root,
-    Shares, Sites, This, ThreadSafe, Unimplemented, as_object, closure_imp, collector, require,
-    super_of,
+    Shares, Sites, This, Unimplemented, as_object, closure_imp, collector, require, super_of,
+    thread_safe,
 };
 pub use crate::raw::{
     Arguments, Borrowing, FamilyProbe, GenericClass, Lent, Lifetimes, Many, MethodTypes, One,

@@ -14,6 +14,7 @@ pages! {
     classes = "docs/classes.md",
     encodings = "docs/encodings.md",
     from_objective_c = "docs/from-objective-c.md",
+    generics = "docs/generics.md",
     interception = "docs/interception.md",
     introspection = "docs/introspection.md",
     kit = "docs/kit.md",

@@ -13,7 +13,7 @@ use crate::method::{Arg, Method, Receiver, Source};
 use crate::syntax::compiler::{find, verdict};
 use crate::syntax::selector::Namespace;
 use crate::syntax::text;
-use crate::syntax::tokens::{Push, Runtime, is_punct, local, regroup, respan};
+use crate::syntax::tokens::{Push, Runtime, generated_at, is_punct, local, regroup, respan};
 
 impl Method {
     pub fn body_name(&self) -> Ident {
@@ -147,7 +147,7 @@ impl Method {
         let search = search.map_or_else(|| quote!(__rt::NotFound), ToTokens::to_token_stream);
         let (class, name) = (block.this_class(), self.hash(block.namespace(self)));
         let site = block.generics.site(quote!(__rt::Site), (block.searcher(), &name), selector);
-        let at_name = respan(&class, self.name.span());
+        let at_name = block.this_class_at(self.name.span());
         let is_subclass = quote_spanned!(self.name.span()=> <#at_name as __rt::IsSubclass>::OK);
         let is_subclass =
             (self.hook.is_some() || self.is_in_trait).then(|| quote!(_ = #is_subclass;));
@@ -175,8 +175,9 @@ fn call_other(
 ) -> TokenStream {
     let (span, hash) = (name.span(), Namespace::Inherited.hash(&name.unraw().to_string()));
     let class = block.this_class();
-    let (at_keyword, at_name) = (respan(&class, keyword.span()), respan(&class, span));
-    let start = quote_spanned!(keyword.span()=> <#at_keyword as __rt::ClassType>::Super);
+    let (at_keyword, at_name) = (block.this_class_at(keyword.span()), block.this_class_at(span));
+    let start =
+        quote_spanned!(generated_at(keyword.span())=> <#at_keyword as __rt::ClassType>::Super);
     let found = find(quote_spanned!(span=> __rt::Search::<#start, #hash>::NEW), quote!(()), span);
     let selector = verdict(&found);
     let site =
@@ -195,7 +196,7 @@ fn selector_name() -> Ident {
 
 /// The receiver that `super` stands for. In a root class, the error is at `span`.
 fn super_of(block: &Block, this: &Ident, side: &Ident, span: Span) -> TokenStream {
-    let class = respan(block.this_class(), span);
+    let class = block.this_class_at(span);
     quote_spanned! {span=>
         (<#class as __rt::IsSubclass>::OK, __rt::super_of::<#class, __rt::#side>(#this)).1
     }

@@ -3,7 +3,7 @@
 //! Most blocks declare a shorthand for each. A generic block cannot, because a free item has no
 //! access to the block's parameters, so it reaches them all through `Self`.
 
-use proc_macro2::{Ident, Literal, TokenStream};
+use proc_macro2::{Ident, Literal, Span, TokenStream};
 use quote::{ToTokens, quote, quote_spanned};
 
 use super::Block;
@@ -21,8 +21,12 @@ impl Block {
     }
 
     /// The class, inside any impl for it.
-    pub(super) fn this_class(&self) -> TokenStream {
-        if self.is_generic() { quote!(Self) } else { quote!(__Class) }
+    pub(super) fn this_class(&self) -> Ident {
+        self.this_class_at(Span::call_site())
+    }
+
+    pub(super) fn this_class_at(&self, span: Span) -> Ident {
+        Ident::new(if self.is_generic() { "Self" } else { "__Class" }, span)
     }
 
     /// The `dyn` of the block's protocol, if that has no shorthand.

@@ -23,7 +23,7 @@ impl Block {
             // If another block is plain too, the error should be at this one's header.
             Kind::Plain => {
                 let head = self.implement(quote!(__rt::OnePlainImplThenMarkTheRestAsExtension));
-                parts.items.push(quote! {
+                parts.items.push(quote_spanned! {self.span()=>
                     #head {
                         const BLOCK: &'static __rt::Block = &#descriptor;
                         const METHOD_COUNT: __rt::GuardBit = #count;

@@ -116,7 +116,7 @@ impl Special {
                 }
             },
             Role::Constructor => {
-                let descriptor = self.constructor_descriptor(&block.this_class());
+                let descriptor = self.constructor_descriptor(block);
                 quote_spanned! {span=>
                     impl #generics __rt::OneConstructorPerClass for #class #bounds {
                         const CONSTRUCTOR: &'static __rt::MethodDescriptor = &#descriptor;
@@ -128,7 +128,7 @@ impl Special {
         quote!(#scope #item)
     }
 
-    fn constructor_descriptor(&self, class: &TokenStream) -> TokenStream {
+    fn constructor_descriptor(&self, block: &Block) -> TokenStream {
         let method = &self.method;
         let (name, bindings, text) = (&method.name, method.bindings(), method.text());
         let types = method.spelling.types(quote!(_));
@@ -141,7 +141,7 @@ impl Special {
             ReturnType::Type(_, ty) => generated_at(ty.span()),
             ReturnType::Default => method.span(),
         };
-        let class = respan(class, span);
+        let class = block.this_class_at(span);
         let object = quote_spanned! {span=>
             __rt::ConstructorResult::<#class>::place(Self::#name(#(#args),*))
         };

@@ -145,4 +145,10 @@ impl Method {
         let lower = |arg: &Arg| Some(arg.lowered.as_ref()?.lower(&arg.binding, &arg.param.ty));
         self.args.iter().filter_map(lower).collect()
     }
+
+    /// The static of a send that is not in the block's table.
+    pub fn site(&self, selector: impl ToTokens) -> TokenStream {
+        let types = self.message_types();
+        quote!(static __SITE: __rt::TypedSite<#types> = __rt::TypedSite::new(#selector);)
+    }
 }

@@ -211,15 +211,13 @@ impl Protocol {
     }
 
     fn send(&self, method: &Method) -> TokenStream {
-        let (this, types, name) =
-            (self.this(), method.message_types(), method.hash(Namespace::Inherited));
-        let site = self.generics.site(
-            quote!(__rt::TypedSite<#types>),
-            (quote!(dyn #this), &name),
-            &method.selector,
-        );
-        let (to, bindings) = (receiver(method), method.bindings());
-        quote!(#site.call(#to, (#(#bindings,)*)))
+        let (types, to, bindings) = (method.message_types(), receiver(method), method.bindings());
+        if self.generics.are_in(&types) {
+            let (this, name) = (self.this(), method.hash(Namespace::Inherited));
+            return quote!(__rt::SitesOf::<dyn #this, ()>::send::<#name, #types>(#to, (#(#bindings,)*)));
+        }
+        let site = method.site(&method.selector);
+        quote!(#site __SITE.call(#to, (#(#bindings,)*)))
     }
 }
 

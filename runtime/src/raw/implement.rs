@@ -47,22 +47,14 @@ macro_rules! __class {
             }
         }
 
-        // SAFETY: the checks in `DEPTH` and `__check` prove what the trait asks. They see the struct
-        // as it finally is, in case another attribute changes it.
+        // SAFETY: the checks in `@descriptor` and `__check` prove what the trait asks. They see the
+        // struct as it finally is, in case another attribute changes it.
         $(#[$crate::__private::generated] $($no_tokens)?)?
         unsafe impl<$($($($keyword)? $param $(: $kind)?,)*)?> $crate::ClassType for $class $(<$($param),*>)?
         where
             $($(for<$($late),*> $bounded: $($bound)? $($outlives)? $(?$maybe)?,)*)?
         {
             type Base = $crate::__private::Checked<$base, $is_class>;
-
-            const DEPTH: $crate::__private::Usize = {
-                $crate::__private::require(
-                    $crate::__private::offset_of!(Self, base) == 0,
-                    "a class starts with its field `base`",
-                );
-                <Self::Base as $crate::ClassType>::DEPTH + 1
-            };
 
             const GUARD_BITS: $crate::__private::GuardBit =
                 <Self::Base as $crate::ClassType>::GUARD_BITS + $methods;
@@ -114,18 +106,32 @@ macro_rules! __class {
     (@descriptor $class:ident [] $spec:expr) => {
         #[inline]
         fn descriptor() -> &'static $crate::__private::ClassDescriptor {
-            static __DESCRIPTOR: $crate::__private::ClassDescriptor =
-                $crate::__private::ClassDescriptor::new::<$class>($spec);
+            static __DESCRIPTOR: $crate::__private::ClassDescriptor = {
+                $crate::__class!(@layout $class);
+                $crate::__private::ClassDescriptor::new::<$class>($spec)
+            };
             &__DESCRIPTOR
         }
     };
     (@descriptor $class:ident [$($param:ident)+]) => {
         const __IS_GENERIC: $crate::__private::Bool = true;
 
+        const DEPTH: $crate::__private::Usize = {
+            $crate::__class!(@layout Self);
+            <Self::Base as $crate::ClassType>::DEPTH + 1
+        };
+
         #[inline]
         fn descriptor() -> &'static $crate::__private::ClassDescriptor {
             $crate::__private::ClassDescriptor::of::<Self>()
         }
+    };
+
+    (@layout $class:ty) => {
+        $crate::__private::require(
+            $crate::__private::offset_of!($class, base) == 0,
+            "a class starts with its field `base`",
+        )
     };
 
     (@place No) => {
@@ -153,7 +159,7 @@ macro_rules! __class {
 
     (@threads true, $is_thread_safe:block) => {};
     (@threads false, $is_thread_safe:block) => {
-        let _ = <$crate::__private::Checked<Self, $is_thread_safe> as $crate::__private::ThreadSafe>::OK;
+        $crate::__private::thread_safe::<$crate::__private::Checked<Self, $is_thread_safe>>();
     };
 }
 
@@ -176,18 +182,19 @@ pub const fn require(condition: bool, message: &str) {
     assert!(condition, "{}", message);
 }
 
-/// The supertraits keep any other crate from implementing this for a type that lacks them.
+/// No other module can name this trait, and so none can implement it.
 #[diagnostic::on_unimplemented(
     message = "`{Self}` is not `Send + Sync`, so it cannot be a class",
     label = "not `Send + Sync`",
     note = "bound each type parameter by `Send + Sync`, and use `Arc`, `Mutex`, an atomic or `Prop`; or keep the class on one thread with `#[objc_class(unsendable)]`"
 )]
-pub trait ThreadSafe: Send + Sync {
-    const OK: () = ();
-}
+pub trait ThreadSafe {}
 
 #[diagnostic::do_not_recommend]
 impl<T: Send + Sync> ThreadSafe for T {}
+
+/// Compiles only if `T` is `Send + Sync`.
+pub const fn thread_safe<T: ThreadSafe>() {}
 
 /// Makes a type that has been refused pass for a class, so that its uses give no further errors.
 ///

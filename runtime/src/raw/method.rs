@@ -246,11 +246,11 @@ impl<T: Table<Via>, Via: ?Sized, const N: usize> Sites<T, Via, N> {
     }
 }
 
-/// What a generic block has in place of [`Sites`].
+/// What a generic block or protocol has in place of static sites.
 #[derive(Debug)]
-pub struct SitesOf<T, Via: ?Sized>(PhantomData<Invariant<T, Via>>);
+pub struct SitesOf<T: ?Sized, Via: ?Sized>(PhantomData<T>, PhantomData<Via>);
 
-impl<T: Table<Via> + 'static, Via: ?Sized + 'static> SitesOf<T, Via> {
+impl<T: ?Sized + Table<Via> + 'static, Via: ?Sized + 'static> SitesOf<T, Via> {
     /// A typed call that could not be made directly.
     #[inline(always)]
     #[track_caller]

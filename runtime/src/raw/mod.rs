@@ -69,7 +69,7 @@ pub(crate) use self::hazard::{HazardCell, Protected, Retired};
 pub use self::heap::Object;
 pub(crate) use self::heap::{UNPLACED, run_due_deallocs};
 pub use self::id::{Id, Weak};
-pub use self::implement::{Checked, ThreadSafe, require};
+pub use self::implement::{Checked, require, thread_safe};
 pub(crate) use self::interner::Interner;
 pub use self::lifetimes::{
     Arguments, Body, Borrowing, Canonical, Family, Fn1, Fn2, Fn3, Lent, Lifetimes, Many,

@@ -198,8 +198,9 @@ impl<A: MethodTypes<R>, R: 'static> TypedSite<A, R> {
     }
 
     /// Like [`Site::of`].
-    #[inline(always)]
-    pub fn of<Owner: ?Sized + 'static, const NAME: u64>(selector: &'static str) -> &'static Self {
+    pub(super) fn of<Owner: ?Sized + 'static, const NAME: u64>(
+        selector: &'static str,
+    ) -> &'static Self {
         let site = SITES.get::<(Self, Place<Owner, NAME>)>(|| Site::new(selector));
         // SAFETY: the site is kept under these types.
         unsafe { Self::assume(site) }

@@ -17,16 +17,16 @@ use std::ops::Deref;
 
 use crate::class::block::Block;
 
-/// The key of the block `Via` starts with `Prefix`. The name is for the user, who reads it in the
-/// error about a bound that only the block has.
-pub trait EachBoundOfABlockIsOnTheStructToo<Prefix, Via> {}
+/// The key of the block `Via` starts with `Prefix`.
+pub trait Listed<Prefix, Via> {}
 
-pub use EachBoundOfABlockIsOnTheStructToo as Listed;
-
-/// The block `Via`, unless it is the plain one, which the class's descriptor has already.
-pub trait GenericBlock<Via> {
+/// The block `Via`, unless it is the plain one, which the class's descriptor has already. The name
+/// is for the user, who reads it in the error about a bound that only the block has.
+pub trait EachBoundOfABlockGoesOnTheStructToo<Via> {
     const BLOCK: Option<&'static Block>;
 }
+
+pub use EachBoundOfABlockGoesOnTheStructToo as GenericBlock;
 
 /// The prefix that is `Before` and then the digit `N`, which has the place `PLACE`.
 #[derive(Debug)]

@@ -107,3 +107,29 @@ fn a_subclass_overrides_a_default() {
     let source: Id<dyn Source<char>> = dry.into_protocol();
     assert_eq!(source.drain(), ['a']);
 }
+
+#[objc_class]
+#[derive(Default)]
+struct Both;
+
+#[objc_class]
+impl Source<u8> for Both {
+    fn next(&self) -> Option<u8> {
+        Some(1)
+    }
+}
+
+#[objc_class]
+impl Source<char> for Both {
+    fn next(&self) -> Option<char> {
+        Some('a')
+    }
+}
+
+#[test]
+fn two_instantiations_in_one_class_contest_their_selectors() {
+    let both = Id::new(Both::default());
+    assert_eq!(Source::<char>::next(&*both), Some('a'));
+    let message = objrt_tests::support::panic_message(|| Source::<u8>::next(&*both));
+    assert!(message.contains("Option<char>"), "{message}");
+}

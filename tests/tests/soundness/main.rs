@@ -6,6 +6,7 @@
 
 mod borrows;
 mod forgery;
+mod generics;
 mod layouts;
 mod lifetimes;
 mod panics;

@@ -199,3 +199,49 @@ pub fn describe(meter: &Meter) -> String {
     let reading = try_msg_send![meter, settle: 1_u8 => MethodFuture<u8>].is_ok();
     format!("{} {} {reading}", size.getter().selector(), wrapped.selector())
 }
+
+/// A generic protocol.
+#[objc_protocol(crate = runtime)]
+pub trait Supply<T, const N: usize = 1>
+where
+    T: Clone,
+{
+    /// A required method.
+    fn take(&self) -> Option<T>;
+
+    /// One with a default.
+    fn take_all(&self) -> [Option<T>; N] {
+        std::array::from_fn(|_| self.take())
+    }
+
+    /// One with a body.
+    #[optional]
+    fn spare_one(&self) -> Option<T> {
+        None
+    }
+}
+
+/// A generic class.
+#[objc_class(crate = runtime)]
+#[derive(Debug)]
+pub struct Shelf<T: Clone + Send + Sync + 'static> {
+    /// What is on it.
+    #[property]
+    item: Prop<Option<T>>,
+}
+
+#[objc_class(crate = runtime)]
+impl<T: Clone + Send + Sync> Shelf<T> {
+    /// An override.
+    #[must_use]
+    pub fn description(&self) -> String {
+        super.description() + &super.hash().to_string()
+    }
+}
+
+#[objc_class(crate = runtime)]
+impl<T: Clone + Send + Sync> Supply<T> for Shelf<T> {
+    fn take(&self) -> Option<T> {
+        self.item()
+    }
+}

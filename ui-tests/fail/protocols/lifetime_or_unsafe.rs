@@ -1,9 +1,9 @@
 use objrt::prelude::*;
 
 #[objc_protocol]
-trait Store<T> { //~
+trait Store<'a> { //~
     #[optional]
-    fn put(&self, value: T);
+    fn put(&self, value: &'a str);
 }
 
 #[objc_protocol]
