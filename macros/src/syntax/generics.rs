@@ -9,6 +9,7 @@ use syn::{GenericParam, PredicateType, TypeParamBound, WherePredicate, parse_quo
 
 use super::compiler::assert;
 use super::errors::Errors;
+use super::text;
 
 /// Prints as the `<..>` of an `impl`.
 #[derive(Clone, Default)]
@@ -32,9 +33,20 @@ impl Generics {
             return Self::default();
         }
         let mut generics = written.clone();
-        for param in generics.type_params_mut() {
-            if !param.bounds.iter().any(|bound| matches!(bound, TypeParamBound::Lifetime(_))) {
-                param.bounds.push(parse_quote!('static));
+        let syn::Generics { params, where_clause, .. } = &mut generics;
+        for param in params {
+            let GenericParam::Type(param) = param else { continue };
+            // Clippy objects to a parameter that is bounded in two places.
+            let mut predicates = where_clause.iter_mut().flat_map(|own| &mut own.predicates);
+            let in_clause = predicates.find_map(|predicate| match predicate {
+                WherePredicate::Type(own) if param.ident == text::of_type(&own.bounded_ty) => {
+                    Some(&mut own.bounds)
+                }
+                _ => None,
+            });
+            let bounds = in_clause.unwrap_or(&mut param.bounds);
+            if !bounds.iter().any(|bound| matches!(bound, TypeParamBound::Lifetime(_))) {
+                bounds.push(parse_quote!('static));
             }
         }
         Self(generics)
