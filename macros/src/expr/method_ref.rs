@@ -42,14 +42,21 @@ impl Named {
 
     /// An expression for the `MethodRef` of the owner's method `name`.
     fn method(&self, name: &str) -> TokenStream {
-        let (owner, found) = (checked(&self.owner, "HasMethods"), self.search(name));
+        let (owner, found) = (self.checked_owner(), self.search(name));
         quote_spanned! {self.span=>
             __rt::Named::types(#found).with_plain_result().with_plain_args().method_ref::<#owner>()
         }
     }
 
+    /// The check is a constant, which could not name the parameters of generic code.
+    fn checked_owner(&self) -> TokenStream {
+        let text = self.owner.to_string();
+        let may_be_generic = text == "Self" || text.contains('<');
+        if may_be_generic { self.owner.clone() } else { checked(&self.owner, "HasMethods") }
+    }
+
     fn search(&self, name: &str) -> TokenStream {
-        let (owner, span) = (checked(&self.owner, "HasMethods"), self.span);
+        let (owner, span) = (self.checked_owner(), self.span);
         match &self.category {
             None => {
                 let hash = Namespace::Inherited.hash(name);
