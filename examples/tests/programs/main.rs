@@ -5,6 +5,7 @@ mod dispatch;
 mod forwarding_demos;
 mod interception;
 mod remote;
+mod toolkit;
 
 use std::process::Command;
 

@@ -189,10 +189,7 @@ impl Display for Explanation {
         }
         if self.is_forwarded() {
             f.write_str("\n  fails as unrecognized")?;
-            if !(self.resolvers.is_empty()
-                && self.hooks.is_empty()
-                && self.forwarders.is_empty())
-            {
+            if !(self.resolvers.is_empty() && self.hooks.is_empty() && self.forwarders.is_empty()) {
                 f.write_str(", unless one of those answers")?;
             }
         }
