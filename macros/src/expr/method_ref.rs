@@ -91,7 +91,9 @@ pub fn class_call(input: ParseStream, _: &mut Errors) -> syn::Result<TokenStream
         arguments.as_ref().is_some_and(|own| own.delimiter() == Delimiter::Parenthesis)
     })?;
     let (owner, found) = (&named.owner, named.search(&named.name));
-    let values = arguments.as_ref().map(as_tuple);
+    // With the name's span, a method that is missing is one error.
+    let mut values = arguments.as_ref().map(as_tuple);
+    values.iter_mut().for_each(|values| values.set_span(named.span));
     let call =
         quote_spanned!(named.span=> __rt::Named::call_class::<#owner>(#found, &__SITE, #values));
     Ok(searching(&quote! {
