@@ -143,18 +143,22 @@ impl Entry<'_> {
         let Self { block, method, hash, selector, bit, types, body } = self;
         let (span, this, bindings) = (method.span(), method.this(), method.bindings());
         let rest = quote_spanned!(span=> (#(#bindings,)*));
-        let (class, via) = (block.this_class(), block.via());
-        let class =
-            method.is_class_method().then(|| quote!(let #this = __rt::class_object::<#class>();));
-        let sites = match block.is_generic() {
-            true => quote_spanned!(span=> __rt::SitesOf::<Self, #via>::),
-            false => quote_spanned!(span=> __SITES.),
-        };
+        let class = method.is_class_method().then(|| {
+            let class = block.this_class();
+            quote!(let #this = __rt::class_object::<#class>();)
+        });
         let (as_declared, send) = match method.is_class_method() || block.is_generic() {
-            true => (
-                quote!(__rt::as_declared(__rt::This::object(#this), #bit)),
-                quote_spanned!(span=> #sites send::<#hash, #types>(__rt::This::object(#this), #rest)),
-            ),
+            true => {
+                let (object, via) = (quote_spanned!(span=> __rt::This::object(#this)), block.via());
+                let send = match block.is_generic() {
+                    true => quote_spanned!(span=> __rt::SitesOf::<Self, #via>::send),
+                    false => quote_spanned!(span=> __SITES.send),
+                };
+                (
+                    quote!(__rt::as_declared(#object, #bit)),
+                    quote_spanned!(span=> #send::<#hash, #types>(#object, #rest)),
+                )
+            }
             false => (
                 quote!(__as_declared(#this, #bit)),
                 quote_spanned!(span=> __send::<#hash, #types>(#this, #rest)),

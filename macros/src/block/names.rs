@@ -40,8 +40,11 @@ impl Block {
 
     /// The type on whose behalf the block's searches run.
     pub(super) fn searcher(&self) -> TokenStream {
+        if !self.is_generic() {
+            return quote!(__Searcher);
+        }
         let via = self.via();
-        if self.is_generic() { quote!(__rt::ForBlock<Self, #via>) } else { quote!(__Searcher) }
+        quote!(__rt::ForBlock<Self, #via>)
     }
 
     /// A `Search` for the method `name` among the class's ancestors.
