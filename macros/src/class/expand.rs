@@ -12,9 +12,9 @@ use crate::syntax::tokens::{generated_at, replace_self};
 
 impl Class {
     pub fn expand(&self, errors: &mut Errors) -> TokenStream {
-        let Self { runtime, attrs, vis, ident, written_generics, generics, .. } = self;
+        let Self { runtime, attrs, vis, ident, generics, .. } = self;
         let (base, ty, bounds) = (self.base(), self.ty(), generics.bounds());
-        let written_bounds = &written_generics.where_clause;
+        let params = generics.with_defaults();
         let fields = self.fields.iter().map(|Field { attrs, vis, ident, ty, .. }| {
             let attrs = attrs.plain();
             quote!(#attrs #vis #ident: #ty)
@@ -28,7 +28,7 @@ impl Class {
         quote! {
             #attrs
             #[repr(C)]
-            #vis struct #ident #written_generics #written_bounds {
+            #vis struct #ident #params #bounds {
                 /// The superclass's part of the object.
                 #vis #base_field: #base,
                 #(#fields,)*

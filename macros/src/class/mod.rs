@@ -20,8 +20,6 @@ pub struct Class {
     attrs: Attrs,
     vis: Visibility,
     ident: Ident,
-    /// As the struct has them, and as its impls do.
-    written_generics: syn::Generics,
     generics: Generics,
     /// The name that the runtime knows it by.
     name: String,

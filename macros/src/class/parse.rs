@@ -60,7 +60,6 @@ impl Class {
             vis: item.vis.clone(),
             name: name.unwrap_or_else(|| item.ident.unraw().to_string()),
             ident: item.ident.clone(),
-            written_generics: item.generics.clone(),
             generics,
             is_root: root.is_some() && superclass.is_none(),
             superclass,

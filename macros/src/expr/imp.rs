@@ -50,7 +50,13 @@ impl Params {
         }
         types::check(&param.ty, NO_OPAQUE_TYPES, errors);
         let (PatType { attrs, pat, .. }, value) = (&param, arg_name(self.args.len()));
-        self.bindings.push(quote!(let mut #value = #value; #(#attrs)* let #pat = #value;));
+        self.bindings.push(match &**pat {
+            // With no call, Clippy would say that binding `_name` has no effect.
+            Pat::Ident(own) if own.by_ref.is_none() => {
+                quote!(#(#attrs)* let #pat = ::core::convert::identity(#value);)
+            }
+            _ => quote!(let mut #value = #value; #(#attrs)* let #pat = #value;),
+        });
         self.args.push(param);
     }
 }

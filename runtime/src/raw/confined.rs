@@ -6,6 +6,7 @@
 
 use std::cell::OnceCell;
 use std::mem;
+use std::panic::{self, AssertUnwindSafe};
 use std::sync::mpsc::{self, Receiver, Sender};
 
 use super::ThreadId;
@@ -33,14 +34,33 @@ unsafe impl<T> Sync for Sealed<T> {}
 type Parcel = Box<dyn Send>;
 
 thread_local! {
-    static INBOX: OnceCell<(Sender<Parcel>, Receiver<Parcel>)> = const { OnceCell::new() };
+    static INBOX: OnceCell<Inbox> = const { OnceCell::new() };
+}
+
+struct Inbox(Sender<Parcel>, Receiver<Parcel>);
+
+impl Inbox {
+    fn new() -> Self {
+        let (sender, receiver) = mpsc::channel();
+        Self(sender, receiver)
+    }
+}
+
+impl Drop for Inbox {
+    /// A value's drop may use a thread-local that has gone by now. That panics, and a panic that
+    /// left this destructor would abort the process.
+    fn drop(&mut self) {
+        for parcel in self.1.try_iter() {
+            _ = panic::catch_unwind(AssertUnwindSafe(|| drop(parcel)));
+        }
+    }
 }
 
 impl<T> Confined<T> {
     /// This may drop other values, so the caller must hold no lock.
     pub fn new(value: T) -> Self {
         drop_returned();
-        let home = INBOX.try_with(|inbox| inbox.get_or_init(mpsc::channel).0.clone()).ok();
+        let home = INBOX.try_with(|inbox| inbox.get_or_init(Inbox::new).0.clone()).ok();
         Self { sealed: Sealed { value: Some(Box::new(value)), thread: ThreadId::current() }, home }
     }
 

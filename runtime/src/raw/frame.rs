@@ -565,18 +565,51 @@ impl Invocation {
     /// Calls `function` with the target, selector and arguments, and keeps its result.
     #[cfg_attr(not(debug_assertions), inline(always))]
     pub(crate) fn call(&mut self, function: &Function) -> Result<(), SendError> {
-        if !function.suits(self.target()) {
-            return Err(self.unsuited(function));
+        self.with_receiver(|target, this| this.call_on(target, function))
+    }
+
+    /// Like [`Self::call`], with another target.
+    #[cfg_attr(not(debug_assertions), inline(always))]
+    pub(crate) fn call_on(
+        &mut self,
+        target: &Object,
+        function: &Function,
+    ) -> Result<(), SendError> {
+        if function.suits(target) && self.fits_as_it_is(function.shape) {
+            let args = self.slots_mut().give_up_all();
+            // SAFETY: the target, the arguments and the result have all been checked.
+            unsafe { self.run(target, function, args) };
+            return Ok(());
         }
-        let mut adapted = None;
-        let args = self.bind(function.shape, &mut adapted)?;
-        let State { target, selector, .. } = self.0.state;
-        // SAFETY: the target, the arguments and the result have all been checked.
+        self.adapt_and_call(target, function)
+    }
+
+    #[inline(never)]
+    fn adapt_and_call(&mut self, target: &Object, function: &Function) -> Result<(), SendError> {
+        self.with_target(target, |this| {
+            if !function.suits(target) {
+                return Err(this.unsuited(function));
+            }
+            let mut adapted = None;
+            let args = this.bind_slowly(function.shape, &mut adapted)?;
+            // SAFETY: the target, the arguments and the result have all been checked.
+            unsafe { this.run(target, function, args) };
+            Ok(())
+        })
+    }
+
+    /// # Safety
+    ///
+    /// `function` suits `target`, `args` fit it and are its to take, and the reply accepts its result.
+    #[cfg_attr(not(debug_assertions), inline(always))]
+    unsafe fn run(&mut self, target: &Object, function: &Function, args: *const Slot) {
+        let selector = self.selector();
+        // SAFETY: the caller's promise.
         unsafe {
-            let call = |out| function.call(target.as_ref(), args, selector, out);
-            self.0.reply.fill(function.shape.result, call);
+            self.0
+                .reply
+                .fill(function.shape.result, |out| function.call(target, args, selector, out))
         }
-        Ok(())
     }
 
     /// Has `body` take the arguments as a method of this shape would, and keeps its result. The
@@ -614,12 +647,17 @@ impl Invocation {
         shape: &Shape,
         adapted: &mut Option<Adapted>,
     ) -> Result<*const Slot, SendError> {
-        let reply = &self.0.reply;
-        let is_plain = !reply.is_held() && !shape.borrows_receiver;
-        match is_plain && self.slots().are_exact(shape) && reply.accepts(shape.result) {
+        match self.fits_as_it_is(shape) {
             true => Ok(self.slots_mut().give_up_all()),
             false => self.bind_slowly(shape, adapted),
         }
+    }
+
+    #[cfg_attr(not(debug_assertions), inline(always))]
+    fn fits_as_it_is(&self, shape: &Shape) -> bool {
+        let reply = &self.0.reply;
+        let is_plain = !reply.is_held() && !shape.borrows_receiver;
+        is_plain && self.slots().are_exact(shape) && reply.accepts(shape.result)
     }
 
     #[inline(never)]

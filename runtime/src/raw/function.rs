@@ -22,6 +22,8 @@ pub(crate) struct Function {
     pub shape: &'static Shape,
     /// The class that `self` is, or `None` for a class object.
     pub receiver: Option<&'static ClassDescriptor>,
+    /// The receiver's depth, copied so that a check waits for one load fewer.
+    depth: usize,
     /// Present unless the function has captured state.
     pub code: Option<Code>,
     /// Whether each call must check that it is on the receiver's thread.
@@ -54,6 +56,7 @@ impl Function {
         Self {
             shape,
             receiver,
+            depth: receiver.map_or(0, |receiver| receiver.depth),
             code: None,
             is_unsendable: receiver.is_some_and(|receiver| receiver.unsendable),
             call,
@@ -84,7 +87,7 @@ impl Function {
     #[inline]
     pub fn runs_on(&self, class: &ClassData) -> bool {
         match self.receiver {
-            Some(receiver) => class.lays_out(receiver, receiver.depth),
+            Some(receiver) => class.lays_out(receiver, self.depth),
             None => class.is_meta,
         }
     }

@@ -151,10 +151,10 @@ impl Invocation {
     #[inline]
     pub fn invoke_with_target(&mut self, target: &Object) -> Result<(), SendError> {
         // A plain method never sees the invocation, so it needs no scope and can form no cycle.
-        self.with_target(target, |this| match target.isa().cached_function(this.selector()) {
-            Some(function) => this.call(function),
-            None => this.send_again(),
-        })
+        match target.isa().cached_function(self.selector()) {
+            Some(function) => self.call_on(target, function),
+            None => self.with_target(target, Self::send_again),
+        }
     }
 
     /// Like [`invoke`](Self::invoke), but passes clones of the by-value arguments.

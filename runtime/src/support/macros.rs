@@ -59,7 +59,8 @@ macro_rules! try_msg_send {
 }
 
 /// A typed call to a class method that the class may have inherited. Rust finds `Cat::label()` only
-/// if `Cat` itself declares it.
+/// if `Cat` itself declares it. For an `impl Trait` parameter it takes the concrete type, such as a
+/// `String` for `impl Into<String>`.
 ///
 /// ```
 /// use objrt::prelude::*;

@@ -175,3 +175,21 @@ fn racing_threads_get_one_class() {
     });
     assert_eq!(classes, [Stack::<[i8; 7]>::class(); 4]);
 }
+
+#[objc_class(unsendable)]
+#[derive(Default)]
+struct Unbounded<T: Clone + Default> {
+    #[property]
+    item: Prop<T>,
+}
+
+#[objc_class(extends = Unbounded<T>, unsendable)]
+#[derive(Default)]
+struct BelowUnbounded<T: Clone + Default> {}
+
+#[test]
+fn a_struct_need_not_say_that_its_parameters_are_static() {
+    let below = Id::new(BelowUnbounded::<u8>::default());
+    below.set_item(3);
+    assert_eq!(below.item(), 3);
+}

@@ -242,3 +242,25 @@ async fn a_local_task_keeps_its_hooks_across_awaits() {
     let tasks = tokio::task::LocalSet::new();
     tasks.run_until(tasks.spawn_local(task)).await.unwrap();
 }
+
+#[test]
+fn a_value_that_comes_home_as_its_thread_exits_may_use_a_thread_local_that_has_gone() {
+    struct Logged(std::sync::mpsc::Sender<()>);
+
+    impl Drop for Logged {
+        fn drop(&mut self) {
+            self.0.send(()).unwrap();
+            LOG.with_borrow_mut(|log| log.push(1));
+        }
+    }
+
+    thread_local!(static LOG: RefCell<Vec<u8>> = const { RefCell::new(Vec::new()) });
+    let (dropped, drops) = std::sync::mpsc::channel();
+    let owner = thread::spawn(|| {
+        let value = Value::new_local(Logged(dropped));
+        LOG.with_borrow_mut(|log| log.push(0));
+        thread::spawn(move || drop(value)).join().unwrap();
+    });
+    owner.join().unwrap();
+    assert_eq!(drops.try_iter().count(), 1);
+}
