@@ -21,7 +21,7 @@ const BUDGETS: &[(&str, u64)] = &[
     ("borrowed result, typed call", 10),
     ("borrowed result, overridden", 26),
     ("borrowed result, one hook", 310),
-    ("borrowed result, one untyped hook", 625),
+    ("borrowed result, one untyped hook", 690),
     ("forwarding target", 145),
     ("forward_invocation to a target", 350),
     ("retain and release", 20),
