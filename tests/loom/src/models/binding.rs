@@ -29,7 +29,9 @@ impl Unbound {
     /// The selector that the cached code would be called with, if the site finds any code.
     fn send(&self) -> Option<u32> {
         let (cache_key, selector) = self.site.cache_key_and_selector();
-        self.code.get(cache_key).map(|_| selector.expect("code was found without a selector").read())
+        self.code
+            .get(cache_key)
+            .map(|_| selector.expect("code was found without a selector").read())
     }
 }
 
