@@ -18,7 +18,7 @@ pub struct Method {
     selector: Sel,
     imp: Imp,
     shape: Option<&'static Shape>,
-    declaration: Option<&'static Declaration>,
+    declaration: Option<Declaration>,
     changed_at: Option<&'static Location<'static>>,
     is_shadowed: bool,
     is_declared_only: bool,
@@ -42,7 +42,7 @@ impl Method {
             selector: entry.selector,
             shape: imp.function().map(|function| function.shape).or(entry.shape),
             imp,
-            declaration: entry.winner().or(entry.declarations.last()),
+            declaration: entry.winner().or(entry.declarations.last()).copied(),
             changed_at: entry.changed_at,
             is_shadowed: false,
             is_declared_only: false,
@@ -51,7 +51,7 @@ impl Method {
 
     /// The compiled methods that lost to another block's, in falling precedence.
     pub(crate) fn shadowed(class: Class, entry: &Entry) -> impl Iterator<Item = Self> {
-        entry.bodies().skip(1).filter_map(move |body| {
+        entry.bodies().skip(1).filter_map(move |&body| {
             let method = Self::new(class.data(), entry, Imp::permanent(body.function?));
             Some(Self { declaration: Some(body), changed_at: None, is_shadowed: true, ..method })
         })

@@ -1,5 +1,6 @@
 //! A class's own methods, by selector.
 
+use std::ops::Deref;
 use std::panic::Location;
 
 use super::block::Block;
@@ -15,6 +16,31 @@ pub(crate) struct Declaration {
     pub function: Option<&'static Function>,
 }
 
+/// The declarations of one selector in one class, in rising precedence.
+#[derive(Default)]
+#[expect(clippy::box_collection, reason = "a method added at run time has none, and pays one word")]
+pub(crate) struct Declarations(Option<Box<Vec<Declaration>>>);
+
+impl Declarations {
+    /// Puts `new` in its place, and returns those that outrank it.
+    pub fn insert(&mut self, new: Declaration) -> &[Declaration] {
+        let all = self.0.get_or_insert_default();
+        let index = all.partition_point(|old| old.block.precedence() <= new.block.precedence());
+        // Nearly every selector has just one.
+        all.reserve_exact(1);
+        all.insert(index, new);
+        &all[index + 1..]
+    }
+}
+
+impl Deref for Declarations {
+    type Target = [Declaration];
+
+    fn deref(&self) -> &[Declaration] {
+        self.0.as_deref().map_or(&[], Vec::as_slice)
+    }
+}
+
 /// All that one class has for one selector.
 pub(crate) struct Entry {
     pub selector: Sel,
@@ -24,18 +50,17 @@ pub(crate) struct Entry {
     pub shape: Option<&'static Shape>,
     /// Where `imp` was installed, unless a declaration gave it.
     pub changed_at: Option<&'static Location<'static>>,
-    /// In rising precedence. A reference to a `Vec` is one word, and a slice would be two.
-    pub declarations: &'static Vec<Declaration>,
+    pub declarations: Declarations,
 }
 
 impl Entry {
     /// The declarations that have a body, in falling precedence.
-    pub fn bodies(&self) -> impl Iterator<Item = &'static Declaration> + use<> {
+    pub fn bodies(&self) -> impl Iterator<Item = &Declaration> {
         self.declarations.iter().rev().filter(|declaration| declaration.function.is_some())
     }
 
     /// The declaration that gives the entry its first `imp`.
-    pub fn winner(&self) -> Option<&'static Declaration> {
+    pub fn winner(&self) -> Option<&Declaration> {
         self.bodies().next()
     }
 
@@ -97,9 +122,8 @@ impl MethodList {
 
     /// The entry for `selector`, which is made, empty, if there is none. No entry is ever removed.
     pub fn entry(&mut self, selector: Sel) -> &mut Entry {
-        static UNDECLARED: Vec<Declaration> = Vec::new();
         let position = self.position(selector).unwrap_or_else(|| {
-            let (position, declarations) = (self.entries.len(), &UNDECLARED);
+            let (position, declarations) = (self.entries.len(), Declarations::default());
             self.reserve(1);
             let entry = Entry { selector, imp: None, shape: None, changed_at: None, declarations };
             self.entries.push(entry);

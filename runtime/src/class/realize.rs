@@ -8,7 +8,6 @@ use super::state::{self, State};
 use super::{linked, load};
 use crate::Sel;
 use crate::raw::{ClassData, ClassDescriptor, Function, Imp, OBJECT};
-use crate::sync::leak;
 
 /// Builds the class of `descriptor` and runs the pending `#[load]`s. Returns whether all have run.
 pub(crate) fn build_and_load(descriptor: &'static ClassDescriptor) -> bool {
@@ -88,10 +87,7 @@ impl State {
         usage.is_defined = true;
         usage.is_guarded |= new.function.is_some();
         let entry = self[class].methods.entry(selector);
-        let precedence = new.block.precedence();
-        let index = entry.declarations.partition_point(|old| old.block.precedence() <= precedence);
-        let (below, above) = entry.declarations.split_at(index);
-        entry.declarations = leak([below, &[new], above].concat());
+        let above = entry.declarations.insert(new);
         let is_outranked = above.iter().any(|old| old.function.is_some());
         let Some(function) = new.function.filter(|_| !is_outranked) else {
             entry.shape.get_or_insert_with(|| new.method.shape());

@@ -57,7 +57,7 @@ impl State {
         let declarations = (self.classes_with(class, Sought::Declarations))
             .flat_map(|owner| self[owner].methods.iter())
             .filter(|entry| !entry.declarations.is_empty() && is_matched(entry.selector))
-            .flat_map(|entry| entry.declarations);
+            .flat_map(|entry| &*entry.declarations);
         Bits::default().with(declarations.map(|declaration| declaration.method.bit))
     }
 

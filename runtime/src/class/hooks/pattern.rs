@@ -42,7 +42,8 @@ pub(crate) struct JoinPoint {
 
 impl State {
     pub fn join_point(&self, class: &'static ClassData, selector: Sel) -> JoinPoint {
-        let declarations = self.entries(class, selector).flat_map(|(_, entry)| entry.declarations);
+        let declarations =
+            self.entries(class, selector).flat_map(|(_, entry)| &*entry.declarations);
         let required =
             self.adopted(class).filter_map(|protocol| protocol.method(selector, class.is_meta()));
         let fn_names = (declarations.map(|declaration| declaration.method.name()))
