@@ -19,6 +19,11 @@ pub fn assert_all_found() {
     // Only the send that follows names this type.
     #[derive(Clone)]
     struct Fish;
-    assert!(Value::new(Fish).try_clone().is_some());
+    let is_known = || Value::new(Fish).try_clone().is_some();
+    // Other targets have no list of expressions' types, and learn each as its expression runs.
+    let is_listed =
+        cfg!(all(target_os = "linux", any(target_arch = "x86_64", target_arch = "aarch64")));
+    assert_eq!(is_known(), is_listed);
     assert!(try_msg_send![Object::class(), fish => Fish].is_err());
+    assert!(is_known());
 }
