@@ -128,7 +128,8 @@ pub use crate::object::prop::Prop;
 pub use crate::object::traits::HasClass;
 pub use crate::raw::shape::{Param, Passing};
 pub use crate::raw::{
-    ClassType, Id, Imp, Inherits, Next, Object, ProtocolType, Referent, Type, Upcast, Weak,
+    AsyncInvocation, AsyncNext, Awaited, BoxFuture, ClassType, Continuation, Id, Imp, Inherits,
+    LocalBoxFuture, MethodFuture, Next, Object, ProtocolType, Referent, Type, Upcast, Weak,
 };
 pub use crate::reflect::category::{Category, CategoryConflict};
 pub use crate::reflect::explain::Explanation;
@@ -156,11 +157,9 @@ pub mod modes {
     pub use crate::hook::typed::{Around, Instead, LocalAround, TryAround};
     pub use crate::raw::{
         Args, Arguments, Borrowing, Lent, MAX_ARGS, MethodTypes, Mode, Mut, Opt, Output, Own,
-        Parameters, Ref,
+        Parameters, Ref, Retaining,
     };
+    pub use crate::support::futures::{AsyncResult, AwaitedOutput, Resolves};
     pub use crate::support::method_ref::Subject;
-    pub use crate::support::overrides::{Instance, Meta};
+    pub use crate::support::overrides::{Async, Instance, Meta};
 }
-
-/// What a message to an `async fn` method returns. It retains the receiver.
-pub type MethodFuture<T> = std::pin::Pin<Box<dyn Future<Output = T> + Send>>;

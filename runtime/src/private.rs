@@ -40,11 +40,11 @@ pub use crate::raw::{
 };
 pub use crate::raw::{
     Arguments, Borrowing, FamilyProbe, GenericClass, Lent, Lifetimes, Many, MethodTypes, One,
-    Output, OwnCode, Site, SitesOf, TypedSite, as_conformer,
+    Output, OutputOf, OwnCode, Retaining, Site, SitesOf, TypedSite, as_conformer,
 };
 pub use crate::send::query::implements;
 pub use crate::send::receiver::Destination;
-pub use crate::send::site::{UNREAD, as_declared, class_object, learn_nothing};
+pub use crate::send::site::{UNREAD, as_declared, class_data, class_object, learn_nothing};
 pub use crate::support::checks::{
     Adopts, Compared, Differs, HasMethods, IsClass, IsClassParameter, IsCmdParameter, IsProtocol,
     IsSendable, IsSubclass, IsSuperclass, IsThreadSafe, Same, StandsFor, hook_types,
@@ -53,6 +53,7 @@ pub use crate::support::classify::Classify;
 pub use crate::support::construct::ConstructorResult;
 pub use crate::support::declared::{Declares, Describer, Table};
 pub use crate::support::defaults::{HasDefault, Provides};
+pub use crate::support::futures::{FutureOf, Threads};
 pub use crate::support::listing::{
     Cursor, Digit, Foreign, GenericBlock, Listed, ThisCrate, can_list, listed_blocks,
 };
@@ -60,16 +61,18 @@ pub use crate::support::lowered::{Referred, Referrer};
 pub use crate::support::method_ref::property_ref;
 pub use crate::support::named::{AsWritten, Named};
 pub use crate::support::overrides::{
-    DeclaredAs, Find, ForBlock, Instance, Meta, NotFound, Otherwise, Search, Top, in_category,
+    Async, DeclaredAs, Find, ForBlock, Instance, Meta, NotFound, Otherwise, Search, Top,
+    in_category,
 };
 pub use crate::support::verdict::{
     Outcome, Verdict, calls_super, may_override, must_override, stop, unreached, verdict,
 };
 pub use crate::types::selector::LazySel;
 pub use crate::{
-    __class as class, __learn as learn, __learn_family as learn_family, __link as link,
-    __protocol as protocol, __prove_struct as prove_struct, __refused_class as refused_class,
-    __with_c_thunk as with_c_thunk, Class, ClassType, Conformer, Extension, Field, Id,
+    __class as class, __learn as learn, __learn_async as learn_async,
+    __learn_family as learn_family, __link as link, __protocol as protocol,
+    __prove_struct as prove_struct, __refused_class as refused_class,
+    __with_c_thunk as with_c_thunk, BoxFuture, Class, ClassType, Conformer, Extension, Field, Id,
     MethodFuture, Object, Prop, Property, Protocol, ProtocolMethod, Receiver, Sel,
 };
 

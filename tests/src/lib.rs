@@ -8,6 +8,7 @@ pub mod desks;
 pub mod pages;
 pub mod shapes;
 pub mod stacks;
+pub mod stores;
 pub mod support;
 pub mod tables;
 pub mod vehicles;

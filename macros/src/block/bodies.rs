@@ -7,6 +7,7 @@ use syn::ext::IdentExt;
 
 use super::Block;
 use super::checks::Search;
+use crate::method::asynchronous::Guard;
 use crate::method::hidden::HiddenFn;
 use crate::method::supers::{self, Use};
 use crate::method::{Arg, Method, Receiver, Source};
@@ -66,7 +67,7 @@ impl Method {
     }
 
     /// The user's body, as the code that the runtime calls, and whether it calls `super.name(..)`.
-    pub fn bodies(&self, block: &Block) -> (Vec<HiddenFn>, bool) {
+    pub fn bodies(&self, block: &Block, guard: &Guard) -> (Vec<HiddenFn>, bool) {
         let Some(body) = &self.body else { return (Vec::new(), false) };
         let (body, calls_super) = self.rewrite_super(block, body);
         let written = |name| HiddenFn { class: self.class_data(), ..self.written_fn(name, &body) };
@@ -80,7 +81,10 @@ impl Method {
             true => (written(self.body_name()), None),
             false => {
                 let written = written(self.hidden("written"));
-                (self.generated_fn(self.body_name(), self.call(&written.name)), Some(written))
+                (
+                    self.generated_fn(self.body_name(), self.call(&written.name, guard)),
+                    Some(written),
+                )
             }
         };
         code.params.push((selector_name().into_token_stream(), quote!(__rt::Sel)));
@@ -88,7 +92,7 @@ impl Method {
     }
 
     /// A block that passes a message on to the user's fn.
-    fn call(&self, written: &Ident) -> TokenStream {
+    fn call(&self, written: &Ident, guard: &Guard) -> TokenStream {
         let call = |this: TokenStream| {
             let cmd = selector_name();
             let values = self.params.iter().map(|(source, PatType { ty, .. })| match source {
@@ -102,7 +106,7 @@ impl Method {
             });
             quote_spanned!(self.span()=> Self::#written(#this, #(#values),*))
         };
-        self.result_of(&self.this(), call)
+        self.result_of(&self.this(), Some(guard), call)
     }
 
     fn rewrite_super(&self, block: &Block, body: &Group) -> (Group, bool) {

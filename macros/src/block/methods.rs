@@ -5,12 +5,13 @@
 //! goes with the number of items and tokens here, so whatever a block can say once is left to it.
 
 use proc_macro2::{Delimiter, Group, Ident, Literal, Span, TokenStream, TokenTree};
-use quote::{format_ident, quote, quote_spanned};
+use quote::{ToTokens, format_ident, quote, quote_spanned};
 
 use super::checks::Search;
 use super::expand::Parts;
 use super::{Block, Kind};
 use crate::method::Method;
+use crate::method::asynchronous::Guard;
 use crate::syntax::attrs::Attrs;
 use crate::syntax::compiler::{find, verdict};
 use crate::syntax::generics::Generics;
@@ -26,7 +27,7 @@ struct Entry<'a> {
     hash: Literal,
     /// A literal, or a constant expression where an ancestor or a protocol may give the selector.
     selector: TokenTree,
-    bit: TokenStream,
+    guard: Guard,
     /// The arguments' modes and the result.
     types: TokenStream,
     body: Option<Ident>,
@@ -46,7 +47,14 @@ impl Block {
         let (method, index) = (&self.methods[index], Literal::usize_unsuffixed(index));
         let (cfg, namespace) = (&method.attrs.cfg, self.namespace(method));
         let is_inherited = method.hook.is_none() && !self.is_category();
-        let (mut hidden, calls_super) = method.bodies(self);
+        let (hash, types) = (method.hash(namespace), method.message_types());
+        let (first_bit, via) = (self.constant(&first_bit_name()), self.via());
+        let site = match self.is_generic() {
+            true => quote!(__rt::SitesOf::<Self, #via>::site::<#hash, #types>()),
+            false => quote!(__SITES.site::<#hash, #types>()),
+        };
+        let guard = Guard { bit: quote!(#first_bit + #index), site };
+        let (mut hidden, calls_super) = method.bodies(self, &guard);
         let is_constructor = is_inherited && !calls_super && method.is_constructor_of(class_name);
         let mut selector = self.selector(method, parts);
         let names_selector = method.selector_literal.is_some()
@@ -56,16 +64,8 @@ impl Block {
         if !names_selector && !is_constructor {
             selector = parts.checks.inherited_selector(&selector);
         }
-        let first_bit = self.constant(&first_bit_name());
-        let entry = Entry {
-            block: self,
-            method,
-            hash: method.hash(namespace),
-            selector,
-            bit: quote!(#first_bit + #index),
-            types: method.message_types(),
-            body: method.body.as_ref().map(|_| method.body_name()),
-        };
+        let body = method.body.as_ref().map(|_| method.body_name());
+        let entry = Entry { block: self, method, hash, selector, guard, types, body };
         let (selector, search) = (&entry.selector, Search::new(self, method, namespace));
         if calls_super {
             hidden.push(method.super_fn(self, selector, is_inherited.then_some(&search)));
@@ -82,6 +82,29 @@ impl Block {
                 parts.checks.add_override(method, search, selector, calls_super && is_inherited)
             }
         }
+    }
+
+    /// Says which future an `async fn` returns. It is local if an unsendable class is the first to
+    /// declare the method, which only a block with no parameters can search its ancestors for.
+    pub(super) fn describe_future(&self, method: &mut Method) {
+        if method.asyncness.is_none() || method.is_class_method() {
+            return;
+        }
+        let (class, runtime) = (&self.class, &self.runtime);
+        method.future.class = Some(self.this_class().into_token_stream());
+        method.future.threads = match &self.protocol {
+            Some(_) => None,
+            None if self.is_generic() || self.is_category() => {
+                Some(quote!(<#class as #runtime::ClassType>::Threads))
+            }
+            None => {
+                let search = self.search(&method.hash(Namespace::Inherited));
+                let found = verdict(find(search, quote!(()), Span::call_site()));
+                Some(
+                    quote!(__rt::Threads<{ #found.is_local_or(<__Class as __rt::ClassType>::UNSENDABLE) }>),
+                )
+            }
+        };
     }
 
     pub(super) fn namespace(&self, method: &Method) -> Namespace {
@@ -140,7 +163,7 @@ impl Block {
 impl Entry<'_> {
     /// The body of the fn that callers see: the first tier, and then a send.
     fn typed_call(&self) -> TokenStream {
-        let Self { block, method, hash, selector, bit, types, body } = self;
+        let Self { block, method, hash, selector, guard: Guard { bit, site }, types, body } = self;
         let (span, this, bindings) = (method.span(), method.this(), method.bindings());
         let rest = quote_spanned!(span=> (#(#bindings,)*));
         let class = method.is_class_method().then(|| {
@@ -164,6 +187,10 @@ impl Entry<'_> {
                 quote_spanned!(span=> __send::<#hash, #types>(#this, #rest)),
             ),
         };
+        let send = match method.asyncness {
+            Some(_) => method.send_async(site, &quote!(__rt::This::object(#this)), true),
+            None => send,
+        };
         let lower = method.lower_args();
         let Some(body) = body else { return quote_spanned!(span=> { #class #lower #send }) };
         let cmd = method.cmd.as_ref().map_or_else(
@@ -180,7 +207,7 @@ impl Entry<'_> {
 
     /// The method's entry in its block's table.
     fn descriptor(&self) -> TokenStream {
-        let Self { method, selector, bit, types, body, .. } = self;
+        let Self { method, selector, guard: Guard { bit, .. }, types, body, .. } = self;
         let (describer, text) = (describer(method.is_class_method()), method.text());
         // The user's own span makes the recorded location the method's.
         let span = method.name.span();

@@ -151,6 +151,7 @@ impl Block {
         }
         let mut method =
             Method { is_in_trait, ..Method::parse(function, Some(&self.class), errors)? };
+        self.describe_future(&mut method);
         method.respell(&self.generics, errors);
         errors.clean(|errors| {
             self.check_method(&method, errors);

@@ -6,9 +6,10 @@ use proc_macro2::{Ident, Literal, Span, TokenStream};
 use quote::{ToTokens, quote, quote_spanned};
 use syn::Type;
 
+use super::asynchronous::Guard;
 use super::{Arg, Method, Receiver};
 use crate::syntax::selector::Namespace;
-use crate::syntax::tokens::{Runtime, generated_at, local};
+use crate::syntax::tokens::{Runtime, generated_at};
 use crate::syntax::{text, types};
 
 impl Method {
@@ -31,10 +32,9 @@ impl Method {
 
     /// The type that the message returns. `runtime` names the runtime where this is emitted.
     pub fn result(&self, runtime: impl ToTokens) -> Cow<'_, Type> {
-        let output = &self.output;
         match self.asyncness {
-            Some(_) => Cow::Owned(Type::Verbatim(quote!(#runtime::MethodFuture<#output>))),
-            None => Cow::Borrowed(output),
+            Some(_) => Cow::Owned(self.future_type(runtime)),
+            None => Cow::Borrowed(&self.output),
         }
     }
 
@@ -71,8 +71,14 @@ impl Method {
             output => source += &format!(" -> {output}"),
         }
         // The result's lifetime has that name only in generated code.
-        for (generated, elided) in [("<'__result>", ""), ("&'__result ", "&"), ("'__result", "'_")]
-        {
+        const GENERATED: [(&str, &str); 5] = [
+            ("<'__result>", ""),
+            ("<'__result, ", "<"),
+            (": '__result", ""),
+            ("&'__result ", "&"),
+            ("'__result", "'_"),
+        ];
+        for (generated, elided) in GENERATED {
             source = source.replace(generated, elided);
         }
         let names: String = self.args.iter().map(|arg| arg.plain_name() + ",").collect();
@@ -118,6 +124,7 @@ impl Method {
     pub fn result_of(
         &self,
         this: &Ident,
+        guard: Option<&Guard>,
         call: impl Fn(TokenStream) -> TokenStream,
     ) -> TokenStream {
         let boxed = |result| match &self.boxing {
@@ -128,16 +135,15 @@ impl Method {
             let result = boxed(call(quote!(#this)));
             return quote!({ #result });
         }
-        let kept = local("__kept");
-        let (call, output) = (call(quote!(&#kept)), &self.output);
-        let mut result = boxed(quote!(#call.await));
-        if self.boxing.is_some() {
-            result = quote!(::core::convert::identity::<#output>(#result));
-        }
-        quote_spanned! {self.span()=> {
-            let #kept = __rt::This::keep(#this);
-            __rt::Box::pin(async move { #result })
-        }}
+        let future = self.start_future(this, guard, |kept| {
+            let (call, output) = (call(kept), &self.output);
+            let result = boxed(quote!(#call.await));
+            match self.boxing {
+                Some(_) => quote!(::core::convert::identity::<#output>(#result)),
+                None => result,
+            }
+        });
+        quote_spanned!(self.span()=> { #future })
     }
 
     /// Statements that turn the caller's `impl Trait` arguments into the message's.

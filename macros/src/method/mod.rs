@@ -1,5 +1,6 @@
 //! One method, of a block or of a protocol.
 
+pub mod asynchronous;
 pub mod broken;
 mod expand;
 pub mod helpers;
@@ -18,6 +19,7 @@ use proc_macro2::{Group, Ident};
 use syn::ext::IdentExt;
 use syn::{Attribute, Generics, Lifetime, LitStr, Pat, PatIdent, PatType, Token, Type, Visibility};
 
+use self::asynchronous::Future;
 use self::hooks::Hook;
 use self::lowering::{Boxing, Lowered};
 use crate::syntax::attrs::Attrs;
@@ -43,6 +45,7 @@ pub struct Method {
     pub boxing: Option<Boxing>,
     pub spelling: Spelling,
     pub asyncness: Option<Token![async]>,
+    pub future: Future,
     pub body: Option<Group>,
     pub selector: String,
     /// The `#[selector]`'s literal, if there is one.

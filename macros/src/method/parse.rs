@@ -83,6 +83,7 @@ impl Method {
                 elems: Default::default(),
             }),
             asyncness: function.sig.asyncness,
+            future: Default::default(),
             body: function.body.clone(),
             selector: String::new(),
             selector_literal: None,

@@ -11,8 +11,8 @@ use super::helpers::spell_check;
 use super::lowering::{Boxing, Lowered, captures_arguments};
 use super::{Arg, Method, Receiver, Source};
 use crate::syntax::errors::Errors;
-use crate::syntax::lifetimes::{Context, Spelling, all_in, name_elided};
-use crate::syntax::tokens::replace_self;
+use crate::syntax::lifetimes::{Context, Spelling, name_elided};
+use crate::syntax::tokens::{Runtime, replace_self};
 use crate::syntax::types::{self, Mode};
 use crate::syntax::{generics, text};
 
@@ -65,34 +65,66 @@ impl Method {
             Lowered::of(&mut ty, None);
             name_elided(&mut ty, &shared) > 0
         };
+        let has_borrowed_args = self.args.iter().any(is_borrowed);
+        if self.asyncness.is_some() {
+            return self.lower_async(has_borrowed_args, shared);
+        }
         // Hidden fns have a class method's class as a further reference, which would stop elision.
         let elides =
             || self.is_class_method() && name_elided(&mut self.output.clone(), &shared) > 0;
-        let keeps_args = captures_arguments(&self.output) && self.asyncness.is_none();
-        let shares = (keeps_args || elides()) && self.args.iter().any(is_borrowed);
+        let keeps_args = captures_arguments(&self.output);
+        let shares = (keeps_args || elides()) && has_borrowed_args;
         let shared = shares.then(|| self.receiver_lifetime.clone().unwrap_or(shared));
+        if let Some(shared) = &shared {
+            for arg in &mut self.args {
+                name_elided(&mut arg.param.ty, shared);
+            }
+            self.share(shared, !self.is_class_method());
+        }
+        self.lower_impl_args(shared.as_ref().filter(|_| keeps_args));
+        let otherwise = if self.is_class_method() { "'static" } else { "'_" };
+        let otherwise = Lifetime::new(otherwise, Span::call_site());
+        self.boxing = Boxing::of(&mut self.output, shared.as_ref().unwrap_or(&otherwise));
+    }
 
+    fn lower_async(&mut self, has_borrowed_args: bool, fresh: Lifetime) {
+        let future = self.future_lifetime(has_borrowed_args, fresh);
+        if let Some((lifetime, is_receivers)) = &future {
+            self.share(lifetime, *is_receivers);
+            self.outlive_future(lifetime);
+        }
+        let lifetime = future.map(|(lifetime, _)| lifetime);
+        self.lower_impl_args(lifetime.as_ref());
+        self.future.lifetime = lifetime;
+        self.boxing = Boxing::of(&mut self.output, &Lifetime::new("'static", Span::call_site()));
+    }
+
+    /// Gives the result's elided lifetimes the name `shared`, and declares that if it is new.
+    fn share(&mut self, shared: &Lifetime, is_receivers: bool) {
+        name_elided(&mut self.output, shared);
+        if self.generics.lifetimes().all(|own| own.lifetime != *shared) {
+            self.generics.params.insert(0, parse_quote!(#shared));
+        }
+        if is_receivers {
+            self.receiver_lifetime = Some(shared.clone());
+        }
+    }
+
+    /// Replaces each `impl Trait` argument. One that the result keeps lives for the lifetime `kept`.
+    fn lower_impl_args(&mut self, kept: Option<&Lifetime>) {
         let mut in_body = self.params.iter_mut().filter(|own| matches!(own.0, Source::Arg(_)));
         for (arg, (_, in_body)) in self.args.iter_mut().zip(&mut in_body) {
-            if let Some(shared) = &shared {
-                outlive(&mut arg.param.ty, shared, keeps_args);
+            if let (Type::ImplTrait(own), Some(kept)) = (&mut *arg.param.ty, kept)
+                && !own.bounds.iter().any(|bound| matches!(bound, TypeParamBound::Lifetime(_)))
+            {
+                own.bounds.push(TypeParamBound::Lifetime(kept.clone()));
             }
-            arg.lowered = Lowered::of(&mut arg.param.ty, shared.as_ref().filter(|_| keeps_args));
+            arg.lowered = Lowered::of(&mut arg.param.ty, kept);
             *in_body.ty = match &arg.lowered {
                 Some(lowered) if lowered.body_is_generic => lowered.written.clone(),
                 _ => (*arg.param.ty).clone(),
             };
         }
-        if let Some(shared) = &shared {
-            name_elided(&mut self.output, shared);
-            if self.receiver_lifetime.is_none() {
-                self.generics.params.insert(0, parse_quote!(#shared));
-                self.receiver_lifetime = Some(shared.clone()).filter(|_| !self.is_class_method());
-            }
-        }
-        let is_static = self.is_class_method() || self.asyncness.is_some();
-        let otherwise = Lifetime::new(if is_static { "'static" } else { "'_" }, Span::call_site());
-        self.boxing = Boxing::of(&mut self.output, shared.as_ref().unwrap_or(&otherwise));
     }
 
     fn check_types(&self, errors: &mut Errors) {
@@ -102,24 +134,12 @@ impl Method {
         for ty in self.args.iter().map(|arg| &*arg.param.ty).chain([&self.output]) {
             types::check(ty, NESTED, errors);
         }
-        if self.asyncness.is_none() {
-            return;
-        }
-        for arg in self.args.iter().filter(|arg| !all_in(&arg.param.ty).is_empty()) {
-            let message = "an `async fn` method cannot borrow an argument, because its future \
-                           outlives the send; take an owned value";
-            errors.add(arg.written_type(), message);
-        }
-        if !all_in(&self.output).is_empty() {
-            let message = "an `async fn` method's result cannot borrow, because its future owns \
-                           the receiver; return an owned value";
-            errors.add(self.written_output(), message);
-        }
     }
 
-    /// Spells the signature again, knowing that the parameters of its class or protocol are `'static`.
+    /// Spells the signature again, knowing its future's type, and that the parameters of its class or
+    /// protocol are `'static`.
     pub fn respell(&mut self, outer: &generics::Generics, errors: &mut Errors) {
-        if !outer.is_empty() {
+        if !outer.is_empty() || self.future.threads.is_some() {
             self.spell(&outer.names(), errors);
         }
     }
@@ -130,10 +150,11 @@ impl Method {
             generics: Some(&self.generics),
             receiver: self.receiver_lifetime.as_ref(),
             result_may_hide: !self.is_class_method(),
+            is_async: self.asyncness.is_some(),
         };
         let types: Vec<&Type> = self.args.iter().map(|arg| &*arg.param.ty).collect();
-        self.spelling = Spelling::of(&types, &self.output, &context, errors);
-        if self.asyncness.is_some() || self.hook.is_some() {
+        self.spelling = Spelling::of(&types, &self.result(Runtime), &context, errors);
+        if self.hook.is_some() {
             self.spelling.forget_hidden();
         }
         for (arg, spelled) in self.args.iter_mut().zip(&self.spelling.params) {
@@ -272,18 +293,6 @@ fn lifetimes_of(written: &Generics, errors: &mut Errors) -> Generics {
         }
     }
     generics
-}
-
-/// Makes an argument live for the lifetime that the result shares. An `impl Trait` that the result
-/// `keeps` must say so.
-fn outlive(ty: &mut Type, shared: &Lifetime, keeps: bool) {
-    name_elided(ty, shared);
-    if let Type::ImplTrait(own) = ty
-        && keeps
-        && !own.bounds.iter().any(|bound| matches!(bound, TypeParamBound::Lifetime(_)))
-    {
-        own.bounds.push(TypeParamBound::Lifetime(shared.clone()));
-    }
 }
 
 /// Returns the receiver's lifetime, if it has a name.

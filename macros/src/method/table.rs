@@ -39,9 +39,14 @@ impl Table {
         let (cfg, side, Self { generics, owner, via, .. }) =
             (&method.attrs.cfg, method.side(), &*self);
         let scope = method.attrs.scope();
-        let declaration = quote!(#scope impl #generics __rt::Declares<#hash, (__rt::#side, #types), #via> for #owner {});
+        let side = match method.asyncness {
+            Some(_) => quote!(__rt::Async<__rt::#side>),
+            None => quote!(__rt::#side),
+        };
+        let asynchronous = method.asynchronous();
+        let declaration = quote!(#scope impl #generics __rt::Declares<#hash, (#side, #types), #via> for #owner {});
         self.names.push(quote!(#cfg #hash,));
-        self.descriptors.push(quote!(#scope #descriptor,));
+        self.descriptors.push(quote!(#scope #descriptor #asynchronous,));
         self.declarations.push(declaration);
     }
 
@@ -68,7 +73,8 @@ pub fn learn_types<'a>(methods: impl Iterator<Item = &'a Method>) -> TokenStream
             statements.extend(types::learn(&ty).map(|learn| quote!(#scope { #learn })));
         }
         let is_new = |own: &&TokenStream| seen.insert((condition.clone(), own.to_string()));
-        for learn in method.spelling.families().filter(is_new).map(types::learn_family) {
+        let families = method.spelling.families().filter(is_new).map(types::learn_family);
+        for learn in families.chain(method.learn_async()) {
             statements.push(quote!(#scope { #learn }));
         }
     }

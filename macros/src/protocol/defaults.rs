@@ -29,7 +29,8 @@ impl Protocol {
         let descriptors = of_class.iter().map(|method| {
             let (scope, descriptor) =
                 (method.attrs.scope(), descriptor(method, Some(self.code(method))));
-            quote!(#scope #descriptor)
+            let asynchronous = method.asynchronous();
+            quote!(#scope #descriptor #asynchronous)
         });
         let instance_bodies = self.bodies(&of_instances, quote!(__InstanceBodies), false);
         let class_bodies = self.bodies(&of_class, quote!(__ClassBodies), true);
@@ -85,7 +86,7 @@ impl Protocol {
                 quote!(<_ as __InstanceBodies #arguments>::#name(#conformer, #(#bindings),*))
             }
         };
-        let body = method.result_of(&this, call);
+        let body = method.result_of(&this, None, call);
         quote!(|#this, (#(#bindings,)*), _| #body)
     }
 }

@@ -212,18 +212,28 @@ impl Protocol {
 
     fn send(&self, method: &Method) -> TokenStream {
         let (types, to, bindings) = (method.message_types(), receiver(method), method.bindings());
-        if self.generics.are_in(&types) {
-            let (this, name) = (self.this(), method.hash(Namespace::Inherited));
-            return quote!(__rt::SitesOf::<dyn #this, ()>::send::<#name, #types>(#to, (#(#bindings,)*)));
+        let (this, name) = (self.this(), method.hash(Namespace::Inherited));
+        let sites = self.generics.are_in(&types).then(|| quote!(__rt::SitesOf::<dyn #this, ()>));
+        let site = sites.is_none().then(|| method.site(&method.selector));
+        if method.asyncness.is_some() {
+            let own =
+                sites.map_or(quote!(&__SITE), |sites| quote!(#sites::site::<#name, #types>()));
+            // A default body has no guard bit by which to notice a later hook.
+            let send = method.send_async(&own, &to, !has_default(method));
+            return quote!(#site #send);
         }
-        let site = method.site(&method.selector);
-        quote!(#site __SITE.call(#to, (#(#bindings,)*)))
+        match sites {
+            Some(sites) => quote!(#sites::send::<#name, #types>(#to, (#(#bindings,)*))),
+            None => quote!(#site __SITE.call(#to, (#(#bindings,)*))),
+        }
     }
 }
 
 fn receiver(method: &Method) -> TokenStream {
     match &method.receiver {
         Receiver::Instance(this) => quote!(__rt::Conformer::__object(#this)),
-        Receiver::Class(_) => quote!(&<Self as __rt::Conformer>::__class()),
+        Receiver::Class(_) => {
+            quote!(__rt::This::object(__rt::class_data(<Self as __rt::Conformer>::__class())))
+        }
     }
 }

@@ -29,6 +29,8 @@ pub struct Context<'a> {
     pub receiver: Option<&'a Lifetime>,
     /// Whether the result's type may hide the receiver's lifetime.
     pub result_may_hide: bool,
+    /// Whether it is an `async fn`'s, in which Rust lets no type hide a lifetime.
+    pub is_async: bool,
     /// The parameters of a generic class or protocol, which hide no lifetime.
     pub lifeless: &'a [&'a Ident],
 }
@@ -41,6 +43,9 @@ pub struct Spelling {
     pub result: Option<TokenStream>,
     /// Whether a lifetime is written out, or elided in plain sight.
     pub borrows: bool,
+    /// Whether the receiver's lifetime is among those.
+    pub names_receiver: bool,
+    is_async: bool,
 }
 
 pub struct Spelled {
@@ -80,6 +85,9 @@ impl Spelling {
     pub fn types(&self, result: impl ToTokens) -> TokenStream {
         let params = &self.params;
         match (&self.result, self.may_borrow()) {
+            (Some(family), _) if self.is_async && !self.names_receiver => {
+                quote!(__rt::Borrowing<(#(#params,)*), __rt::Retaining<#family>>, ())
+            }
             (Some(family), _) => quote!(__rt::Borrowing<(#(#params,)*), #family>, ()),
             (None, true) => quote!(__rt::Borrowing<(#(#params,)*)>, #result),
             (None, false) => quote!((#(#params,)*), #result),
@@ -105,13 +113,23 @@ struct Speller<'a> {
     uses: HashMap<String, usize>,
     slots: HashMap<String, usize>,
     slot_count: usize,
+    names_receiver: bool,
 }
 
 impl<'a> Speller<'a> {
     fn new(params: &'a [&Type], result: &'a Type, context: &'a Context, is_exact: bool) -> Self {
         let (groups, uses, slots) = Default::default();
-        let mut this =
-            Self { params, result, context, is_exact, groups, uses, slots, slot_count: 1 };
+        let mut this = Self {
+            params,
+            result,
+            context,
+            is_exact,
+            groups,
+            uses,
+            slots,
+            slot_count: 1,
+            names_receiver: false,
+        };
         // The runtime cannot express `'long: 'short`, so the typed call shortens `'long` instead. It
         // cannot do that in the result or behind a reference, where the types may imply the bound.
         let behind = params.iter().filter_map(|ty| types::borrow(ty)).map(|own| &*own.elem);
@@ -169,7 +187,8 @@ impl<'a> Speller<'a> {
         if result.is_none() && self.context.result_may_hide && may_hide(self.result, self.context) {
             result = Some(one(RECEIVER, self.result));
         }
-        Ok(Spelling { params, result, borrows })
+        let (names_receiver, is_async) = (self.names_receiver, self.context.is_async);
+        Ok(Spelling { params, result, borrows, names_receiver, is_async })
     }
 
     /// The family of a type whose lifetimes can be seen, or `Some(None)` if it has none. Elided
@@ -206,6 +225,7 @@ impl<'a> Speller<'a> {
             };
             needs_names |= is_in_fn || used.first().is_some_and(|&first| first != slot);
             used.push(slot);
+            self.names_receiver |= slot == RECEIVER;
             *lifetime = Lifetime::new(SLOTS.get(slot).unwrap_or(&"'_"), Span::call_site());
         });
         elide(&mut mode.pointee);
@@ -222,7 +242,7 @@ impl<'a> Speller<'a> {
 }
 
 /// The family in which every lifetime that `ty` elides or hides is that of `slot`.
-fn one(slot: usize, ty: &Type) -> TokenStream {
+pub fn one(slot: usize, ty: &Type) -> TokenStream {
     let (slot, ty) = (Literal::usize_unsuffixed(slot), operand(ty));
     quote!(__rt::One<#slot, fn(&()) -> &#ty>)
 }
@@ -235,7 +255,7 @@ fn operand(ty: &Type) -> TokenStream {
     }
 }
 
-fn is_elided(lifetime: &Lifetime) -> bool {
+pub fn is_elided(lifetime: &Lifetime) -> bool {
     lifetime.ident == "_"
 }
 
@@ -275,6 +295,7 @@ fn may_hide(ty: &Type, context: &Context) -> bool {
     let may_hide = |ty: &Type| may_hide(ty, context);
     let is_parameter = |own: &syn::PathSegment| context.lifeless.contains(&&own.ident);
     match bare(ty) {
+        _ if context.is_async => false,
         Type::Path(path) if path.path.segments.first().is_some_and(is_parameter) => false,
         Type::Path(path) if !text::mentions(ty, "_") => {
             let Some(last) = path.path.segments.last() else { return false };

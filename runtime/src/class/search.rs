@@ -17,7 +17,7 @@ use foldhash::HashMap;
 use super::method_list::Entry;
 use super::state::State;
 use crate::raw::shape::Shape;
-use crate::raw::{ClassData, Imp};
+use crate::raw::{ClassData, Imp, MethodDescriptor};
 use crate::{Protocol, Sel};
 
 /// How many classes a search for a selector looks at before it takes shortcuts.
@@ -138,6 +138,18 @@ impl State {
         selector: Sel,
     ) -> Option<&'static Shape> {
         self.entries(class, selector).find_map(|(_, entry)| entry.shape)
+    }
+
+    /// The nearest compiled declaration of `selector`, in the class or else in one of its protocols.
+    pub fn declaration(
+        &self,
+        class: &'static ClassData,
+        selector: Sel,
+    ) -> Option<&'static MethodDescriptor> {
+        let own = self.entries(class, selector).find_map(|(_, entry)| entry.declarations.last());
+        let in_protocol = |protocol: Protocol| protocol.method(selector, class.is_meta());
+        own.map(|own| own.method)
+            .or_else(|| Some(&self.adopted(class).find_map(in_protocol)?.method))
     }
 
     /// The protocols that `class` and its ancestors have adopted.

@@ -2,6 +2,7 @@
 
 use std::fmt;
 use std::panic::Location;
+use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, Ordering};
 
 use super::selection::{Narrowed, Owner, Placement, Selection};
@@ -11,10 +12,11 @@ use crate::class::hooks::object;
 use crate::class::hooks::place::Place;
 use crate::class::state;
 use crate::modes::{
-    Arguments, Around, Instead, LocalAround, MethodTypes, Output, Subject, TryAround,
+    Arguments, Around, AsyncResult, AwaitedOutput, Instead, LocalAround, MethodTypes, Output,
+    Subject, TryAround,
 };
 use crate::raw::shape::Shape;
-use crate::raw::{Confined, InvocationFn, TypedHook};
+use crate::raw::{Confined, InvocationFn, OutputAt, TypedHook};
 use crate::sync::{ListenerId, ThreadId};
 use crate::{
     Class, ClassError, ClassType, Invocation, MethodRef, Object, Pointcut, Referent, Scope, Sel,
@@ -127,6 +129,29 @@ impl Hook {
             let mut result = next.try_call(args)?;
             after(this, &mut result);
             Ok(result)
+        })
+    }
+
+    /// A hook on an `async fn` that runs once its work is done, and can read and change the output.
+    pub fn after_await<T: ?Sized + Referent, S: Subject<T>, A, R: 'static>(
+        method: MethodRef<T, S, A, R>,
+        after: impl for<'t, 's, 'a, 'b, 'c, 'd> Fn(
+            S::This<'t>,
+            &mut AwaitedOutput<'s, 'a, 'b, 'c, 'd, A, R>,
+        ) + Send
+        + Sync
+        + 'static,
+    ) -> Self
+    where
+        A: MethodTypes<R>
+            + for<'s, 'a, 'b, 'c, 'd> OutputAt<'s, 'a, 'b, 'c, 'd, R, Output: AsyncResult>,
+    {
+        let after = Arc::new(after);
+        Self::try_new(method, move |_, args, next| {
+            let (after, target) = (after.clone(), next.target().retain());
+            Ok(next.try_call(args)?.inspect(move |output| {
+                after(S::view(&target).expect("the object is on another thread"), output);
+            }))
         })
     }
 

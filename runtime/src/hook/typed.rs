@@ -1,11 +1,12 @@
 //! Hooks that take a method's arguments as Rust values.
 
 use std::fmt;
+use std::marker::PhantomData;
 
 use crate::modes::{Arguments, MethodTypes, Output, Subject};
-use crate::raw::{Fn2, Fn3, InvocationFn, Message, Outlives, TypedHook};
+use crate::raw::{Fn2, Fn3, InvocationFn, Link, Linking, Outlives, TypedHook};
 use crate::send::failure::throw_failure;
-use crate::{Next, Object, Referent, Sel, SendError};
+use crate::{Continuation, Object, Referent, Sel, SendError};
 
 /// Names a closure's bound, which holds for all the lifetimes that a method can have.
 macro_rules! closure_traits {
@@ -29,7 +30,7 @@ closure_traits! {
     Around: Fn3<
         S::This<'s>,
         Arguments<'m, 's, 'a, 'b, 'c, 'd, A>,
-        Next<'n, A, R, A::Receiver<'s>>,
+        Continuation<S::Link<'n>, A, R, A::Receiver<'s>>,
         Output<'s, 'a, 'b, 'c, 'd, A, R>,
     >, Send, Sync;
 
@@ -38,7 +39,7 @@ closure_traits! {
     LocalAround: Fn3<
         S::This<'s>,
         Arguments<'m, 's, 'a, 'b, 'c, 'd, A>,
-        Next<'n, A, R, A::Receiver<'s>>,
+        Continuation<S::Link<'n>, A, R, A::Receiver<'s>>,
         Output<'s, 'a, 'b, 'c, 'd, A, R>,
     >;
 
@@ -47,7 +48,7 @@ closure_traits! {
     TryAround: Fn3<
         S::This<'s>,
         Arguments<'m, 's, 'a, 'b, 'c, 'd, A>,
-        Next<'n, A, R, A::Receiver<'s>>,
+        Continuation<S::Link<'n>, A, R, A::Receiver<'s>>,
         Result<Output<'s, 'a, 'b, 'c, 'd, A, R>, SendError>,
     >, Send, Sync;
 
@@ -55,7 +56,7 @@ closure_traits! {
     Instead: Fn2<S::This<'s>, Arguments<'m, 's, 'a, 'b, 'c, 'd, A>, Output<'s, 'a, 'b, 'c, 'd, A, R>>, Send, Sync;
 }
 
-impl<A: MethodTypes<R>, R: 'static, This> Next<'_, A, R, This> {
+impl<L: Link, A: MethodTypes<R>, R: 'static, This> Continuation<L, A, R, This> {
     /// Goes on with these arguments, and returns the result.
     ///
     /// # Panics
@@ -78,24 +79,13 @@ impl<A: MethodTypes<R>, R: 'static, This> Next<'_, A, R, This> {
         }
     }
 
-    /// The object that the message is for, for code that is generic over its type.
-    #[inline]
-    pub fn target(&self) -> &Object {
-        self.message().target
-    }
-
-    /// The selector that was sent.
-    pub fn selector(&self) -> Sel {
-        self.message().selector
-    }
-
     #[cold]
     #[track_caller]
     fn fail<'s, 'a, 'b, 'c, 'd>(&self, error: SendError) -> Output<'s, 'a, 'b, 'c, 'd, A, R>
     where
         This: Outlives<'s>,
     {
-        if cfg!(panic = "unwind") && self.message().sender.takes_errors {
+        if cfg!(panic = "unwind") && self.sender_takes_errors() {
             throw_failure(error);
         }
         match self.rescue(error) {
@@ -105,25 +95,33 @@ impl<A: MethodTypes<R>, R: 'static, This> Next<'_, A, R, This> {
     }
 }
 
-impl<A, R, This> fmt::Debug for Next<'_, A, R, This> {
+impl<L, A, R, This> fmt::Debug for Continuation<L, A, R, This> {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         f.debug_struct("Next").finish_non_exhaustive()
     }
+}
+
+struct LinkOf<T: ?Sized, S>(PhantomData<T>, PhantomData<S>);
+
+impl<T: ?Sized, S: Subject<T>> Linking for LinkOf<T, S> {
+    type Link<'n> = S::Link<'n>;
 }
 
 /// The two ways into `hook`: from an invocation, and directly.
 pub(super) fn entries<T: ?Sized + Referent, S: Subject<T>, A: MethodTypes<R>, R: 'static>(
     hook: impl TryAround<T, S, A, R>,
 ) -> (Box<InvocationFn>, TypedHook) {
-    TypedHook::entries::<A, R, _>(move |target, args, next| {
-        hook(S::view(target).ok_or_else(|| wrong_receiver::<T>(next.message()))?, args, next)
+    TypedHook::entries::<LinkOf<T, S>, A, R, _>(move |target, args, next| {
+        hook(
+            S::view(target).ok_or_else(|| wrong_receiver::<T>(target, next.selector()))?,
+            args,
+            next,
+        )
     })
 }
 
 #[cold]
-fn wrong_receiver<T: ?Sized + Referent>(
-    Message { target, selector, .. }: Message<'_>,
-) -> SendError {
+fn wrong_receiver<T: ?Sized + Referent>(target: &Object, selector: Sel) -> SendError {
     if !target.is_placed() {
         return SendError::Unplaced { selector };
     }

@@ -19,7 +19,7 @@ pub(crate) struct Confined<T: 'static> {
 }
 
 /// Leaks its value if it drops on another thread, so soundness does not rest on the channel.
-struct Sealed<T> {
+pub(super) struct Sealed<T> {
     value: Option<Box<T>>,
     thread: ThreadId,
 }
@@ -61,21 +61,18 @@ impl<T> Confined<T> {
     pub fn new(value: T) -> Self {
         drop_returned();
         let home = INBOX.try_with(|inbox| inbox.get_or_init(Inbox::new).0.clone()).ok();
-        Self { sealed: Sealed { value: Some(Box::new(value)), thread: ThreadId::current() }, home }
+        Self { sealed: Sealed::new(value), home }
     }
 
     /// The value, on its own thread.
     #[inline]
     pub fn get(&self) -> Option<&T> {
-        if self.sealed.is_home() { self.sealed.value.as_deref() } else { None }
+        self.sealed.get()
     }
 
     /// Moves the value out, on its own thread.
     pub fn into_inner(mut self) -> Result<T, Self> {
-        match self.sealed.is_home() {
-            true => Ok(*self.sealed.value.take().expect("only this and `drop` take the value")),
-            false => Err(self),
-        }
+        self.sealed.take().ok_or(self)
     }
 }
 
@@ -94,6 +91,23 @@ impl<T> Drop for Confined<T> {
 }
 
 impl<T> Sealed<T> {
+    pub fn new(value: T) -> Self {
+        Self { value: Some(Box::new(value)), thread: ThreadId::current() }
+    }
+
+    #[inline]
+    pub fn get(&self) -> Option<&T> {
+        if self.is_home() { self.value.as_deref() } else { None }
+    }
+
+    pub fn get_mut(&mut self) -> Option<&mut T> {
+        if self.is_home() { self.value.as_deref_mut() } else { None }
+    }
+
+    pub fn take(&mut self) -> Option<T> {
+        if self.is_home() { self.value.take().map(|value| *value) } else { None }
+    }
+
     #[inline]
     fn is_home(&self) -> bool {
         self.thread == ThreadId::current()

@@ -3,6 +3,8 @@
 
 #![allow(missing_docs, reason = "public only for the macros")]
 
+use std::panic::Location;
+
 use super::lifetimes::{Erased, relabel};
 use super::{Args, Arguments, Fn1, Invocation, MethodTypes, Output, Site, TypedSite};
 use crate::send::failure::{Failure, Raise, Return};
@@ -27,6 +29,27 @@ impl<A: MethodTypes<R>, R: 'static> TypedSite<A, R> {
                 None => self.site().call_slowly(to, values),
             })
         }
+    }
+}
+
+// A typed call to an `async fn` sends its message from inside its future.
+impl<A: MethodTypes<R>, R: 'static> TypedSite<A, R> {
+    /// Whether the call can go ahead now, since nothing would run but cached code.
+    #[inline(always)]
+    pub fn is_direct(&self, to: &Object) -> bool {
+        self.probe().peek(to).is_some()
+    }
+
+    /// The send that a call at `location` has put off until its future's first poll.
+    #[inline(always)]
+    pub fn call_polled<'m, 's: 'm, 'a: 'm, 'b: 'm, 'c: 'm, 'd: 'm>(
+        &self,
+        to: &'s Object,
+        values: Arguments<'m, 's, 'a, 'b, 'c, 'd, A>,
+        location: &'static Location<'static>,
+    ) -> Output<'s, 'a, 'b, 'c, 'd, A, R> {
+        // SAFETY: as in `call`.
+        unsafe { relabel(self.site().call_polled(to, relabel(values), location)) }
     }
 }
 

@@ -152,8 +152,12 @@ macro_rules! __class {
         let Self { base: $crate::Object { .. } } = $this;
     };
 
-    (@unsendable false) => {};
+    (@unsendable false) => {
+        type Threads = <Self::Base as $crate::ClassType>::Threads;
+    };
     (@unsendable true) => {
+        type Threads = $crate::__private::Threads<true>;
+
         const UNSENDABLE: $crate::__private::Bool = true;
     };
 
@@ -212,6 +216,7 @@ macro_rules! __refused_class {
         unsafe impl $($generics)* $crate::ClassType for $($class)* {
             type Base = $base;
             type Super = $base;
+            type Threads = $crate::__private::Threads<true>;
 
             fn descriptor() -> &'static $crate::__private::ClassDescriptor {
                 $error

@@ -32,7 +32,7 @@ use super::{Args, Code, Invariant, Mode, Mut, Opt, Own, Ref, Slot, Slots, Type};
 use crate::Sel;
 use crate::raw::shape::{Param, Passing, Shape};
 
-mod sealed {
+pub(super) mod sealed {
     pub trait Family {}
     pub trait Parameter {}
     pub trait Parameters {}
@@ -209,6 +209,11 @@ impl<P, F> Borrowing<P, F> {
     }
 }
 
+/// In place of the family `F` in a [`Borrowing`]: the signature never names the receiver's lifetime,
+/// so a hook's future can keep its [`AsyncNext`](crate::AsyncNext).
+#[derive(Debug)]
+pub struct Retaining<F>(Invariant<F>);
+
 /// A list of parameters: an [`Args`], or a [`Borrowing`].
 pub trait Parameters:
     sealed::Parameters + for<'m, 's, 'a, 'b, 'c, 'd> ValuesAt<'m, 's, 'a, 'b, 'c, 'd> + 'static
@@ -317,6 +322,8 @@ method_types! {
     [P, R: 'static] Borrowing<P>, R: &'s (), R, Type::sized::<R>();
     [P, F: SizedFamily] Borrowing<P, F>, ():
         &'s (), Member<'s, 'a, 'b, 'c, 'd, F>, Type::of_sized_family::<F>();
+    [P, F: SizedFamily] Borrowing<P, Retaining<F>>, ():
+        (), Member<'s, 'a, 'b, 'c, 'd, F>, Type::of_sized_family::<F>();
 }
 
 /// One type for each signature, however it was spelled: with a lifetime named, elided or hidden.
@@ -363,7 +370,10 @@ impl<A: MethodTypes<R>, R: 'static> Args for Erased<A, R> {
             true => TypeId::of::<Canonical<A, R>>(),
             false => TypeId::of::<CanonicalParameters<A>>(),
         };
-        Shape::intern(A::DESCRIBED, result, Some(sharing))
+        let shape = Shape::intern(A::DESCRIBED, result, Some(sharing));
+        let knows_receiver = size_of::<A::Receiver<'static>>() > 0;
+        assert!(knows_receiver || !shape.borrows_receiver, "a `Retaining` signature borrows");
+        shape
     }
 
     #[inline(always)]

@@ -18,7 +18,8 @@ use crate::send::receiver::{Destination, Start};
 use crate::send::site::{UNREAD, learn_nothing};
 use crate::support::declared::{Declares, Table, position};
 use crate::support::defaults::Defaulted;
-use crate::support::overrides::{Found, Instance, Meta, NotFound};
+use crate::support::futures::Boxes;
+use crate::support::overrides::{Async, Found, Instance, Meta, NotFound};
 use crate::{ClassType, Id, Object};
 
 /// The type that a method's code takes as its receiver: a class, or [`ClassData`].
@@ -89,6 +90,8 @@ pub struct MethodDescriptor {
     pub(crate) bit: GuardBit,
     /// Whether the body has a `#[cmd]` parameter.
     reads_selector: bool,
+    /// For an `async fn`, whether its future is local.
+    pub(crate) asyncness: Option<bool>,
     /// The signature as it was written, from `fn` on.
     pub(crate) source: &'static str,
     /// Separated by commas.
@@ -167,6 +170,7 @@ impl MethodDescriptor {
             receiver: T::CLASS,
             bit,
             reads_selector: false,
+            asyncness: None,
             source,
             param_names,
             doc,
@@ -177,6 +181,11 @@ impl MethodDescriptor {
 
     pub const fn reading_selector(mut self) -> Self {
         self.reads_selector = true;
+        self
+    }
+
+    pub const fn asynchronous<Threads: Boxes>(mut self) -> Self {
+        self.asyncness = Some(Threads::IS_LOCAL);
         self
     }
 
@@ -194,7 +203,7 @@ impl MethodDescriptor {
 
     /// The name of the Rust fn.
     pub(crate) fn name(&self) -> &'static str {
-        let head = self.source.split('(').next().unwrap_or_default();
+        let head = self.source.split(['(', '<']).next().unwrap_or_default();
         head.rsplit([' ', '#']).next().unwrap_or_default()
     }
 }
@@ -233,6 +242,11 @@ impl<T: Table<Via>, Via: ?Sized, const N: usize> Sites<T, Via, N> {
         to: &'s Object,
         values: Arguments<'m, 's, 'a, 'b, 'c, 'd, A>,
     ) -> Output<'s, 'a, 'b, 'c, 'd, A, R> {
+        self.site::<NAME, A, R>().call(to, values)
+    }
+
+    #[inline(always)]
+    pub fn site<const NAME: u64, A: MethodTypes<R>, R: 'static>(&self) -> &TypedSite<A, R> {
         let (index, shape) = const {
             let index = position(T::NAMES, NAME);
             (index, T::METHODS[index].shape)
@@ -242,7 +256,7 @@ impl<T: Table<Via>, Via: ?Sized, const N: usize> Sites<T, Via, N> {
             assert_same_shape(shape(), Shape::of_method::<A, R>());
         }
         // SAFETY: only this fn reaches the site, and always with the types of the same descriptor.
-        unsafe { TypedSite::<A, R>::assume(&self.0[index]) }.call(to, values)
+        unsafe { TypedSite::assume(&self.0[index]) }
     }
 }
 
@@ -292,8 +306,12 @@ impl<T: ?Sized + Table<Via> + 'static, Via: ?Sized + 'static> SitesOf<T, Via> {
         to: &'s Object,
         values: Arguments<'m, 's, 'a, 'b, 'c, 'd, A>,
     ) -> Output<'s, 'a, 'b, 'c, 'd, A, R> {
-        let selector = const { T::METHODS[position(T::NAMES, NAME)].selector };
-        TypedSite::<A, R>::of::<Self, NAME>(selector).call(to, values)
+        Self::site::<NAME, A, R>().call(to, values)
+    }
+
+    #[inline(always)]
+    pub fn site<const NAME: u64, A: MethodTypes<R>, R: 'static>() -> &'static TypedSite<A, R> {
+        TypedSite::of::<Self, NAME>(const { T::METHODS[position(T::NAMES, NAME)].selector })
     }
 }
 
@@ -325,6 +343,11 @@ unsafe impl<C: ClassType> Side<C> for Instance {
 // SAFETY: `This` is `ClassData`.
 unsafe impl<C: ClassType> Side<C> for Meta {
     type This = ClassData;
+}
+
+// SAFETY: as for `S`.
+unsafe impl<C, S: Side<C>> Side<C> for Async<S> {
+    type This = S::This;
 }
 
 /// `class` if its methods take a `T`, and its metaclass if `T` is a class object.

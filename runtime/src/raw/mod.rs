@@ -31,6 +31,7 @@ mod traits;
 
 // Values whose types are erased.
 mod facts;
+mod future;
 mod ty;
 mod value;
 
@@ -40,6 +41,7 @@ mod binding;
 mod entry;
 mod function;
 mod lifetimes;
+mod next;
 pub(crate) mod shape;
 mod site;
 mod typed_send;
@@ -59,12 +61,17 @@ pub(crate) use self::class::BLANK;
 pub use self::class::{ClassData, ClassDescriptor, ClassRef, ClassSpec, Root};
 pub(crate) use self::confined::Confined;
 pub use self::encode::{Member, Proof};
+pub use self::facts::asynchronous::OutputOf;
 pub(crate) use self::facts::{Absence, Facts};
 pub use self::facts::{FamilyProbe, Probe, Unimplemented};
 pub use self::frame::Invocation;
+pub use self::frame::suspend::{AsyncInvocation, Awaited};
 pub(crate) use self::frame::{Message, Sender};
 pub(crate) use self::function::{Function, ImpKind, InvocationFn};
 pub use self::function::{Imp, closure_imp};
+#[cfg(feature = "serde")]
+pub(crate) use self::future::poll_watching;
+pub use self::future::{BoxFuture, BoxedFuture, LocalBoxFuture, MethodFuture};
 pub use self::generic::GenericClass;
 pub(crate) use self::generic::{PerType, Place};
 pub(crate) use self::hazard::{HazardCell, Protected, Retired};
@@ -75,10 +82,11 @@ pub use self::implement::{Checked, require, thread_safe};
 pub(crate) use self::interner::Interner;
 pub use self::lifetimes::{
     Arguments, Body, Borrowing, Canonical, Family, Fn1, Fn2, Fn3, Lent, Lifetimes, Many,
-    MethodTypes, One, Outlives, Output, OutputAt, Parameter, Parameters, ValueAt,
+    MethodTypes, One, Outlives, Output, OutputAt, Parameter, Parameters, Retaining, ValueAt,
 };
 pub use self::link::{LinkedClass, LinkedExtension, LinkedLoad, LinkedProtocol, collector};
 pub use self::method::{Inherited, MethodDescriptor, Side, Sites, SitesOf, This, super_of};
+pub use self::next::{AsyncNext, Continuation, Detached, Link, LinkFrom, Next, OnStack};
 pub use self::own::{OwnCode, View};
 pub(crate) use self::reply::{Reply, Wanted};
 use self::site::CodeCache;
@@ -96,6 +104,5 @@ pub use self::traits::{
     as_object,
 };
 pub use self::ty::Type;
-pub use self::typed_send::Next;
-pub(crate) use self::typed_send::{TypedHook, TypedSend};
+pub(crate) use self::typed_send::{Linking, TypedHook, TypedSend};
 pub(crate) use self::value::{AnyRef, AnyValue, Raw, Storage, SyncValue, move_value};

@@ -13,6 +13,7 @@ pub(crate) enum Wanted {
     ThreadSafe,
     /// Any that has no lifetimes, as for a call by name on an unsendable object's own thread.
     Static,
+    /// Any but a future, whose work would be lost.
     Any,
 }
 
@@ -95,6 +96,10 @@ impl<Tail: ?Sized> Reply<Tail> {
         }
     }
 
+    pub fn discards(&self) -> bool {
+        self.wanted == Wanted::Any
+    }
+
     /// The type of the result that the sender cannot do without, if there is one.
     #[inline]
     fn required_type(&self) -> Option<Type> {
@@ -108,7 +113,7 @@ impl<Tail: ?Sized> Reply<Tail> {
             Wanted::Exactly(wanted) => ty.widens_to(wanted),
             Wanted::ThreadSafe => ty.is_thread_safe(),
             Wanted::Static => !ty.is_borrowing(),
-            Wanted::Any => true,
+            Wanted::Any => !ty.is_future(),
         }
     }
 
@@ -183,7 +188,14 @@ impl<Tail: ?Sized> Reply<Tail> {
     /// Takes the result, unless it has lifetimes.
     #[inline]
     pub fn take(&mut self) -> Option<AnyValue> {
-        let ty = self.held.take_if(|ty| !ty.is_borrowing())?;
+        self.held.filter(|ty| !ty.is_borrowing())?;
+        self.take_for_send()
+    }
+
+    /// Takes a result that may have lifetimes, and so must not outlive them.
+    #[inline]
+    pub(super) fn take_for_send(&mut self) -> Option<AnyValue> {
+        let ty = self.held.take()?;
         // SAFETY: the reply owned a `ty` there, and no longer does.
         Some(unsafe { AnyValue::read(ty, self.location()) })
     }
@@ -230,10 +242,10 @@ impl<Tail: ?Sized> Reply<Tail> {
             self.clear();
             return Ok(());
         };
-        let default = ty.default_fn().ok_or(ty)?;
-        // SAFETY: `default` was made for the wanted type.
-        unsafe { self.fill(ty, |out| default(out)) };
-        Ok(())
+        self.clear();
+        // SAFETY: the location is space for the wanted type.
+        self.held = unsafe { ty.write_default(self.location()) }.then_some(ty);
+        self.held.map(drop).ok_or(ty)
     }
 
     /// Returns whether there is a stand-in. Any earlier result is dropped either way.
@@ -248,11 +260,12 @@ impl<Tail: ?Sized> Reply<Tail> {
 
     /// Gives `error` back unless the wanted type can be made from one.
     pub fn set_error(&mut self, error: SendError) -> Result<(), SendError> {
-        let wanted = self.wanted_type();
-        let absence = wanted.and_then(|ty| ty.absence());
-        let Some((ty, Absence::Error(wrap))) = wanted.zip(absence) else { return Err(error) };
-        // SAFETY: `wrap` was made for the wanted type.
-        unsafe { self.fill(ty, |out| wrap(error, out)) };
+        let Some(ty) = self.wanted_type() else { return Err(error) };
+        let output = ty.future().map_or(ty, |future| future.output);
+        if !matches!(output.absence(), Some(Absence::Error(_))) {
+            return Err(error);
+        }
+        self.set_stand_in(StandIn::Absence, || error);
         Ok(())
     }
 }

@@ -304,6 +304,15 @@ impl<'a> Slots<'a> {
         (is_exclusive && slot.ty.is::<T>()).then(|| unsafe { &mut *slot.pointee.get() })
     }
 
+    /// What an argument refers to, if it is a `&mut T` with a lifetime that the signature names.
+    pub(super) fn referent_mut<T: ?Sized + 'static>(&mut self, index: usize) -> Option<&mut T> {
+        let slot = self.get(index).filter(|_| self.owns(index))?;
+        let param = slot.ty.referent()?.param;
+        // SAFETY: the slots own that `&mut T`, and `T` has no lifetimes.
+        (param.passing() == Passing::Mutable && param.ty().is::<T>())
+            .then(|| unsafe { &mut **slot.pointee.get::<&mut T>() })
+    }
+
     /// Moves out an owned argument that is exactly a `T`.
     #[inline]
     pub(super) fn take<T: 'static>(&mut self, index: usize) -> Option<T> {
@@ -313,7 +322,7 @@ impl<'a> Slots<'a> {
         Some(unsafe { slot.pointee.get::<T>().read() })
     }
 
-    fn take_erased(&mut self, index: usize) -> Option<AnyValue> {
+    pub(super) fn take_erased(&mut self, index: usize) -> Option<AnyValue> {
         let slot = self.get(index).filter(|_| self.owns(index))?;
         self.give_up(index);
         // SAFETY: the slot owned a value of its type, and no longer does.

@@ -5,6 +5,7 @@ use std::ptr;
 
 use super::{ClassDescriptor, Kind, OwnCode, Root};
 use crate::class::protocol::ProtocolDescriptor;
+use crate::support::futures::{Boxes, Threads};
 use crate::support::overrides::Top;
 use crate::{Class, Id, Object, Receiver};
 
@@ -28,6 +29,10 @@ pub unsafe trait ClassType: Receiver + Sized + 'static {
     /// The class whose methods this one inherits.
     #[doc(hidden)]
     type Super: 'static;
+
+    /// Says what `UNSENDABLE` does, as a type.
+    #[doc(hidden)]
+    type Threads: Boxes;
 
     /// The number of `base` fields between this type and `Object`.
     #[doc(hidden)]
@@ -212,6 +217,7 @@ pub(crate) static OBJECT: ClassDescriptor = ClassDescriptor::new(crate::root::SP
 unsafe impl ClassType for Object {
     type Base = Self;
     type Super = Top;
+    type Threads = Threads<false>;
 
     const DEPTH: usize = 0;
     const GUARD_BITS: u32 = crate::class::supplied::Supplied::<Self>::METHOD_COUNT;

@@ -163,6 +163,12 @@ impl Type {
         self.0.get().id == TypeId::of::<T>()
     }
 
+    /// Whether this is the future of an `async fn` method.
+    #[inline]
+    pub fn is_future(self) -> bool {
+        self.needs_drop() && self.future().is_some()
+    }
+
     /// The compiler's name for the type, with module paths.
     pub fn full_name(self) -> &'static str {
         self.0.get().name
@@ -216,10 +222,40 @@ impl Type {
                 Some(Absence::Empty(write)) => write(out),
                 Some(Absence::Error(write)) => write(cause(), out),
                 Some(Absence::Impossible) => return false,
-                None => return allowed == StandIn::Default && self.write_plain_default(out),
+                None => {
+                    return match self.future() {
+                        Some(future) => future.write_stand_in(allowed, cause, out),
+                        None => allowed == StandIn::Default && self.write_plain_default(out),
+                    };
+                }
             }
         }
         true
+    }
+
+    /// Writes the type's `Default`, or a future of its output's, and returns whether there is one.
+    ///
+    /// # Safety
+    ///
+    /// As for [`Self::write_stand_in`].
+    #[inline]
+    pub(super) unsafe fn write_default(self, out: *mut ()) -> bool {
+        // SAFETY: each function was made for this type.
+        unsafe {
+            match self.default_fn() {
+                Some(default) => default(out),
+                None => return self.future().is_some_and(|future| future.write_default(out)),
+            }
+        }
+        true
+    }
+
+    /// Whether the type has a `Default` that makes no object.
+    pub(super) fn has_plain_default(self) -> bool {
+        let storage = Storage::new(self);
+        // SAFETY: the storage is room for this type, and is dropped as a value only if it has one.
+        unsafe { self.write_plain_default(storage.as_ptr()).then(|| storage.assume_init()) }
+            .is_some()
     }
 
     /// # Safety
@@ -241,6 +277,20 @@ impl Type {
 }
 
 impl AnyRef<'_> {
+    /// The error, if the value is an `async fn`'s output and an `Err`.
+    pub fn error(self) -> Option<Self> {
+        let result = self.ty().as_result()?;
+        // SAFETY: `peek` was made for this type, and points into the value.
+        unsafe { Some(Self::new(result.error, (result.peek)(self.raw())?)) }
+    }
+
+    /// What the value refers to, if it is a reference that a future keeps. The inner `None` is nil.
+    pub fn referent(self) -> Option<Option<Self>> {
+        let referent = self.ty().referent()?;
+        // SAFETY: `peek` was made for this type, and what it points to outlives the reference.
+        unsafe { Some((referent.peek)(self.raw()).map(|raw| Self::new(referent.param.ty(), raw))) }
+    }
+
     /// The value, less any `Some` around it, or `None` if it is nil.
     pub fn present(self) -> Option<Self> {
         match self.ty().as_option() {

@@ -2,27 +2,39 @@
 //!
 //! An [`Invocation`] is made only where the next step needs one.
 
-use std::marker::PhantomData;
 use std::mem;
 use std::ptr::NonNull;
 use std::sync::Arc;
 
 use super::lifetimes::{Erased, relabel};
-use super::{
-    Args, Arguments, Fn3, Function, InvocationFn, Message, MethodTypes, Outlives, Output, ShapeOf,
-};
+use super::next::{Continuation, OnStack, OwnedMessage};
+use super::{Args, Arguments, Fn3, Function, InvocationFn, LinkFrom, Message, MethodTypes};
+use super::{Output, ShapeOf};
 use crate::class::hooks::chain::Rest;
 use crate::raw::shape::Shape;
 use crate::send::failure::catch_failure;
 use crate::send::invocation::Invocation;
+use crate::send::invocation::hops::HopCount;
 use crate::send::rescue;
-use crate::{Object, SendError};
+use crate::{ClassType, Object, SendError};
 
 /// What stays the same all along a chain.
 pub(crate) struct TypedSend<'a> {
     pub message: Message<'a>,
-    /// The invocation that the send came in, which knows its hops so far.
-    pub origin: Option<&'a Invocation>,
+    origin: Origin<'a>,
+}
+
+/// What knows a send's hops so far, and whether it is to `super`.
+#[derive(Clone, Copy)]
+enum Origin<'a> {
+    Site,
+    Invocation(&'a Invocation),
+    Detached(&'a OwnedMessage),
+}
+
+/// Chooses how a hook holds the rest of its send.
+pub(crate) trait Linking {
+    type Link<'n>: LinkFrom<'n>;
 }
 
 /// Gets what comes after the hook, and whether it is the first thing that the send runs, in
@@ -52,12 +64,14 @@ unsafe impl Sync for TypedHook {}
 
 impl TypedHook {
     /// The two ways into `hook`: from an invocation, and directly.
-    pub fn entries<A: MethodTypes<R>, R: 'static, F>(hook: F) -> (Box<InvocationFn>, Self)
+    pub fn entries<L: Linking, A: MethodTypes<R>, R: 'static, F>(
+        hook: F,
+    ) -> (Box<InvocationFn>, Self)
     where
         F: for<'n, 'm, 's, 'a, 'b, 'c, 'd> Fn3<
                 &'s Object,
                 Arguments<'m, 's, 'a, 'b, 'c, 'd, A>,
-                Next<'n, A, R, A::Receiver<'s>>,
+                Continuation<L::Link<'n>, A, R, A::Receiver<'s>>,
                 Result<Output<'s, 'a, 'b, 'c, 'd, A, R>, SendError>,
             > + Send
             + Sync
@@ -65,10 +79,10 @@ impl TypedHook {
     {
         // This is the one call of `hook`, so the user's closure is inlined into it.
         let entry: HookFn<Erased<A, R>, A::StaticOutput> = |own, send, rest, is_first, values| {
-            let next = Next { send, rest, shape: own.shape, types: PhantomData };
             // SAFETY: the address is that of the closure, which `own` keeps alive. The send has the
             // hook's shape, and the hook works for all lifetimes.
             unsafe {
+                let next = Continuation::new(L::Link::new(OnStack { send, rest }), own.shape);
                 match own.address.cast::<F>().as_ref()(send.message.target, relabel(values), next) {
                     Ok(result) => Ok(relabel(result)),
                     Err(error) if is_first => send.rescue::<Erased<A, R>, A::StaticOutput>(error),
@@ -91,63 +105,13 @@ impl TypedHook {
             invocation.with_rest(|invocation, rest| {
                 let callee = Callee::Hook(&own, rest.expect("a hook is run from a chain"));
                 invocation.answer_with(types, |origin, values| {
-                    let send = TypedSend { message: origin.message(), origin: Some(origin) };
+                    let send =
+                        TypedSend { message: origin.message(), origin: Origin::Invocation(origin) };
                     TypedStep { send: &send, callee, types }.call(false, values)
                 })
             })
         };
         (Box::new(erased), typed)
-    }
-}
-
-/// The rest of a send, as a typed hook sees it: any further hooks, and then the method.
-///
-/// A hook may call it once, several times, or not at all. `This` is for a result that borrows from
-/// the receiver, and says how long that lives.
-pub struct Next<'n, A, R, This = ()> {
-    send: &'n TypedSend<'n>,
-    rest: &'n Rest<'n>,
-    /// The shape of `A` and `R`.
-    shape: &'static Shape,
-    types: super::Invariant<(A, R, This)>,
-}
-
-impl<A: MethodTypes<R>, R: 'static, This> Next<'_, A, R, This> {
-    /// Like [`call`](Self::call), but returns a failure.
-    ///
-    /// # Errors
-    ///
-    /// If the rest of the send fails.
-    #[cfg_attr(not(debug_assertions), inline(always))]
-    pub fn try_call<'m, 's: 'm, 'a: 'm, 'b: 'm, 'c: 'm, 'd: 'm>(
-        &self,
-        args: Arguments<'m, 's, 'a, 'b, 'c, 'd, A>,
-    ) -> Result<Output<'s, 'a, 'b, 'c, 'd, A, R>, SendError>
-    where
-        This: Outlives<'s>,
-    {
-        // SAFETY: the shape is that of these types, and the target outlives `'s`.
-        unsafe {
-            let types = ShapeOf::<Erased<A, R>, A::StaticOutput>::assume(self.shape);
-            Ok(relabel(self.send.resume(*self.rest, types, relabel(args))?))
-        }
-    }
-
-    /// Offers a failure to the rescuers, which have no arguments left to borrow from.
-    pub(crate) fn rescue<'s, 'a, 'b, 'c, 'd>(
-        &self,
-        error: SendError,
-    ) -> Result<Output<'s, 'a, 'b, 'c, 'd, A, R>, SendError>
-    where
-        This: Outlives<'s>,
-    {
-        // SAFETY: as in `try_call`.
-        unsafe { relabel(self.send.rescue::<Erased<A, R>, A::StaticOutput>(error)) }
-    }
-
-    #[inline]
-    pub(crate) fn message(&self) -> Message<'_> {
-        self.send.message
     }
 }
 
@@ -202,10 +166,48 @@ unsafe fn enter_catching<A: Args, R>(
     })
 }
 
+impl<'a> TypedSend<'a> {
+    #[inline(always)]
+    pub fn new(message: Message<'a>) -> Self {
+        Self { message, origin: Origin::Site }
+    }
+
+    #[inline]
+    pub(super) fn detached(message: &'a OwnedMessage) -> Self {
+        Self { message: message.borrow(), origin: Origin::Detached(message) }
+    }
+}
+
 impl TypedSend<'_> {
     #[inline]
+    pub(super) fn to_owned(&self) -> OwnedMessage {
+        let Message { target, selector, sender } = self.message;
+        let hops = match self.origin {
+            Origin::Site => HopCount::default().save(),
+            Origin::Invocation(origin) => origin.hops().count.save(),
+            Origin::Detached(origin) => origin.hops,
+        };
+        let is_super_send = self.is_super_send();
+        OwnedMessage { target: target.retain(), selector, sender, is_super_send, hops }
+    }
+
+    #[inline]
     fn is_super_send(&self) -> bool {
-        self.origin.is_some_and(|origin| origin.is_super_send())
+        match self.origin {
+            Origin::Site => false,
+            Origin::Invocation(origin) => origin.is_super_send(),
+            Origin::Detached(origin) => origin.is_super_send,
+        }
+    }
+
+    /// Has a new invocation of this send carry on its count of hops.
+    #[cfg_attr(not(debug_assertions), inline(always))]
+    fn pass_hops_to(&self, invocation: &mut Invocation) {
+        match self.origin {
+            Origin::Site => {}
+            Origin::Invocation(origin) => *invocation.hops_mut() = origin.hops().continued(),
+            Origin::Detached(origin) => invocation.hops_mut().count = origin.hops.restore(),
+        }
     }
 
     /// The first hook of `rest`, or with none left the method, if that takes these types directly.
@@ -228,7 +230,7 @@ impl TypedSend<'_> {
 
     /// Runs `rest`.
     #[cfg_attr(not(debug_assertions), inline(always))]
-    fn resume<A: Args, R: 'static>(
+    pub(super) fn resume<A: Args, R: 'static>(
         &self,
         rest: Rest<'_>,
         shape: ShapeOf<A, R>,
@@ -252,12 +254,13 @@ impl TypedSend<'_> {
 
     fn run_chain(&self, invocation: &mut Invocation, rest: Rest<'_>) -> Result<(), SendError> {
         invocation.set_super_send(self.is_super_send());
-        invocation.continuing(self.origin, |this| this.run_chain(rest))
+        self.pass_hops_to(invocation);
+        invocation.run_chain(rest)
     }
 
     /// Gives a failed send its last chance. The hooks have had its arguments.
     #[cold]
-    fn rescue<A: Args, R: 'static>(&self, error: SendError) -> Result<R, SendError> {
+    pub(super) fn rescue<A: Args, R: 'static>(&self, error: SendError) -> Result<R, SendError> {
         self.message.invoke_spent(ShapeOf::<A, R>::new(), |this| self.rescue_erased(this, error))
     }
 
@@ -266,8 +269,7 @@ impl TypedSend<'_> {
         invocation: &mut Invocation,
         error: SendError,
     ) -> Result<(), SendError> {
-        let is_rescued =
-            invocation.continuing(self.origin, |this| rescue::attempt(this, &error))?;
-        if is_rescued { Ok(()) } else { Err(error) }
+        self.pass_hops_to(invocation);
+        if rescue::attempt(invocation, &error)? { Ok(()) } else { Err(error) }
     }
 }

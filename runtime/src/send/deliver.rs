@@ -49,7 +49,11 @@ impl Invocation {
     }
 
     #[inline]
-    fn deliver(&mut self, class: &'static ClassData, key: Option<&Key>) -> Result<(), SendError> {
+    pub(super) fn deliver(
+        &mut self,
+        class: &'static ClassData,
+        key: Option<&Key>,
+    ) -> Result<(), SendError> {
         match self.offer(class, key)? {
             Offer::Taken => Ok(()),
             Offer::Declined => self.forward(),
@@ -70,6 +74,9 @@ impl Invocation {
             Some(Cached::Function(function)) if !is_direct(function) => self.call(function)?,
             Some(Cached::Chain(chain)) => {
                 let Some(chain) = chain.load() else { return self.look_up_and_offer(class, key) };
+                if self.waits_for_poll(class, &chain)? {
+                    return Ok(Offer::Taken);
+                }
                 if let Err(error) = self.enter_chain(&chain) {
                     return Err(outlive(error, chain));
                 }
@@ -88,6 +95,11 @@ impl Invocation {
     ) -> Result<Offer, SendError> {
         let selector = self.selector();
         let answer = lookup::answer(class, selector, key)?;
+        if let Answer::Chain(chain) = &answer
+            && self.waits_for_poll(class, chain)?
+        {
+            return Ok(Offer::Taken);
+        }
         if log::is_on() {
             log::record(class, selector, self.is_super_send());
         }
@@ -97,6 +109,19 @@ impl Invocation {
             Answer::Chain(chain) => outlive(self.enter_chain(&chain), chain)?,
         }
         Ok(Offer::Taken)
+    }
+
+    /// Whether the result has become a future that will send the message again.
+    #[inline]
+    fn waits_for_poll(
+        &mut self,
+        class: &'static ClassData,
+        chain: &Chain,
+    ) -> Result<bool, SendError> {
+        match chain.asynchronous {
+            Some(shape) if !self.message().sender.is_polled => self.defer(class, shape),
+            _ => Ok(false),
+        }
     }
 
     #[inline]

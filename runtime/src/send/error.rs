@@ -41,6 +41,12 @@ pub enum SendError {
     /// A forwarder or hook returned without setting the result.
     #[non_exhaustive]
     NoResult { class: Class, selector: Sel, expected: Option<Type> },
+    /// The result is a future that the sender would drop, so its work would never be done.
+    #[non_exhaustive]
+    Unawaited { class: Class, selector: Sel, future: Type },
+    /// `continue_async` was called on a message whose sender expects no future.
+    #[non_exhaustive]
+    NotAsync { class: Class, selector: Sel },
     /// The operation needs `ty` to implement a trait, and it does not, or is not known to.
     #[non_exhaustive]
     MissingTrait { selector: Sel, ty: Type, name: &'static str, purpose: &'static str },
@@ -89,6 +95,8 @@ pub enum BorrowError {
     Argument(usize, Param),
     /// Untyped code tried to read or set a result of this type, or to have it as a `Value`.
     Result(Type),
+    /// Untyped code tried to keep the argument at this index in a future that may outlive it.
+    Outlived(usize, Param),
     /// The method and the message have the same types but for their lifetimes.
     OtherLifetimes,
     /// The message borrows from its receiver, and was passed to another object.
@@ -139,6 +147,8 @@ impl SendError {
             | Self::ArgumentUnset { class, selector, .. }
             | Self::ResultType { class, selector, .. }
             | Self::NoResult { class, selector, .. }
+            | Self::Unawaited { class, selector, .. }
+            | Self::NotAsync { class, selector }
             | Self::Borrowed { class, selector, .. }
             | Self::WrongThread { class, selector }
             | Self::WrongReceiver { class, selector, .. }
@@ -211,6 +221,14 @@ impl fmt::Display for SendError {
                 }
                 f.write_str("; invoke the message, or call `set_result` or `set_default_result`")
             }
+            Self::Unawaited { future, .. } => write!(
+                f,
+                "the result is a future, which this send would drop with its work not done; write \
+                 `=> {future}`, and await it"
+            ),
+            Self::NotAsync { .. } => {
+                f.write_str("the result is no future, so ask `is_async` before `continue_async`")
+            }
             Self::MissingTrait { selector, ty, name, purpose } => write!(
                 f,
                 "`{selector}`: {purpose} needs `{ty}: {name}`, and that type does not implement \
@@ -263,6 +281,11 @@ impl fmt::Display for BorrowError {
                 f,
                 "the result, a `{ty}`, is borrowed, so untyped code can only print it and let it \
                  through; use a typed call, hook or mock"
+            ),
+            Self::Outlived(index, param) => write!(
+                f,
+                "argument {index}, a `{param}`, may not live as long as the result does, so a \
+                 future cannot keep it; declare the method as an `async fn`"
             ),
             Self::OtherLifetimes => f.write_str(
                 "the message and the method differ in their lifetimes; in `msg_send!`, write \

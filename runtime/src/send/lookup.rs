@@ -48,10 +48,7 @@ pub(crate) fn answer(
     let answer = match &imp.0 {
         ImpKind::Permanent(function) if hooks.is_empty() => Answer::Function(function),
         ImpKind::Forward if hooks.is_empty() => Answer::Forward,
-        _ => {
-            let result = state.expected_shape(class, selector).map(|shape| shape.result);
-            Answer::Chain(Arc::new(Chain::new(hooks, imp, result)))
-        }
+        _ => Answer::Chain(Arc::new(Chain::new(&state, class, selector, hooks, imp))),
     };
     if may_cache {
         state.remember(class, selector, key, is_present, &answer);

@@ -1,5 +1,7 @@
 //! The way out of a site whose probe missed: the last code that is compiled for each signature.
 
+use std::panic::Location;
+
 use super::failure::{Failure, Raise};
 use super::forward::cached_forwarding_target;
 use super::receiver::{Destination, Start};
@@ -36,7 +38,9 @@ impl<A: Args, R: 'static> SiteOf<'_, A, R> {
         learn: fn(),
     ) -> F::Outcome {
         match object {
-            Some(object) => self.route::<F>(object, start, values, learn),
+            Some(object) => {
+                self.route::<F>(object, start, values, learn, Sender::here(F::TAKES_ERRORS))
+            }
             None => {
                 drop(values);
                 let key = self.key(learn);
@@ -51,7 +55,19 @@ impl<A: Args, R: 'static> SiteOf<'_, A, R> {
     #[inline(never)]
     #[track_caller]
     pub(crate) fn call_slowly(self, to: &Object, values: A::Values<'_>) -> R {
-        self.route::<Raise>(to, Start::OwnClass, values, learn_nothing)
+        self.route::<Raise>(to, Start::OwnClass, values, learn_nothing, Sender::here(false))
+    }
+
+    /// The same for the future of a typed call to an `async fn`.
+    #[inline(never)]
+    pub(crate) fn call_polled(
+        self,
+        to: &Object,
+        values: A::Values<'_>,
+        location: &'static Location<'static>,
+    ) -> R {
+        let sender = Sender { location, takes_errors: false, is_polled: true };
+        self.route::<Raise>(to, Start::OwnClass, values, learn_nothing, sender)
     }
 
     /// Cached code, a forwarding target and a typed hook all take the arguments as they are. Only
@@ -64,19 +80,20 @@ impl<A: Args, R: 'static> SiteOf<'_, A, R> {
         start: Start<'_>,
         values: A::Values<'_>,
         learn: fn(),
+        sender: Sender,
     ) -> F::Outcome {
         let key = self.key(learn);
         let selector = key.get().selector;
-        let message = Message { target, selector, sender: Sender::here(F::TAKES_ERRORS) };
+        let message = Message { target, selector, sender };
         let cached = match start {
             Start::OwnClass => target.isa().cached(selector),
             _ => None,
         };
         let mut entered = Entered::default();
         let resume = match cached {
-            Some(Cached::Chain(chain)) => match entered.enter(chain, target) {
+            Some(Cached::Chain(chain)) => match entered.enter(chain, target, sender.is_polled) {
                 Some(rest) => {
-                    let send = TypedSend { message, origin: None };
+                    let send = TypedSend::new(message);
                     match send.typed_step(rest, key.shape()) {
                         Some(step) => {
                             let outcome = F::conclude(step.call(true, values));
@@ -129,7 +146,7 @@ fn no_receiver(key: &Key) -> SendError {
 #[cold]
 fn no_stand_in(key: &Key) -> SendError {
     let (selector, ty) = (key.selector, key.shape.result);
-    match ty.default_fn() {
+    match ty.future().map_or(ty, |future| future.output).default_fn() {
         Some(_) => no_receiver(key),
         None => {
             SendError::MissingTrait { selector, ty, name: "Default", purpose: "a send to `None`" }

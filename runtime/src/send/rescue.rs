@@ -24,7 +24,7 @@ pub fn on_failed_send(
 
 impl Invocation {
     #[inline(never)]
-    pub(super) fn rescue(&mut self, error: SendError) -> Result<(), SendError> {
+    pub(crate) fn rescue(&mut self, error: SendError) -> Result<(), SendError> {
         match attempt(self, &error) {
             Ok(true) => Ok(()),
             Ok(false) => Err(error),

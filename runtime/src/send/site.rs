@@ -7,7 +7,7 @@ use super::failure::Failure;
 use super::receiver::Destination;
 use crate::class::cache::guard_bits::GuardBit;
 use crate::raw::{Args, CacheProbe, ClassData, Site, SiteOf};
-use crate::{ClassType, Object, Sel};
+use crate::{Class, ClassType, Object, Sel};
 
 /// The first tier: whether a typed call may run the declared body directly.
 #[inline(always)]
@@ -19,6 +19,12 @@ pub fn as_declared(object: &Object, bit: GuardBit) -> bool {
 #[inline(always)]
 pub fn class_object<T: ClassType>() -> &'static ClassData {
     T::class().data()
+}
+
+/// The same, for a class that is known only as a protocol's implementor.
+#[inline(always)]
+pub fn class_data(class: Class) -> &'static ClassData {
+    class.data()
 }
 
 /// The selector that a body gets when it has no `#[cmd]` parameter.

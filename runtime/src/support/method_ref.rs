@@ -4,9 +4,9 @@ use std::any::TypeId;
 use std::fmt;
 use std::marker::PhantomData;
 
-use super::overrides::{Instance, Meta};
+use super::overrides::{Async, Instance, Meta};
 use crate::raw::shape::Shape;
-use crate::raw::{Arguments, Kind, MethodTypes, Output, Own, Site};
+use crate::raw::{Arguments, Detached, Kind, LinkFrom, MethodTypes, OnStack, Output, Own, Site};
 use crate::send::receiver::Destination;
 use crate::send::site::learn_nothing;
 use crate::sync::Interner;
@@ -30,6 +30,9 @@ pub trait Subject<T: ?Sized>: 'static {
     where
         T: 'a;
 
+    /// How a hook's [`Continuation`](crate::Continuation) holds the send.
+    type Link<'n>: LinkFrom<'n>;
+
     /// Whether this is the class side.
     const IS_META: bool;
 
@@ -39,6 +42,7 @@ pub trait Subject<T: ?Sized>: 'static {
 
 impl<T: ?Sized + Referent> Subject<T> for Instance {
     type This<'a> = &'a T;
+    type Link<'n> = OnStack<'n>;
 
     const IS_META: bool = false;
 
@@ -50,6 +54,7 @@ impl<T: ?Sized + Referent> Subject<T> for Instance {
 
 impl<T: ?Sized + 'static> Subject<T> for Meta {
     type This<'a> = Class;
+    type Link<'n> = OnStack<'n>;
 
     const IS_META: bool = true;
 
@@ -59,16 +64,24 @@ impl<T: ?Sized + 'static> Subject<T> for Meta {
     }
 }
 
+impl<T: ?Sized + 'static, S: Subject<T>> Subject<T> for Async<S> {
+    type This<'a> = S::This<'a>;
+    type Link<'n> = Detached;
+
+    const IS_META: bool = S::IS_META;
+
+    #[inline]
+    fn view(object: &Object) -> Option<S::This<'_>> {
+        S::view(object)
+    }
+}
+
 impl<T: ?Sized + Referent, S: Subject<T>, A: MethodTypes<R>, R: 'static> MethodRef<T, S, A, R> {
     pub(super) fn new(selector: &'static str) -> Self {
         static SITES: Interner<((Sel, TypeId), Site)> = Interner::new();
         let name = (Sel::from_static(selector), TypeId::of::<(A, R)>());
         let (_, site) = SITES.intern(name, |own| own.0 == name, || (name, Site::new(selector)));
         Self { selector: name.0, site, types: PhantomData }
-    }
-
-    pub(crate) fn with_side<Other>(self) -> MethodRef<T, Other, A, R> {
-        MethodRef { selector: self.selector, site: self.site, types: PhantomData }
     }
 
     /// The selector.
@@ -122,6 +135,12 @@ impl<T: ?Sized + Referent, S: Subject<T>, A: MethodTypes<R>, R: 'static> MethodR
         args: Arguments<'m, 's, 'a, 'b, 'c, 'd, A>,
     ) -> Result<Output<'s, 'a, 'b, 'c, 'd, A, R>, SendError> {
         self.site.try_msg_send::<A, R>(Destination::object(receiver), None, args, learn_nothing)
+    }
+}
+
+impl<T: ?Sized, S, A, R> MethodRef<T, S, A, R> {
+    pub(crate) fn with_side<Other>(self) -> MethodRef<T, Other, A, R> {
+        MethodRef { selector: self.selector, site: self.site, types: PhantomData }
     }
 }
 

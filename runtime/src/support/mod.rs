@@ -5,6 +5,7 @@ pub(crate) mod checks;
 pub(crate) mod classify;
 pub(crate) mod construct;
 pub(crate) mod declared;
+pub(crate) mod futures;
 pub(crate) mod listing;
 pub(crate) mod lowered;
 pub(crate) mod defaults;

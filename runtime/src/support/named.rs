@@ -11,7 +11,7 @@ use std::sync::OnceLock;
 
 use super::declared::Declares;
 use super::method_ref::{MethodRef, Subject};
-use super::overrides::{Found, Meta};
+use super::overrides::{Async, Found, Meta};
 use crate::raw::{
     Args, Arguments, Borrowing, Inherited, Lent, MethodTypes, Mode, Mut, One, Opt, Output, Own,
     Ref, Side, Site, for_each_arity,
@@ -79,6 +79,9 @@ pub trait IsClassMethod {}
 
 #[diagnostic::do_not_recommend]
 impl IsClassMethod for Meta {}
+
+#[diagnostic::do_not_recommend]
+impl IsClassMethod for Async<Meta> {}
 
 #[diagnostic::do_not_recommend]
 impl<T, const NAME: u64, S, A: MethodTypes<R>, R: 'static, Via> Named

@@ -23,6 +23,27 @@ pub struct Instance;
 #[derive(Debug)]
 pub struct Meta;
 
+/// Marks the signature of an `async fn`, around [`Instance`] or [`Meta`].
+#[derive(Debug)]
+pub struct Async<Side>(PhantomData<Side>);
+
+/// An `async fn` may override a fn that returns its future, and the other way round.
+pub trait Unwrapped {
+    type Side;
+}
+
+impl Unwrapped for Instance {
+    type Side = Self;
+}
+
+impl Unwrapped for Meta {
+    type Side = Self;
+}
+
+impl<S> Unwrapped for Async<S> {
+    type Side = S;
+}
+
 /// The superclass of a root class.
 #[derive(Debug)]
 pub struct Top;
@@ -100,8 +121,8 @@ pub trait Comparable {
     type Form;
 }
 
-impl<S, A: MethodTypes<R>, R> Comparable for (S, A, R) {
-    type Form = (S, Canonical<A, R>);
+impl<S: Unwrapped, A: MethodTypes<R>, R> Comparable for (S, A, R) {
+    type Form = (S::Side, Canonical<A, R>);
 }
 
 /// Searches on behalf of the block `Via` of the class `C`.

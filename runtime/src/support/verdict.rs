@@ -122,6 +122,14 @@ impl Verdict {
         }
     }
 
+    /// Whether the future of the method that was found is local, or else `fallback`.
+    pub const fn is_local_or(self, fallback: bool) -> bool {
+        match self {
+            Self::Found { method, .. } => matches!(method.asyncness, Some(true)),
+            _ => fallback,
+        }
+    }
+
     /// The selector of the method that was found, or else `fallback`.
     pub const fn selector_or(self, fallback: &'static str) -> &'static str {
         match self {

@@ -2,6 +2,8 @@
 
 #![allow(missing_docs, reason = "public only for the macros")]
 
+use std::future::poll_fn;
+
 use serde::Serialize;
 use serde::de::DeserializeOwned;
 use serde_json::Value as Json;
@@ -9,7 +11,7 @@ use serde_json::Value as Json;
 use super::arguments::{Untrusted, bind, decode};
 use super::export::Export;
 use super::shortest::Shortest;
-use crate::raw::{Args, MethodDescriptor, Mode, Opt, Own, Ref};
+use crate::raw::{Args, MethodDescriptor, Mode, Opt, Own, Ref, poll_watching};
 use crate::send::call_error::Withheld;
 use crate::send::failure::Return;
 use crate::send::receiver::Destination;
@@ -80,8 +82,11 @@ fn start<A: JsonArgs, R: Serialize + 'static>(
     to: &Object,
     args: Untrusted<'_>,
 ) -> Result<MethodFuture<Outcome>, SendError> {
-    let work = A::send::<MethodFuture<R>>(export, to, args)?;
-    Ok(Box::pin(async move { encode(export, work.await) }))
+    let mut work = A::send::<MethodFuture<R>>(export, to, args)?;
+    Ok(Box::pin(async move {
+        let output = poll_fn(|context| poll_watching(work.as_mut(), context)).await;
+        encode(export, output.map_err(|error| withhold(export, error))?)
+    }))
 }
 
 #[inline]

@@ -9,7 +9,8 @@ use super::interceptor::{Interceptor, Level, Rank};
 use super::pattern::JoinPoint;
 use super::{local, scope};
 use crate::class::state::State;
-use crate::raw::{ClassData, HazardCell, Protected};
+use crate::raw::shape::Shape;
+use crate::raw::{ClassData, HazardCell, MethodDescriptor, Protected};
 use crate::sync::{Snapshot, unlikely};
 use crate::{Class, Imp, Object, Sel, Type};
 
@@ -23,6 +24,8 @@ pub(crate) struct Chain {
     pub imp: Imp,
     /// The result type that the class has on record for the selector.
     pub result: Option<Type>,
+    /// The method's shape, if it is an `async fn` and has hooks, which wait for its first poll.
+    pub asynchronous: Option<&'static Shape>,
 }
 
 /// The hooks and placeholders that the class state has for one class and selector.
@@ -184,8 +187,17 @@ impl ClassHooks {
 }
 
 impl Chain {
-    pub fn new(hooks: ClassHooks, imp: Imp, result: Option<Type>) -> Self {
-        Self { hooks, imp, result }
+    pub fn new(
+        state: &State,
+        class: &'static ClassData,
+        selector: Sel,
+        hooks: ClassHooks,
+        imp: Imp,
+    ) -> Self {
+        let result = state.expected_shape(class, selector).map(|shape| shape.result);
+        let declaration = (!hooks.is_empty()).then(|| state.declaration(class, selector)).flatten();
+        let asynchronous = declaration.filter(|method| method.asyncness.is_some());
+        Self { hooks, imp, result, asynchronous: asynchronous.map(MethodDescriptor::shape) }
     }
 
     pub fn has_hooks(&self) -> bool {
@@ -204,10 +216,16 @@ impl Chain {
 }
 
 impl<'a> Entered<'a> {
-    /// [Starts](Chain::start) the chain in the cell, unless another thread has just taken it out.
+    /// [Starts](Chain::start) the chain in the cell, unless another thread has just taken it out, or
+    /// it must wait for a poll.
     #[inline(never)]
-    pub fn enter(&mut self, chain: &'a HazardCell<Chain>, target: &'a Object) -> Option<Rest<'_>> {
-        let chain = chain.load()?;
+    pub fn enter(
+        &mut self,
+        chain: &'a HazardCell<Chain>,
+        target: &'a Object,
+        is_polled: bool,
+    ) -> Option<Rest<'_>> {
+        let chain = chain.load().filter(|chain| chain.asynchronous.is_none() || is_polled)?;
         let (local, chain) = self.0.insert((LocalHooks::default(), chain));
         Some(chain.start(target, local))
     }

@@ -6,8 +6,11 @@ pub(crate) mod report;
 
 use std::backtrace::Backtrace;
 use std::cell::Cell;
+use std::future::poll_fn;
+use std::pin::pin;
 use std::sync::Arc;
-use std::{fmt, panic};
+use std::task::{Context, Poll};
+use std::{fmt, panic, ptr};
 
 use arrayvec::ArrayVec;
 
@@ -19,8 +22,8 @@ use crate::modes::{MethodTypes, Output, Subject};
 use crate::raw::Fn1;
 use crate::sync::Defer;
 use crate::{
-    HasClass, Hook, Invocation, MethodRef, Pointcut, Referent, Scope, SendError, StandIn, Token,
-    on_failed_send,
+    HasClass, Hook, Invocation, MethodRef, Pointcut, Referent, Scope, Sel, SendError, StandIn,
+    Token, on_failed_send,
 };
 
 /// Turns a send that would panic into a report and a stand-in result. It guards against unknown
@@ -92,7 +95,8 @@ impl CrashGuard {
         self
     }
 
-    /// Also contains panics in the methods that `pointcut` matches, and in their hooks.
+    /// Also contains panics in the methods that `pointcut` matches, in their hooks, and in
+    /// each poll of an `async fn`.
     ///
     /// A panic becomes `Err` at the nearest such method that returns a `Result` which can hold it,
     /// or whose sender takes errors, as `try_msg_send!` and `perform` do. Any other lets it pass
@@ -203,14 +207,45 @@ impl CrashGuard {
         Ok(is_rescued)
     }
 
-    fn contain(&self, invocation: &mut Invocation) -> Result<(), SendError> {
+    fn contain(self: &Arc<Self>, invocation: &mut Invocation) -> Result<(), SendError> {
         if !self.is_in_scope() {
             return invocation.proceed();
         }
         // The method consumes the arguments that are passed by value, so they are shown first.
         let arg_values = self.arg_values(invocation);
-        panics::proceed(self, invocation)
+        let message = (ptr::from_ref(invocation.target()).addr(), invocation.selector());
+        if invocation.is_async() && self.contain_polls(invocation, message, arg_values.clone()) {
+            return Ok(());
+        }
+        panics::catch(self, message, || invocation.proceed())
             .unwrap_or_else(|caught| self.answer_panic(invocation, caught, arg_values))
+    }
+
+    /// Covers each poll of an `async fn`. Returns false if no future can keep its arguments.
+    fn contain_polls(
+        self: &Arc<Self>,
+        invocation: &mut Invocation,
+        message: (usize, Sel),
+        arg_values: Option<Vec<String>>,
+    ) -> bool {
+        let guard = self.clone();
+        let outcome = invocation.continue_async(async move |mut call| {
+            let caught = {
+                let mut work = pin!(call.proceed());
+                let poll = |context: &mut Context<'_>| match panics::catch(&guard, message, || {
+                    work.as_mut().poll(context)
+                }) {
+                    Ok(poll) => poll.map(Ok),
+                    Err(caught) => Poll::Ready(Err(caught)),
+                };
+                match poll_fn(poll).await {
+                    Ok(output) => return output,
+                    Err(caught) => caught,
+                }
+            };
+            call.answer(|invocation| guard.answer_panic(invocation, caught, arg_values)).await
+        });
+        outcome.is_ok()
     }
 
     #[cold]

@@ -12,7 +12,7 @@ use std::sync::atomic::{AtomicBool, Ordering};
 use std::{ptr, thread};
 
 use crate::sync::{Defer, Entering, ThreadStack};
-use crate::{CrashGuard, Invocation, Sel, SendError};
+use crate::{CrashGuard, Sel};
 
 /// Where a panic began.
 #[derive(Debug)]
@@ -40,17 +40,17 @@ thread_local! {
     static LATEST: Cell<Option<Origin>> = const { Cell::new(None) };
 }
 
-/// Proceeds with a send that `guard` covers, and catches any panic.
-pub(super) fn proceed(
+/// Runs a step of a send that `guard` covers, and catches any panic.
+pub(super) fn catch<R>(
     guard: &CrashGuard,
-    invocation: &mut Invocation,
-) -> Result<Result<(), SendError>, Caught> {
-    let message = (ptr::from_ref(invocation.target()).addr(), invocation.selector());
+    message: (usize, Sel),
+    step: impl FnOnce() -> R,
+) -> Result<R, Caught> {
     let this = Covered { guard: ptr::from_ref(guard).addr(), message };
-    let run = || panic::catch_unwind(AssertUnwindSafe(|| invocation.proceed()));
-    COVERED.enter(this, run).map_err(|payload| {
+    COVERED.enter(this, || panic::catch_unwind(AssertUnwindSafe(step))).map_err(|payload| {
         // A second guard around this same send does not count as a covered caller.
-        let is_caller = |other: &Covered| other.message != message || other.guard == this.guard;
+        let is_caller =
+            |other: &Covered| other.message != this.message || other.guard == this.guard;
         Caught { payload, has_covered_caller: is_any_covered(is_caller) }
     })
 }

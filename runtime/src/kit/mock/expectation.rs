@@ -8,10 +8,11 @@ use super::answers::{Answer, Borrowed, Computed, Lends, Local, OwnsResult};
 use super::ledger::Ledger;
 use super::matchers::Matchers;
 use super::quota::{Quota, Sequence, Times};
+use crate::Sel;
 use crate::kit::lock;
-use crate::modes::{Args, Arguments, Borrowing, MethodTypes, Output};
+use crate::modes::{Arguments, AwaitedOutput, Borrowing, MethodTypes, Output, Resolves};
 use crate::raw::{Confined, Family, Fn1, OutputAt};
-use crate::{MethodFuture, Sel};
+use crate::support::futures::Ready;
 
 type Predicate<A> =
     dyn for<'m, 's, 'a, 'b, 'c, 'd> Fn(&Arguments<'m, 's, 'a, 'b, 'c, 'd, A>) -> bool + Send + Sync;
@@ -178,10 +179,29 @@ where
     }
 }
 
-impl<A: Args, T: Send + 'static> Expectation<'_, A, MethodFuture<T>> {
+impl<A, R: 'static> Expectation<'_, A, R>
+where
+    A: MethodTypes<R> + for<'s, 'a, 'b, 'c, 'd> OutputAt<'s, 'a, 'b, 'c, 'd, R, Output: Resolves>,
+{
     /// Answers an `async fn` with a future that is ready with what `answer` makes.
-    pub fn resolving(self, answer: impl Fn(A::Values<'_>) -> T + Send + Sync + 'static) -> Self {
-        self.returning(move |args| Box::pin(std::future::ready(answer(args))))
+    pub fn resolving<F>(self, answer: F) -> Self
+    where
+        F: for<'m, 's, 'a, 'b, 'c, 'd> Fn1<
+                Arguments<'m, 's, 'a, 'b, 'c, 'd, A>,
+                AwaitedOutput<'s, 'a, 'b, 'c, 'd, A, R>,
+            > + Send
+            + Sync
+            + 'static,
+    {
+        self.returning(move |args| Resolves::ready(answer(args)))
+    }
+
+    /// Answers an `async fn` with a future that is ready with a clone of `value`.
+    pub fn resolves<T: Clone + Send + Sync + 'static>(self, value: T) -> Self
+    where
+        A: for<'s, 'a, 'b, 'c, 'd> OutputAt<'s, 'a, 'b, 'c, 'd, R, Output: Ready<T>>,
+    {
+        self.returning(move |_| Ready::ready_with(value.clone()))
     }
 }
 

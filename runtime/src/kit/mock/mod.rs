@@ -22,7 +22,8 @@ use self::ledger::Ledger;
 use self::showing::is_showing;
 use super::{lock, priority};
 use crate::__private::Destination;
-use crate::modes::{Instance, MethodTypes, Subject};
+use crate::modes::{Async, Instance, MethodTypes, Subject};
+use crate::raw::OnStack;
 use crate::{
     ClassType, HasClass, Hook, Id, Invocation, MethodRef, Object, Pointcut, Protocol, ProtocolType,
     Receiver, Referent, Sel, SendError, Token, Upcast, sel,
@@ -110,10 +111,11 @@ impl<T: ?Sized> Mock<T> {
     ///
     /// If the object has the selector with another signature.
     #[track_caller]
-    pub fn expect<M: ?Sized + Upcast<T>, A: MethodTypes<R>, R: 'static>(
+    pub fn expect<M: ?Sized + Upcast<T>, S: OnInstances, A: MethodTypes<R>, R: 'static>(
         &self,
-        method: MethodRef<M, Instance, A, R>,
+        method: MethodRef<M, S, A, R>,
     ) -> Expectation<'_, A, R> {
+        let method = method.with_side::<Instance>();
         let selector = method.selector();
         if !self.ledger.expects::<A, R>(selector) {
             self.intercept(method);
@@ -127,9 +129,9 @@ impl<T: ?Sized> Mock<T> {
     ///
     /// As for `expect`.
     #[track_caller]
-    pub fn stub<M: ?Sized + Upcast<T>, A: MethodTypes<R>, R: 'static>(
+    pub fn stub<M: ?Sized + Upcast<T>, S: OnInstances, A: MethodTypes<R>, R: 'static>(
         &self,
-        method: MethodRef<M, Instance, A, R>,
+        method: MethodRef<M, S, A, R>,
     ) -> Expectation<'_, A, R> {
         self.expect(method).times(..)
     }
@@ -265,11 +267,24 @@ impl<T: ?Sized> fmt::Debug for Mock<T> {
     }
 }
 
+/// The side of a method that a mock can expect.
+#[diagnostic::on_unimplemented(
+    message = "a mock is an object, so it cannot expect a class method",
+    note = "stub a class method with `Hook::instead`"
+)]
+pub trait OnInstances {}
+
+#[diagnostic::do_not_recommend]
+impl OnInstances for Instance {}
+#[diagnostic::do_not_recommend]
+impl OnInstances for Async<Instance> {}
+
 /// Gives a hook its receiver as an `Object`, whichever class or protocol has the method.
 struct AsObject;
 
 impl<T: ?Sized + Referent> Subject<T> for AsObject {
     type This<'a> = &'a Object;
+    type Link<'n> = OnStack<'n>;
 
     const IS_META: bool = false;
 

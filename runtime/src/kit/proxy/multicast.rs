@@ -1,6 +1,7 @@
 //! A proxy that passes each message to several targets.
 
 use std::collections::BTreeMap;
+use std::ops::ControlFlow;
 use std::ptr;
 use std::sync::Mutex;
 
@@ -12,7 +13,7 @@ use crate::{ClassType, Id, Invocation, Object, SendError, StandIn, Weak, objc_cl
 /// delegates in the place of one.
 ///
 /// A target that does not recognize the message is passed over, and the send fails only if all
-/// are. The last result is the sender's. All but the last target get clones of the by-value
+/// are. The last result is the sender's, and an `async fn`'s futures are awaited in turn. All but the last target get clones of the by-value
 /// arguments. It responds to a selector, or conforms to a protocol, if any target does. With no
 /// target, it behaves as a [`WeakProxy`](crate::WeakProxy) does.
 ///
@@ -102,20 +103,20 @@ impl MulticastProxy {
             return answer_without_target(invocation, self.stand_in);
         }
         let mut is_recognized = false;
-        for (index, target) in targets.iter().enumerate() {
+        invocation.invoke_each(targets.iter().enumerate(), |invocation, (index, target)| {
             let is_last = index + 1 == targets.len();
             let outcome = match is_last {
                 true => invocation.invoke_with_target(target),
                 false => invocation.invoke_with_target_cloned(target),
             };
             match outcome {
-                Ok(()) if is_affirmed(invocation) => break,
+                Ok(()) if is_affirmed(invocation) => return Ok(ControlFlow::Break(())),
                 Ok(()) => is_recognized = true,
                 Err(SendError::Unrecognized { .. }) if is_recognized || !is_last => {}
                 Err(error) => return Err(error),
             }
-        }
-        Ok(())
+            Ok(ControlFlow::Continue(()))
+        })
     }
 }
 

@@ -6,7 +6,7 @@
 use std::fmt;
 
 use super::{DebugOr, Invocation};
-use crate::raw::{AnyValue, Slot, SlotState};
+use crate::raw::{AnyRef, AnyValue, Slot, SlotState};
 use crate::{BorrowError, Param, Passing, SendError, Type};
 
 const CHECKED: &str = "the argument has been checked";
@@ -45,6 +45,9 @@ impl Invocation {
         if let Some(arg) = self.slots().value(index).and_then(|arg| arg.downcast()) {
             return Ok(Some(arg));
         }
+        if let Some(param) = self.kept_reference(index) {
+            return self.kept_arg(index, param);
+        }
         let (slot, wanted) = (self.slot(index)?, Type::of::<T>());
         match slot.state() {
             SlotState::Moved => Err(self.unset(index)),
@@ -62,6 +65,12 @@ impl Invocation {
     /// If the argument is not exactly such a `T`, has been moved out, or does not exist.
     #[inline]
     pub fn arg_mut<T: ?Sized + 'static>(&mut self, index: usize) -> Result<&mut T, SendError> {
+        if let Some(param) = self.kept_reference(index) {
+            let wanted = Param::new(Passing::Mutable, Type::of::<T>());
+            self.slots().value(index).ok_or_else(|| self.unset(index))?;
+            (param == wanted).then_some(()).ok_or_else(|| self.wrong_arg(index, wanted, param))?;
+            return Ok(self.kept_slot_mut(index).expect(CHECKED));
+        }
         self.check_exclusive::<T>(index, &[Passing::Mutable, Passing::Owned])?;
         Ok(self.slot_mut(index).expect(CHECKED))
     }
@@ -118,6 +127,29 @@ impl Invocation {
     pub fn debug_arg(&self, index: usize) -> impl fmt::Debug + '_ {
         let is_nil = self.slots().get(index).is_some_and(|slot| slot.state() == SlotState::Nil);
         DebugOr(self.slots().value(index), if is_nil { "None" } else { "<unset>" })
+    }
+
+    /// The argument's type, if it is a plain reference that an `async fn`'s future keeps. It then
+    /// shares the future's lifetime, so it can be read but not replaced.
+    #[inline]
+    fn kept_reference(&self, index: usize) -> Option<Param> {
+        let ty = self.slots().get(index)?.ty();
+        let is_kept = ty.is_borrowing() && self.result_type()?.is_future();
+        Some(is_kept.then(|| ty.referent())??.param)
+    }
+
+    fn kept_arg<T: ?Sized + 'static>(
+        &self,
+        index: usize,
+        param: Param,
+    ) -> Result<Option<&T>, SendError> {
+        let wanted = Param::new(param.passing(), Type::of::<T>());
+        let referent = self.slots().value(index).and_then(AnyRef::referent);
+        let arg = match referent.ok_or_else(|| self.unset(index))? {
+            Some(referent) => referent.downcast().map(Some),
+            None => param.ty().starts_with(wanted.ty()).then_some(None),
+        };
+        arg.ok_or_else(|| self.wrong_arg(index, wanted, param))
     }
 
     /// An argument that untyped code may read, replace or copy.

@@ -113,9 +113,22 @@ impl Invocation {
                 self.refused_borrow(BorrowError::OtherLifetimes)
             }
             Some(expected) => self.wrong_result(expected, found),
-            None if found.is_borrowing() => self.refused_borrow(BorrowError::Result(found)),
+            None if found.is_borrowing() && !self.reply().discards() => {
+                self.refused_borrow(BorrowError::Result(found))
+            }
+            None if self.reply().discards() => self.unawaited(found),
             None => self.missing_trait(found, "Send + Sync", "returning the result as a `Value`"),
         }
+    }
+
+    #[cold]
+    pub(crate) fn unawaited(&self, future: Type) -> SendError {
+        self.error(|class, selector| SendError::Unawaited { class, selector, future })
+    }
+
+    #[cold]
+    pub(crate) fn not_async(&self) -> SendError {
+        self.error(|class, selector| SendError::NotAsync { class, selector })
     }
 
     #[cold]

@@ -8,6 +8,7 @@ use std::{hint, ptr};
 use super::Invocation;
 use crate::SendError;
 use crate::send::error::Hop;
+use crate::sync::ThreadId;
 
 /// How many forwarding targets a message may pass. They are followed in a loop.
 const MAX_TARGETS: u32 = 65_536;
@@ -37,6 +38,23 @@ pub(crate) struct HopCount {
     stack_start: usize,
 }
 
+/// The count of a send that goes on inside its future.
+#[derive(Clone, Copy)]
+pub(crate) struct SavedHops {
+    count: HopCount,
+    thread: ThreadId,
+}
+
+impl SavedHops {
+    /// Another thread has another stack, which is measured afresh.
+    pub fn restore(self) -> HopCount {
+        match self.thread == ThreadId::current() {
+            true => self.count,
+            false => HopCount { stack_start: stack_position(), ..self.count },
+        }
+    }
+}
+
 #[derive(Default)]
 struct Trail {
     /// Each hop, with the address of its target.
@@ -46,6 +64,13 @@ struct Trail {
 }
 
 impl Hops {
+    /// The hops of a new invocation of the same send, further down the stack.
+    #[cfg_attr(not(debug_assertions), inline(always))]
+    pub fn continued(&self) -> Self {
+        let copy = |trail: &Trail| Box::new(Trail { hops: trail.hops.clone(), cycle: None });
+        Self { count: self.count, trail: self.trail.as_deref().map(copy) }
+    }
+
     #[inline]
     pub fn forget_trail(&mut self) {
         self.trail = None;
@@ -69,6 +94,11 @@ impl Trail {
 }
 
 impl HopCount {
+    #[inline]
+    pub fn save(self) -> SavedHops {
+        SavedHops { count: Self { noted: 0, ..self }, thread: ThreadId::current() }
+    }
+
     /// The stack that the message will have used by its next hop, going by those so far. Hooks and
     /// forwarders are users' code, so only measuring tells what a hop takes.
     fn expected_stack(self, position: usize) -> usize {
@@ -119,21 +149,6 @@ impl Invocation {
             true => self.note_hop(is_too_deep),
             false => Ok(()),
         }
-    }
-
-    /// Has `run` carry on the count of `origin`, an invocation of the same send further up the
-    /// stack. This invocation is new.
-    #[cfg_attr(not(debug_assertions), inline(always))]
-    pub(crate) fn continuing<R>(
-        &mut self,
-        origin: Option<&Self>,
-        run: impl FnOnce(&mut Self) -> R,
-    ) -> R {
-        if let Some(Hops { count, trail }) = origin.map(Self::hops) {
-            let copy = |trail: &Trail| Box::new(Trail { hops: trail.hops.clone(), cycle: None });
-            *self.hops_mut() = Hops { count: *count, trail: trail.as_deref().map(copy) };
-        }
-        run(self)
     }
 
     /// Adds the current target and selector to the trail, and fails if the message `is_too_far`.

@@ -7,6 +7,7 @@
 //! The type's core is in `raw::frame`. These modules build its API on that.
 
 mod args;
+mod asynchronous;
 mod errors;
 pub(crate) mod hops;
 mod result;

@@ -5,6 +5,9 @@
 //! closure does. A value that a forwarder gives to the invocation goes in its *journal*, which keeps
 //! the value until the enclosing [scope](Invocation::scoped) ends.
 
+mod call;
+pub(super) mod suspend;
+
 use std::any::TypeId;
 use std::mem::{self, ManuallyDrop, MaybeUninit};
 use std::panic::Location;
@@ -12,16 +15,14 @@ use std::ptr::{self, NonNull};
 use std::rc::Rc;
 
 use super::reply::{Scratch, SizedReply};
-use super::slots::Adapted;
 use super::{
-    AnyValue, Arena, Args, Converter, Function, InvocationFn, Reply, ShapeOf, Slot, Slots, Storage,
-    Wanted,
+    AnyValue, Arena, Args, Converter, InvocationFn, Reply, ShapeOf, Slot, Slots, Storage, Wanted,
 };
 use crate::class::hooks::chain::Rest;
-use crate::raw::shape::{Lifetimes, Shape};
+use crate::raw::shape::Shape;
 use crate::send::invocation::hops::Hops;
 use crate::sync::outlive;
-use crate::{BorrowError as Borrow, Id, Object, Sel, SendError, Type};
+use crate::{Id, Object, Sel, SendError, Type};
 
 /// A message as an object: its target, selector, arguments and result. Objective-C's
 /// `NSInvocation`.
@@ -75,9 +76,16 @@ impl State {
     }
 }
 
-/// Where a hook's `proceed` resumes. Only [`Invocation::run_hook`] makes one.
+/// Where a hook's `proceed` resumes. It is only ever set for a scope that its `Rest` outlives.
 #[derive(Clone, Copy)]
 struct Cursor(NonNull<Rest<'static>>);
+
+impl Cursor {
+    #[inline(always)]
+    fn new(rest: &Rest<'_>) -> Self {
+        Self(NonNull::from(rest).cast())
+    }
+}
 
 /// A change that a scope undoes, with the memory that it needs until then. `Rc`, unlike `Box`, can
 /// move without disturbing pointers into it.
@@ -93,13 +101,15 @@ pub(crate) struct Sender {
     pub location: &'static Location<'static>,
     /// Whether a failure is returned as an error, rather than rescued or raised.
     pub takes_errors: bool,
+    /// Whether it is the future of a call to an `async fn`, which sends the message as it is polled.
+    pub is_polled: bool,
 }
 
 impl Sender {
     #[inline]
     #[track_caller]
     pub fn here(takes_errors: bool) -> Self {
-        Self { location: Location::caller(), takes_errors }
+        Self { location: Location::caller(), takes_errors, is_polled: false }
     }
 }
 
@@ -330,6 +340,11 @@ impl Invocation {
         self.slots_mut().value_mut(index)
     }
 
+    /// What an argument of an `async fn` refers to, if it is a `&mut T` that the future will keep.
+    pub(crate) fn kept_slot_mut<T: ?Sized + 'static>(&mut self, index: usize) -> Option<&mut T> {
+        self.slots_mut().referent_mut(index)
+    }
+
     #[inline]
     pub(crate) fn take_slot<T: 'static>(&mut self, index: usize) -> Option<T> {
         self.slots_mut().take(index)
@@ -425,7 +440,7 @@ impl Invocation {
         hook: &InvocationFn,
         rest: Rest<'_>,
     ) -> Result<(), SendError> {
-        self.scoped_at(Some(Cursor(NonNull::from(&rest).cast())), hook)
+        self.scoped_at(Some(Cursor::new(&rest)), hook)
     }
 
     /// Lends what comes after the hook that has this invocation, if a hook has it.
@@ -434,8 +449,8 @@ impl Invocation {
         &mut self,
         body: impl FnOnce(&mut Self, Option<Rest<'_>>) -> R,
     ) -> R {
-        // SAFETY: the `run_hook` that set the cursor is further up the stack, since its scope puts
-        // the old cursor back. `body` cannot keep what it is lent.
+        // SAFETY: the scope that set the cursor is further up the stack, since it puts the old
+        // cursor back. `body` cannot keep what it is lent.
         let rest = self.0.state.cursor.map(|cursor| unsafe { cursor.0.read() });
         body(self, rest)
     }
@@ -557,152 +572,5 @@ impl Invocation {
     fn abandon(&mut self, error: SendError) -> SendError {
         self.clear();
         error
-    }
-}
-
-// Calling typed code.
-impl Invocation {
-    /// Calls `function` with the target, selector and arguments, and keeps its result.
-    #[cfg_attr(not(debug_assertions), inline(always))]
-    pub(crate) fn call(&mut self, function: &Function) -> Result<(), SendError> {
-        self.with_receiver(|target, this| this.call_on(target, function))
-    }
-
-    /// Like [`Self::call`], with another target.
-    #[cfg_attr(not(debug_assertions), inline(always))]
-    pub(crate) fn call_on(
-        &mut self,
-        target: &Object,
-        function: &Function,
-    ) -> Result<(), SendError> {
-        if function.suits(target) && self.fits_as_it_is(function.shape) {
-            let args = self.slots_mut().give_up_all();
-            // SAFETY: the target, the arguments and the result have all been checked.
-            unsafe { self.run(target, function, args) };
-            return Ok(());
-        }
-        self.adapt_and_call(target, function)
-    }
-
-    #[inline(never)]
-    fn adapt_and_call(&mut self, target: &Object, function: &Function) -> Result<(), SendError> {
-        self.with_target(target, |this| {
-            if !function.suits(target) {
-                return Err(this.unsuited(function));
-            }
-            let mut adapted = None;
-            let args = this.bind_slowly(function.shape, &mut adapted)?;
-            // SAFETY: the target, the arguments and the result have all been checked.
-            unsafe { this.run(target, function, args) };
-            Ok(())
-        })
-    }
-
-    /// # Safety
-    ///
-    /// `function` suits `target`, `args` fit it and are its to take, and the reply accepts its result.
-    #[cfg_attr(not(debug_assertions), inline(always))]
-    unsafe fn run(&mut self, target: &Object, function: &Function, args: *const Slot) {
-        let selector = self.selector();
-        // SAFETY: the caller's promise.
-        unsafe {
-            self.0
-                .reply
-                .fill(function.shape.result, |out| function.call(target, args, selector, out))
-        }
-    }
-
-    /// Has `body` take the arguments as a method of this shape would, and keeps its result. The
-    /// invocation that `body` sees has no arguments, since `body` may hold one as `&mut`.
-    #[cfg_attr(not(debug_assertions), inline(always))]
-    pub(crate) fn answer_with<A: Args, R: 'static>(
-        &mut self,
-        shape: ShapeOf<A, R>,
-        body: impl FnOnce(&Self, A::Values<'_>) -> Result<R, SendError>,
-    ) -> Result<(), SendError> {
-        let mut adapted = None;
-        let args = self.bind(shape.get(), &mut adapted)?;
-        // SAFETY: `bind` gives slots that fit, and `body` cannot write to the journal.
-        let result = unsafe {
-            let values = A::read(args);
-            self.with_slots(&mut Slots::new(), |this| body(this, values))
-        };
-        let result = result?;
-        // SAFETY: `bind` has checked that the sender takes the shape's result, which is an `R`.
-        unsafe { self.0.reply.fill(shape.get().result, |out| out.cast::<R>().write(result)) };
-        Ok(())
-    }
-
-    /// Checks that a method of this shape could take the message, and changes nothing.
-    pub(crate) fn check(&self, shape: &Shape) -> Result<(), SendError> {
-        self.plan(shape, &mut None)
-    }
-
-    /// Checks the arguments and result against `shape`, and only then returns slots that fit its
-    /// parameters, which may be in `adapted`. The owned values are then the caller's to take, and
-    /// any earlier result is gone.
-    #[cfg_attr(not(debug_assertions), inline(always))]
-    fn bind(
-        &mut self,
-        shape: &Shape,
-        adapted: &mut Option<Adapted>,
-    ) -> Result<*const Slot, SendError> {
-        match self.fits_as_it_is(shape) {
-            true => Ok(self.slots_mut().give_up_all()),
-            false => self.bind_slowly(shape, adapted),
-        }
-    }
-
-    #[cfg_attr(not(debug_assertions), inline(always))]
-    fn fits_as_it_is(&self, shape: &Shape) -> bool {
-        let reply = &self.0.reply;
-        let is_plain = !reply.is_held() && !shape.borrows_receiver;
-        is_plain && self.slots().are_exact(shape) && reply.accepts(shape.result)
-    }
-
-    #[inline(never)]
-    fn bind_slowly(
-        &mut self,
-        shape: &Shape,
-        adapted: &mut Option<Adapted>,
-    ) -> Result<*const Slot, SendError> {
-        self.plan(shape, adapted)?;
-        // The old result's drop may panic, so it goes while the slots still own their values.
-        self.0.reply.clear();
-        Ok(match adapted {
-            Some(adapted) => adapted.commit(self.slots_mut()),
-            None => self.slots_mut().give_up_all(),
-        })
-    }
-
-    /// Does the checking for [`Self::bind`], and fills `adapted` unless the slots fit as they are.
-    #[cfg_attr(not(debug_assertions), inline(always))]
-    fn plan(&self, shape: &Shape, adapted: &mut Option<Adapted>) -> Result<(), SendError> {
-        let (slots, params) = (self.slots(), &shape.params);
-        if slots.count() != params.len() {
-            return Err(self.wrong_count(params.len()));
-        }
-        let lifetimes = self.0.borrower.map_or(Lifetimes::None, |sender| sender.lifetimes);
-        if !slots.matches(params) {
-            let planned =
-                adapted.insert(Adapted::default()).plan(slots, shape.params_for(lifetimes));
-            planned.map_err(|index| self.refused_arg(index, params[index]))?;
-        }
-        self.check_result(shape.result)?;
-        // The body may assume what its result's type implies about lifetimes, such as that the
-        // receiver is `'static`. A sender that discards the result has not shown that.
-        let is_unproven = lifetimes == Lifetimes::None && shape.result.borrows_receiver();
-        if is_unproven || !shape.takes(lifetimes) {
-            return Err(self.refused_borrow(Borrow::OtherLifetimes));
-        }
-        if shape.borrows_receiver && self.0.state.target != self.0.receiver {
-            return Err(self.refused_borrow(Borrow::Forwarded));
-        }
-        Ok(())
-    }
-
-    #[cfg_attr(not(debug_assertions), inline(always))]
-    fn check_result(&self, ty: Type) -> Result<(), SendError> {
-        if self.0.reply.accepts(ty) { Ok(()) } else { Err(self.refused_result(ty)) }
     }
 }

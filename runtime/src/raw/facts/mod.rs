@@ -9,18 +9,21 @@
 
 #![allow(missing_docs, reason = "public only for the macros")]
 
+pub(super) mod asynchronous;
+
 use std::borrow::Borrow;
 use std::fmt::{self, Debug};
 use std::marker::PhantomData;
+use std::mem;
 use std::sync::{Once, OnceLock};
-use std::{future, mem};
 
+use super::future::FutureType;
 use super::lifetimes::{At, Family, SizedFamily, Static};
 use super::ty::Identity;
 use super::{Form, Kind, ObjectType, Raw, Referent, Type};
 use crate::sync::{Mutex, lock};
 use crate::types::encoding::{self, Encode};
-use crate::{ClassType, Id, MethodFuture, Object, SendError};
+use crate::{ClassType, Id, Object, SendError};
 
 /// Declares each fact, and the method of `Type` that reads it.
 macro_rules! facts {
@@ -56,6 +59,12 @@ facts! {
     encoding_shape: fn() -> encoding::Shape,
     as_object: ObjectType,
     as_option: OptionType,
+    future: FutureType,
+    as_result: asynchronous::ResultType,
+    referent: asynchronous::Referent,
+    /// One of a signature's lifetimes that every value of the type outlives.
+    outlives: u8,
+    send: (),
 }
 
 /// The type that owns a borrowed one, as `String` owns `str`.
@@ -108,6 +117,10 @@ impl Type {
     #[inline]
     pub(crate) fn is_thread_safe(self) -> bool {
         self.facts().is_thread_safe() || self.finds_thread_safe()
+    }
+
+    pub(super) fn is_send(self) -> bool {
+        self.facts().is_thread_safe() || self.send().is_some() || self.is_thread_safe()
     }
 
     #[cold]
@@ -173,7 +186,7 @@ mod section {
             }
         };
     }
-    pub(super) use list;
+    pub(in crate::raw::facts) use list;
 
     pub(super) fn probes() -> &'static [fn()] {
         unsafe extern "Rust" {
@@ -199,7 +212,7 @@ mod section {
     macro_rules! list {
         ($probe:path) => {};
     }
-    pub(super) use list;
+    pub(in crate::raw::facts) use list;
 
     pub(super) fn probes() -> &'static [fn()] {
         &[]
@@ -218,6 +231,12 @@ pub trait Unimplemented {
     fn learn_debug() {}
     fn learn_default() {}
     fn learn_default_output() {}
+    fn learn_future() {}
+    fn learn_lifetime() {}
+    fn learn_receiver_lifetime() {}
+    fn learn_referent() {}
+    fn learn_result() {}
+    fn learn_send() {}
     fn learn_encoding() {}
     fn learn_object() {}
     fn learn_output() {}
@@ -276,16 +295,21 @@ macro_rules! __learn {
 
 /// Defines probes, each of which lists itself in the [`section`].
 macro_rules! probes {
-    ($probe:ident: $($(#[$doc:meta])* fn $name:ident[$($generics:tt)*]($ty:ty) $body:block)*) => {$(
-        impl<$($generics)*> $probe<$ty> {
+    ($probe:ident: $(
+        $(#[$doc:meta])*
+        fn $name:ident[$($generics:tt)*]($ty:ty) $(where [$($bounds:tt)*])? $body:block
+    )*) => {$(
+        impl<$($generics)*> $probe<$ty> $(where $($bounds)*)? {
             $(#[$doc])*
             pub fn $name() {
-                section::list!(Self::$name);
+                $crate::raw::facts::section::list!(Self::$name);
                 $body
             }
         }
     )*};
 }
+
+use probes;
 
 // A fact that is already there is the same fact, so the result of each `set` is ignored.
 probes! {
@@ -305,14 +329,6 @@ probes! {
 
     fn learn_default[T: Default + 'static](T) {
         _ = Type::sized::<T>().facts().default_fn.set(default::<T>);
-    }
-
-    /// A future's `Default` is one that is ready with its output's.
-    fn learn_default_output[T: Default + Send + 'static](MethodFuture<T>) {
-        _ = Type::sized::<MethodFuture<T>>().facts().default_fn.set(|out| {
-            // SAFETY: the pointer is as `Facts` describes.
-            unsafe { write::<MethodFuture<T>>(out, Box::pin(future::ready(T::default()))) }
-        });
     }
 
     fn learn_encoding[T: Encode + 'static](T) {
@@ -369,38 +385,6 @@ probes! {
 
     fn learn_structure[T: 'static, E: From<SendError> + 'static](Result<T, E>) {
         set_absence::<Result<T, E>>(Result::<T, E>::ABSENCE.0);
-    }
-
-    /// The future is `Send`, and nothing can be done through a shared reference to it, so a
-    /// `Value` may hold one.
-    fn learn_structure[T: 'static](MethodFuture<T>) {
-        _ = Type::of::<MethodFuture<T>>().facts().thread_safe.set(());
-    }
-
-    fn learn_output[](MethodFuture<()>) {
-        set_absence::<MethodFuture<()>>(Absence::Empty(|out| {
-            // SAFETY: the pointer is as `Facts` describes.
-            unsafe { write::<MethodFuture<()>>(out, Box::pin(async {})) }
-        }));
-    }
-
-    fn learn_output[T: 'static](MethodFuture<Option<T>>) {
-        set_absence::<MethodFuture<Option<T>>>(Absence::Empty(|out| {
-            // SAFETY: the pointer is as `Facts` describes.
-            unsafe { write::<MethodFuture<Option<T>>>(out, Box::pin(async { None })) }
-        }));
-    }
-
-    fn learn_output[T: 'static, E: From<SendError> + 'static](MethodFuture<Result<T, E>>) {
-        set_absence::<MethodFuture<Result<T, E>>>(Absence::Error(|error, out| {
-            let failed = Box::pin(async { Err(error.into()) });
-            // SAFETY: the pointer is as `Facts` describes.
-            unsafe { write::<MethodFuture<Result<T, E>>>(out, failed) }
-        }));
-    }
-
-    fn learn_output[T: ?Sized + 'static](MethodFuture<Id<T>>) {
-        set_absence::<MethodFuture<Id<T>>>(Absence::Impossible);
     }
 }
 

@@ -1,0 +1,221 @@
+//! What the runtime must know about the types of an `async fn`, to keep its arguments in a future and
+//! to make and look at its output.
+
+use std::marker::PhantomData;
+
+use super::{FamilyProbe, Probe, probes};
+use crate::raw::future::FutureType;
+use crate::raw::lifetimes::{At, Family, Many, One, SizedFamily, Static, sealed};
+use crate::raw::{BoxedFuture, Raw, Type};
+use crate::{Id, LocalBoxFuture, MethodFuture, Param, Passing, SendError};
+
+/// What the runtime knows of a `Result`.
+#[derive(Clone, Copy)]
+pub(crate) struct ResultType {
+    pub error: Type,
+    pub(in crate::raw) peek: unsafe fn(Raw) -> Option<Raw>,
+}
+
+/// What the runtime knows of a reference whose lifetime is a signature's, and whose pointee has none.
+#[derive(Clone, Copy)]
+pub(crate) struct Referent {
+    pub param: Param,
+    pub(in crate::raw) peek: unsafe fn(Raw) -> Option<Raw>,
+}
+
+/// Asks about the families of an `async fn`'s arguments, and of the future that it returns.
+#[doc(hidden)]
+#[macro_export]
+macro_rules! __learn_async {
+    ($($arg:ty),*; $future:ty) => {{
+        use $crate::__private::Unimplemented as _;
+        $(
+            $crate::__private::FamilyProbe::<$arg>::learn_lifetime();
+            $crate::__private::FamilyProbe::<$arg>::learn_receiver_lifetime();
+            $crate::__private::FamilyProbe::<$arg>::learn_referent();
+            $crate::__private::FamilyProbe::<$arg>::learn_send();
+        )*
+        $crate::__private::FamilyProbe::<$future>::learn_future();
+        $crate::__private::FamilyProbe::<$crate::__private::OutputOf<$future>>::learn_result();
+        $crate::__private::FamilyProbe::<$crate::__private::OutputOf<$future>>::learn_send();
+        $crate::__learn_family!($crate::__private::OutputOf<$future>);
+    }};
+}
+
+/// The outputs of the futures in the family `F`.
+#[derive(Debug)]
+pub struct OutputOf<F>(PhantomData<F>);
+
+impl<F> sealed::Family for OutputOf<F> {}
+
+impl<'s, 'a, 'b, 'c, 'd, F> At<'s, 'a, 'b, 'c, 'd> for OutputOf<F>
+where
+    F: At<'s, 'a, 'b, 'c, 'd, Type: Future>,
+{
+    type Type = <F::Type as Future>::Output;
+}
+
+/// The errors of the results in the family `F`.
+#[derive(Debug)]
+pub struct ErrorOf<F>(PhantomData<F>);
+
+impl<F> sealed::Family for ErrorOf<F> {}
+
+impl<'s, 'a, 'b, 'c, 'd, F> At<'s, 'a, 'b, 'c, 'd> for ErrorOf<F>
+where
+    F: At<'s, 'a, 'b, 'c, 'd, Type: Fallible>,
+{
+    type Type = <F::Type as Fallible>::Error;
+}
+
+/// A `Result`. Nothing outside can name the trait.
+pub trait Fallible {
+    type Error;
+
+    fn error(&self) -> Option<&Self::Error>;
+}
+
+impl<T, E> Fallible for Result<T, E> {
+    type Error = E;
+
+    fn error(&self) -> Option<&E> {
+        self.as_ref().err()
+    }
+}
+
+/// A reference of exactly the lifetime `'r`, which all that it points to therefore outlives. Nothing
+/// outside can name the trait.
+pub trait Reference<'r> {}
+
+impl<'r, T: ?Sized> Reference<'r> for &'r T {}
+impl<'r, T: ?Sized> Reference<'r> for &'r mut T {}
+impl<'r, T: ?Sized> Reference<'r> for Option<&'r T> {}
+
+/// A family of futures that each live for exactly the family's lifetime. Nothing outside can name the
+/// trait.
+pub trait Futures {
+    type Static: BoxedFuture<'static> + 'static;
+}
+
+impl<F: for<'r> At<'r, 'r, 'r, 'r, 'r, Type: BoxedFuture<'r>> + 'static> Futures for F {
+    type Static = Static<F>;
+}
+
+probes! {
+    FamilyProbe:
+
+    fn learn_send[F: Family + for<'s, 'a, 'b, 'c, 'd> At<'s, 'a, 'b, 'c, 'd, Type: Send>](F) {
+        _ = Type::of_family::<F>().facts().send.set(());
+    }
+
+    fn learn_lifetime[const N: u8, F](One<N, F>) where [One<N, F>: Family] {
+        _ = Type::of_family::<One<N, F>>().facts().outlives.set(N);
+    }
+
+    fn learn_receiver_lifetime[F](Many<F>)
+    where [Many<F>: Family + for<'s, 'a, 'b, 'c, 'd> At<'s, 'a, 'b, 'c, 'd, Type: Reference<'s>>]
+    {
+        _ = Type::of_family::<Many<F>>().facts().outlives.set(0);
+    }
+
+    fn learn_lifetime[F](Many<F>)
+    where [Many<F>: Family + for<'s, 'a, 'b, 'c, 'd> At<'s, 'a, 'b, 'c, 'd, Type: Reference<'a>>]
+    {
+        _ = Type::of_family::<Many<F>>().facts().outlives.set(1);
+    }
+
+    fn learn_referent[const N: u8, T: ?Sized + 'static](One<N, fn(&()) -> &&T>)
+    where [One<N, fn(&()) -> &&T>: Family]
+    {
+        // SAFETY: the caller passes a pointer to the reference.
+        let peek = |own: Raw| Some(Raw::new::<T>(unsafe { *own.as_ref::<&T>() }));
+        set_referent::<One<N, fn(&()) -> &&T>, T>(Passing::Shared, peek);
+    }
+
+    fn learn_referent[const N: u8, T: ?Sized + 'static](One<N, fn(&()) -> &&mut T>)
+    where [One<N, fn(&()) -> &&mut T>: Family]
+    {
+        // SAFETY: as above.
+        let peek = |own: Raw| Some(Raw::new::<T>(&**unsafe { own.as_ref::<&mut T>() }));
+        set_referent::<One<N, fn(&()) -> &&mut T>, T>(Passing::Mutable, peek);
+    }
+
+    fn learn_referent[const N: u8, T: ?Sized + 'static](One<N, fn(&()) -> &Option<&T>>)
+    where [One<N, fn(&()) -> &Option<&T>>: Family]
+    {
+        // SAFETY: as above.
+        let peek = |own: Raw| unsafe { *own.as_ref::<Option<&T>>() }.map(|it| Raw::new::<T>(it));
+        set_referent::<One<N, fn(&()) -> &Option<&T>>, T>(Passing::Optional, peek);
+    }
+
+    fn learn_result[F](F)
+    where [F: Family + for<'s, 'a, 'b, 'c, 'd> At<'s, 'a, 'b, 'c, 'd, Type: Fallible>]
+    {
+        _ = Type::of_family::<F>().facts().as_result.set(ResultType {
+            error: Type::of_family::<ErrorOf<F>>(),
+            // SAFETY: the caller passes a pointer to a result.
+            peek: |result| unsafe { result.as_ref::<Static<F>>() }.error().map(|it| Raw::new(it)),
+        });
+    }
+
+    /// A future that borrows. It has the one lifetime, so its output has no other.
+    fn learn_future[const N: u8, F](One<N, F>)
+    where [One<N, F>: SizedFamily + Futures, OutputOf<One<N, F>>: SizedFamily]
+    {
+        set_future::<<One<N, F> as Futures>::Static>(
+            Type::of_sized_family::<One<N, F>>(),
+            Type::of_sized_family::<OutputOf<One<N, F>>>(),
+            Some(N),
+        );
+    }
+}
+
+// These find a future behind any alias, and in a type that only `msg_send!` or `imp!` names.
+probes! {
+    Probe:
+
+    /// The future is `Send`, and nothing can be done through a shared reference to it, so a
+    /// `Value` may hold one.
+    fn learn_structure[T: 'static](MethodFuture<T>) {
+        let ty = Type::sized::<MethodFuture<T>>();
+        set_future::<MethodFuture<T>>(ty, Type::sized::<T>(), None);
+        _ = ty.facts().thread_safe.set(());
+    }
+
+    fn learn_structure[T: 'static](LocalBoxFuture<'static, T>) {
+        let ty = Type::sized::<LocalBoxFuture<'static, T>>();
+        set_future::<LocalBoxFuture<'static, T>>(ty, Type::sized::<T>(), None);
+    }
+
+    fn learn_default_output[T: Default + 'static](MethodFuture<T>) {
+        Probe::<T>::learn_default();
+    }
+
+    fn learn_output[T: 'static](MethodFuture<Option<T>>) {
+        Probe::<Option<T>>::learn_structure();
+    }
+
+    fn learn_output[T: 'static, E: From<SendError> + 'static](MethodFuture<Result<T, E>>) {
+        Probe::<Result<T, E>>::learn_structure();
+    }
+
+    fn learn_output[T: ?Sized + crate::Referent](MethodFuture<Id<T>>) {
+        Probe::<Id<T>>::learn_structure();
+    }
+}
+
+fn set_referent<F: Family, T: ?Sized + 'static>(
+    passing: Passing,
+    peek: unsafe fn(Raw) -> Option<Raw>,
+) {
+    let param = Param::new(passing, Type::of::<T>());
+    _ = Type::of_family::<F>().facts().referent.set(Referent { param, peek });
+}
+
+/// `F` is `ty` with `'static` for its lifetime.
+fn set_future<F: BoxedFuture<'static> + 'static>(ty: Type, output: Type, lifetime: Option<u8>) {
+    _ = ty.facts().future.set(FutureType::of::<F>(output, lifetime));
+    if F::IS_SEND {
+        _ = ty.facts().send.set(());
+    }
+}

@@ -1,0 +1,153 @@
+//! Calling typed code with an invocation's arguments.
+
+use super::Invocation;
+use crate::raw::shape::{Lifetimes, Shape};
+use crate::raw::slots::Adapted;
+use crate::raw::{Args, Function, ShapeOf, Slot, Slots};
+use crate::{BorrowError as Borrow, Object, SendError, Type};
+
+impl Invocation {
+    /// Calls `function` with the target, selector and arguments, and keeps its result.
+    #[cfg_attr(not(debug_assertions), inline(always))]
+    pub(crate) fn call(&mut self, function: &Function) -> Result<(), SendError> {
+        self.with_receiver(|target, this| this.call_on(target, function))
+    }
+
+    /// Like [`Self::call`], with another target.
+    #[cfg_attr(not(debug_assertions), inline(always))]
+    pub(crate) fn call_on(
+        &mut self,
+        target: &Object,
+        function: &Function,
+    ) -> Result<(), SendError> {
+        if function.suits(target) && self.fits_as_it_is(function.shape) {
+            let args = self.slots_mut().give_up_all();
+            // SAFETY: the target, the arguments and the result have all been checked.
+            unsafe { self.run(target, function, args) };
+            return Ok(());
+        }
+        self.adapt_and_call(target, function)
+    }
+
+    #[inline(never)]
+    fn adapt_and_call(&mut self, target: &Object, function: &Function) -> Result<(), SendError> {
+        self.with_target(target, |this| {
+            if !function.suits(target) {
+                return Err(this.unsuited(function));
+            }
+            let mut adapted = None;
+            let args = this.bind_slowly(function.shape, &mut adapted)?;
+            // SAFETY: the target, the arguments and the result have all been checked.
+            unsafe { this.run(target, function, args) };
+            Ok(())
+        })
+    }
+
+    /// # Safety
+    ///
+    /// `function` suits `target`, `args` fit it and are its to take, and the reply accepts its result.
+    #[cfg_attr(not(debug_assertions), inline(always))]
+    unsafe fn run(&mut self, target: &Object, function: &Function, args: *const Slot) {
+        let selector = self.selector();
+        // SAFETY: the caller's promise.
+        unsafe {
+            self.0
+                .reply
+                .fill(function.shape.result, |out| function.call(target, args, selector, out))
+        }
+    }
+
+    /// Has `body` take the arguments as a method of this shape would, and keeps its result. The
+    /// invocation that `body` sees has no arguments, since `body` may hold one as `&mut`.
+    #[cfg_attr(not(debug_assertions), inline(always))]
+    pub(crate) fn answer_with<A: Args, R: 'static>(
+        &mut self,
+        shape: ShapeOf<A, R>,
+        body: impl FnOnce(&Self, A::Values<'_>) -> Result<R, SendError>,
+    ) -> Result<(), SendError> {
+        let mut adapted = None;
+        let args = self.bind(shape.get(), &mut adapted)?;
+        // SAFETY: `bind` gives slots that fit, and `body` cannot write to the journal.
+        let result = unsafe {
+            let values = A::read(args);
+            self.with_slots(&mut Slots::new(), |this| body(this, values))
+        };
+        let result = result?;
+        // SAFETY: `bind` has checked that the sender takes the shape's result, which is an `R`.
+        unsafe { self.0.reply.fill(shape.get().result, |out| out.cast::<R>().write(result)) };
+        Ok(())
+    }
+
+    /// Checks that a method of this shape could take the message, and changes nothing.
+    pub(crate) fn check(&self, shape: &Shape) -> Result<(), SendError> {
+        self.plan(shape, &mut None)
+    }
+
+    /// Checks the arguments and result against `shape`, and only then returns slots that fit its
+    /// parameters, which may be in `adapted`. The owned values are then the caller's to take, and
+    /// any earlier result is gone.
+    #[cfg_attr(not(debug_assertions), inline(always))]
+    fn bind(
+        &mut self,
+        shape: &Shape,
+        adapted: &mut Option<Adapted>,
+    ) -> Result<*const Slot, SendError> {
+        match self.fits_as_it_is(shape) {
+            true => Ok(self.slots_mut().give_up_all()),
+            false => self.bind_slowly(shape, adapted),
+        }
+    }
+
+    #[cfg_attr(not(debug_assertions), inline(always))]
+    fn fits_as_it_is(&self, shape: &Shape) -> bool {
+        let reply = &self.0.reply;
+        let is_plain = !reply.is_held() && !shape.borrows_receiver;
+        is_plain && self.slots().are_exact(shape) && reply.accepts(shape.result)
+    }
+
+    #[inline(never)]
+    fn bind_slowly(
+        &mut self,
+        shape: &Shape,
+        adapted: &mut Option<Adapted>,
+    ) -> Result<*const Slot, SendError> {
+        self.plan(shape, adapted)?;
+        // The old result's drop may panic, so it goes while the slots still own their values.
+        self.0.reply.clear();
+        Ok(match adapted {
+            Some(adapted) => adapted.commit(self.slots_mut()),
+            None => self.slots_mut().give_up_all(),
+        })
+    }
+
+    /// Does the checking for [`Self::bind`], and fills `adapted` unless the slots fit as they are.
+    #[cfg_attr(not(debug_assertions), inline(always))]
+    fn plan(&self, shape: &Shape, adapted: &mut Option<Adapted>) -> Result<(), SendError> {
+        let (slots, params) = (self.slots(), &shape.params);
+        if slots.count() != params.len() {
+            return Err(self.wrong_count(params.len()));
+        }
+        let lifetimes = self.0.borrower.map_or(Lifetimes::None, |sender| sender.lifetimes);
+        if !slots.matches(params) {
+            let planned =
+                adapted.insert(Adapted::default()).plan(slots, shape.params_for(lifetimes));
+            planned.map_err(|index| self.refused_arg(index, params[index]))?;
+        }
+        self.check_result(shape.result)?;
+        // The body may assume what its result's type implies about lifetimes, such as that the
+        // receiver is `'static`. A sender that discards the result has not shown that.
+        let is_unproven = lifetimes == Lifetimes::None && shape.result.borrows_receiver();
+        if is_unproven || !shape.takes(lifetimes) {
+            return Err(self.refused_borrow(Borrow::OtherLifetimes));
+        }
+        if shape.borrows_receiver && self.0.state.target != self.0.receiver {
+            return Err(self.refused_borrow(Borrow::Forwarded));
+        }
+        Ok(())
+    }
+
+    #[cfg_attr(not(debug_assertions), inline(always))]
+    pub(super) fn check_result(&self, ty: Type) -> Result<(), SendError> {
+        if self.0.reply.accepts(ty) { Ok(()) } else { Err(self.refused_result(ty)) }
+    }
+}

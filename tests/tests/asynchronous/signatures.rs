@@ -1,0 +1,183 @@
+//! What an `async fn` can take and return.
+
+use std::borrow::Cow;
+use std::fmt::Display;
+
+use objrt::prelude::*;
+use objrt::{BoxFuture, MethodFuture};
+use objrt_tests::stores::{Disk, Store, Tx, pause};
+use objrt_tests::support::instance;
+
+use crate::{disk, finish, hook_all};
+
+#[objc_class]
+#[derive(Default)]
+struct Index;
+
+#[objc_class]
+impl Index {
+    async fn mixed(&self, a: Option<&str>, b: Cow<'_, str>, c: &[&str], d: u8) -> String {
+        pause().await;
+        format!("{a:?} {b} {c:?} {d}")
+    }
+
+    async fn first<'a>(&self, text: &'a str, separator: &str) -> Option<&'a str> {
+        text.split(separator).next()
+    }
+
+    async fn named<'a, 'b>(&self, a: &'a str, b: &'b mut Vec<u8>) {
+        b.extend(a.bytes());
+    }
+
+    async fn show(&self, item: &(dyn Display + Sync), name: impl Into<String>) -> String {
+        pause().await;
+        format!("{}={item}", name.into())
+    }
+
+    async fn each(&self, path: impl AsRef<str> + Send, mut visit: impl FnMut(char) + Send) {
+        pause().await;
+        path.as_ref().chars().for_each(&mut visit);
+    }
+
+    async fn evens(&self, limit: &u8) -> impl Iterator<Item = u8> {
+        (0..*limit).step_by(2)
+    }
+
+    async fn trim(text: &str) -> &str {
+        text.trim()
+    }
+}
+
+#[objc_category(Counting)]
+impl Disk {
+    async fn count(&self, keys: &[String]) -> usize {
+        keys.len()
+    }
+}
+
+#[objc_class(extends = Disk)]
+#[derive(Default)]
+struct Cache;
+
+#[objc_class]
+impl Cache {
+    async fn load(&self, key: &str) -> Result<usize, SendError> {
+        Ok(super.load(&format!("{key}!")).await? * 10)
+    }
+
+    async fn write(&self, tx: &mut Tx<'_>, count: &mut u32) -> usize {
+        super.write(tx, count).await + super.write(tx, count).await + super.name().await.len()
+    }
+}
+
+#[objc_class]
+struct Shelf<T: Clone + Send + Sync> {
+    item: T,
+}
+
+#[objc_class]
+impl<T: Clone + Send + Sync> Shelf<T> {
+    async fn pair(&self, other: &T) -> [T; 2] {
+        pause().await;
+        [self.item.clone(), other.clone()]
+    }
+}
+
+fn check_signatures(index: &Index) {
+    let (text, mut bytes, mut seen) = (String::from("a,b"), Vec::new(), String::new());
+    let mixed = finish(index.mixed(Some(&text), Cow::Borrowed(&text), &[&text], 1));
+    assert_eq!(mixed, r#"Some("a,b") a,b ["a,b"] 1"#);
+    assert_eq!(finish(index.first(&text, ",")), Some("a"));
+    finish(index.named(&text, &mut bytes));
+    assert_eq!(bytes, b"a,b");
+    assert_eq!(finish(index.show(&text, "n")), "n=a,b");
+    finish(index.each(&text, |letter| seen.push(letter)));
+    assert_eq!(seen, text);
+    assert_eq!(finish(index.evens(&5)).collect::<Vec<_>>(), [0, 2, 4]);
+    assert_eq!(finish(Index::trim(&format!(" {text}"))), text);
+}
+
+fn awaiting(invocation: &mut Invocation) -> Result<(), SendError> {
+    assert!(invocation.is_async(), "{invocation}");
+    invocation.continue_async(async |mut call| {
+        pause().await;
+        let output = call.proceed().await;
+        pause().await;
+        output
+    })
+}
+
+#[test]
+fn arguments_and_outputs_borrow() {
+    check_signatures(&Id::new(Index::default()));
+}
+
+#[test]
+fn an_untyped_hook_awaits_every_signature() {
+    let (index, disk) = (Id::new(Index::default()), disk());
+    let _hooks = [hook_all(&index, awaiting), hook_all(&disk, awaiting)];
+    check_signatures(&index);
+    let (mut log, mut count) = (Vec::new(), 0);
+    assert_eq!(finish(disk.write(&mut Tx(&mut log), &mut count)), 1);
+    assert_eq!((count, finish(disk.name())), (1, "disk"));
+    assert_eq!(finish(disk.count(&["a".into()])), 1);
+    assert_eq!(finish(disk.sum("a", "bc")), Ok(3));
+}
+
+#[test]
+fn a_transaction_outlives_each_future_that_borrows_it() {
+    let (disk, mut log, mut count) = (disk(), Vec::new(), 0);
+    let mut tx = Tx(&mut log);
+    assert_eq!(finish(disk.write(&mut tx, &mut count)), 1);
+    assert_eq!(finish(disk.write(&mut tx, &mut count)), 2);
+    assert_eq!((tx.0.len(), count), (2, 2));
+}
+
+#[test]
+fn an_override_in_another_crate_borrows_and_calls_super() {
+    let cache: Id<Disk> = Id::new(Cache::default()).upcast();
+    let (mut log, mut count) = (Vec::new(), 0);
+    assert_eq!(finish(cache.write(&mut Tx(&mut log), &mut count)), 3);
+    assert_eq!(finish(cache.upcast::<dyn Store>().sum("a", "bc")), Ok(50));
+}
+
+#[test]
+fn a_generic_class_has_them() {
+    let shelf = Id::new(Shelf { base: Object::new(), item: 1_u8 });
+    assert_eq!(finish(shelf.pair(&2)), [1, 2]);
+    let _hook = hook_all(&shelf, awaiting);
+    assert_eq!(finish(shelf.pair(&3)), [1, 3]);
+}
+
+#[tokio::test(flavor = "multi_thread", worker_threads = 1)]
+async fn the_future_is_send_and_retains_its_receiver() {
+    let task = tokio::spawn(async {
+        let key = String::from("key");
+        let work: BoxFuture<'_, _> = disk().upcast::<dyn Store>().load(&key);
+        work.await
+    });
+    assert_eq!(task.await.unwrap(), Ok(3));
+    let owned: MethodFuture<String> = disk().source("!".into());
+    assert_eq!(tokio::spawn(owned).await.unwrap(), "real!");
+}
+
+#[test]
+fn it_is_sent_by_selector_and_replaced_by_a_closure() {
+    let class = ClassBuilder::new("ClosureDisk", Disk::class()).register().unwrap();
+    let (disk, key) = (instance(class), String::from("key"));
+    let load = || {
+        finish(msg_send![disk, load: &*key as &'a str => BoxFuture<'a, Result<usize, SendError>>])
+    };
+    assert_eq!(load(), Ok(3));
+    let double =
+        imp!(for<'a> |_: &Disk, key: &'a str| -> BoxFuture<'a, Result<usize, SendError>> {
+            Box::pin(async move { Ok(2 * key.len()) })
+        });
+    class.add_method(sel!(load:), double).unwrap();
+    assert_eq!(load(), Ok(6));
+}
+
+#[test]
+fn a_method_with_named_lifetimes_has_its_plain_name() {
+    assert_eq!(Index::class().instance_method(sel!(named:b:)).unwrap().name(), Some("named"));
+}
