@@ -3,7 +3,7 @@
 
 use proc_macro2::{Ident, Span, TokenStream};
 use quote::{ToTokens, quote, quote_spanned};
-use syn::{Lifetime, Type, parse_quote};
+use syn::{Generics, Lifetime, Type, parse_quote};
 
 use super::Method;
 use crate::syntax::lifetimes::{self, all_in, is_elided, name_elided};
@@ -15,6 +15,8 @@ use crate::syntax::types::{self, bare};
 pub struct Future {
     /// How long it borrows for, unless it is `'static`.
     pub lifetime: Option<Lifetime>,
+    /// The method's generics before that lifetime joined them, if the body has no use for it.
+    pub body_generics: Option<Generics>,
     /// The runtime's `Threads` for its type, unless that is always `Send`.
     pub threads: Option<TokenStream>,
     /// The class whose fields it can reach, which says whether its contents are `Send`.

@@ -80,7 +80,7 @@ impl Method {
             asyncness: self.asyncness,
             name,
             written_name: has_macro.then(|| self.name.clone()),
-            generics: self.generics.clone(),
+            generics: self.future.body_generics.as_ref().unwrap_or(&self.generics).clone(),
             this: self.self_param(),
             class: None,
             params: self.params.iter().map(|(_, param)| written(param)).collect(),

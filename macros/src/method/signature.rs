@@ -11,7 +11,7 @@ use super::helpers::spell_check;
 use super::lowering::{Boxing, Lowered, captures_arguments};
 use super::{Arg, Method, Receiver, Source};
 use crate::syntax::errors::Errors;
-use crate::syntax::lifetimes::{Context, Spelling, name_elided};
+use crate::syntax::lifetimes::{Context, Spelling, all_in, name_elided};
 use crate::syntax::tokens::{Runtime, replace_self};
 use crate::syntax::types::{self, Mode};
 use crate::syntax::{generics, text};
@@ -89,7 +89,10 @@ impl Method {
 
     fn lower_async(&mut self, has_borrowed_args: bool, fresh: Lifetime) {
         let future = self.future_lifetime(has_borrowed_args, fresh);
+        let keeps_impl_arg = self.args.iter().any(|arg| lowers_to_borrow(&arg.param.ty));
         if let Some((lifetime, is_receivers)) = &future {
+            let is_unused = !(*is_receivers || self.is_class_method() || keeps_impl_arg);
+            self.future.body_generics = is_unused.then(|| self.generics.clone());
             self.share(lifetime, *is_receivers);
             self.outlive_future(lifetime);
         }
@@ -112,9 +115,12 @@ impl Method {
 
     /// Replaces each `impl Trait` argument. One that the result keeps lives for the lifetime `kept`.
     fn lower_impl_args(&mut self, kept: Option<&Lifetime>) {
+        // An `async fn` keeps its arguments whatever their lifetimes, so its body needs no names.
+        let needs_names = self.asyncness.is_none() || self.is_class_method();
         let mut in_body = self.params.iter_mut().filter(|own| matches!(own.0, Source::Arg(_)));
         for (arg, (_, in_body)) in self.args.iter_mut().zip(&mut in_body) {
-            if let (Type::ImplTrait(own), Some(kept)) = (&mut *arg.param.ty, kept)
+            if let Some(kept) = kept.filter(|_| lowers_to_borrow(&arg.param.ty))
+                && let Type::ImplTrait(own) = &mut *arg.param.ty
                 && !own.bounds.iter().any(|bound| matches!(bound, TypeParamBound::Lifetime(_)))
             {
                 own.bounds.push(TypeParamBound::Lifetime(kept.clone()));
@@ -122,6 +128,7 @@ impl Method {
             arg.lowered = Lowered::of(&mut arg.param.ty, kept);
             *in_body.ty = match &arg.lowered {
                 Some(lowered) if lowered.body_is_generic => lowered.written.clone(),
+                None if !needs_names => continue,
                 _ => (*arg.param.ty).clone(),
             };
         }
@@ -293,6 +300,12 @@ fn lifetimes_of(written: &Generics, errors: &mut Errors) -> Generics {
         }
     }
     generics
+}
+
+/// Whether `ty` is an `impl Trait` whose concrete type has a lifetime.
+fn lowers_to_borrow(ty: &Type) -> bool {
+    let mut ty = ty.clone();
+    Lowered::of(&mut ty, None).is_some() && !all_in(&ty).is_empty()
 }
 
 /// Returns the receiver's lifetime, if it has a name.

@@ -251,6 +251,8 @@ pub fn one(slot: usize, ty: &Type) -> TokenStream {
 fn operand(ty: &Type) -> TokenStream {
     match ty {
         Type::TraitObject(object) if object.bounds.len() > 1 => quote!((#ty)),
+        // Clippy objects to `&Option<&T>`, even in generated code.
+        _ if types::generic_argument(ty, "Option").is_some() => quote!(__rt::Same<#ty>),
         _ => quote!(#ty),
     }
 }

@@ -39,6 +39,11 @@ impl Index {
         path.as_ref().chars().for_each(&mut visit);
     }
 
+    async fn tagged(&self, tag: &str, text: impl Into<String>, then: impl Fn() + Send + 'static) {
+        then();
+        assert_eq!(tag, text.into());
+    }
+
     async fn evens(&self, limit: &u8) -> impl Iterator<Item = u8> {
         (0..*limit).step_by(2)
     }
@@ -93,6 +98,7 @@ fn check_signatures(index: &Index) {
     assert_eq!(finish(index.show(&text, "n")), "n=a,b");
     finish(index.each(&text, |letter| seen.push(letter)));
     assert_eq!(seen, text);
+    finish(index.tagged(&text, "a,b", || {}));
     assert_eq!(finish(index.evens(&5)).collect::<Vec<_>>(), [0, 2, 4]);
     assert_eq!(finish(Index::trim(&format!(" {text}"))), text);
 }

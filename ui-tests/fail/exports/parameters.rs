@@ -15,8 +15,8 @@ impl Printer {
         x + y
     }
 
-    #[export]
-    async fn spool(&self, text: &str) -> usize { //~
+    #[export] //~
+    async fn spool(&self, text: &str) -> usize {
         text.len()
     }
 }

@@ -7,8 +7,6 @@ struct Person;
 #[objc_class]
 impl Person {
     fn five<'a, 'b, 'c, 'd, 'e>(&self, _a: (&'a u8, &'b u8, &'c u8), _b: (&'d u8, &'e u8)) {} //~
-    async fn fetch(&self, _url: &str) {} //~
-    async fn each(&self, _visit: impl Fn()) {} //~
     fn nested(&self, _names: Vec<impl ToString>) {} //~
 }
 

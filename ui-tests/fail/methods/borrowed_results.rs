@@ -6,7 +6,6 @@ struct Person;
 
 #[objc_class]
 impl Person {
-    async fn name(&self) -> &str { "Ann" } //~
     #[export] //~
     fn scores(&self) -> &[u32] { &[] }
     fn digits(&self) -> Vec<impl Iterator<Item = u8>> { vec![0..10] } //~

@@ -14,6 +14,10 @@ pub struct Point {
 pub trait Named {
     fn name(&self, formal: bool) -> String;
 
+    async fn title(&self, suffix: &str) -> String {
+        std::future::ready(self.name(true) + suffix).await
+    }
+
     #[optional]
     fn initials(&self, separator: char) -> String {
         separator.into()
@@ -54,6 +58,15 @@ impl Person {
 
     async fn later(&self, years: u8) -> u8 {
         std::future::ready(years).await
+    }
+
+    async fn lends(&self, text: &str, into: &mut Vec<&str>, other: Option<&u8>) -> usize {
+        into.push("more");
+        std::future::ready(text.len() + into.len() + other.iter().len()).await
+    }
+
+    async fn borrows(&self, _unused: &str) -> &u8 {
+        std::future::ready(&1).await
     }
 
     #[cfg(any())]

@@ -93,9 +93,9 @@ impl Invocation {
             + 'static,
     {
         let suspended = self.suspend_whole()?;
+        let result = suspended.result;
         // SAFETY: `body` and its future are `Send`, and all else that `drive` holds is too.
-        let work = unsafe { AssertSend::new(suspended.result, suspended.drive(body)) };
-        self.answer_later(work);
+        self.answer_later(result, Box::pin(unsafe { AssertSend::new(suspended.drive(body)) }));
         Ok(())
     }
 
@@ -116,7 +116,7 @@ impl Invocation {
             let work = work.get_mut().expect("a local hook's future was polled on another thread");
             work.as_mut().poll(context)
         });
-        self.answer_later((result, Box::pin(work)));
+        self.answer_later(result, Box::pin(work));
         Ok(())
     }
 
@@ -152,7 +152,7 @@ impl Invocation {
             Ok(last.expect("there is a future"))
         });
         // SAFETY: the closure holds only `Held` values.
-        self.answer_later(unsafe { AssertSend::new(result, in_turn) });
+        self.answer_later(result, Box::pin(unsafe { AssertSend::new(in_turn) }));
         Ok(())
     }
 
@@ -198,7 +198,7 @@ impl Invocation {
     }
 
     /// `work` comes from this invocation's [`Suspended::drive`], and `result` is its future's type.
-    fn answer_later(&mut self, (result, work): (Type, Work)) {
+    fn answer_later(&mut self, result: Type, work: Work) {
         let future = result.future().expect("only a message for a future is suspended");
         self.0.reply.clear();
         // SAFETY: the reply takes that type. The work gives that future's output, and of what borrows
@@ -220,12 +220,12 @@ struct AssertSend<F>(F);
 // SAFETY: by `new`.
 unsafe impl<F> Send for AssertSend<F> {}
 
-impl<F: Future<Output = Result<AnyValue, Failure>> + 'static> AssertSend<F> {
+impl<F> AssertSend<F> {
     /// # Safety
     ///
     /// All that `future` holds across an await is `Send`.
-    unsafe fn new(result: Type, future: F) -> (Type, Work) {
-        (result, Box::pin(Self(future)))
+    unsafe fn new(future: F) -> Self {
+        Self(future)
     }
 }
 
