@@ -9,6 +9,7 @@ macro_rules! pages {
 
 pages! {
     readme = "README.md",
+    asynchronous = "docs/async.md",
     borrowing = "docs/borrowing.md",
     c_interface = "docs/c-interface.md",
     calls_by_name = "docs/calls-by-name.md",

@@ -10,14 +10,14 @@ use quote::{ToTokens, format_ident, quote, quote_spanned};
 use super::checks::Search;
 use super::expand::Parts;
 use super::{Block, Kind};
-use crate::method::Method;
 use crate::method::asynchronous::Guard;
+use crate::method::{Arg, Method};
 use crate::syntax::attrs::Attrs;
 use crate::syntax::compiler::{find, verdict};
 use crate::syntax::generics::Generics;
 use crate::syntax::selector::Namespace;
 use crate::syntax::tokens::{Push, Runtime, generated, local};
-use crate::syntax::types::with_c_thunk;
+use crate::syntax::types::{Mode, with_c_thunk};
 
 /// A method, with what the parts of its expansion share.
 struct Entry<'a> {
@@ -246,11 +246,12 @@ impl Entry<'_> {
 fn exported(method: &Method, generics: &Generics) -> TokenStream {
     let name = if method.asyncness.is_some() { "exported_async" } else { "exported" };
     let name = Ident::new(name, method.span());
-    let modes = method.args.iter().map(|arg| &arg.mode);
-    let params = method.args.iter().map(|arg| generics.assert(&arg.mode.pointee, "IsJsonParam"));
+    let modes: Vec<Mode> = method.args.iter().map(Arg::plain_mode).collect();
+    let params = modes.iter().map(|mode| generics.assert(&mode.pointee, "IsJsonParam"));
+    let types = method.asyncness.map(|_| method.message_types());
     let result = generics.checked(&method.output, "IsJsonResult");
     // The method's span is where a missing feature is reported.
     quote_spanned! {method.name.span()=>
-        .#name::<__rt::Checked<(#(#modes,)*), { 0 #(+ #params)* }>, #result>()
+        .#name::<__rt::Checked<(#(#modes,)*), { 0 #(+ #params)* }>, #result, #types>()
     }
 }

@@ -7,6 +7,7 @@ use syn::{Generics, Lifetime, Type, parse_quote};
 
 use super::Method;
 use crate::syntax::lifetimes::{self, all_in, is_elided, name_elided};
+use crate::syntax::text;
 use crate::syntax::tokens::{Runtime, local};
 use crate::syntax::types::{self, bare};
 
@@ -145,9 +146,14 @@ impl Method {
         quote!(let (#own, #object): (_, &__rt::Object) = (#site, #to); #send)
     }
 
+    /// Whether the result seems to be a future that borrows, as `#[async_trait]` writes one.
+    fn returns_future(&self) -> bool {
+        self.spelling.borrows && text::of_type(&self.output).contains("Future")
+    }
+
     /// A statement that probes what the runtime needs to keep the arguments and see the output.
     pub(super) fn learn_async(&self) -> Option<TokenStream> {
-        self.asyncness?;
+        (self.asyncness.is_some() || self.returns_future()).then_some(())?;
         let family = |own: &Option<TokenStream>, ty: &Type| {
             own.clone().unwrap_or_else(|| lifetimes::one(0, ty))
         };

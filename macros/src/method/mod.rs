@@ -128,6 +128,11 @@ impl Arg {
         name.unwrap_or_default().trim_start_matches('_').to_owned()
     }
 
+    /// How it is passed, taking a reference that an `async fn`'s future keeps for a plain one.
+    pub fn plain_mode(&self) -> Mode {
+        Mode::split(&self.param.ty, |_| true)
+    }
+
     /// The type that callers see.
     pub fn written_type(&self) -> &Type {
         self.lowered.as_ref().map_or(&self.param.ty, |lowered| &lowered.written)

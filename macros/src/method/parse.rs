@@ -9,8 +9,8 @@ use super::hooks::{HOOKS, Hook};
 use super::items::Function;
 use super::{Arg, Method, Receiver};
 use crate::syntax::errors::Errors;
-use crate::syntax::selector;
 use crate::syntax::types::Passing;
+use crate::syntax::{lifetimes, selector};
 
 /// What `Id<T>` or `Object` would answer in the method's place.
 const RESERVED: [&str; 18] = [
@@ -138,7 +138,15 @@ impl Method {
         if self.hook.is_some() {
             return errors.add(attr, "a hook is for the runtime to call; remove `#[export]`");
         }
-        if self.spelling.borrows {
+        let borrows = |ty: &Type| !lifetimes::all_in(ty).is_empty();
+        let borrows = match self.asyncness {
+            Some(_) => {
+                borrows(&self.output)
+                    || self.args.iter().any(|arg| borrows(&arg.plain_mode().pointee))
+            }
+            None => self.spelling.borrows,
+        };
+        if borrows {
             let message = "JSON has nothing to borrow from, so an `#[export]` method takes owned \
                            values or plain references, and returns an owned value";
             return errors.add(attr, message);
@@ -148,7 +156,7 @@ impl Method {
                 let message = "an `#[export]` method's arguments can be given by name; give this a \
                                plain name";
                 errors.add(&arg.param.pat, message);
-            } else if arg.mode.passing == Passing::Mutable {
+            } else if arg.plain_mode().passing == Passing::Mutable {
                 let message = "an `#[export]` method's caller cannot see changes to an argument; \
                                take it by value, and return it";
                 errors.add(&arg.param.ty, message);

@@ -5,6 +5,7 @@
 //! - `OBJRT_LIBOBJC2=/prefix` names an installed libobjc2, with its static library.
 //! - `OBJRT_CHART=file.svg` draws the headline ratios.
 
+mod asynchronous;
 mod borrowing;
 mod by_name;
 mod chart;
@@ -31,6 +32,7 @@ fn main() -> std::io::Result<ExitCode> {
     let mut table = harness::Table::from_args();
     sends::rows(&mut table);
     borrowing::rows(&mut table);
+    asynchronous::rows(&mut table);
     objects::rows(&mut table);
     classes::rows(&mut table);
     interception::rows(&mut table);

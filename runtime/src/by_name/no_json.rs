@@ -28,7 +28,7 @@ impl MethodDescriptor {
         self
     }
 
-    pub const fn exported_async<A: SerdeFeature, R>(self) -> Self {
+    pub const fn exported_async<P: SerdeFeature, T, A, R>(self) -> Self {
         self
     }
 }

@@ -51,6 +51,11 @@ pub struct Detached {
     rest: OwnedRest,
 }
 
+/// Stack space in which a [`Detached`] send is under way again.
+#[derive(Default)]
+#[allow(missing_debug_implementations, reason = "no user has one")]
+pub struct Room<'a>(Option<(TypedSend<'a>, Rest<'a>)>);
+
 /// A [`Message`] that retains its target.
 #[derive(Clone)]
 pub(super) struct OwnedMessage {
@@ -77,7 +82,9 @@ impl OwnedMessage {
 impl OwnedRest {
     #[inline]
     pub fn new(rest: Rest<'_>) -> Self {
-        Self { hooks: rest.hooks.iter().cloned().collect(), imp: rest.imp.clone() }
+        let mut hooks = SmallVec::new();
+        rest.hooks.iter().for_each(|hook| hooks.push(hook.clone()));
+        Self { hooks, imp: rest.imp.clone() }
     }
 
     #[inline]
@@ -86,20 +93,33 @@ impl OwnedRest {
     }
 }
 
+#[allow(private_interfaces, reason = "no code outside can use a value of a private type")]
 mod sealed {
-    pub trait Sealed {}
+    use super::{Detached, Message, OnStack};
 
-    impl Sealed for super::OnStack<'_> {}
-    impl Sealed for super::Detached {}
+    pub trait Sealed {
+        fn message(&self) -> Message<'_>;
+    }
+
+    impl Sealed for OnStack<'_> {
+        #[inline]
+        fn message(&self) -> Message<'_> {
+            self.send.message
+        }
+    }
+
+    impl Sealed for Detached {
+        #[inline]
+        fn message(&self) -> Message<'_> {
+            self.message.borrow()
+        }
+    }
 }
 
 /// How a [`Continuation`] holds its send.
 pub trait Link: sealed::Sealed {
     #[doc(hidden)]
-    fn target(&self) -> &Object;
-
-    #[doc(hidden)]
-    fn with<T>(&self, run: impl FnOnce(OnStack<'_>) -> T) -> T;
+    fn open<'a>(&'a self, room: &'a mut Room<'a>) -> OnStack<'a>;
 }
 
 /// A link that can be made from a send that lasts for `'n`.
@@ -109,14 +129,9 @@ pub trait LinkFrom<'n>: Link {
 }
 
 impl Link for OnStack<'_> {
-    #[inline]
-    fn target(&self) -> &Object {
-        self.send.message.target
-    }
-
     #[inline(always)]
-    fn with<T>(&self, run: impl FnOnce(OnStack<'_>) -> T) -> T {
-        run(*self)
+    fn open<'a>(&'a self, _: &'a mut Room<'a>) -> OnStack<'a> {
+        *self
     }
 }
 
@@ -129,14 +144,9 @@ impl<'n> LinkFrom<'n> for OnStack<'n> {
 
 impl Link for Detached {
     #[inline]
-    fn target(&self) -> &Object {
-        &self.message.target
-    }
-
-    #[inline]
-    fn with<T>(&self, run: impl FnOnce(OnStack<'_>) -> T) -> T {
-        let send = TypedSend::detached(&self.message);
-        run(OnStack { send: &send, rest: &self.rest.borrow() })
+    fn open<'a>(&'a self, room: &'a mut Room<'a>) -> OnStack<'a> {
+        let (send, rest) = room.0.insert((TypedSend::detached(&self.message), self.rest.borrow()));
+        OnStack { send, rest }
     }
 }
 
@@ -173,11 +183,13 @@ impl<L: Link, A: MethodTypes<R>, R: 'static, This> Continuation<L, A, R, This> {
     where
         This: Outlives<'s>,
     {
+        let mut room = Room::default();
+        let OnStack { send, rest } = self.link.open(&mut room);
         // SAFETY: the shape is that of these types, and the target outlives `'s`.
-        self.link.with(|OnStack { send, rest }| unsafe {
+        unsafe {
             let types = ShapeOf::<Erased<A, R>, A::StaticOutput>::assume(self.shape);
             Ok(relabel(send.resume(*rest, types, relabel(args))?))
-        })
+        }
     }
 
     /// Offers a failure to the rescuers, which have no arguments left to borrow from.
@@ -188,24 +200,30 @@ impl<L: Link, A: MethodTypes<R>, R: 'static, This> Continuation<L, A, R, This> {
     where
         This: Outlives<'s>,
     {
-        let rescued = self.link.with(|own| own.send.rescue::<Erased<A, R>, A::StaticOutput>(error));
+        let mut room = Room::default();
+        let send = self.link.open(&mut room).send;
         // SAFETY: as in `try_call`.
-        unsafe { relabel(rescued) }
+        unsafe { relabel(send.rescue::<Erased<A, R>, A::StaticOutput>(error)) }
     }
 
     /// The object that the message is for, for code that is generic over its type.
     #[inline]
     pub fn target(&self) -> &Object {
-        self.link.target()
+        self.message().target
     }
 
     /// The selector that was sent.
     pub fn selector(&self) -> Sel {
-        self.link.with(|own| own.send.message.selector)
+        self.message().selector
+    }
+
+    #[inline]
+    fn message(&self) -> Message<'_> {
+        self.link.message()
     }
 
     pub(crate) fn sender_takes_errors(&self) -> bool {
-        self.link.with(|own| own.send.message.sender.takes_errors)
+        self.message().sender.takes_errors
     }
 }
 

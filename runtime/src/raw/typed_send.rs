@@ -14,22 +14,23 @@ use crate::class::hooks::chain::Rest;
 use crate::raw::shape::Shape;
 use crate::send::failure::catch_failure;
 use crate::send::invocation::Invocation;
-use crate::send::invocation::hops::HopCount;
+use crate::send::invocation::hops::{HopCount, SavedHops};
 use crate::send::rescue;
 use crate::{ClassType, Object, SendError};
 
 /// What stays the same all along a chain.
 pub(crate) struct TypedSend<'a> {
     pub message: Message<'a>,
+    is_super_send: bool,
     origin: Origin<'a>,
 }
 
-/// What knows a send's hops so far, and whether it is to `super`.
+/// What knows a send's hops so far.
 #[derive(Clone, Copy)]
 enum Origin<'a> {
     Site,
     Invocation(&'a Invocation),
-    Detached(&'a OwnedMessage),
+    Detached(&'a SavedHops),
 }
 
 /// Chooses how a hook holds the rest of its send.
@@ -105,8 +106,7 @@ impl TypedHook {
             invocation.with_rest(|invocation, rest| {
                 let callee = Callee::Hook(&own, rest.expect("a hook is run from a chain"));
                 invocation.answer_with(types, |origin, values| {
-                    let send =
-                        TypedSend { message: origin.message(), origin: Origin::Invocation(origin) };
+                    let send = TypedSend::of(origin);
                     TypedStep { send: &send, callee, types }.call(false, values)
                 })
             })
@@ -169,12 +169,19 @@ unsafe fn enter_catching<A: Args, R>(
 impl<'a> TypedSend<'a> {
     #[inline(always)]
     pub fn new(message: Message<'a>) -> Self {
-        Self { message, origin: Origin::Site }
+        Self { message, is_super_send: false, origin: Origin::Site }
+    }
+
+    #[inline(always)]
+    fn of(invocation: &'a Invocation) -> Self {
+        let (message, is_super_send) = (invocation.message(), invocation.is_super_send());
+        Self { message, is_super_send, origin: Origin::Invocation(invocation) }
     }
 
     #[inline]
     pub(super) fn detached(message: &'a OwnedMessage) -> Self {
-        Self { message: message.borrow(), origin: Origin::Detached(message) }
+        let (is_super_send, origin) = (message.is_super_send, Origin::Detached(&message.hops));
+        Self { message: message.borrow(), is_super_send, origin }
     }
 }
 
@@ -185,19 +192,10 @@ impl TypedSend<'_> {
         let hops = match self.origin {
             Origin::Site => HopCount::default().save(),
             Origin::Invocation(origin) => origin.hops().count.save(),
-            Origin::Detached(origin) => origin.hops,
+            Origin::Detached(hops) => *hops,
         };
-        let is_super_send = self.is_super_send();
+        let is_super_send = self.is_super_send;
         OwnedMessage { target: target.retain(), selector, sender, is_super_send, hops }
-    }
-
-    #[inline]
-    fn is_super_send(&self) -> bool {
-        match self.origin {
-            Origin::Site => false,
-            Origin::Invocation(origin) => origin.is_super_send(),
-            Origin::Detached(origin) => origin.is_super_send,
-        }
     }
 
     /// Has a new invocation of this send carry on its count of hops.
@@ -206,7 +204,7 @@ impl TypedSend<'_> {
         match self.origin {
             Origin::Site => {}
             Origin::Invocation(origin) => *invocation.hops_mut() = origin.hops().continued(),
-            Origin::Detached(origin) => invocation.hops_mut().count = origin.hops.restore(),
+            Origin::Detached(hops) => invocation.hops_mut().count = hops.restore(),
         }
     }
 
@@ -217,7 +215,7 @@ impl TypedSend<'_> {
         rest: Rest<'a>,
         types: ShapeOf<A, R>,
     ) -> Option<TypedStep<'a, A, R>> {
-        let callee = match rest.next_hook(self.is_super_send()) {
+        let callee = match rest.next_hook(self.is_super_send) {
             Some((hook, rest)) => {
                 Callee::Hook(hook.typed.as_ref().filter(|hook| hook.shape.is(types.get()))?, rest)
             }
@@ -253,7 +251,7 @@ impl TypedSend<'_> {
     }
 
     fn run_chain(&self, invocation: &mut Invocation, rest: Rest<'_>) -> Result<(), SendError> {
-        invocation.set_super_send(self.is_super_send());
+        invocation.set_super_send(self.is_super_send);
         self.pass_hops_to(invocation);
         invocation.run_chain(rest)
     }

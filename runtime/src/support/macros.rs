@@ -25,7 +25,7 @@
 /// |---|---|
 /// | receiver | any [`Receiver`](crate::Receiver), or `super` inside a method |
 /// | arguments | up to twelve `'static` values, `&T`, `&mut T` or `Option<&T>` |
-/// | `=> Type` | the result's type; without it, any result is dropped |
+/// | `=> Type` | the result's type; without it, any result but a future is dropped |
 ///
 /// Types are checked at run time and must match exactly, so a literal needs its suffix. Objects
 /// widen to their superclasses, and `&String`, `&Vec<T>` and `&Id<T>` go as `&str`, `&[T]` and

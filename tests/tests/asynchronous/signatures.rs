@@ -48,6 +48,16 @@ impl Index {
         (0..*limit).step_by(2)
     }
 
+    #[export]
+    async fn join(&self, words: &[String], separator: Option<&str>, times: usize) -> String {
+        pause().await;
+        words.join(separator.unwrap_or(" ")).repeat(times)
+    }
+
+    fn outliving<'a>(&self, _: &'a str) -> BoxFuture<'static, &'a str> {
+        Box::pin(async { "" })
+    }
+
     async fn trim(text: &str) -> &str {
         text.trim()
     }
@@ -186,4 +196,23 @@ fn it_is_sent_by_selector_and_replaced_by_a_closure() {
 #[test]
 fn a_method_with_named_lifetimes_has_its_plain_name() {
     assert_eq!(Index::class().instance_method(sel!(named:b:)).unwrap().name(), Some("named"));
+}
+
+#[test]
+fn an_export_borrows_from_its_json() {
+    let index = Id::new(Index::default());
+    let call = |args| finish(index.perform_json_async("join", args));
+    assert_eq!(call(serde_json::json!({"words": ["a", "b"], "times": 2})).unwrap(), "a ba b");
+    let _hook = hook_all(&index, awaiting);
+    assert_eq!(call(serde_json::json!([["a", "b"], "-", 1])).unwrap(), "a-b");
+}
+
+#[test]
+fn no_hook_keeps_a_borrow_in_a_future_that_outlives_it() {
+    let index = Id::new(Index::default());
+    let _hook = hook_all(&index, |invocation| {
+        assert!(invocation.continue_async(async |mut call| call.proceed().await).is_err());
+        invocation.proceed()
+    });
+    assert_eq!(finish(index.outliving("a")), "");
 }

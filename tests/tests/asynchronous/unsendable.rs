@@ -25,6 +25,12 @@ impl View {
         line
     }
 
+    #[export]
+    async fn count(&self, text: &str) -> usize {
+        self.add(text.into()).await;
+        self.lines.borrow().len()
+    }
+
     async fn find(&self, text: &str) -> Result<Rc<str>, SendError> {
         pause().await;
         Ok(self.lines.borrow().iter().find(|line| ***line == *text).expect("no line").clone())
@@ -116,4 +122,13 @@ fn hooks_guards_and_mocks_take_them() {
     let mock = Mock::of(View::default());
     mock.expect(method!(View::find)).resolving(|(text,)| Ok(text.into()));
     assert_eq!(&*finish(mock.find("c")).unwrap(), "c");
+}
+
+#[test]
+fn its_export_runs_only_on_its_thread() {
+    let view = Id::new(View::default());
+    let count = || view.perform_json_async("count", serde_json::json!(["a"]));
+    assert_eq!(finish(count()).unwrap(), 1);
+    let work = count();
+    assert!(thread::spawn(move || finish(work)).join().unwrap().is_err());
 }

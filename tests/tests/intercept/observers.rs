@@ -332,3 +332,23 @@ fn an_unsendable_property_is_observed() {
     local.set_shared(Rc::default());
     assert_eq!(local.shared().get(), 1);
 }
+
+#[test]
+fn accessors_that_are_replaced_later_still_give_the_old_value() {
+    #[objc_class]
+    #[derive(Default)]
+    struct Dial {
+        #[property]
+        level: Prop<i32>,
+        remote: Prop<i32>,
+    }
+
+    let dial = Id::new(Dial::default());
+    let _token = property!(Dial::level).observe(&dial, |_, old, new| note(format!("{old}>{new}")));
+    let getter = imp!(|dial: &Dial| -> i32 { dial.remote.get() });
+    let setter = imp!(|dial: &Dial, level: i32| dial.remote.set(level));
+    Dial::class().replace_method(sel!(level), getter).unwrap();
+    Dial::class().replace_method(sel!(set_level:), setter).unwrap();
+    dial.set_level(3);
+    assert_eq!(notes(), ["0>3"]);
+}

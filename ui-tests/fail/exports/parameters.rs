@@ -16,7 +16,7 @@ impl Printer {
     }
 
     #[export] //~
-    async fn spool(&self, text: &str) -> usize {
+    async fn spool(&self, text: &[&str]) -> usize {
         text.len()
     }
 }

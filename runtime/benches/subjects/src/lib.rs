@@ -2,6 +2,7 @@
 
 #![allow(missing_docs, missing_debug_implementations)]
 
+pub mod asynchronous;
 pub mod borrowing;
 #[cfg(feature = "c-caller")]
 mod for_c;

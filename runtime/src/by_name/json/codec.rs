@@ -2,8 +2,6 @@
 
 #![allow(missing_docs, reason = "public only for the macros")]
 
-use std::future::poll_fn;
-
 use serde::Serialize;
 use serde::de::DeserializeOwned;
 use serde_json::Value as Json;
@@ -11,14 +9,14 @@ use serde_json::Value as Json;
 use super::arguments::{Untrusted, bind, decode};
 use super::export::Export;
 use super::shortest::Shortest;
-use crate::raw::{Args, MethodDescriptor, Mode, Opt, Own, Ref, poll_watching};
+use crate::raw::{Args, MethodDescriptor, Mode, Opt, Own, Ref, for_each_arity};
 use crate::send::call_error::Withheld;
 use crate::send::failure::Return;
 use crate::send::receiver::Destination;
 use crate::send::site::learn_nothing;
 use crate::{CallError, MethodFuture, Object, SendError, Type};
 
-type Outcome = Result<Json, SendError>;
+pub(super) type Outcome = Result<Json, SendError>;
 
 #[derive(Clone, Copy, Debug)]
 pub(crate) struct Codec {
@@ -61,12 +59,6 @@ impl MethodDescriptor {
         self.attachments = self.attachments.with(codec);
         self
     }
-
-    pub const fn exported_async<A: JsonArgs, R: Serialize + 'static>(mut self) -> Self {
-        let codec = &const { Codec { call: Call::Async(start::<A, R>), result: Type::of::<R> } };
-        self.attachments = self.attachments.with(codec);
-        self
-    }
 }
 
 fn call<A: JsonArgs, R: Serialize + 'static>(
@@ -74,23 +66,14 @@ fn call<A: JsonArgs, R: Serialize + 'static>(
     to: &Object,
     args: Untrusted<'_>,
 ) -> Outcome {
-    encode(export, A::send::<R>(export, to, args)?)
-}
-
-fn start<A: JsonArgs, R: Serialize + 'static>(
-    export: Export,
-    to: &Object,
-    args: Untrusted<'_>,
-) -> Result<MethodFuture<Outcome>, SendError> {
-    let mut work = A::send::<MethodFuture<R>>(export, to, args)?;
-    Ok(Box::pin(async move {
-        let output = poll_fn(|context| poll_watching(work.as_mut(), context)).await;
-        encode(export, output.map_err(|error| withhold(export, error))?)
-    }))
+    let (mut places, to) = (A::Places::default(), Destination::object(to));
+    let values = A::pass(A::decode(export, args)?, &mut places);
+    let result = export.0.site.send::<A, R, Return>(to, values, learn_nothing);
+    encode(export, result.map_err(|error| withhold(export, error))?)
 }
 
 #[inline]
-fn encode(export: Export, result: impl Serialize) -> Outcome {
+pub(super) fn encode(export: Export, result: impl Serialize) -> Outcome {
     serde_json::to_value(Shortest(&result)).map_err(|error| {
         let reason = error.to_string();
         export.error(|class, method| CallError::BadResult { class, method, reason })
@@ -100,7 +83,7 @@ fn encode(export: Export, result: impl Serialize) -> Outcome {
 /// Hides the runtime's errors from the caller, because they can name methods that are not exported.
 /// An error that a hook or forwarder wrote passes through.
 #[cold]
-fn withhold(export: Export, error: SendError) -> SendError {
+pub(super) fn withhold(export: Export, error: SendError) -> SendError {
     match error {
         SendError::Other(_) => error,
         _ => export.error(|class, method| CallError::Undelivered {
@@ -112,7 +95,7 @@ fn withhold(export: Export, error: SendError) -> SendError {
 }
 
 pub trait JsonParam: Mode {
-    type Decoded: DeserializeOwned;
+    type Decoded: DeserializeOwned + 'static;
 
     /// `place` keeps what a borrowed argument borrows from.
     fn pass(decoded: Self::Decoded, place: &mut Option<Self::Decoded>) -> Self::Value<'_>;
@@ -150,36 +133,35 @@ where
 }
 
 pub trait JsonArgs: Args {
-    /// Decodes every argument, and only then sends the message.
-    fn send<R: 'static>(export: Export, to: &Object, args: Untrusted<'_>) -> Result<R, SendError>;
+    type Decoded: 'static;
+    type Places: Default + 'static;
+
+    fn decode(export: Export, args: Untrusted<'_>) -> Result<Self::Decoded, SendError>;
+
+    fn pass(decoded: Self::Decoded, places: &mut Self::Places) -> Self::Values<'_>;
 }
 
 macro_rules! json_args {
-    ($($mode:ident $value:ident)*) => {
+    ($($mode:ident $value:ident $index:tt)*) => {
+        #[allow(unused_mut, unused_variables, clippy::unused_unit)]
         impl<$($mode: JsonParam),*> JsonArgs for ($($mode,)*) {
+            type Decoded = ($($mode::Decoded,)*);
+            type Places = ($(Option<$mode::Decoded>,)*);
+
             #[inline(always)]
-            #[allow(unused_mut, unused_variables)]
-            fn send<R: 'static>(
-                export: Export,
-                to: &Object,
-                mut args: Untrusted<'_>,
-            ) -> Result<R, SendError> {
+            fn decode(export: Export, mut args: Untrusted<'_>) -> Result<Self::Decoded, SendError> {
                 let [$($value),*] = bind(export, &mut args)?;
-                let mut indices = 0..;
-                $(let $value = decode(export, indices.next().unwrap_or(0), $value)?;)*
+                let decoded = ($(decode(export, $index, $value)?,)*);
                 args.emptied();
-                let to = Destination::object(to);
-                (export.0.site)
-                    .send::<Self, R, Return>(to, ($($mode::pass($value, &mut None),)*), learn_nothing)
-                    .map_err(|error| withhold(export, error))
+                Ok(decoded)
+            }
+
+            #[inline(always)]
+            fn pass(decoded: Self::Decoded, places: &mut Self::Places) -> Self::Values<'_> {
+                ($($mode::pass(decoded.$index, &mut places.$index),)*)
             }
         }
-        json_args!(@fewer $($mode $value)*);
-    };
-    (@fewer) => {};
-    (@fewer $mode:ident $value:ident $($rest:tt)*) => {
-        json_args!($($rest)*);
     };
 }
 
-json_args!(A a B b C c D d E e F f G g H h I i J j K k L l);
+for_each_arity!(json_args);

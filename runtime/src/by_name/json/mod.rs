@@ -1,6 +1,7 @@
 //! Calls whose name and arguments arrive as JSON, and which reach only `#[export]` methods.
 
 mod arguments;
+mod asynchronous;
 mod buffered;
 pub(crate) mod codec;
 mod exact;
@@ -63,7 +64,7 @@ impl Object {
 
     /// Like [`perform_json`](Self::perform_json), for any export, `async` or not.
     ///
-    /// The message is sent at once, so a method that is not `async` has run when this returns.
+    /// A method that is not `async` has run when this returns; an `async fn` waits for the first poll.
     /// The future borrows nothing, and can be spawned.
     pub fn perform_json_async(
         &self,

@@ -2,10 +2,13 @@
 
 use std::{iter, ptr};
 
+use crate::class::cache::guard_bits::GuardBit;
+use crate::class::state;
 use crate::modes::Instance;
 use crate::object::watch::{self, Watch};
 use crate::raw::Exchange;
-use crate::{ClassType, HasClass, MethodRef, Object, SendError};
+use crate::send::site::as_declared;
+use crate::{Class, ClassType, HasClass, MethodRef, Object, SendError};
 
 /// Where the values of one object's property come from.
 pub(super) struct Source<T, V> {
@@ -13,9 +16,8 @@ pub(super) struct Source<T, V> {
     /// The address of the `Prop`, unless the accessors are plain methods.
     prop: Option<usize>,
     upgrade: Option<fn(&Exchange) -> Option<Exchange>>,
-    /// Whether the getter may give what is not in the `Prop`, and so must be asked beforehand in
-    /// case the setter writes elsewhere.
-    is_computed: bool,
+    /// The class that declares the property, and the guard bit of its getter.
+    declared: Option<(Class, GuardBit)>,
 }
 
 impl<T: ClassType, V: 'static> Source<T, V> {
@@ -27,18 +29,14 @@ impl<T: ClassType, V: 'static> Source<T, V> {
                 Some((class, property, class.field(name)?))
             });
         let declared = declared.filter(|(_, property, _)| property.ty().is::<V>());
-        let is_stored = declared
-            .zip(object.class().instance_method(getter.selector()))
-            .is_some_and(|((class, ..), method)| {
-                method.class() == class
-                    && method.changed_at().is_none()
-                    && method.category().is_none()
-            });
+        let with_bit = |(class, ..): (Class, _, _)| {
+            Some((class, state::lock().declaration(class.data(), getter.selector())?.bit))
+        };
         Self {
             getter,
             prop: declared.map(|(.., field)| ptr::from_ref(object).addr() + field.offset()),
             upgrade: declared.and_then(|(_, property, _)| property.upgrade()),
-            is_computed: !is_stored,
+            declared: declared.and_then(with_bit),
         }
     }
 
@@ -56,7 +54,7 @@ impl<T: ClassType, V: 'static> Source<T, V> {
         if watch::is_active(watched) {
             return set();
         }
-        let before = self.is_computed.then(|| self.read(object));
+        let before = (!self.is_stored(object)).then(|| self.read(object));
         let watch = Watch::begin(watched);
         let outcome = set();
         let change = match (watch.end(), self.upgrade) {
@@ -70,6 +68,22 @@ impl<T: ClassType, V: 'static> Source<T, V> {
             notify(change);
         }
         outcome
+    }
+
+    /// Whether the getter gives what is in the `Prop`. Any other getter must be asked before the set,
+    /// in case the setter writes elsewhere.
+    #[inline]
+    fn is_stored(&self, object: &Object) -> bool {
+        self.declared.is_some_and(|(class, bit)| {
+            as_declared(object, bit) || self.has_getter_of(object, class)
+        })
+    }
+
+    #[cold]
+    fn has_getter_of(&self, object: &Object, class: Class) -> bool {
+        object.class().instance_method(self.getter.selector()).is_some_and(|method| {
+            method.class() == class && method.changed_at().is_none() && method.category().is_none()
+        })
     }
 
     #[cold]

@@ -286,7 +286,8 @@ impl Suspended {
         start: impl FnOnce(&mut Invocation) -> Result<(), SendError>,
     ) -> Result<Held, SendError> {
         let arena = Arena::new();
-        let mut slots = self.lend_args(&arena)?;
+        let mut slots = Slots::new();
+        self.lend_args(&mut slots, &arena)?;
         let Self { message, rest, args, result, borrower } = self;
         let sender = Sender { is_polled: true, ..message.sender };
         let rest = rest.as_ref().map(OwnedRest::borrow);
@@ -308,19 +309,18 @@ impl Suspended {
         )
     }
 
-    fn lend_args<'a>(&mut self, arena: &'a Arena) -> Result<Slots<'a>, SendError> {
+    fn lend_args<'a>(&mut self, slots: &mut Slots<'a>, arena: &'a Arena) -> Result<(), SendError> {
         let is_away = |value: &Option<Held>| value.as_ref().is_some_and(|own| own.get().is_none());
         if let Some((slot, _)) = self.args.iter().find(|(_, value)| is_away(value)) {
             return Err(self.not_send(slot.0.ty()));
         }
-        let mut slots = Slots::new();
         for (SlotInfo(slot), value) in &mut self.args {
             match value.take().and_then(Held::into_inner) {
                 Some(value) => slots.push_value(arena, value, slot.is_lendable(), slot.converter()),
                 None => slots.push_moved(arena, slot.param()),
             }
         }
-        Ok(slots)
+        Ok(())
     }
 
     fn release(&self, value: Held, ty: Type) -> Result<AnyValue, SendError> {
