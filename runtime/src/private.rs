@@ -40,7 +40,8 @@ pub use crate::raw::{
 };
 pub use crate::raw::{
     Arguments, Borrowing, FamilyProbe, GenericClass, Lent, Lifetimes, Many, MethodTypes, One,
-    Output, OutputOf, OwnCode, Retaining, Site, SitesOf, TypedSite, as_conformer,
+    Output, OutputOf, OwnCode, Retaining, Site, SitesOf, TypedSite, as_conformer, learn_outlasting,
+    outlasts,
 };
 pub use crate::send::query::implements;
 pub use crate::send::receiver::Destination;

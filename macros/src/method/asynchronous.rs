@@ -160,7 +160,19 @@ impl Method {
         let args = self.spelling.params.iter().map(|own| family(&own.family, &own.mode.pointee));
         let future = family(&self.spelling.result, &self.result(Runtime));
         let output = types::learn(&self.output);
-        Some(quote_spanned!(Span::call_site()=> __rt::learn_async!(#(#args),*; #future); #output))
+        let outlasting = self.future_borrows_args().then(|| {
+            let (types, args) = (self.message_types(), local("__args"));
+            quote!(__rt::learn_outlasting::<#types>(|#args| __rt::outlasts(#args));)
+        });
+        Some(quote_spanned! {Span::call_site()=>
+            __rt::learn_async!(#(#args),*; #future); #output #outlasting
+        })
+    }
+
+    /// Whether the future has a lifetime that every argument must outlive.
+    fn future_borrows_args(&self) -> bool {
+        let is_async_trait = |own: &syn::LifetimeParam| own.lifetime.ident == "async_trait";
+        self.future.lifetime.is_some() || self.generics.lifetimes().any(is_async_trait)
     }
 }
 

@@ -149,21 +149,15 @@ fn poll_work(work: &mut Work, is_watched: bool, context: &mut Context<'_>) -> Po
 #[derive(Clone, Copy)]
 pub(crate) struct FutureType {
     pub output: Type,
-    /// Which of a signature's lifetimes the future lives for, or `None` for `'static`.
-    pub(super) lifetime: Option<u8>,
     poll: unsafe fn(Raw, &mut Context<'_>, *mut ()) -> Poll<Result<(), SendError>>,
     write: unsafe fn(Work, *mut ()),
 }
 
 impl FutureType {
-    /// `output` is the type of `F`'s output, and has no lifetime but `lifetime`.
-    pub(super) fn of<F: BoxedFuture<'static> + 'static>(
-        output: Type,
-        lifetime: Option<u8>,
-    ) -> Self {
+    /// `output` is the type of `F`'s output, and has no lifetime but the future's.
+    pub(super) fn of<F: BoxedFuture<'static> + 'static>(output: Type) -> Self {
         Self {
             output,
-            lifetime,
             // SAFETY: the caller has sole use of the future, and passes room for its output.
             poll: |future, context, out| unsafe {
                 poll_watching((*future.get::<F>()).as_dyn(), context)

@@ -61,7 +61,7 @@ pub(crate) use self::class::BLANK;
 pub use self::class::{ClassData, ClassDescriptor, ClassRef, ClassSpec, Root};
 pub(crate) use self::confined::Confined;
 pub use self::encode::{Member, Proof};
-pub use self::facts::asynchronous::OutputOf;
+pub use self::facts::asynchronous::{OutputOf, learn_outlasting, outlasts};
 pub(crate) use self::facts::{Absence, Facts};
 pub use self::facts::{FamilyProbe, Probe, Unimplemented};
 pub use self::frame::Invocation;

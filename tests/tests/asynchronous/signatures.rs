@@ -29,6 +29,23 @@ impl Index {
         b.extend(a.bytes());
     }
 
+    async fn keep<'a>(&self, word: &'a str, kept: &mut Vec<&'a str>, tx: Option<&mut Tx<'_>>) {
+        kept.push(word);
+        tx.into_iter().for_each(|tx| tx.0.push("keep"));
+    }
+
+    fn boxed<'life0, 'life1, 'async_trait>(
+        &'life0 self,
+        text: &'life1 str,
+    ) -> BoxFuture<'async_trait, usize>
+    where
+        'life0: 'async_trait,
+        'life1: 'async_trait,
+        Self: 'async_trait,
+    {
+        Box::pin(async move { text.len() })
+    }
+
     async fn show(&self, item: &(dyn Display + Sync), name: impl Into<String>) -> String {
         pause().await;
         format!("{}={item}", name.into())
@@ -105,6 +122,10 @@ fn check_signatures(index: &Index) {
     assert_eq!(finish(index.first(&text, ",")), Some("a"));
     finish(index.named(&text, &mut bytes));
     assert_eq!(bytes, b"a,b");
+    let (mut kept, mut log) = (Vec::new(), Vec::new());
+    finish(index.keep(&text, &mut kept, Some(&mut Tx(&mut log))));
+    finish(index.keep("c", &mut kept, None));
+    assert_eq!(kept, ["a,b", "c"]);
     assert_eq!(finish(index.show(&text, "n")), "n=a,b");
     finish(index.each(&text, |letter| seen.push(letter)));
     assert_eq!(seen, text);
@@ -215,4 +236,13 @@ fn no_hook_keeps_a_borrow_in_a_future_that_outlives_it() {
         invocation.proceed()
     });
     assert_eq!(finish(index.outliving("a")), "");
+}
+
+#[test]
+fn a_hook_awaits_what_async_trait_writes() {
+    let index = Id::new(Index::default());
+    let _hook = hook_all(&index, |invocation| {
+        invocation.continue_async(async |mut call| call.proceed().await)
+    });
+    assert_eq!(finish(index.boxed(&String::from("ab"))), 2);
 }

@@ -38,6 +38,11 @@ impl Odd {
         Box::pin(async move { long.len() + count })
     }
 
+    /// Its argument has the type of `brief`'s second, but does outlive the future.
+    async fn count(&self, words: Vec<&str>) -> usize {
+        words.len()
+    }
+
     fn plain(&self) {}
 }
 
@@ -216,5 +221,5 @@ fn a_future_keeps_no_argument_that_it_could_outlive() {
     odd.plain();
     let no_future =
         "-[Odd plain]: the result is no future, so ask `is_async` before `continue_async`";
-    assert_eq!(notes(), ["1", "0", no_future]);
+    assert_eq!(notes(), ["0", "0", no_future]);
 }

@@ -1,12 +1,16 @@
 //! What the runtime must know about the types of an `async fn`, to keep its arguments in a future and
 //! to make and look at its output.
 
+use std::any::TypeId;
 use std::marker::PhantomData;
 
-use super::{FamilyProbe, Probe, probes};
+use super::{FamilyProbe, Probe, probe_program, probes};
 use crate::raw::future::FutureType;
-use crate::raw::lifetimes::{At, Family, Many, One, SizedFamily, Static, sealed};
-use crate::raw::{BoxedFuture, Raw, Type};
+use crate::raw::lifetimes::{At, Canonical, Family, One, SizedFamily, Static, sealed};
+use crate::raw::shape::{Lifetimes, Shape};
+use crate::raw::{
+    Arguments, BoxedFuture, Fn1, Interner, Invariant, MethodTypes, Output, Raw, Type,
+};
 use crate::{Id, LocalBoxFuture, MethodFuture, Param, Passing, SendError};
 
 /// What the runtime knows of a `Result`.
@@ -30,8 +34,6 @@ macro_rules! __learn_async {
     ($($arg:ty),*; $future:ty) => {{
         use $crate::__private::Unimplemented as _;
         $(
-            $crate::__private::FamilyProbe::<$arg>::learn_lifetime();
-            $crate::__private::FamilyProbe::<$arg>::learn_receiver_lifetime();
             $crate::__private::FamilyProbe::<$arg>::learn_referent();
             $crate::__private::FamilyProbe::<$arg>::learn_send();
         )*
@@ -83,13 +85,42 @@ impl<T, E> Fallible for Result<T, E> {
     }
 }
 
-/// A reference of exactly the lifetime `'r`, which all that it points to therefore outlives. Nothing
-/// outside can name the trait.
-pub trait Reference<'r> {}
+/// Proof that the arguments `T` outlive the future `F`.
+#[derive(Debug)]
+pub struct Outlasts<T, F>(Invariant<(T, F)>);
 
-impl<'r, T: ?Sized> Reference<'r> for &'r T {}
-impl<'r, T: ?Sized> Reference<'r> for &'r mut T {}
-impl<'r, T: ?Sized> Reference<'r> for Option<&'r T> {}
+/// Compiles only where that is so. The argument brings in the bounds that `T` implies.
+pub fn outlasts<'r, T: 'r, F: BoxedFuture<'r>>(_: Option<T>) -> Outlasts<T, F> {
+    Outlasts(PhantomData)
+}
+
+/// The ids of the signatures whose arguments outlive their futures. This cannot be a fact of an
+/// argument's [`Type`], which is the same whichever of a signature's lifetimes it has.
+static OUTLASTING: Interner<TypeId> = Interner::new();
+
+/// Records that a signature's arguments outlive its future, whatever its lifetimes are.
+pub fn learn_outlasting<A: MethodTypes<R>, R>(
+    proof: impl for<'m, 's, 'a, 'b, 'c, 'd> Fn1<
+        Option<Arguments<'m, 's, 'a, 'b, 'c, 'd, A>>,
+        Outlasts<Arguments<'m, 's, 'a, 'b, 'c, 'd, A>, Output<'s, 'a, 'b, 'c, 'd, A, R>>,
+    >,
+) where
+    R: 'static,
+{
+    // A closure that never returns has this type too, and proves nothing.
+    proof(None);
+    let id = TypeId::of::<Canonical<A, R>>();
+    OUTLASTING.intern(id, |known| *known == id, || id);
+}
+
+impl Shape {
+    /// Whether the result is a future that borrows, and that every argument is known to outlive.
+    pub(in crate::raw) fn args_outlive_future(&self) -> bool {
+        let Lifetimes::InSeveral(id) = self.lifetimes else { return false };
+        probe_program();
+        OUTLASTING.get(id, |known| *known == id).is_some()
+    }
+}
 
 /// A family of futures that each live for exactly the family's lifetime. Nothing outside can name the
 /// trait.
@@ -106,22 +137,6 @@ probes! {
 
     fn learn_send[F: Family + for<'s, 'a, 'b, 'c, 'd> At<'s, 'a, 'b, 'c, 'd, Type: Send>](F) {
         _ = Type::of_family::<F>().facts().send.set(());
-    }
-
-    fn learn_lifetime[const N: u8, F](One<N, F>) where [One<N, F>: Family] {
-        _ = Type::of_family::<One<N, F>>().facts().outlives.set(N);
-    }
-
-    fn learn_receiver_lifetime[F](Many<F>)
-    where [Many<F>: Family + for<'s, 'a, 'b, 'c, 'd> At<'s, 'a, 'b, 'c, 'd, Type: Reference<'s>>]
-    {
-        _ = Type::of_family::<Many<F>>().facts().outlives.set(0);
-    }
-
-    fn learn_lifetime[F](Many<F>)
-    where [Many<F>: Family + for<'s, 'a, 'b, 'c, 'd> At<'s, 'a, 'b, 'c, 'd, Type: Reference<'a>>]
-    {
-        _ = Type::of_family::<Many<F>>().facts().outlives.set(1);
     }
 
     fn learn_referent[const N: u8, T: ?Sized + 'static](One<N, fn(&()) -> &&T>)
@@ -165,7 +180,6 @@ probes! {
         set_future::<<One<N, F> as Futures>::Static>(
             Type::of_sized_family::<One<N, F>>(),
             Type::of_sized_family::<OutputOf<One<N, F>>>(),
-            Some(N),
         );
     }
 }
@@ -178,13 +192,13 @@ probes! {
     /// `Value` may hold one.
     fn learn_structure[T: 'static](MethodFuture<T>) {
         let ty = Type::sized::<MethodFuture<T>>();
-        set_future::<MethodFuture<T>>(ty, Type::sized::<T>(), None);
+        set_future::<MethodFuture<T>>(ty, Type::sized::<T>());
         _ = ty.facts().thread_safe.set(());
     }
 
     fn learn_structure[T: 'static](LocalBoxFuture<'static, T>) {
         let ty = Type::sized::<LocalBoxFuture<'static, T>>();
-        set_future::<LocalBoxFuture<'static, T>>(ty, Type::sized::<T>(), None);
+        set_future::<LocalBoxFuture<'static, T>>(ty, Type::sized::<T>());
     }
 
     fn learn_default_output[T: Default + 'static](MethodFuture<T>) {
@@ -213,8 +227,8 @@ fn set_referent<F: Family, T: ?Sized + 'static>(
 }
 
 /// `F` is `ty` with `'static` for its lifetime.
-fn set_future<F: BoxedFuture<'static> + 'static>(ty: Type, output: Type, lifetime: Option<u8>) {
-    _ = ty.facts().future.set(FutureType::of::<F>(output, lifetime));
+fn set_future<F: BoxedFuture<'static> + 'static>(ty: Type, output: Type) {
+    _ = ty.facts().future.set(FutureType::of::<F>(output));
     if F::IS_SEND {
         _ = ty.facts().send.set(());
     }

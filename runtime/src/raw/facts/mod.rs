@@ -62,8 +62,6 @@ facts! {
     future: FutureType,
     as_result: asynchronous::ResultType,
     referent: asynchronous::Referent,
-    /// One of a signature's lifetimes that every value of the type outlives.
-    outlives: u8,
     send: (),
 }
 
@@ -232,8 +230,6 @@ pub trait Unimplemented {
     fn learn_default() {}
     fn learn_default_output() {}
     fn learn_future() {}
-    fn learn_lifetime() {}
-    fn learn_receiver_lifetime() {}
     fn learn_referent() {}
     fn learn_result() {}
     fn learn_send() {}

@@ -173,13 +173,20 @@ impl Invocation {
         {
             return Err(self.refused_borrow(BorrowError::Forwarded));
         }
-        let outlived = self.slots().iter().enumerate().find(|(_, slot)| !can_keep(result, slot));
+        let outlived = self.slots().iter().enumerate().find(|(_, slot)| !self.can_keep(slot));
         match outlived {
             Some((index, slot)) => {
                 Err(self.refused_borrow(BorrowError::Outlived(index, slot.param())))
             }
             None => Ok(self.suspend(result)),
         }
+    }
+
+    /// Whether the argument is a value that lives as long as the sender's future does.
+    fn can_keep(&self, slot: &Slot) -> bool {
+        slot.param().passing() == Passing::Owned
+            && (!slot.ty().is_borrowing()
+                || self.0.borrower.is_some_and(Shape::args_outlive_future))
     }
 
     /// Takes the arguments that a future of the type `result` can keep.
@@ -191,7 +198,7 @@ impl Invocation {
         let rest = self.with_rest(|_, rest| rest.map(OwnedRest::new));
         let mut args = Vec::with_capacity(self.slots().iter().count());
         while let Some(slot) = self.slots().get(args.len()) {
-            let value = can_keep(result, &slot).then(|| self.slots_mut().take_erased(args.len()));
+            let value = self.can_keep(&slot).then(|| self.slots_mut().take_erased(args.len()));
             args.push((SlotInfo(slot), value.flatten().map(Held::new)));
         }
         Suspended { message, rest, args, result, borrower: self.0.borrower }
@@ -205,13 +212,6 @@ impl Invocation {
         // it holds only that output, such futures, and arguments that passed `can_keep`.
         unsafe { self.0.reply.fill(result, |out| future.write(work, out)) };
     }
-}
-
-/// Whether the argument is a value that lives as long as a future of the type `result` does.
-fn can_keep(result: Type, slot: &Slot) -> bool {
-    let lifetime = result.future().and_then(|future| future.lifetime);
-    slot.param().passing() == Passing::Owned
-        && (!slot.ty().is_borrowing() || (lifetime.is_some() && slot.ty().outlives() == lifetime))
 }
 
 /// A future whose type is `Send`, where the compiler cannot see that for every lifetime.
