@@ -41,7 +41,20 @@ impl Method {
         }
         let has_lifetimes =
             has_borrowed_args || self.generics.lifetimes().count() > usize::from(named.is_some());
-        in_output.into_iter().next().or(has_lifetimes.then_some(fresh)).map(|own| (own, false))
+        let named = in_output.into_iter().next().or_else(|| self.unshortened_lifetime());
+        named.or(has_lifetimes.then_some(fresh)).map(|own| (own, false))
+    }
+
+    /// The `'a` of an argument such as `&'a [&'a str]`, unless it is behind a shorter reference too.
+    /// Nothing would then say that `'a` outlives a future of another lifetime.
+    fn unshortened_lifetime(&self) -> Option<Lifetime> {
+        let references = || self.args.iter().filter_map(|arg| types::borrow(&arg.param.ty));
+        references().filter_map(|own| own.lifetime.clone()).find(|name| {
+            let mut around = references().filter(|own| all_in(&own.elem).contains(name)).peekable();
+            !is_elided(name)
+                && around.peek().is_some()
+                && around.all(|own| own.lifetime.as_ref() == Some(name))
+        })
     }
 
     /// Makes each argument outlive the future. What is behind a reference does so already, and keeps

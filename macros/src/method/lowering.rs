@@ -28,6 +28,7 @@ enum Conversion {
     Boxed,
     /// An `AsRef` that outlives the call.
     BoxedAsRef,
+    Pinned,
     /// `&impl Trait` is `&dyn Trait` already.
     Coerced,
 }
@@ -71,6 +72,17 @@ impl<'a> Bounds<'a> {
         self.first.path.segments.last().map(|last| &last.arguments)
     }
 
+    /// An `impl IntoIterator` whose iterator has the markers too, since that is what gets boxed.
+    fn on_iterator(&self) -> Option<Type> {
+        let (mut first, markers) = (self.first.clone(), &self.markers);
+        let last = first.path.segments.last_mut()?;
+        (last.ident == "IntoIterator" && !markers.is_empty()).then_some(())?;
+        let syn::PathArguments::AngleBracketed(own) = &mut last.arguments else { return None };
+        own.args.push(parse_quote!(IntoIter: #(#markers)+*));
+        let lifetime = self.lifetime.iter();
+        Some(parse_quote!(impl #first #(+ #markers)* #(+ #lifetime)*))
+    }
+
     /// The `T` of `Into<T>`.
     fn target(&self) -> Option<Type> {
         let path = &self.first.path;
@@ -105,6 +117,7 @@ impl Lowered {
             "Into" => Conversion::Into,
             "AsRef" if kept.is_none() && bounds.lifetime.is_none() => Conversion::AsRef,
             "IntoIterator" => Conversion::Iterator { is_boxed },
+            "Future" => Conversion::Pinned,
             _ if is_boxed || name == "FnOnce" => Conversion::Boxed,
             "Fn" | "Display" | "Debug" => Conversion::Shared,
             _ => Conversion::Mutable,
@@ -128,10 +141,15 @@ impl Lowered {
             }
             _ => {
                 let object = bounds.object(object, kept.unwrap_or(&parse_quote!('_)));
-                parse_quote!(::std::boxed::Box<#object>)
+                match conversion {
+                    Conversion::Pinned => {
+                        parse_quote!(::core::pin::Pin<::std::boxed::Box<#object>>)
+                    }
+                    _ => parse_quote!(::std::boxed::Box<#object>),
+                }
             }
         };
-        const FORWARDED: [&str; 9] = [
+        const FORWARDED: [&str; 10] = [
             "Into",
             "AsRef",
             "IntoIterator",
@@ -139,6 +157,7 @@ impl Lowered {
             "Fn",
             "FnMut",
             "FnOnce",
+            "Future",
             "Display",
             "Debug",
         ];
@@ -147,6 +166,7 @@ impl Lowered {
             (Conversion::Boxed, true) => Conversion::BoxedAsRef,
             (conversion, _) => conversion,
         };
+        let written = bounds.on_iterator().unwrap_or(written);
         Some(Self { written, conversion, body_is_generic })
     }
 
@@ -161,6 +181,7 @@ impl Lowered {
             Conversion::Shared => quote!(&#value),
             Conversion::Mutable => quote!(&mut { #value }),
             Conversion::Boxed | Conversion::BoxedAsRef => quote!(__rt::Box::new(#value)),
+            Conversion::Pinned => quote!(__rt::Box::pin(#value)),
             Conversion::Coerced => quote!(#value),
         };
         quote!(let #value: #ty = #lowered;)

@@ -98,8 +98,10 @@ impl Method {
         }
         let lifetime = future.map(|(lifetime, _)| lifetime);
         self.lower_impl_args(lifetime.as_ref());
+        let of_box = all_in(&self.output).into_iter().next();
+        let of_box = of_box.unwrap_or_else(|| Lifetime::new("'static", Span::call_site()));
         self.future.lifetime = lifetime;
-        self.boxing = Boxing::of(&mut self.output, &Lifetime::new("'static", Span::call_site()));
+        self.boxing = Boxing::of(&mut self.output, &of_box);
     }
 
     /// Gives the result's elided lifetimes the name `shared`, and declares that if it is new.

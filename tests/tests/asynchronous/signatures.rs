@@ -65,6 +65,27 @@ impl Index {
         (0..*limit).step_by(2)
     }
 
+    async fn words<'a>(&self, text: &'a str) -> impl Iterator<Item = &'a str> {
+        text.split(',')
+    }
+
+    async fn position<'a>(&self, words: &'a [&'a str], word: &str) -> Option<usize> {
+        words.iter().position(|own| *own == word)
+    }
+
+    async fn total(
+        &self,
+        first: impl Future<Output = usize> + Send,
+        rest: impl IntoIterator<Item = usize> + Send,
+    ) -> usize {
+        let mut total = first.await;
+        for next in rest {
+            pause().await;
+            total += next;
+        }
+        total
+    }
+
     #[export]
     async fn join(&self, words: &[String], separator: Option<&str>, times: usize) -> String {
         pause().await;
@@ -131,6 +152,9 @@ fn check_signatures(index: &Index) {
     assert_eq!(seen, text);
     finish(index.tagged(&text, "a,b", || {}));
     assert_eq!(finish(index.evens(&5)).collect::<Vec<_>>(), [0, 2, 4]);
+    assert_eq!(finish(index.words(&text)).collect::<Vec<_>>(), ["a", "b"]);
+    assert_eq!(finish(index.position(&["", &text], &text)), Some(1));
+    assert_eq!(finish(index.total(async { text.len() }, kept.iter().map(|word| word.len()))), 7);
     assert_eq!(finish(Index::trim(&format!(" {text}"))), text);
 }
 
