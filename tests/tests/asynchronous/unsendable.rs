@@ -132,3 +132,11 @@ fn its_export_runs_only_on_its_thread() {
     let work = count();
     assert!(thread::spawn(move || finish(work)).join().unwrap().is_err());
 }
+
+#[test]
+fn its_export_returns_a_hooks_refusal() {
+    let view = Id::new(View::default());
+    let _deny = hook_all(&view, |_| Err(SendError::other("denied")));
+    let outcome = finish(view.perform_json_async("count", serde_json::json!(["a"])));
+    assert_eq!(outcome.unwrap_err().to_string(), "denied");
+}

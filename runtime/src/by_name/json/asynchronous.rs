@@ -16,6 +16,9 @@ use crate::send::receiver::Destination;
 use crate::send::site::learn_nothing;
 use crate::{BoxFuture, ClassType, MethodFuture, Object, SendError, Type};
 
+/// A method's future, which gives the error of any hook that fails in it.
+type Watched<'a, T> = BoxFuture<'a, Result<T, SendError>>;
+
 /// An `async fn` whose types are `Self` and `R`, and whose output is `T`. It takes the arguments of the
 /// parameters `P`, if all of them live for `'a`.
 pub trait Starts<'a, P: Args, R, T> {
@@ -23,38 +26,38 @@ pub trait Starts<'a, P: Args, R, T> {
         export: Export,
         to: &'a Object,
         args: P::Values<'a>,
-    ) -> Result<BoxFuture<'a, T>, SendError>;
+    ) -> Result<Watched<'a, T>, SendError>;
 }
 
 impl<'a, P: Args, A: MethodTypes<R>, R: 'static, T> Starts<'a, P, R, T> for A
 where
     P::Values<'a>: Into<Arguments<'a, 'a, 'a, 'a, 'a, 'a, A>>,
-    Output<'a, 'a, 'a, 'a, 'a, A, R>: IntoSend<'a, T>,
+    Output<'a, 'a, 'a, 'a, 'a, A, R>: Watch<'a, T>,
 {
     fn start(
         export: Export,
         to: &'a Object,
         args: P::Values<'a>,
-    ) -> Result<BoxFuture<'a, T>, SendError> {
+    ) -> Result<Watched<'a, T>, SendError> {
         let (site, to) = (&export.0.site, Destination::object(to));
-        Ok(site.try_msg_send::<A, R>(to, None, args.into(), learn_nothing)?.into_send())
+        Ok(site.try_msg_send::<A, R>(to, None, args.into(), learn_nothing)?.watch())
     }
 }
 
 /// A future that lives for `'a` at least. A local one stays on its thread.
-pub trait IntoSend<'a, T> {
-    fn into_send(self) -> BoxFuture<'a, T>;
+pub trait Watch<'a, T> {
+    fn watch(self) -> Watched<'a, T>;
 }
 
-impl<'a, 'b: 'a, T> IntoSend<'a, T> for BoxFuture<'b, T> {
-    fn into_send(self) -> BoxFuture<'a, T> {
-        self
+impl<'a, 'b: 'a, T: 'static> Watch<'a, T> for BoxFuture<'b, T> {
+    fn watch(mut self) -> Watched<'a, T> {
+        Box::pin(poll_fn(move |context| poll_watching(self.as_mut(), context)))
     }
 }
 
-impl<'a, 'b: 'a, T: 'static> IntoSend<'a, T> for crate::LocalBoxFuture<'b, T> {
-    fn into_send(self) -> BoxFuture<'a, T> {
-        BoxFuture::from_local(self)
+impl<'a, 'b: 'a, T: 'static> Watch<'a, T> for crate::LocalBoxFuture<'b, T> {
+    fn watch(mut self) -> Watched<'a, T> {
+        Watched::from_local(poll_fn(move |context| poll_watching(self.as_mut(), context)))
     }
 }
 
@@ -85,8 +88,7 @@ where
     let (decoded, to) = (P::decode(export, args)?, to.retain());
     Ok(Box::pin(async move {
         let (mut places, withhold) = (P::Places::default(), |error| withhold(export, error));
-        let mut work = A::start(export, &to, P::pass(decoded, &mut places)).map_err(withhold)?;
-        let output = poll_fn(|context| poll_watching(work.as_mut(), context)).await;
-        encode(export, output.map_err(withhold)?)
+        let work = A::start(export, &to, P::pass(decoded, &mut places)).map_err(withhold)?;
+        encode(export, work.await.map_err(withhold)?)
     }))
 }
