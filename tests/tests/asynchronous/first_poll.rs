@@ -180,3 +180,24 @@ fn a_cycle_of_async_forwarders_is_an_error() {
     let message = panic_message(|| finish(a.assume_protocol::<dyn Store>().flush()));
     assert!(message.contains("forwarding cycle"), "{message}");
 }
+
+#[objc_class]
+#[derive(Default)]
+struct Absent;
+
+#[objc_class]
+impl Absent {
+    async fn flush(&self);
+}
+
+#[test]
+fn a_multicast_passes_over_a_hooked_target_that_lacks_the_method() {
+    let ((all, disks), absent) = (multicast(&["a"]), Id::new(Absent::default()));
+    let _hook = hook_all(&absent, Invocation::proceed);
+    all.add_target(&absent);
+    finish(msg_send![all, flush => MethodFuture<()>]);
+    assert_eq!(notes(), ["flush a"]);
+    drop(disks);
+    let message = panic_message(|| finish(msg_send![all, flush => MethodFuture<()>]));
+    assert!(message.contains("unrecognized"), "{message}");
+}

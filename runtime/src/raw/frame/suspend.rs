@@ -122,6 +122,7 @@ impl Invocation {
 
     /// Runs `invoke` on each item until it breaks. If that leaves several futures as the result, one
     /// after another, the result becomes a future that awaits them in turn and gives the last output.
+    /// It passes over one that finds, behind its hooks, that the message is not recognized.
     pub(crate) fn invoke_each<T>(
         &mut self,
         items: impl Iterator<Item = T>,
@@ -143,13 +144,17 @@ impl Invocation {
         if self.has_result() {
             return Err(self.unawaited(result));
         }
+        self.check_receiver()?;
         let futures: Vec<Held> = futures.into_iter().map(Held::new).collect();
         let in_turn = self.suspend(result).drive(async move |call| {
             let mut last = None;
             for future in futures {
-                last = Some(call.0.finish(future).await?);
+                match call.0.finish(future).await {
+                    Err(error @ SendError::Unrecognized { .. }) => last = last.or(Some(Err(error))),
+                    outcome => last = Some(Ok(outcome?)),
+                }
             }
-            Ok(last.expect("there is a future"))
+            last.expect("there is a future")
         });
         // SAFETY: the closure holds only `Held` values.
         self.answer_later(result, Box::pin(unsafe { AssertSend::new(in_turn) }));
@@ -168,17 +173,22 @@ impl Invocation {
         if !self.target().is_placed() {
             return Err(SendError::Unplaced { selector: self.selector() });
         }
-        if self.0.borrower.is_some_and(|sender| sender.borrows_receiver)
-            && self.0.state.target != self.0.receiver
-        {
-            return Err(self.refused_borrow(BorrowError::Forwarded));
-        }
+        self.check_receiver()?;
         let outlived = self.slots().iter().enumerate().find(|(_, slot)| !self.can_keep(slot));
         match outlived {
             Some((index, slot)) => {
                 Err(self.refused_borrow(BorrowError::Outlived(index, slot.param())))
             }
             None => Ok(self.suspend(result)),
+        }
+    }
+
+    /// A suspended invocation takes its target for the object that the sender has borrowed.
+    fn check_receiver(&self) -> Result<(), SendError> {
+        let borrows = self.0.borrower.is_some_and(|sender| sender.borrows_receiver);
+        match borrows && self.0.state.target != self.0.receiver {
+            true => Err(self.refused_borrow(BorrowError::Forwarded)),
+            false => Ok(()),
         }
     }
 
