@@ -224,7 +224,7 @@ impl fmt::Display for SendError {
             Self::Unawaited { future, .. } => write!(
                 f,
                 "the result is a future, which this send would drop with its work not done; write \
-                 `=> {future}`, and await it"
+                 `=> {future}` and await it, or in a hook or forwarder use `continue_async`"
             ),
             Self::NotAsync { .. } => {
                 f.write_str("the result is no future, so ask `is_async` before `continue_async`")

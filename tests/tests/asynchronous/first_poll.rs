@@ -122,8 +122,27 @@ fn a_send_that_would_drop_the_future_is_an_error() {
     assert_eq!(
         panic_message(|| msg_send![disk, flush]),
         "-[Disk flush]: the result is a future, which this send would drop with its work not \
-         done; write `=> Pin<Box<dyn Future<Output = ()> + Send>>`, and await it"
+         done; write `=> Pin<Box<dyn Future<Output = ()> + Send>>` and await it, or in a hook or \
+         forwarder use `continue_async`"
     );
+}
+
+#[test]
+fn so_is_going_on_twice_without_awaiting() {
+    let (disk, hooked) = (disk(), disk());
+    let _awaits = hook_all(&hooked, Invocation::proceed);
+    let _twice = hook_all(&disk, move |invocation| {
+        invocation.proceed()?;
+        let outcomes = [
+            invocation.proceed(),
+            invocation.invoke_with_target(&hooked),
+            invocation.continue_async(async |mut call| call.proceed().await),
+        ];
+        assert!(outcomes.iter().all(|own| matches!(own, Err(SendError::Unawaited { .. }))));
+        Ok(())
+    });
+    finish(disk.flush());
+    assert_eq!(notes(), ["flush disk"]);
 }
 
 #[test]
@@ -200,4 +219,18 @@ fn a_multicast_passes_over_a_hooked_target_that_lacks_the_method() {
     drop(disks);
     let message = panic_message(|| finish(msg_send![all, flush => MethodFuture<()>]));
     assert!(message.contains("unrecognized"), "{message}");
+}
+
+#[objc_protocol]
+trait Titled {
+    async fn title(&self) -> Option<&str>;
+}
+
+#[test]
+fn a_multicast_that_the_sender_has_not_borrowed_gives_no_borrowed_output() {
+    let (all, dead) = (Id::new(MulticastProxy::new()), Id::new(WeakProxy::new(&disk())));
+    all.add_target(&dead);
+    let titled = Id::new(WeakProxy::new(&all)).assume_protocol::<dyn Titled>();
+    assert!(panic_message(|| finish(titled.title())).contains("borrow"));
+    assert_eq!(finish(all.assume_protocol::<dyn Titled>().title()), None);
 }

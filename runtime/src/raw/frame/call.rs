@@ -134,6 +134,7 @@ impl Invocation {
             planned.map_err(|index| self.refused_arg(index, params[index]))?;
         }
         self.check_result(shape.result)?;
+        self.check_no_future()?;
         // The body may assume what its result's type implies about lifetimes, such as that the
         // receiver is `'static`. A sender that discards the result has not shown that.
         let is_unproven = lifetimes == Lifetimes::None && shape.result.borrows_receiver();
@@ -144,6 +145,15 @@ impl Invocation {
             return Err(self.refused_borrow(Borrow::Forwarded));
         }
         Ok(())
+    }
+
+    /// Fails if a new result would replace a future, whose work would then be lost.
+    #[inline]
+    pub(super) fn check_no_future(&self) -> Result<(), SendError> {
+        match self.0.reply.get().map(|result| result.ty()) {
+            Some(future) if future.is_future() => Err(self.unawaited(future)),
+            _ => Ok(()),
+        }
     }
 
     #[cfg_attr(not(debug_assertions), inline(always))]

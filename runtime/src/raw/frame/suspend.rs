@@ -173,6 +173,7 @@ impl Invocation {
         if !self.target().is_placed() {
             return Err(SendError::Unplaced { selector: self.selector() });
         }
+        self.check_no_future()?;
         self.check_receiver()?;
         let outlived = self.slots().iter().enumerate().find(|(_, slot)| !self.can_keep(slot));
         match outlived {
