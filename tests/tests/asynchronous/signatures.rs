@@ -25,6 +25,7 @@ impl Index {
         text.split(separator).next()
     }
 
+    #[allow(clippy::needless_lifetimes, reason = "the names are what is tested")]
     async fn named<'a, 'b>(&self, a: &'a str, b: &'b mut Vec<u8>) {
         b.extend(a.bytes());
     }
