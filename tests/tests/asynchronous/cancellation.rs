@@ -29,7 +29,8 @@ fn nothing_leaks_and_nothing_stays_entered() {
             (Id::new(Worker { base: Object::new(), _alive: workers.track() }), Scope::new());
         let (mock, held) = (Mock::partial(&worker), hooks.track());
         mock.stub(method!(Worker::work));
-        let guard = CrashGuard::new().catching_panics(Pointcut::tree(Worker::class())).install();
+        let covered = || Pointcut::tree(Worker::class());
+        let guard = CrashGuard::new().matching(covered()).catching_panics(covered()).install();
         let typed = Hook::new(method!(Worker::work), |_, args, next| {
             Box::pin(async move {
                 pause().await;
