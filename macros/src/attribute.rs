@@ -6,7 +6,7 @@ use quote::quote;
 use crate::block::{self, Macro};
 use crate::method::helpers::without_helpers;
 use crate::syntax::errors::Errors;
-use crate::{class, protocol};
+use crate::{class, protocol, proxy};
 
 pub fn objc_class(options: TokenStream, item: TokenStream) -> TokenStream {
     let keyword = keyword(&item);
@@ -35,7 +35,14 @@ pub fn objc_protocol(options: TokenStream, item: TokenStream) -> TokenStream {
     misplaced(keyword(&item), message, item)
 }
 
-/// An attribute that only the three above understand, found outside them.
+pub fn objc_proxy(options: TokenStream, item: TokenStream) -> TokenStream {
+    match keyword(&item) {
+        Some(keyword) if keyword == "trait" => proxy::expand(options, item),
+        other => misplaced(other, "`#[objc_proxy]` goes on a trait", item),
+    }
+}
+
+/// An attribute that only those above understand, found outside them.
 pub fn stray(name: &str, item: TokenStream) -> TokenStream {
     let place = match name {
         "optional" => "a protocol; put `#[objc_protocol]` above the trait",

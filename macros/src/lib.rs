@@ -9,6 +9,7 @@ mod encode;
 mod expr;
 mod method;
 mod protocol;
+mod proxy;
 mod syntax;
 #[cfg(test)]
 mod tests;
@@ -33,6 +34,12 @@ pub fn objc_protocol(options: TokenStream, item: TokenStream) -> TokenStream {
     attribute::objc_protocol(options.into(), item.into()).into()
 }
 
+#[allow(missing_docs, reason = "documented where `objrt` re-exports it")]
+#[proc_macro_attribute]
+pub fn objc_proxy(options: TokenStream, item: TokenStream) -> TokenStream {
+    attribute::objc_proxy(options.into(), item.into()).into()
+}
+
 #[doc(hidden)]
 #[proc_macro_attribute]
 pub fn rename(options: TokenStream, item: TokenStream) -> TokenStream {
@@ -49,6 +56,12 @@ pub fn without_allows(_: TokenStream, item: TokenStream) -> TokenStream {
 #[proc_macro_attribute]
 pub fn generated(_: TokenStream, item: TokenStream) -> TokenStream {
     syntax::tokens::all_generated(item.into()).into()
+}
+
+#[doc(hidden)]
+#[proc_macro_attribute]
+pub fn tag(names: TokenStream, item: TokenStream) -> TokenStream {
+    method::tags::stray(names.into(), item.into()).into()
 }
 
 macro_rules! stray_attributes {

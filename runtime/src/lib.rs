@@ -34,6 +34,7 @@
 //! | To | Start at |
 //! |---|---|
 //! | declare | [`objc_class`], [`objc_category`], [`objc_protocol`], [`Prop`] |
+//! | hook or mock an existing trait | [`objc_proxy`] |
 //! | hold objects | [`Id`], [`Weak`], [`Object`], [`AssociatedKey`] |
 //! | send and forward | [`msg_send!`], [`try_msg_send!`], [`Invocation`], [`SendError`] |
 //! | change classes | [`Class`], [`ClassBuilder`], [`imp!`] |
@@ -93,6 +94,8 @@ pub use objrt_macros::objc_category;
 pub use objrt_macros::objc_class;
 #[doc = include_str!("attributes/objc_protocol.md")]
 pub use objrt_macros::objc_protocol;
+#[doc = include_str!("attributes/objc_proxy.md")]
+pub use objrt_macros::objc_proxy;
 
 pub use crate::by_name::boxed::{NumberObject, StringObject};
 #[cfg(feature = "serde")]
@@ -142,6 +145,7 @@ pub use crate::send::receiver::Receiver;
 pub use crate::send::rescue::on_failed_send;
 pub use crate::support::adopts::Adopts;
 pub use crate::support::method_ref::{MethodRef, PropertyRef};
+pub use crate::support::proxied::ProxyType;
 pub use crate::sync::Token;
 pub use crate::types::encoding;
 pub use crate::types::selector::Sel;

@@ -75,6 +75,8 @@ pub use crate::objc_class;
 #[doc(no_inline)]
 pub use crate::objc_protocol;
 #[doc(no_inline)]
+pub use crate::objc_proxy;
+#[doc(no_inline)]
 pub use crate::property;
 #[doc(no_inline)]
 pub use crate::sel;
@@ -110,3 +112,5 @@ pub use objrt_macros::resolve_class_method;
 pub use objrt_macros::resolve_instance_method;
 #[doc(hidden)]
 pub use objrt_macros::selector;
+#[doc(hidden)]
+pub use objrt_macros::tag;

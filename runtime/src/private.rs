@@ -11,7 +11,7 @@ pub use std::ops::Deref;
 pub use std::option::Option;
 pub use std::panic::Location;
 pub use std::primitive::{bool as Bool, str as Str, u64 as U64, usize as Usize};
-pub use std::sync::OnceLock;
+pub use std::sync::{Arc, OnceLock};
 pub use std::vec::Vec;
 
 pub use objrt_macros::{
@@ -31,6 +31,7 @@ pub use crate::class::supertraits::IsSupertrait;
 pub use crate::class::supplied::*;
 #[cfg(feature = "c-api")]
 pub use crate::ffi::thunk::{FindThunk, NoThunk, ThunkProbe};
+pub use crate::mock::{MethodsOf, Mock, Mockable};
 pub use crate::object::prop::downgrade;
 pub use crate::raw::{
     AnyConformer, Args, Checked, ClassData, ClassDescriptor, ClassSpec, Kind, LinkedClass,
@@ -48,7 +49,7 @@ pub use crate::send::receiver::Destination;
 pub use crate::send::site::{UNREAD, as_declared, class_data, class_object, learn_nothing};
 pub use crate::support::checks::{
     Adopts, Compared, Differs, HasMethods, IsClass, IsClassParameter, IsCmdParameter, IsProtocol,
-    IsSendable, IsSubclass, IsSuperclass, IsThreadSafe, Same, StandsFor, hook_types,
+    IsSendable, IsSubclass, IsSuperclass, IsThreadSafe, MethodOwner, Same, StandsFor, hook_types,
 };
 pub use crate::support::classify::Classify;
 pub use crate::support::construct::ConstructorResult;
@@ -65,6 +66,7 @@ pub use crate::support::overrides::{
     Async, DeclaredAs, Find, ForBlock, Instance, Meta, NotFound, Otherwise, Search, Top,
     in_category,
 };
+pub use crate::support::proxied::{CanBeSent, CanBeShared, Guarded, Inline, Shared, Unshared};
 pub use crate::support::verdict::{
     Outcome, Verdict, calls_super, may_override, must_override, stop, unreached, verdict,
 };
@@ -74,7 +76,7 @@ pub use crate::{
     __learn_family as learn_family, __link as link, __protocol as protocol,
     __prove_struct as prove_struct, __refused_class as refused_class,
     __with_c_thunk as with_c_thunk, BoxFuture, Class, ClassType, Conformer, Extension, Field, Id,
-    MethodFuture, Object, Prop, Property, Protocol, ProtocolMethod, Receiver, Sel,
+    MethodFuture, Object, Prop, Property, Protocol, ProtocolMethod, ProxyType, Receiver, Sel,
 };
 
 /// Without the C interface, a method has no thunk.

@@ -6,6 +6,7 @@
 mod manual;
 pub mod desks;
 pub mod pages;
+pub mod repos;
 pub mod shapes;
 pub mod stacks;
 pub mod stores;

@@ -25,4 +25,5 @@ pages! {
     object_model = "docs/object-model.md",
     registration = "docs/registration.md",
     safety = "docs/safety.md",
+    traits = "docs/traits.md",
 }

@@ -5,7 +5,7 @@
 //! goes with the number of items and tokens here, so whatever a block can say once is left to it.
 
 use proc_macro2::{Delimiter, Group, Ident, Literal, Span, TokenStream, TokenTree};
-use quote::{ToTokens, format_ident, quote, quote_spanned};
+use quote::{format_ident, quote, quote_spanned};
 
 use super::checks::Search;
 use super::expand::Parts;
@@ -56,12 +56,13 @@ impl Block {
         let guard = Guard { bit: quote!(#first_bit + #index), site };
         let (mut hidden, calls_super) = method.bodies(self, &guard);
         let is_constructor = is_inherited && !calls_super && method.is_constructor_of(class_name);
+        let overrides_nothing = is_constructor || method.is_proxied;
         let mut selector = self.selector(method, parts);
         let names_selector = method.selector_literal.is_some()
             || method.hook.is_some()
             || self.protocol.is_some()
             || matches!(self.kind, Kind::Properties);
-        if !names_selector && !is_constructor {
+        if !names_selector && !overrides_nothing {
             selector = parts.checks.inherited_selector(&selector);
         }
         let body = method.body.as_ref().map(|_| method.body_name());
@@ -77,7 +78,7 @@ impl Block {
 
         match method.hook {
             Some(hook) => parts.checks.add_hook(method, hook),
-            None if is_constructor => {}
+            None if overrides_nothing => {}
             None => {
                 parts.checks.add_override(method, search, selector, calls_super && is_inherited)
             }
@@ -91,7 +92,8 @@ impl Block {
             return;
         }
         let (class, runtime) = (&self.class, &self.runtime);
-        method.future.class = Some(self.this_class().into_token_stream());
+        let this = self.this_class();
+        method.future.contents = Some(quote!(<#this as __rt::ClassType>::Threads));
         method.future.threads = match &self.protocol {
             Some(_) => None,
             None if self.is_generic() || self.is_category() => {
@@ -225,6 +227,7 @@ impl Entry<'_> {
             }
             None => quote_spanned!(span=> #describer.declared::<#types>(#selector, #bit, #text)),
         };
+        descriptor.extend(method.tagged());
         if method.cmd.is_some() {
             descriptor.push(quote!(.reading_selector()));
         }

@@ -33,6 +33,8 @@ pub struct Block {
     pub protocol: Option<Path>,
     /// The static through which the block can be registered by hand.
     pub handle: Option<(Visibility, Ident)>,
+    /// Each of its methods has these too.
+    pub tags: Vec<String>,
     pub methods: Vec<Method>,
     pub specials: Vec<Special>,
     pub stand_ins: Vec<StandIn>,

@@ -10,7 +10,7 @@ use super::{Block, Kind, Macro};
 use crate::method::items::{self, Function, Item};
 use crate::method::seen::Seen;
 use crate::method::stand_in::StandIn;
-use crate::method::{Method, supers};
+use crate::method::{Method, supers, tags};
 use crate::syntax::attrs::Attrs;
 use crate::syntax::errors::Errors;
 use crate::syntax::generics::{Generics, refuse_lifetimes};
@@ -42,6 +42,7 @@ impl Block {
             protocol: header.trait_.clone().map(|(path, _)| path),
             header,
             handle: None,
+            tags: Vec::new(),
             methods: Vec::new(),
             specials: Vec::new(),
             stand_ins: Vec::new(),
@@ -57,9 +58,10 @@ impl Block {
         errors: &mut Errors,
     ) -> Option<Self> {
         let (header, contents) = items::hollow(item);
-        let header: ItemImpl = errors.note(syn::parse2(header))?;
+        let mut header: ItemImpl = errors.note(syn::parse2(header))?;
         errors.clean(|errors| check_header(under, &header, errors))?;
-        let mut block = Self::new(header);
+        let tags = tags::take(&mut header.attrs, errors);
+        let mut block = Self { tags, ..Self::new(header) };
         match under {
             Macro::Class => block.read_class_options(options, errors),
             Macro::Category => block.read_category_options(options, errors)?,
@@ -153,6 +155,7 @@ impl Block {
             Method { is_in_trait, ..Method::parse(function, Some(&self.class), errors)? };
         self.describe_future(&mut method);
         method.respell(&self.generics, errors);
+        method.tags.extend_from_slice(&self.tags);
         errors.clean(|errors| {
             self.check_method(&method, errors);
             seen.check_selector(&method, errors);

@@ -52,7 +52,9 @@ impl Named {
     fn checked_owner(&self) -> TokenStream {
         let text = self.owner.to_string();
         let may_be_generic = text == "Self" || text.contains('<');
-        if may_be_generic { self.owner.clone() } else { checked(&self.owner, "HasMethods") }
+        let owner =
+            if may_be_generic { self.owner.clone() } else { checked(&self.owner, "HasMethods") };
+        quote_spanned!(self.span=> <#owner as __rt::MethodOwner>::Type)
     }
 
     fn search(&self, name: &str) -> TokenStream {

@@ -12,7 +12,7 @@ use crate::syntax::tokens::{Runtime, local};
 use crate::syntax::types::{self, bare};
 
 /// The future of an `async fn`.
-#[derive(Default)]
+#[derive(Clone, Default)]
 pub struct Future {
     /// How long it borrows for, unless it is `'static`.
     pub lifetime: Option<Lifetime>,
@@ -20,8 +20,8 @@ pub struct Future {
     pub body_generics: Option<Generics>,
     /// The runtime's `Threads` for its type, unless that is always `Send`.
     pub threads: Option<TokenStream>,
-    /// The class whose fields it can reach, which says whether its contents are `Send`.
-    pub class: Option<TokenStream>,
+    /// The runtime's `Threads` for its contents, which are `Send` unless this says otherwise.
+    pub contents: Option<TokenStream>,
 }
 
 impl Method {
@@ -103,10 +103,8 @@ impl Method {
 
     fn boxed(&self, this: impl ToTokens, work: &TokenStream) -> TokenStream {
         let (kept, keep) = (local("__kept"), self.keep(this));
-        let boxed = match &self.future.class {
-            Some(class) => {
-                quote_spanned!(self.span()=> <<#class as __rt::ClassType>::Threads>::boxed)
-            }
+        let boxed = match &self.future.contents {
+            Some(threads) => quote_spanned!(self.span()=> <#threads>::boxed),
             None => quote_spanned!(self.span()=> __rt::Box::pin),
         };
         quote_spanned!(self.span()=> let #kept = #keep; #boxed(async move { #work }))

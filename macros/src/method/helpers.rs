@@ -8,8 +8,17 @@ use super::hooks::HOOKS;
 use crate::syntax::errors::{Errors, nearest};
 use crate::syntax::tokens::without_attrs;
 
-const METHOD_HELPERS: [&str; 8] =
-    ["selector", "overrides", "optional", "export", "constructor", "load", "init", "dealloc"];
+const METHOD_HELPERS: [&str; 9] = [
+    "selector",
+    "overrides",
+    "optional",
+    "export",
+    "constructor",
+    "load",
+    "init",
+    "dealloc",
+    "tag",
+];
 const PARAM_HELPERS: [&str; 2] = ["cmd", "receiver"];
 
 fn helper_names() -> impl Iterator<Item = &'static str> {

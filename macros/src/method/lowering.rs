@@ -7,7 +7,22 @@ use syn::{Lifetime, Type, TypeImplTrait, TypeParamBound, parse_quote};
 
 use crate::syntax::types::{self, bare};
 
+/// The traits that the concrete type of an `impl Trait` argument is known to implement.
+pub const FORWARDED: [&str; 10] = [
+    "Into",
+    "AsRef",
+    "IntoIterator",
+    "Iterator",
+    "Fn",
+    "FnMut",
+    "FnOnce",
+    "Future",
+    "Display",
+    "Debug",
+];
+
 /// An argument that is written with `impl Trait`.
+#[derive(Clone)]
 pub struct Lowered {
     /// The type as it was written, which callers see.
     pub written: Type,
@@ -149,18 +164,6 @@ impl Lowered {
                 }
             }
         };
-        const FORWARDED: [&str; 10] = [
-            "Into",
-            "AsRef",
-            "IntoIterator",
-            "Iterator",
-            "Fn",
-            "FnMut",
-            "FnOnce",
-            "Future",
-            "Display",
-            "Debug",
-        ];
         let body_is_generic = FORWARDED.contains(&name.as_str());
         let conversion = match (conversion, name == "AsRef") {
             (Conversion::Boxed, true) => Conversion::BoxedAsRef,
@@ -231,6 +234,7 @@ pub fn captures_arguments(result: &Type) -> bool {
 }
 
 /// How a result that is written with `impl Trait` is boxed.
+#[derive(Clone)]
 pub struct Boxing {
     pub written: Type,
     /// The same, with the box's lifetime as a bound.

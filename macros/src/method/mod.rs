@@ -14,6 +14,7 @@ mod signature;
 pub mod stand_in;
 pub mod supers;
 pub mod table;
+pub mod tags;
 
 use proc_macro2::{Group, Ident};
 use syn::ext::IdentExt;
@@ -27,6 +28,7 @@ use crate::syntax::lifetimes::Spelling;
 use crate::syntax::text;
 use crate::syntax::types::Mode;
 
+#[derive(Clone)]
 pub struct Method {
     pub attrs: Attrs,
     pub vis: Visibility,
@@ -54,10 +56,15 @@ pub struct Method {
     pub overrides: Option<Attribute>,
     pub optional: Option<Attribute>,
     pub export: Option<Attribute>,
+    /// Its own, and those of its block or trait.
+    pub tags: Vec<String>,
     /// Whether its block is a category or implements a protocol.
     pub is_in_trait: bool,
+    /// Whether an ordinary trait chose its name, which then overrides nothing and may be any word.
+    pub is_proxied: bool,
 }
 
+#[derive(Clone)]
 pub enum Receiver {
     Instance(Token![self]),
     /// With the parameter that takes the class, if there is one.
@@ -65,6 +72,7 @@ pub enum Receiver {
 }
 
 /// Where a parameter's value comes from.
+#[derive(Clone)]
 pub enum Source {
     /// The argument with this binding.
     Arg(Ident),
@@ -72,6 +80,7 @@ pub enum Source {
     Class,
 }
 
+#[derive(Clone)]
 pub struct Arg {
     /// With the concrete type for an `impl Trait`.
     pub param: PatType,

@@ -7,7 +7,7 @@ use syn::{Attribute, LitStr, Pat, Type, TypeTuple};
 use super::helpers::{check_bare, spell_check};
 use super::hooks::{HOOKS, Hook};
 use super::items::Function;
-use super::{Arg, Method, Receiver};
+use super::{Arg, Method, Receiver, tags};
 use crate::syntax::errors::Errors;
 use crate::syntax::types::Passing;
 use crate::syntax::{lifetimes, selector};
@@ -34,6 +34,9 @@ const RESERVED: [&str; 18] = [
     "upcast",
 ];
 
+/// The selectors of `Object`'s that a fn with a snake-case name can come to have.
+const ROOT_SELECTORS: [&str; 4] = ["dealloc", "description", "hash", "initialize"];
+
 /// Reports a reserved name, and returns whether it is free. `what` is the thing so named.
 pub fn check_name(name: &Ident, what: &str, remedy: &str, errors: &mut Errors) -> bool {
     let plain = name.unraw().to_string();
@@ -50,8 +53,22 @@ pub fn check_name(name: &Ident, what: &str, remedy: &str, errors: &mut Errors) -
 impl Method {
     /// `class` is what `Self` stands for, where that is one type.
     pub fn parse(function: &Function, class: Option<&Type>, errors: &mut Errors) -> Option<Self> {
+        Self::named(function).read(function, class, errors)
+    }
+
+    /// A method of a proxy's class. It keeps clear of the selectors that `Object` has.
+    pub fn parse_proxied(function: &Function, errors: &mut Errors) -> Option<Self> {
+        let named = Self { is_proxied: true, ..Self::named(function) };
+        let mut method = named.read(function, None, errors)?;
+        if method.selector_literal.is_none() && ROOT_SELECTORS.contains(&method.selector.as_str()) {
+            method.selector.push('_');
+        }
+        Some(method)
+    }
+
+    fn read(self, function: &Function, class: Option<&Type>, errors: &mut Errors) -> Option<Self> {
         let mut method = errors.clean(|errors| {
-            let mut method = Self::named(function);
+            let mut method = self;
             for attr in &function.attrs.helpers {
                 method.read_attribute(attr, errors);
             }
@@ -91,12 +108,17 @@ impl Method {
             overrides: None,
             optional: None,
             export: None,
+            tags: Vec::new(),
             is_in_trait: false,
+            is_proxied: false,
         }
     }
 
     fn read_attribute(&mut self, attr: &Attribute, errors: &mut Errors) {
         let Some(name) = spell_check(attr, errors) else { return };
+        if name == "tag" {
+            return self.tags.extend(tags::read(attr, errors));
+        }
         if name != "selector" && !check_bare(attr, name, errors) {
             return;
         }
@@ -175,7 +197,7 @@ impl Method {
 
     fn choose_selector(&mut self, errors: &mut Errors) {
         let name = self.plain_name();
-        if !self.is_class_method() || name == "class" {
+        if !self.is_proxied && (!self.is_class_method() || name == "class") {
             let remedy = "rename the fn, and keep the selector with `#[selector]` if it matters";
             check_name(&self.name, "method", remedy, errors);
         }

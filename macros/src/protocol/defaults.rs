@@ -95,13 +95,13 @@ fn descriptor(method: &Method, code: Option<TokenStream>) -> TokenStream {
     let (selector, types, text) = (&method.selector, method.message_types(), method.text());
     let this = method.receiver_type(quote!(__rt::Object));
     // The user's own span makes the recorded location the method's.
-    let span = method.name.span();
+    let (span, tagged) = (method.name.span(), method.tagged());
     match code {
         Some(code) => quote_spanned! {span=>
-            __rt::MethodDescriptor::adapted::<#this, #types, _>(#code, #selector, 0, #text)
+            __rt::MethodDescriptor::adapted::<#this, #types, _>(#code, #selector, 0, #text) #tagged
         },
         None => quote_spanned! {span=>
-            __rt::MethodDescriptor::declared::<#this, #types>(#selector, 0, #text)
+            __rt::MethodDescriptor::declared::<#this, #types>(#selector, 0, #text) #tagged
         },
     }
 }

@@ -4,11 +4,11 @@ use proc_macro2::TokenStream;
 use syn::ItemTrait;
 
 use super::{Protocol, supertraits};
-use crate::method::Method;
 use crate::method::items::{self, Function, Item};
 use crate::method::seen::Seen;
 use crate::method::stand_in::StandIn;
 use crate::method::supers::{self, Use};
+use crate::method::{Method, tags};
 use crate::syntax::errors::Errors;
 use crate::syntax::generics::{Generics, refuse_lifetimes};
 use crate::syntax::options::{CRATE, Options};
@@ -22,6 +22,7 @@ impl Protocol {
         let mut header: ItemTrait = errors.note(syn::parse2(header))?;
         errors.clean(|errors| check_header(&header, errors))?;
         let supertraits = supertraits::read(&mut header, errors);
+        let tags = tags::take(&mut header.attrs, errors);
         let generics = Generics::new(&header.generics);
         let mut protocol = Self {
             runtime,
@@ -38,6 +39,7 @@ impl Protocol {
                 Item::Fn(function) => match read_method(&function, &mut seen, errors) {
                     Some(mut method) => {
                         method.respell(&protocol.generics, errors);
+                        method.tags.extend_from_slice(&tags);
                         protocol.methods.push(method);
                     }
                     None => protocol.stand_ins.push(StandIn::new(*function, errors).provided()),

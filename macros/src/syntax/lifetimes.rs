@@ -36,7 +36,7 @@ pub struct Context<'a> {
 }
 
 /// A signature, as the runtime's `A` and `R`.
-#[derive(Default)]
+#[derive(Clone, Default)]
 pub struct Spelling {
     pub params: Vec<Spelled>,
     /// The result's family, if it has one.
@@ -48,6 +48,7 @@ pub struct Spelling {
     is_async: bool,
 }
 
+#[derive(Clone)]
 pub struct Spelled {
     /// With `'_` for any lifetime that has a name.
     pub mode: Mode,
@@ -269,12 +270,20 @@ pub fn elide(ty: &mut Type) {
 /// Gives each elided lifetime that can be seen in `ty` this name, and returns how many there were.
 pub fn name_elided(ty: &mut Type, name: &Lifetime) -> usize {
     let mut count = 0;
-    for_each_lifetime(ty, &mut |lifetime, _| {
-        if is_elided(lifetime) {
-            (*lifetime, count) = (name.clone(), count + 1);
-        }
+    name_each_elided(ty, || {
+        count += 1;
+        name.clone()
     });
     count
+}
+
+/// The same, with a new name for each.
+pub fn name_each_elided(ty: &mut Type, mut name: impl FnMut() -> Lifetime) {
+    for_each_lifetime(ty, &mut |lifetime, _| {
+        if is_elided(lifetime) {
+            *lifetime = name();
+        }
+    });
 }
 
 /// The lifetimes that can be seen in `ty`, with `'_` for an elided one.

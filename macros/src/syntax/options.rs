@@ -34,8 +34,7 @@ impl Options {
     pub fn parse(tokens: TokenStream, known: &[Known], place: &str, errors: &mut Errors) -> Self {
         let tokens: Vec<TokenTree> = tokens.into_iter().collect();
         let mut options = Self(Vec::new());
-        for tokens in tokens.split(|token| is_punct(token, ",")).filter(|tokens| !tokens.is_empty())
-        {
+        for tokens in split_at_commas(&tokens).filter(|tokens| !tokens.is_empty()) {
             match Given::parse(tokens, known, place, errors) {
                 Some(Given { name, option, .. }) if options.flag(option).is_some() => {
                     errors.repeated(&name, &name);
@@ -83,6 +82,16 @@ impl Options {
         let objrt = self.objrt(errors);
         quote!(#objrt::__private)
     }
+}
+
+/// Leaves the commas of `Map<K, V>` alone.
+fn split_at_commas(tokens: &[TokenTree]) -> impl Iterator<Item = &[TokenTree]> {
+    let (mut depth, mut is_arrow) = (0, false);
+    tokens.split(move |token| {
+        depth += i32::from(is_punct(token, "<")) - i32::from(is_punct(token, ">") && !is_arrow);
+        is_arrow = is_punct(token, "-");
+        depth <= 0 && is_punct(token, ",")
+    })
 }
 
 impl Given {

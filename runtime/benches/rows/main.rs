@@ -21,6 +21,7 @@ mod sends;
 mod startup;
 mod targets;
 mod threads;
+mod traits;
 mod wide;
 
 use std::process::ExitCode;
@@ -36,6 +37,7 @@ fn main() -> std::io::Result<ExitCode> {
     objects::rows(&mut table);
     classes::rows(&mut table);
     interception::rows(&mut table);
+    traits::rows(&mut table);
     by_name::rows(&mut table);
     wide::argument_rows(&mut table);
     if table.is_counting() {

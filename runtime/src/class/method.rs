@@ -6,7 +6,7 @@ use std::panic::Location;
 use super::block::{Block, doc_text};
 use super::handle::MessageName;
 use super::method_list::{Declaration, Entry};
-use super::state::State;
+use super::state::{self, State};
 use crate::raw::ClassData;
 use crate::raw::shape::Shape;
 use crate::{Class, Imp, Sel, Signature};
@@ -105,6 +105,12 @@ impl Method {
     /// Its doc comment, which may be empty.
     pub fn doc(&self) -> String {
         doc_text(self.declaration.map_or("", |own| own.method.doc))
+    }
+
+    /// Its tags, sorted. It has those of its block, of each method that it overrides or shadows, and
+    /// of the same method in its class's protocols.
+    pub fn tags(&self) -> Vec<&'static str> {
+        state::lock().join_point(self.class.data(), self.selector).tags()
     }
 
     /// Where it was declared, unless it was only added at run time.

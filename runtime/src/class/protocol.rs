@@ -8,6 +8,7 @@ use foldhash::HashSet;
 
 use super::block::doc_text;
 use super::cache::invalidate::Change;
+use super::hooks::pattern::sorted_tags;
 use super::state::{self, State};
 use super::supertraits::Supertrait;
 use crate::raw::{
@@ -134,10 +135,18 @@ impl Protocol {
     }
 
     pub(crate) fn method(self, selector: Sel, of_class: bool) -> Option<&'static ProtocolMethod> {
+        self.lineage().iter().find_map(|own| own.own_method(selector, of_class))
+    }
+
+    pub(super) fn own_method(
+        self,
+        selector: Sel,
+        of_class: bool,
+    ) -> Option<&'static ProtocolMethod> {
         let is_match = |own: &&ProtocolMethod| {
             own.method.selector == selector.name() && own.is_class_method() == of_class
         };
-        self.lineage().iter().flat_map(|own| own.methods()).find(is_match)
+        self.methods().iter().find(is_match)
     }
 
     /// A small number that no other protocol has, nor any [`Format`].
@@ -211,6 +220,11 @@ impl ProtocolMethod {
     /// Its doc comment, which may be empty.
     pub fn doc(&self) -> String {
         doc_text(self.method.doc)
+    }
+
+    /// Its tags and its protocol's, sorted.
+    pub fn tags(&self) -> Vec<&'static str> {
+        sorted_tags(&[&self.method])
     }
 
     /// Whether it is `#[optional]`, so that a conforming object may lack it.

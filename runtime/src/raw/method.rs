@@ -97,6 +97,7 @@ pub struct MethodDescriptor {
     /// Separated by commas.
     param_names: &'static str,
     pub(crate) doc: &'static str,
+    pub(crate) tags: &'static [&'static str],
     pub(crate) location: &'static Location<'static>,
     pub(crate) attachments: Attachments,
 }
@@ -174,6 +175,7 @@ impl MethodDescriptor {
             source,
             param_names,
             doc,
+            tags: &[],
             location: Location::caller(),
             attachments: Attachments::NONE,
         }
@@ -186,6 +188,11 @@ impl MethodDescriptor {
 
     pub const fn asynchronous<Threads: Boxes>(mut self) -> Self {
         self.asyncness = Some(Threads::IS_LOCAL);
+        self
+    }
+
+    pub const fn tagged(mut self, tags: &'static [&'static str]) -> Self {
+        self.tags = tags;
         self
     }
 

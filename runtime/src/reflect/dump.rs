@@ -58,7 +58,7 @@ impl Protocol {
             text += if methods.is_empty() { "" } else { heading };
             for method in methods {
                 let (signature, names) = (method.signature(), method.param_names());
-                text += &comment("", &method.doc());
+                text += &(comment("", &method.doc()) + &tags(&method.tags()));
                 text += &prototype(method.is_class_method(), method.selector(), &signature, &names);
                 text += "\n";
             }
@@ -71,7 +71,9 @@ impl Protocol {
 fn is_plain_accessor(method: &Method) -> bool {
     let is_accessor =
         |own: &Property| [Some(own.getter()), own.setter()].contains(&Some(method.selector()));
-    remark(method).is_none() && method.class().properties().iter().any(is_accessor)
+    remark(method).is_none()
+        && method.tags().is_empty()
+        && method.class().properties().iter().any(is_accessor)
 }
 
 fn remark(method: &Method) -> Option<String> {
@@ -86,6 +88,10 @@ fn remark(method: &Method) -> Option<String> {
 
 fn comment(indent: &str, doc: &str) -> String {
     doc.lines().map(|line| format!("{indent}/// {line}").trim_end().to_owned() + "\n").collect()
+}
+
+fn tags(names: &[&str]) -> String {
+    if names.is_empty() { String::new() } else { format!("#[tag({})]\n", names.join(", ")) }
 }
 
 fn protocol_list(protocols: impl IntoIterator<Item = Protocol>) -> String {
@@ -119,7 +125,7 @@ fn method(method: &Method) -> String {
     let (signature, names) = (method.signature(), method.param_names());
     let prototype = prototype(method.is_class_method(), method.selector(), &signature, &names);
     let remark = remark(method).map(|remark| format!(" // {remark}")).unwrap_or_default();
-    format!("{}{prototype}{remark}\n", comment("", &method.doc()))
+    format!("{}{}{prototype}{remark}\n", comment("", &method.doc()), tags(&method.tags()))
 }
 
 /// Gives `- (String)greet:(&str)other;`, with `?` for each type that is not known.

@@ -5,3 +5,4 @@ mod class;
 mod dump;
 pub(crate) mod explain;
 mod mermaid;
+mod pointcut;

@@ -64,7 +64,22 @@ bounds! {
         message = "`{Self}` is neither a class nor a protocol, so it has no methods to name",
         label = "expected a class, or `dyn` and a protocol"
     )]
-    HasMethods for [?Sized + Referent];
+    HasMethods for [?Sized + MethodOwner];
+}
+
+/// The class or protocol whose methods `method!(Self::name)` means. A trait's proxy stands for its
+/// class.
+#[diagnostic::on_unimplemented(
+    message = "`{Self}` is neither a class nor a protocol, so it has no methods to name",
+    label = "expected a class, or `dyn` and a protocol"
+)]
+pub trait MethodOwner {
+    type Type: ?Sized + Referent;
+}
+
+#[diagnostic::do_not_recommend]
+impl<T: ?Sized + Referent> MethodOwner for T {
+    type Type = T;
 }
 
 #[diagnostic::on_unimplemented(

@@ -13,4 +13,5 @@ mod macros;
 pub(crate) mod method_ref;
 pub(crate) mod named;
 pub(crate) mod overrides;
+pub(crate) mod proxied;
 pub(crate) mod verdict;

@@ -10,6 +10,19 @@ use objrt_tests::stacks::Stack;
 use crate::{Item, stack_of};
 
 #[test]
+fn a_superclass_may_have_several_arguments() {
+    #[objc_class]
+    struct Both<A: Send + Sync, B: Send + Sync> {
+        _parts: (A, B),
+    }
+    #[objc_class(extends = Both<fn() -> u8, char>, name = "Paired")]
+    struct Sub;
+
+    assert_eq!(Sub::class().superclass(), Some(Both::<fn() -> u8, char>::class()));
+    assert_eq!(Sub::class().name(), "Paired");
+}
+
+#[test]
 fn each_instantiation_is_a_class() {
     let (bytes, words) = (stack_of([1_u8]), stack_of([String::from("a")]));
     assert_eq!([bytes.class().name(), words.class().name()], ["Stack<u8>", "Stack<String>"]);

@@ -421,3 +421,58 @@ fn showing_an_argument_or_a_matcher_is_no_call() {
     assert_mentions(&failure(guest), &["too few calls of shout:", "actual calls: none"]);
     assert_mentions(&failure(table), &["(<Talker: 0x", "[<Talker: 0x", "BADGE"]);
 }
+
+#[test]
+fn a_checkpoint_checks_the_calls_so_far_and_starts_afresh() {
+    let (mut store, get) = (store(), method!(<dyn Store>::get));
+    store.expect(get).returns(Some(1));
+    store.stub(method!(<dyn Store>::capacity)).returns(3);
+    assert_eq!((store.get("a".into()), store.capacity()), (Some(1), 3));
+    store.checkpoint();
+
+    store.expect(get).times(2).returns(Some(2));
+    assert_eq!((store.get("b".into()), store.capacity()), (Some(2), 10));
+    let text = panic_message(|| store.checkpoint());
+    assert!(text.contains("too few calls") && !text.contains(r#""a""#), "{text}");
+
+    assert_mentions(&panic_message(|| store.get("c".into())), &["nothing is expected"]);
+    assert_mentions(&failure(store), &["expected calls: none"]);
+}
+
+#[test]
+fn an_answer_may_change_or_give_up_what_it_has_captured() {
+    let (store, mut count, text) = (store(), 0, String::from("once"));
+    store.expect(method!(<dyn Store>::get)).returning_mut(move |_| {
+        count += 1;
+        Some(count)
+    });
+    store.expect(method!(<dyn Store>::read)).returning_once(move |(into,)| {
+        into.push(1);
+        Err(text)
+    });
+    thread::scope(|threads| (0..4).for_each(|_| _ = threads.spawn(|| store.get(String::new()))));
+    assert_eq!(store.get(String::new()), Some(5));
+    assert_eq!(store.read(&mut Vec::new()), Err("once".into()));
+}
+
+#[test]
+fn an_answer_that_cannot_run_again_refuses_the_call() {
+    let (looping, spent) = (store(), store());
+    let this = looping.clone();
+    looping.expect(method!(<dyn Closable>::close)).returning_mut(move |()| this.close());
+    spent.expect(method!(<dyn Closable>::close)).returning_once(|()| {}).times(2);
+    spent.close();
+    for (mock, why) in [(looping, "is already running"), (spent, "was for one call")] {
+        assert_mentions(&panic_message(|| mock.close()), &[why]);
+        assert_mentions(&failure(mock), &[why]);
+    }
+}
+
+#[test]
+fn a_local_predicate_matches_only_on_its_thread() {
+    let (store, wanted) = (store().lenient(), std::rc::Rc::new(7));
+    let put = store.expect(method!(<dyn Store>::put));
+    put.matching_local(move |&(_, value)| value == *wanted).returns(true);
+    let elsewhere = thread::scope(|threads| threads.spawn(|| store.put("a", 7)).join().unwrap());
+    assert_eq!([store.put("a", 7), store.put("a", 8), elsewhere], [true, false, false]);
+}

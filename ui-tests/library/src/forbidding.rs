@@ -245,3 +245,33 @@ impl<T: Clone + Send + Sync> Supply<T> for Shelf<T> {
         self.item()
     }
 }
+
+/// An ordinary trait with each kind of method.
+#[objc_proxy(ValveProxy, crate = runtime)]
+#[tag(plumbing)]
+pub trait Valve<T: Send>: std::fmt::Debug + Send + Sync {
+    /// What it reports.
+    type Reading;
+
+    /// One that borrows.
+    fn read(&self, scale: &u8, label: Option<&str>) -> Option<Self::Reading>;
+
+    /// One that changes the implementor.
+    #[tag(moves)]
+    fn turn(&mut self, by: T, note: impl Into<String>);
+
+    /// One that is asynchronous, with a default.
+    async fn settle(&self, ticks: &u8, _label: String, _: bool) -> u8 {
+        std::future::ready(*ticks).await
+    }
+
+    /// One that consumes the implementor.
+    fn remove(self);
+}
+
+/// A listing.
+#[objc_proxy(SinkProxy, remote = std::fmt::Write, crate = runtime)]
+pub trait Sink {
+    /// Its one method.
+    fn write_str(&mut self, text: &str) -> std::fmt::Result;
+}

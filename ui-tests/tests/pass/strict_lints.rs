@@ -133,3 +133,13 @@ fn declarations_and_sends_raise_no_lint() {
     assert_eq!(method!(Student::older).selector(), sel!(older:unused:));
     assert_eq!(property!(Person::age).setter().selector(), sel!(set_age:));
 }
+
+#[objc_proxy(GreeterProxy)]
+pub trait Greeter: std::fmt::Display + Send + Sync {
+    #[tag(polite)]
+    fn greet(&self, other: &str) -> &str;
+
+    async fn wave(&self, left: &str, right: &str) -> usize {
+        std::future::ready(left.len() + right.len()).await
+    }
+}

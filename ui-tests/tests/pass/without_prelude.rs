@@ -99,3 +99,21 @@ fn shadowed_names_change_nothing() {
     ::core::assert_eq!(::objrt::msg_send![add.on(&counter), add: 1_u8 => u8], 9);
     ::core::assert_eq!(::objrt::method!(Counter::start).selector(), ::objrt::sel!(start));
 }
+
+#[::objrt::objc_proxy(TallyProxy)]
+#[tag(counting)]
+trait Tally: ::core::error::Error + ::core::marker::Send + ::core::marker::Sync {
+    fn total(&self) -> &u8;
+
+    async fn later(&self, more: &u8) -> u8 {
+        *more
+    }
+}
+
+#[::objrt::objc_proxy(CursorProxy)]
+trait Cursor: ::core::clone::Clone {
+    type Step;
+
+    fn advance(&mut self) -> Self::Step;
+    fn finish(self);
+}

@@ -8,6 +8,7 @@ pub mod borrowing;
 mod for_c;
 pub mod payloads;
 pub mod startup;
+pub mod traits;
 pub mod widgets;
 
 use objrt::prelude::*;

@@ -3,11 +3,12 @@
 //! The runtime can match a pattern under its lock, and tell when two are the same. Neither is true
 //! of a pointcut's predicates.
 
+use std::collections::BTreeSet;
 use std::fmt;
 use std::sync::LazyLock;
 
 use crate::class::state::State;
-use crate::raw::{ClassData, OBJECT};
+use crate::raw::{ClassData, MethodDescriptor, OBJECT};
 use crate::{Class, Protocol, Sel};
 
 /// The default takes in every class and selector.
@@ -20,6 +21,8 @@ pub(crate) struct Pattern {
     pub(super) only: Option<Sel>,
     pub(super) named: Vec<String>,
     pub(super) excepted: Vec<String>,
+    pub(super) tagged: Vec<String>,
+    pub(super) excepted_tags: Vec<String>,
 }
 
 #[derive(Clone, Copy, Default, PartialEq, Eq, Hash)]
@@ -34,23 +37,34 @@ pub(super) enum Classes {
 pub(crate) struct JoinPoint {
     pub class: Class,
     pub selector: Sel,
-    /// The names that the method's Rust fns have in the class, its ancestors and its protocols.
-    pub(super) fn_names: Vec<&'static str>,
+    /// The method's declarations in the class, its ancestors and its protocols.
+    pub(super) declarations: Vec<&'static MethodDescriptor>,
     /// The name of `Object`'s own fn for the selector, if it has one.
     root_fn: Option<&'static str>,
 }
 
 impl State {
     pub fn join_point(&self, class: &'static ClassData, selector: Sel) -> JoinPoint {
+        let compiled = self.entries(class, selector).flat_map(|(_, own)| own.declarations.iter());
+        let required = (self.adopted(class).flat_map(Protocol::lineage))
+            .filter_map(|protocol| protocol.own_method(selector, class.is_meta()));
         let declarations =
-            self.entries(class, selector).flat_map(|(_, entry)| &*entry.declarations);
-        let required =
-            self.adopted(class).filter_map(|protocol| protocol.method(selector, class.is_meta()));
-        let fn_names = (declarations.map(|declaration| declaration.method.name()))
-            .chain(required.map(|method| method.name()));
+            compiled.map(|own| own.method).chain(required.map(|own| &own.method)).collect();
         let root_fn = root_methods().find_map(|(own, name)| (own == selector).then_some(name));
-        JoinPoint { class: class.visible(), selector, fn_names: fn_names.collect(), root_fn }
+        JoinPoint { class: class.visible(), selector, declarations, root_fn }
     }
+}
+
+impl JoinPoint {
+    /// The tags of all the declarations.
+    pub fn tags(&self) -> Vec<&'static str> {
+        sorted_tags(&self.declarations)
+    }
+}
+
+pub(crate) fn sorted_tags(declarations: &[&MethodDescriptor]) -> Vec<&'static str> {
+    let tags = declarations.iter().flat_map(|own| own.tags).copied();
+    BTreeSet::from_iter(tags).into_iter().collect()
 }
 
 /// The selectors that `Object` itself declares, with the names of their fns.
@@ -67,7 +81,7 @@ fn first_word(selector: Sel) -> &'static str {
 }
 
 impl Pattern {
-    pub(super) fn takes_class(&self, class: &'static ClassData) -> bool {
+    pub fn takes_class(&self, class: &'static ClassData) -> bool {
         self.is_meta.is_none_or(|is_meta| is_meta == class.is_meta())
             && match self.classes {
                 Classes::All => true,
@@ -80,7 +94,7 @@ impl Pattern {
     /// unless the pattern spells them out.
     pub fn takes_selector(&self, point: &JoinPoint) -> bool {
         point.root_fn.is_none_or(|name| self.spells_out(point.selector, name))
-            && self.has_selector(point.selector, || &point.fn_names)
+            && self.has_selector(point.selector, || &point.declarations)
     }
 
     /// Those of `Object`'s selectors that a hook on this pattern may be for.
@@ -100,17 +114,21 @@ impl Pattern {
     pub(super) fn has_selector<'a>(
         &self,
         selector: Sel,
-        fn_names: impl Fn() -> &'a [&'static str],
+        declarations: impl Fn() -> &'a [&'static MethodDescriptor],
     ) -> bool {
         let is_match = |glob: &String| {
             let fits = |name| glob_matches(glob, name);
             fits(selector.name())
                 || (!glob.contains(':')
-                    && (fits(first_word(selector)) || fn_names().iter().any(|name| fits(name))))
+                    && (fits(first_word(selector))
+                        || declarations().iter().any(|own| fits(own.name()))))
         };
+        let has_tag = |tag: &String| declarations().iter().any(|own| own.tags.contains(&&**tag));
         self.only.is_none_or(|only| only == selector)
             && (self.named.is_empty() || self.named.iter().any(is_match))
             && !self.excepted.iter().any(is_match)
+            && (self.tagged.is_empty() || self.tagged.iter().any(has_tag))
+            && !self.excepted_tags.iter().any(has_tag)
             && !matches!(self.classes, Classes::Conforming(own) if !is_in_protocol(own, selector))
     }
 
@@ -162,7 +180,12 @@ impl fmt::Display for Pattern {
         if let Some(selector) = self.only {
             write!(f, ", named [{:?}]", selector.name())?;
         }
-        let lists = [("named", &self.named), ("except", &self.excepted)];
+        let lists = [
+            ("named", &self.named),
+            ("except", &self.excepted),
+            ("tagged", &self.tagged),
+            ("except tagged", &self.excepted_tags),
+        ];
         let mut lists = lists.into_iter().filter(|(_, globs)| !globs.is_empty());
         lists.try_for_each(|(word, globs)| write!(f, ", {word} {globs:?}"))
     }

@@ -10,7 +10,7 @@ use crate::class::state;
 use crate::sync::{Entering, ListenerId, ThreadStack};
 use crate::{Class, Protocol, Sel};
 
-/// A set of messages, chosen by class, protocol, selector pattern or predicate. It also takes in
+/// A set of messages, chosen by class, protocol, selector pattern, tag or predicate. It also takes in
 /// classes and methods that are added later.
 ///
 /// It covers instance and class methods until it is told otherwise. A hook on a pointcut leaves
@@ -73,6 +73,19 @@ impl Pointcut {
         self
     }
 
+    /// Keeps only the methods that have `#[tag(name)]`, or [inherit](crate::Method::tags) it. Each
+    /// further call adds an alternative.
+    pub fn tagged(mut self, name: &str) -> Self {
+        self.pattern.tagged.push(name.to_owned());
+        self
+    }
+
+    /// Leaves out the methods that have the tag `name`.
+    pub fn except_tagged(mut self, name: &str) -> Self {
+        self.pattern.excepted_tags.push(name.to_owned());
+        self
+    }
+
     /// Keeps only messages to instances.
     pub fn instance_methods(mut self) -> Self {
         self.pattern.is_meta = Some(false);
@@ -99,11 +112,11 @@ impl Pointcut {
     pub fn matches(&self, class: Class, selector: Sel) -> bool {
         let point = LazyCell::new(|| state::lock().join_point(class.data(), selector));
         self.pattern.takes_class(class.data())
-            && self.pattern.has_selector(selector, || &point.fn_names)
+            && self.pattern.has_selector(selector, || &point.declarations)
             && self.passes(class, selector)
     }
 
-    fn passes(&self, class: Class, selector: Sel) -> bool {
+    pub(crate) fn passes(&self, class: Class, selector: Sel) -> bool {
         self.predicates.iter().all(|predicate| predicate(class, selector))
     }
 

@@ -1,19 +1,22 @@
 //! The ways in which an expectation makes a call's result.
 
 use std::borrow::{Borrow, Cow};
-use std::sync::Arc;
+use std::ptr;
+use std::sync::{Arc, Mutex};
 
 use crate::Object;
+use crate::kit::lock;
 use crate::modes::{Args, Arguments, Borrowing, MethodTypes, Output};
 use crate::raw::{Confined, Fn1};
+use crate::sync::{Entering, ThreadStack};
 
 pub(super) trait Answer<A: MethodTypes<R>, R>: Send + Sync {
-    /// `None` if the answer is local to another thread.
+    /// An error says why the call is refused.
     fn answer<'m, 's: 'm, 'a: 'm, 'b: 'm, 'c: 'm, 'd: 'm>(
         &self,
         this: &'s Object,
         args: Arguments<'m, 's, 'a, 'b, 'c, 'd, A>,
-    ) -> Option<Output<'s, 'a, 'b, 'c, 'd, A, R>>;
+    ) -> Result<Output<'s, 'a, 'b, 'c, 'd, A, R>, &'static str>;
 }
 
 /// A closure of the arguments.
@@ -34,8 +37,8 @@ where
         &self,
         _: &'s Object,
         args: Arguments<'m, 's, 'a, 'b, 'c, 'd, A>,
-    ) -> Option<Output<'s, 'a, 'b, 'c, 'd, A, R>> {
-        Some((self.0)(args))
+    ) -> Result<Output<'s, 'a, 'b, 'c, 'd, A, R>, &'static str> {
+        Ok((self.0)(args))
     }
 }
 
@@ -50,8 +53,65 @@ where
         &self,
         _: &'s Object,
         args: Arguments<'m, 's, 'a, 'b, 'c, 'd, A>,
-    ) -> Option<Output<'s, 'a, 'b, 'c, 'd, A, R>> {
-        Some(self.0.get()?(args))
+    ) -> Result<Output<'s, 'a, 'b, 'c, 'd, A, R>, &'static str> {
+        Ok(self.0.get().ok_or("its answer is local to another thread")?(args))
+    }
+}
+
+/// A closure that changes what it has captured.
+pub(super) struct Changing<F>(pub Mutex<F>);
+
+/// A closure for one call.
+pub(super) struct Once<F>(pub Mutex<Option<F>>);
+
+/// As [`Fn1`] is to `Fn`.
+pub trait FnMut1<A, R>: FnMut(A) -> R {}
+
+/// As [`Fn1`] is to `Fn`.
+pub trait FnOnce1<A, R>: FnOnce(A) -> R {}
+
+impl<A, R, F: FnMut(A) -> R> FnMut1<A, R> for F {}
+impl<A, R, F: FnOnce(A) -> R> FnOnce1<A, R> for F {}
+
+thread_local! {
+    /// The addresses of the `Changing` answers whose locks this thread holds.
+    static CHANGING: ThreadStack<usize> = const { ThreadStack::new() };
+}
+
+impl<A: MethodTypes<R>, R, F> Answer<A, R> for Changing<F>
+where
+    F: for<'m, 's, 'a, 'b, 'c, 'd> FnMut1<
+            Arguments<'m, 's, 'a, 'b, 'c, 'd, A>,
+            Output<'s, 'a, 'b, 'c, 'd, A, R>,
+        > + Send,
+{
+    fn answer<'m, 's: 'm, 'a: 'm, 'b: 'm, 'c: 'm, 'd: 'm>(
+        &self,
+        _: &'s Object,
+        args: Arguments<'m, 's, 'a, 'b, 'c, 'd, A>,
+    ) -> Result<Output<'s, 'a, 'b, 'c, 'd, A, R>, &'static str> {
+        let address = ptr::from_ref(self).addr();
+        match CHANGING.contains(&address) {
+            true => Err("its `returning_mut` closure is already running; use `returning`"),
+            false => Ok(CHANGING.enter(address, || lock(&self.0)(args))),
+        }
+    }
+}
+
+impl<A: MethodTypes<R>, R, F> Answer<A, R> for Once<F>
+where
+    F: for<'m, 's, 'a, 'b, 'c, 'd> FnOnce1<
+            Arguments<'m, 's, 'a, 'b, 'c, 'd, A>,
+            Output<'s, 'a, 'b, 'c, 'd, A, R>,
+        > + Send,
+{
+    fn answer<'m, 's: 'm, 'a: 'm, 'b: 'm, 'c: 'm, 'd: 'm>(
+        &self,
+        _: &'s Object,
+        args: Arguments<'m, 's, 'a, 'b, 'c, 'd, A>,
+    ) -> Result<Output<'s, 'a, 'b, 'c, 'd, A, R>, &'static str> {
+        let answer = lock(&self.0).take();
+        Ok(answer.ok_or("its answer was for one call, so `times` should not allow more")?(args))
     }
 }
 
@@ -66,8 +126,8 @@ where
         &self,
         this: &'s Object,
         _: Arguments<'m, 's, 'a, 'b, 'c, 'd, A>,
-    ) -> Option<Output<'s, 'a, 'b, 'c, 'd, A, R>> {
-        Some(<V as Lends<'s, Output<'s, 'a, 'b, 'c, 'd, A, R>>>::lend(this.keep(&self.0)))
+    ) -> Result<Output<'s, 'a, 'b, 'c, 'd, A, R>, &'static str> {
+        Ok(<V as Lends<'s, Output<'s, 'a, 'b, 'c, 'd, A, R>>>::lend(this.keep(&self.0)))
     }
 }
 

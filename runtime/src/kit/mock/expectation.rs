@@ -4,12 +4,13 @@ use std::fmt;
 use std::panic::Location;
 use std::sync::{Arc, Mutex};
 
-use super::answers::{Answer, Borrowed, Computed, Lends, Local, OwnsResult};
+use super::answers::{
+    Answer, Borrowed, Changing, Computed, FnMut1, FnOnce1, Lends, Local, Once, OwnsResult,
+};
 use super::ledger::Ledger;
 use super::matchers::Matchers;
 use super::quota::{Quota, Sequence, Times};
 use crate::Sel;
-use crate::kit::lock;
 use crate::modes::{Arguments, AwaitedOutput, Borrowing, MethodTypes, Output, Resolves};
 use crate::raw::{Confined, Family, Fn1, OutputAt};
 use crate::support::futures::Ready;
@@ -17,25 +18,11 @@ use crate::support::futures::Ready;
 type Predicate<A> =
     dyn for<'m, 's, 'a, 'b, 'c, 'd> Fn(&Arguments<'m, 's, 'a, 'b, 'c, 'd, A>) -> bool + Send + Sync;
 
-/// What an [`Expectation`] has been told, which stays in the mock's ledger.
+/// What an [`Expectation`] has been told. The mock's ledger keeps the latest version.
 pub(super) struct Expected<A: MethodTypes<R>, R> {
     pub quota: Arc<Quota>,
-    predicates: Mutex<Vec<Arc<Predicate<A>>>>,
-    answer: Mutex<Option<Arc<dyn Answer<A, R>>>>,
-}
-
-impl<A: MethodTypes<R>, R> Expected<A, R> {
-    pub fn matches<'m, 's: 'm, 'a: 'm, 'b: 'm, 'c: 'm, 'd: 'm>(
-        &self,
-        args: &Arguments<'m, 's, 'a, 'b, 'c, 'd, A>,
-    ) -> bool {
-        let predicates = lock(&self.predicates).clone();
-        predicates.iter().all(|predicate| predicate(args))
-    }
-
-    pub fn answer(&self) -> Option<Arc<dyn Answer<A, R>>> {
-        lock(&self.answer).clone()
-    }
+    pub predicates: Vec<Arc<Predicate<A>>>,
+    pub answer: Option<Arc<dyn Answer<A, R>>>,
 }
 
 /// A call that a [`Mock`](super::Mock) expects. It is in force already; these methods refine it.
@@ -78,9 +65,32 @@ impl<'mock, A: MethodTypes<R>, R: 'static> Expectation<'mock, A, R> {
         self.restrict("<predicate>".to_owned(), Arc::new(predicate))
     }
 
+    /// Like [`matching`](Self::matching), for a closure that need not be `Send` or `Sync`. It
+    /// matches no call from another thread.
+    pub fn matching_local(
+        self,
+        predicate: impl for<'m, 's, 'a, 'b, 'c, 'd> Fn(&Arguments<'m, 's, 'a, 'b, 'c, 'd, A>) -> bool
+        + 'static,
+    ) -> Self {
+        let predicate = Confined::new(predicate);
+        self.matching(move |args| predicate.get().is_some_and(|predicate| predicate(args)))
+    }
+
     fn restrict(self, description: String, predicate: Arc<Predicate<A>>) -> Self {
         self.expected.quota.describe_args(description);
-        lock(&self.expected.predicates).push(predicate);
+        self.revise(|expected| expected.predicates.push(predicate))
+    }
+
+    fn revise(mut self, change: impl FnOnce(&mut Expected<A, R>)) -> Self {
+        let Expected { quota, predicates, answer } = &*self.expected;
+        let mut expected = Expected {
+            quota: quota.clone(),
+            predicates: predicates.clone(),
+            answer: answer.clone(),
+        };
+        change(&mut expected);
+        self.expected = Arc::new(expected);
+        self.ledger.replace(self.index, self.expected.clone());
         self
     }
 
@@ -91,7 +101,8 @@ impl<'mock, A: MethodTypes<R>, R: 'static> Expectation<'mock, A, R> {
     /// If the range is empty.
     #[track_caller]
     pub fn times(self, times: impl Into<Times>) -> Self {
-        self.ledger.set_times(self.index, times.into());
+        let times = times.into();
+        self.ledger.change_quota(self.index, |quota| quota.set_times(times));
         self
     }
 
@@ -103,7 +114,7 @@ impl<'mock, A: MethodTypes<R>, R: 'static> Expectation<'mock, A, R> {
     /// Makes this the next step of `sequence`. It takes no call until the earlier steps have had
     /// enough, nor once a later step has had one.
     pub fn in_sequence(self, sequence: &Sequence) -> Self {
-        self.expected.quota.join(sequence);
+        self.ledger.change_quota(self.index, |quota| quota.join(sequence));
         self
     }
 
@@ -120,6 +131,31 @@ impl<'mock, A: MethodTypes<R>, R: 'static> Expectation<'mock, A, R> {
         self.answering(Arc::new(Computed(answer)))
     }
 
+    /// Like [`returning`](Self::returning), for a closure that changes what it has captured. Calls
+    /// from several threads take turns, and one that the closure itself causes is refused.
+    pub fn returning_mut<F>(self, answer: F) -> Self
+    where
+        F: for<'m, 's, 'a, 'b, 'c, 'd> FnMut1<
+                Arguments<'m, 's, 'a, 'b, 'c, 'd, A>,
+                Output<'s, 'a, 'b, 'c, 'd, A, R>,
+            > + Send
+            + 'static,
+    {
+        self.answering(Arc::new(Changing(Mutex::new(answer))))
+    }
+
+    /// Expects exactly one call, and answers it with a closure that gives up what it has captured.
+    pub fn returning_once<F>(self, answer: F) -> Self
+    where
+        F: for<'m, 's, 'a, 'b, 'c, 'd> FnOnce1<
+                Arguments<'m, 's, 'a, 'b, 'c, 'd, A>,
+                Output<'s, 'a, 'b, 'c, 'd, A, R>,
+            > + Send
+            + 'static,
+    {
+        self.times(1).answering(Arc::new(Once(Mutex::new(Some(answer)))))
+    }
+
     /// Like [`returning`](Self::returning), for a closure that need not be `Send` or `Sync`. The
     /// mock refuses a call that comes to this answer from another thread.
     pub fn returning_local<F>(self, answer: F) -> Self
@@ -133,8 +169,7 @@ impl<'mock, A: MethodTypes<R>, R: 'static> Expectation<'mock, A, R> {
     }
 
     fn answering(self, answer: Arc<dyn Answer<A, R>>) -> Self {
-        let _earlier = lock(&self.expected.answer).replace(answer);
-        self
+        self.revise(|expected| expected.answer = Some(answer))
     }
 }
 
@@ -171,11 +206,7 @@ where
     where
         R: Send,
     {
-        let value = Mutex::new(Some(value));
-        self.times(1).returning(move |_| {
-            let value = lock(&value).take();
-            value.expect("`returns_once` has one value, so `times` should not allow more calls")
-        })
+        self.returning_once(move |_| value)
     }
 }
 

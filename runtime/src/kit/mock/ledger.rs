@@ -1,7 +1,7 @@
 //! A mock's account of the calls that it expects, and of those that it has had.
 
 use std::any::Any;
-use std::collections::{BTreeSet, VecDeque};
+use std::collections::BTreeSet;
 use std::error::Error;
 use std::ops::Bound;
 use std::sync::{Arc, Mutex};
@@ -9,15 +9,12 @@ use std::{fmt, mem};
 
 use foldhash::{HashMap, HashSet};
 
+use super::calls::{Call, Calls};
 use super::expectation::Expected;
-use super::quota::{Demand, Quota, Times};
-use super::showing::show_arg;
+use super::quota::{Demand, Quota};
 use crate::kit::lock;
 use crate::modes::{Arguments, MethodTypes};
 use crate::{Invocation, Sel, SendError};
-
-/// How many of the latest calls a failure shows.
-const SHOWN_CALLS: usize = 32;
 
 pub(super) struct Ledger {
     pub name: &'static str,
@@ -28,14 +25,13 @@ pub(super) struct Ledger {
 struct Account {
     is_lenient: bool,
     has_ended: bool,
-    /// Each quota, with the `Expected` that it is part of.
+    /// Each quota, with its expectation's `Expected`.
     expectations: Vec<(Arc<Quota>, Arc<dyn Any + Send + Sync>)>,
     /// By selector, the expectations in the order in which a call is offered to them.
     queues: HashMap<Sel, BTreeSet<Turn>>,
     /// The expected selectors that the object's class has no method for.
     lacking: HashSet<Sel>,
-    calls: VecDeque<String>,
-    forgotten_calls: usize,
+    calls: Calls,
     /// Reported again when the mock ends: the sender may swallow it, or be on another thread.
     first_refusal: Option<String>,
 }
@@ -70,8 +66,13 @@ impl Ledger {
         index
     }
 
-    pub fn set_times(&self, index: usize, times: Times) {
-        lock(&self.account).requeue(index, |quota| quota.set_times(times));
+    pub fn change_quota(&self, index: usize, change: impl FnOnce(&Arc<Quota>)) {
+        lock(&self.account).requeue(index, change);
+    }
+
+    /// Replaces an expectation's `Expected`, which a call that is under way may still be using.
+    pub fn replace(&self, index: usize, expected: Arc<dyn Any + Send + Sync>) {
+        let _earlier = mem::replace(&mut lock(&self.account).expectations[index].1, expected);
     }
 
     /// Whether there is an expectation for `selector` with these types.
@@ -91,20 +92,12 @@ impl Ledger {
 
     /// Notes a call. A strict mock refuses it if it has ended, or expects nothing of that method.
     pub fn record(&self, invocation: &Invocation) -> Result<(), SendError> {
-        let selector = invocation.selector();
-        let show = |index| show_arg(invocation, index);
-        let args: Vec<_> = (0..invocation.arg_count()).map(show).collect();
-        let call = format!("{selector}({}) at {}", args.join(", "), invocation.location());
-
+        let (selector, call) = (invocation.selector(), Call::of(invocation));
         let mut account = lock(&self.account);
         if account.has_ended && !account.is_lenient {
             return Err(self.refuse_after_end(selector));
         }
-        if account.calls.len() == SHOWN_CALLS {
-            account.calls.pop_front();
-            account.forgotten_calls += 1;
-        }
-        account.calls.push_back(call);
+        account.calls.push(call);
         match account.queues.contains_key(&selector) || account.is_lenient {
             true => Ok(()),
             false => Err(account.refuse(self.name, selector, "nothing is expected of that method")),
@@ -117,27 +110,35 @@ impl Ledger {
         selector: Sel,
         args: &Arguments<'m, 's, 'a, 'b, 'c, 'd, A>,
     ) -> Result<Option<Arc<Expected<A, R>>>, SendError> {
-        // Matchers are users' code, so the lock is released between one expectation and the next.
-        let next = |from| lock(&self.account).next::<A, R>(selector, from);
-        let (mut from, mut objectors) = (Bound::Unbounded, Vec::new());
-        while let Some((turn, expected)) = next(from) {
+        // These own users' closures, so they are declared first and drop after the lock.
+        let (mut objectors, mut from) = (Vec::new(), Bound::Unbounded);
+        let mut account = lock(&self.account);
+        while let Some((turn, expected)) = account.next::<A, R>(selector, from) {
             from = Bound::Excluded(turn);
-            if !expected.matches(args) {
-                continue;
+            if !expected.predicates.is_empty() {
+                // Matchers are users' code too.
+                drop(account);
+                if !expected.predicates.iter().all(|predicate| predicate(args)) {
+                    drop(expected);
+                    account = lock(&self.account);
+                    continue;
+                }
+                account = lock(&self.account);
             }
-            if lock(&self.account).take_call(turn.index, turn.demand) {
+            if account.take_call(turn.index, &expected.quota, turn.demand) {
                 return Ok(Some(expected));
             }
-            if turn.demand == Demand::Forbids {
-                let why = expected.quota.objection().unwrap_or_default();
-                return Err(self.refuse(selector, &why));
-            }
             objectors.push((turn.index, expected));
+            if turn.demand == Demand::Forbids {
+                let why = objectors.last().and_then(|(_, own)| own.quota.objection());
+                return Err(account.refuse(self.name, selector, &why.unwrap_or_default()));
+            }
         }
 
-        let mut account = lock(&self.account);
         // Another thread may have moved a sequence on meanwhile.
-        let taker = objectors.iter().find(|(index, _)| account.take_call(*index, Demand::HasRoom));
+        let taker = objectors
+            .iter()
+            .find(|(index, own)| account.take_call(*index, &own.quota, Demand::HasRoom));
         if let Some((_, expected)) = taker {
             return Ok(Some(expected.clone()));
         }
@@ -163,10 +164,11 @@ impl Ledger {
         ))
     }
 
-    /// Lets go of the expectations. The first time, it fails if a call was missing or refused.
-    pub fn end(&self) -> Result<(), MockError> {
+    /// Lets go of the expectations, and fails if a call was missing or refused. Unless this is the
+    /// mock's end, its account starts afresh.
+    pub fn settle(&self, is_end: bool) -> Result<(), MockError> {
         let mut account = lock(&self.account);
-        if mem::replace(&mut account.has_ended, true) {
+        if account.has_ended {
             return Ok(());
         }
         let missing = || {
@@ -176,11 +178,12 @@ impl Ledger {
         };
         let problem = account.first_refusal.clone().or_else(missing);
         let outcome = problem.map_or(Ok(()), |problem| Err(account.error(self.name, problem)));
-        account.queues = HashMap::default();
+        let fresh =
+            Account { is_lenient: account.is_lenient, has_ended: is_end, ..Account::default() };
         // Expectations own users' closures, so they drop outside the lock.
-        let expectations = mem::take(&mut account.expectations);
+        let settled = mem::replace(&mut *account, fresh);
         drop(account);
-        drop(expectations);
+        drop(settled);
         outcome
     }
 }
@@ -203,11 +206,12 @@ impl Account {
         })
     }
 
-    /// Gives an expectation a call, unless it objects or now has less demand than `least`, as it
-    /// may if another thread has given it one.
-    fn take_call(&mut self, index: usize, least: Demand) -> bool {
-        let is_able = (self.expectations.get(index))
-            .is_some_and(|(quota, _)| quota.demand() <= least && quota.objection().is_none());
+    /// Gives an expectation a call, unless it objects, has been settled, or now has less demand than
+    /// `least`, as it may if another thread has given it one.
+    fn take_call(&mut self, index: usize, quota: &Arc<Quota>, least: Demand) -> bool {
+        let is_able = self.expectations.get(index).is_some_and(|own| Arc::ptr_eq(&own.0, quota))
+            && quota.demand() <= least
+            && quota.objection().is_none();
         if is_able {
             self.requeue(index, Quota::take_call);
         }
@@ -219,9 +223,11 @@ impl Account {
         let (quota, old) = (&self.expectations[index].0, self.turn(index));
         change(quota);
         let new = self.turn(index);
-        let queue = self.queues.entry(quota.selector).or_default();
-        queue.remove(&old);
-        queue.insert(new);
+        if new != old {
+            let queue = self.queues.entry(quota.selector).or_default();
+            queue.remove(&old);
+            queue.insert(new);
+        }
     }
 
     fn refuse(&mut self, name: &'static str, selector: Sel, why: &str) -> SendError {
@@ -231,13 +237,11 @@ impl Account {
     }
 
     fn error(&self, name: &'static str, problem: String) -> MockError {
-        let forgotten = Some(self.forgotten_calls).filter(|&count| count > 0);
-        let forgotten = forgotten.map(|count| format!("({count} earlier)"));
         MockError {
             name,
             problem,
             expected: self.expectations.iter().map(|(quota, _)| quota.to_string()).collect(),
-            actual: forgotten.into_iter().chain(self.calls.iter().cloned()).collect(),
+            actual: self.calls.lines(),
         }
     }
 }

@@ -1,12 +1,14 @@
 //! Test doubles: [`Mock`], and the types that describe what one expects.
 
 mod answers;
+mod calls;
 mod expectation;
 mod ledger;
 mod matchers;
 mod protocol_class;
 mod quota;
 mod showing;
+mod subjects;
 
 use std::ops::Deref;
 use std::sync::{Arc, Mutex};
@@ -17,6 +19,7 @@ pub use self::expectation::Expectation;
 pub use self::ledger::MockError;
 pub use self::matchers::{Anything, Matchers, RefTo};
 pub use self::quota::{Sequence, Times};
+pub use self::subjects::{MethodsOf, Mockable};
 
 use self::ledger::Ledger;
 use self::showing::is_showing;
@@ -25,8 +28,8 @@ use crate::__private::Destination;
 use crate::modes::{Async, Instance, MethodTypes, Subject};
 use crate::raw::OnStack;
 use crate::{
-    ClassType, HasClass, Hook, Id, Invocation, MethodRef, Object, Pointcut, Protocol, ProtocolType,
-    Receiver, Referent, Sel, SendError, Token, Upcast, sel,
+    ClassType, HasClass, Hook, Id, Invocation, MethodRef, Object, Pointcut, Receiver, Referent,
+    Sel, SendError, Token, sel,
 };
 
 /// An object whose answers a test sets, and whose calls it checks.
@@ -51,21 +54,22 @@ use crate::{
 /// assert!(subject.put("age", 7));
 /// ```
 pub struct Mock<T: ?Sized> {
-    object: Id<T>,
+    object: Id<Object>,
+    /// The same object, unless `T` is a trait's proxy, which no `Id` points to.
+    typed: Option<Id<T>>,
     ledger: Arc<Ledger>,
-    /// The hooks that are removed when the mock ends.
-    hooks: Mutex<Vec<Token>>,
+    /// A partial mock's hook that records calls. Any other's lasts as long as its object.
+    recorder: Option<Token>,
+    /// The hooks that expectations have called for.
+    stubs: Mutex<Vec<Token>>,
 }
 
-impl<P: ?Sized + ProtocolType> Mock<P> {
-    /// A strict mock of a protocol. It responds to the required methods, whose default bodies never
-    /// run, and to the optional ones that are expected or stubbed.
+impl<P: ?Sized + Mockable> Mock<P> {
+    /// A strict mock of a protocol, or of a trait by its [proxy](Self::proxy). No default body ever
+    /// runs. It responds to a protocol's optional methods once they are expected or stubbed.
     #[track_caller]
     pub fn new() -> Self {
-        let protocol = Protocol::of::<P>();
-        let object = protocol_class::of(protocol).instantiate(Vec::new());
-        let object = object.expect("a subclass of `Object` needs no arguments");
-        Self::around(object.assume_protocol(), protocol.name()).without_methods()
+        P::__mock()
     }
 }
 
@@ -74,7 +78,7 @@ impl<T: ClassType> Mock<T> {
     /// usual. After that none of its methods ever run, except those that `Object` has too.
     #[track_caller]
     pub fn of(instance: T) -> Self {
-        Self::around(Id::new(instance), T::class().name()).without_methods()
+        Self::of_object(Id::new(instance), T::class().name()).without_methods()
     }
 }
 
@@ -83,7 +87,7 @@ impl<T: ?Sized> Mock<T> {
     /// the real method unless an expectation gives an answer.
     #[track_caller]
     pub fn partial(object: &Id<T>) -> Self {
-        Self::around(object.clone(), object.as_ref().class().name()).lenient()
+        Self::of_object(object.clone(), object.as_ref().class().name()).lenient()
     }
 
     /// Lets through the calls that no expectation matches. They get the result type's `Default`,
@@ -111,7 +115,7 @@ impl<T: ?Sized> Mock<T> {
     ///
     /// If the object has the selector with another signature.
     #[track_caller]
-    pub fn expect<M: ?Sized + Upcast<T>, S: OnInstances, A: MethodTypes<R>, R: 'static>(
+    pub fn expect<M: ?Sized + MethodsOf<T>, S: OnInstances, A: MethodTypes<R>, R: 'static>(
         &self,
         method: MethodRef<M, S, A, R>,
     ) -> Expectation<'_, A, R> {
@@ -129,11 +133,25 @@ impl<T: ?Sized> Mock<T> {
     ///
     /// As for `expect`.
     #[track_caller]
-    pub fn stub<M: ?Sized + Upcast<T>, S: OnInstances, A: MethodTypes<R>, R: 'static>(
+    pub fn stub<M: ?Sized + MethodsOf<T>, S: OnInstances, A: MethodTypes<R>, R: 'static>(
         &self,
         method: MethodRef<M, S, A, R>,
     ) -> Expectation<'_, A, R> {
         self.expect(method).times(..)
+    }
+
+    /// Checks the calls so far, and then forgets them and every expectation and stub, so that the
+    /// next phase of a test starts afresh.
+    ///
+    /// # Panics
+    ///
+    /// If an expected call is missing, or a call was refused.
+    #[track_caller]
+    pub fn checkpoint(&mut self) {
+        let _stubs = mem::take(&mut *lock(&self.stubs));
+        if let Err(error) = self.ledger.settle(false) {
+            panic!("{error}");
+        }
     }
 
     /// Ends the mock, as dropping it does, but returns a failure in place of panicking.
@@ -141,15 +159,21 @@ impl<T: ?Sized> Mock<T> {
     /// # Errors
     ///
     /// If an expected call is missing, or a call was refused.
-    pub fn verify(self) -> Result<(), MockError> {
+    pub fn verify(mut self) -> Result<(), MockError> {
         self.end()
+    }
+
+    #[track_caller]
+    fn of_object(object: Id<T>, name: &'static str) -> Self {
+        Self::around(object.clone().into_object(), Some(object), name)
     }
 
     /// A mock that records every call to `object`.
     #[track_caller]
-    fn around(object: Id<T>, name: &'static str) -> Self {
-        let alive = Id::downgrade(&object.as_ref().retain());
-        let mock = Self { object, ledger: Arc::new(Ledger::new(name)), hooks: Mutex::default() };
+    fn around(object: Id<Object>, typed: Option<Id<T>>, name: &'static str) -> Self {
+        let alive = Id::downgrade(&object);
+        let (ledger, stubs) = (Arc::new(Ledger::new(name)), Mutex::default());
+        let mut mock = Self { object, typed, ledger, recorder: None, stubs };
         let ledger = mock.ledger.clone();
         let record = move |invocation: &mut Invocation| {
             // Messages from `show`, or from the object's `#[dealloc]`, are not the test's calls.
@@ -158,14 +182,15 @@ impl<T: ?Sized> Mock<T> {
             }
             invocation.proceed()
         };
-        mock.install(Hook::matching(Pointcut::all(), record).priority(priority::MOCK_RECORDER));
+        let hook = Hook::matching(Pointcut::all(), record).priority(priority::MOCK_RECORDER);
+        mock.recorder = Some(mock.install(hook));
         mock
     }
 
     /// Ends every call that gets no answer with a default, short of the real method, for as long as
     /// the object lives.
     #[track_caller]
-    fn without_methods(self) -> Self {
+    fn without_methods(mut self) -> Self {
         let ledger = self.ledger.clone();
         let default = move |invocation: &mut Invocation| {
             invocation.set_default_result().map_err(|_| {
@@ -173,8 +198,9 @@ impl<T: ?Sized> Mock<T> {
                 ledger.refuse(invocation.selector(), why)
             })
         };
-        self.install(Hook::matching(Pointcut::all(), default).priority(priority::MOCK_DEFAULTS));
-        lock(&self.hooks).drain(..).for_each(Token::keep);
+        self.install(Hook::matching(Pointcut::all(), default).priority(priority::MOCK_DEFAULTS))
+            .keep();
+        self.recorder.take().into_iter().for_each(Token::keep);
         self
     }
 
@@ -189,21 +215,23 @@ impl<T: ?Sized> Mock<T> {
             if is_showing() {
                 return next.try_call(args);
             }
-            match ledger.assign::<A, R>(selector, &args)?.and_then(|expected| expected.answer()) {
-                Some(answer) => answer.answer(this, args).ok_or_else(|| {
-                    ledger.refuse(selector, "its answer is local to another thread")
-                }),
+            let expected = ledger.assign::<A, R>(selector, &args)?;
+            match expected.as_ref().and_then(|expected| expected.answer.as_ref()) {
+                Some(answer) => {
+                    answer.answer(this, args).map_err(|why| ledger.refuse(selector, why))
+                }
                 None => next.try_call(args),
             }
         });
-        self.install(hook.priority(priority::MOCK_EXPECTATIONS));
+        let token = self.install(hook.priority(priority::MOCK_EXPECTATIONS));
+        lock(&self.stubs).push(token);
         self.respond_to(selector);
     }
 
     /// Makes the object say that it responds to `selector`, as callers of optional methods ask.
     #[track_caller]
     fn respond_to(&self, selector: Sel) {
-        let (class, ledger) = (self.object.as_ref().class(), self.ledger.clone());
+        let (class, ledger) = (self.object.class(), self.ledger.clone());
         let answer = move |invocation: &mut Invocation| -> Result<(), SendError> {
             match ledger.is_lacking(*invocation.arg::<Sel>(0)?) {
                 true => invocation.set_result(true),
@@ -211,37 +239,37 @@ impl<T: ?Sized> Mock<T> {
             }
         };
         if !class.instances_respond_to(selector) && self.ledger.add_lacking(selector) {
-            self.install(Hook::selector(class, sel!(respondsToSelector:), answer));
+            let token = self.install(Hook::selector(class, sel!(respondsToSelector:), answer));
+            lock(&self.stubs).push(token);
         }
     }
 
     #[track_caller]
-    fn install(&self, hook: Hook) {
-        let object: &Object = self.object.as_ref();
-        match hook.on(object).label("mock").install() {
-            Ok(token) => lock(&self.hooks).push(token),
+    fn install(&self, hook: Hook) -> Token {
+        match hook.on(&self.object).label("mock").install() {
+            Ok(token) => token,
             Err(error) => panic!("cannot mock the method: {error}"),
         }
     }
 
-    fn end(&self) -> Result<(), MockError> {
-        let _stubs = mem::take(&mut *lock(&self.hooks));
-        self.ledger.end()
+    fn end(&mut self) -> Result<(), MockError> {
+        let _hooks = (self.recorder.take(), mem::take(&mut *lock(&self.stubs)));
+        self.ledger.settle(true)
     }
 }
 
-impl<P: ?Sized + ProtocolType> Default for Mock<P> {
+impl<P: ?Sized + Mockable> Default for Mock<P> {
     #[track_caller]
     fn default() -> Self {
         Self::new()
     }
 }
 
-impl<T: ?Sized> Deref for Mock<T> {
+impl<T: ?Sized + Referent> Deref for Mock<T> {
     type Target = Id<T>;
 
     fn deref(&self) -> &Id<T> {
-        &self.object
+        self.typed.as_ref().expect("a trait's proxy is no class or protocol")
     }
 }
 

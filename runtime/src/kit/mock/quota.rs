@@ -4,6 +4,8 @@ use std::collections::BTreeMap;
 use std::fmt;
 use std::ops::{Range, RangeFrom, RangeFull, RangeInclusive, RangeTo, RangeToInclusive};
 use std::panic::Location;
+use std::sync::atomic::Ordering::Relaxed;
+use std::sync::atomic::{AtomicBool, AtomicUsize};
 use std::sync::{Arc, Mutex, Weak};
 
 use crate::Sel;
@@ -83,20 +85,20 @@ impl Sequence {
 }
 
 /// The part of an expectation that does not depend on the method's types. It holds no user code.
+///
+/// Its numbers change only under its ledger's lock. They are atomics because a sequence shares it.
 pub(super) struct Quota {
     pub selector: Sel,
     location: &'static Location<'static>,
-    /// Locked before a sequence is.
-    tally: Mutex<Tally>,
-}
-
-struct Tally {
-    times: Times,
-    calls: usize,
+    least: AtomicUsize,
+    most: AtomicUsize,
+    calls: AtomicUsize,
     /// What the matchers accept.
-    args: Vec<String>,
-    /// Each sequence that the quota is a step of, with its position there.
-    sequences: Vec<(Sequence, usize)>,
+    args: Mutex<Vec<String>>,
+    /// Whether there are `sequences`, which spares most calls their lock.
+    is_ordered: AtomicBool,
+    /// Each sequence that the quota is a step of, with its position there. Locked before they are.
+    sequences: Mutex<Vec<(Sequence, usize)>>,
 }
 
 /// How a quota stands with its calls. A call is offered to expectations in this order.
@@ -110,72 +112,83 @@ pub(super) enum Demand {
 
 impl Quota {
     pub fn new(selector: Sel, location: &'static Location<'static>) -> Self {
-        let tally = Tally { times: (1..).into(), calls: 0, args: vec![], sequences: vec![] };
-        Self { selector, location, tally: Mutex::new(tally) }
+        let (calls, args, is_ordered, sequences) = Default::default();
+        let (least, most) = (1.into(), usize::MAX.into());
+        Self { selector, location, least, most, calls, args, is_ordered, sequences }
     }
 
     pub fn describe_args(&self, args: String) {
-        lock(&self.tally).args.push(args);
+        lock(&self.args).push(args);
+    }
+
+    fn tally(&self) -> (Times, usize) {
+        let times = Times { least: self.least.load(Relaxed), most: self.most.load(Relaxed) };
+        (times, self.calls.load(Relaxed))
     }
 
     pub fn set_times(self: &Arc<Self>, times: Times) {
-        self.edit(|tally| tally.times = times);
+        self.least.store(times.least, Relaxed);
+        self.most.store(times.most, Relaxed);
+        self.update_sequences();
     }
 
     pub fn take_call(self: &Arc<Self>) {
-        self.edit(|tally| tally.calls += 1);
+        self.calls.store(self.calls.load(Relaxed) + 1, Relaxed);
+        self.update_sequences();
     }
 
     /// Makes the quota the last step of `sequence`, unless it is a step of it already.
     pub fn join(self: &Arc<Self>, sequence: &Sequence) {
-        self.edit(|tally| {
-            if !tally.sequences.iter().any(|(joined, _)| Arc::ptr_eq(&joined.0, &sequence.0)) {
-                let mut steps = lock(&sequence.0);
-                tally.sequences.push((sequence.clone(), steps.len));
-                steps.len += 1;
-            }
-        });
+        let mut sequences = lock(&self.sequences);
+        if !sequences.iter().any(|(joined, _)| Arc::ptr_eq(&joined.0, &sequence.0)) {
+            let mut steps = lock(&sequence.0);
+            sequences.push((sequence.clone(), steps.len));
+            steps.len += 1;
+        }
+        drop(sequences);
+        self.is_ordered.store(true, Relaxed);
+        self.update_sequences();
     }
 
-    /// Changes the tally, and brings the quota's sequences up to date.
-    fn edit(self: &Arc<Self>, edit: impl FnOnce(&mut Tally)) {
-        let mut tally = lock(&self.tally);
-        edit(&mut tally);
-        for (sequence, position) in &tally.sequences {
+    fn update_sequences(self: &Arc<Self>) {
+        if !self.is_ordered.load(Relaxed) {
+            return;
+        }
+        let (times, calls) = self.tally();
+        for (sequence, position) in &*lock(&self.sequences) {
             let mut steps = lock(&sequence.0);
-            match tally.calls < tally.times.least {
+            match calls < times.least {
                 true => steps.unmet.insert(*position, Arc::downgrade(self)),
                 false => steps.unmet.remove(position),
             };
-            if tally.calls > 0 {
+            if calls > 0 {
                 steps.begun.insert(*position, Arc::downgrade(self));
             }
         }
     }
 
     pub fn demand(&self) -> Demand {
-        match *lock(&self.tally) {
-            Tally { times, .. } if times.most == 0 => Demand::Forbids,
-            Tally { times, calls, .. } if calls < times.least => Demand::Needs,
-            Tally { times, calls, .. } if calls < times.most => Demand::HasRoom,
+        match self.tally() {
+            (times, _) if times.most == 0 => Demand::Forbids,
+            (times, calls) if calls < times.least => Demand::Needs,
+            (times, calls) if calls < times.most => Demand::HasRoom,
             _ => Demand::Full,
         }
     }
 
     /// Why the quota cannot take a call now, if it cannot.
     pub fn objection(&self) -> Option<String> {
-        let tally = lock(&self.tally);
-        if tally.calls >= tally.times.most {
-            return Some(format!("it is one too many for {}", tally.times));
+        let (times, calls) = self.tally();
+        if calls >= times.most {
+            return Some(format!("it is one too many for {times}"));
         }
-        let sequences = tally.sequences.clone();
-        drop(tally);
+        let sequences = self.is_ordered.load(Relaxed).then(|| lock(&self.sequences).clone())?;
         sequences.iter().find_map(|(sequence, position)| sequence.objection(*position))
     }
 
     /// The call that it expects, as in `put:value:("age", _)`.
     pub fn call(&self) -> String {
-        match &lock(&self.tally).args[..] {
+        match &lock(&self.args)[..] {
             [] if self.selector.arg_count() > 0 => format!("{}(..)", self.selector),
             args => format!("{}({})", self.selector, args.join("; ")),
         }
@@ -185,7 +198,7 @@ impl Quota {
 /// A sequence can outlive the mock that one of its steps belongs to.
 impl Drop for Quota {
     fn drop(&mut self) {
-        for (sequence, position) in &lock(&self.tally).sequences {
+        for (sequence, position) in &*lock(&self.sequences) {
             let mut steps = lock(&sequence.0);
             steps.unmet.remove(position);
             steps.begun.remove(position);
@@ -195,8 +208,7 @@ impl Drop for Quota {
 
 impl fmt::Display for Quota {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let call = self.call();
-        let Tally { times, calls, .. } = *lock(&self.tally);
+        let (call, (times, calls)) = (self.call(), self.tally());
         write!(f, "{call}: wanted {times}, got {calls}, at {}", self.location)
     }
 }

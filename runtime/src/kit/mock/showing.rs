@@ -3,7 +3,7 @@
 //! No object is sent `description`. A hand-written `Debug` may still send other messages, so every
 //! mock ignores what it gets from this thread meanwhile.
 
-use std::fmt::Debug;
+use std::fmt::{Debug, Write};
 
 use crate::sync::{Entering, ThreadStack};
 use crate::{Invocation, Object, Undescribed};
@@ -16,11 +16,17 @@ pub(super) fn show(value: &dyn Debug) -> String {
     SHOWING.enter((), || format!("{:?}", Undescribed(value)))
 }
 
-pub(super) fn show_arg(invocation: &Invocation, index: usize) -> String {
-    match invocation.arg::<Object>(index) {
-        Ok(object) => show(object),
-        Err(_) => show(&invocation.debug_arg(index)),
-    }
+/// Writes the arguments, with commas between. One whose `Debug` fails is left cut short.
+pub(super) fn write_args(invocation: &Invocation, text: &mut impl Write) {
+    SHOWING.enter((), || {
+        for index in 0..invocation.arg_count() {
+            _ = text.write_str(if index == 0 { "" } else { ", " });
+            _ = match invocation.arg::<Object>(index) {
+                Ok(object) => write!(text, "{:?}", Undescribed(object)),
+                Err(_) => write!(text, "{:?}", Undescribed(&invocation.debug_arg(index))),
+            };
+        }
+    });
 }
 
 /// Whether a mock is itself the cause of the messages that this thread is sending.
