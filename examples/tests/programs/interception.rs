@@ -35,27 +35,6 @@ fn the_editor_undoes_and_redoes_and_lets_its_delegate_go() {
 }
 
 #[test]
-fn the_bank_is_authorized_timed_and_retried_from_outside() {
-    let expected = [
-        "withdraw: passes authorization, timing, retry",
-        "guest deposits 500: guest may not send -[Bank deposit:]",
-        "owner deposits 500: balance 500",
-        "attempt 1 failed; retrying",
-        "attempt 2 failed; retrying",
-        "owner withdraws 200: balance 300",
-        "attempt 1 failed; retrying",
-        "attempt 2 failed; retrying",
-        "owner withdraws 900: the account holds too little",
-        "guest reads the balance: 300",
-        "without the hooks, guest withdraws 1: the bank is unreachable",
-        "-[Bank balance]: 1 timed*",
-        "-[Bank deposit:]: 1 timed*",
-        "-[Bank withdraw:]: 2 timed*",
-    ];
-    assert_prints(env!("CARGO_BIN_EXE_service_aspects"), &expected);
-}
-
-#[test]
 fn the_host_outlives_its_old_plugin_and_prints_the_reports() {
     let expected = [
         "version: None",

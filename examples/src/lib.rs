@@ -1,5 +1,0 @@
-//! Code that the examples use from another crate.
-
-#![forbid(unsafe_code)]
-
-pub mod bank;
