@@ -136,6 +136,14 @@ WORKLOAD(associated, id, x += objc_getAssociatedObject(it, &key) != 0)
 
 static void libobjc2_rows(void) {
     id object = make(counter), weak;
+    volatile u64 one = 1;
+    u64 by = one;
+    Class with_block = objc_allocateClassPair(object_getClass(object), "WithBlock", 0);
+    IMP block = imp_implementationWithBlock(^u64(id self, u64 x) { return x + by; });
+    class_addMethod(with_block, @selector(step:), block, "Q@:Q");
+    objc_registerClassPair(with_block);
+    row("an imp! that captures", send_step, make(with_block));
+
     Redirector *redirector = make(objc_getClass("Redirector"));
     redirector->target = object;
     objc_proxy_lookup = ask_for_target;

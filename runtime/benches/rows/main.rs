@@ -18,6 +18,7 @@ mod objects;
 mod peers;
 mod program;
 mod sends;
+mod service;
 mod startup;
 mod targets;
 mod threads;
@@ -34,6 +35,7 @@ fn main() -> std::io::Result<ExitCode> {
     sends::rows(&mut table);
     borrowing::rows(&mut table);
     asynchronous::rows(&mut table);
+    service::rows(&mut table);
     objects::rows(&mut table);
     classes::rows(&mut table);
     interception::rows(&mut table);

@@ -48,7 +48,7 @@ pub fn c_caller() -> Outcome<PathBuf> {
 fn libobjc2() -> Outcome<Command> {
     let prefix = std::env::var("OBJRT_LIBOBJC2").map_err(|_| "OBJRT_LIBOBJC2 is not set")?;
     let mut clang = Command::new("clang-19");
-    clang.args(["-fobjc-runtime=gnustep-2.2", &format!("-I{prefix}/include")]);
+    clang.args(["-fobjc-runtime=gnustep-2.2", "-fblocks", &format!("-I{prefix}/include")]);
     clang.arg(source("runtime.m")).args([&format!("{prefix}/lib/libobjc.a"), "-lstdc++", "-lm"]);
     Ok(clang)
 }

@@ -5,6 +5,7 @@ use std::hint::black_box;
 use objrt::prelude::*;
 use objrt_bench_subjects::*;
 
+use crate::classes::{instance, register, subclass};
 use crate::harness::Table;
 
 pub fn rows(table: &mut Table) {
@@ -33,6 +34,10 @@ pub fn rows(table: &mut Table) {
     });
 
     table.row("msg_send!, cached", &*counter, |this, x| msg_send![this, step: x => u64]);
+    let by = black_box(1);
+    let capturing = imp!(|_: &Object, x: u64| -> u64 { x.wrapping_add(by) });
+    let object = instance(register(subclass(Object::class()).method(sel!(step:), capturing)));
+    table.row("an imp! that captures", &*object, |this, x| msg_send![this, step: x => u64]);
     let protocol = counter.clone().upcast::<dyn Stride>();
     table.row("call through Id<dyn Protocol>", &protocol, |this, x| this.stride(x));
     table.row(

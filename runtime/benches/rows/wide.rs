@@ -3,7 +3,7 @@
 use std::hint::black_box;
 
 use objrt::prelude::*;
-use objrt_bench_subjects::payloads::{Carrier, Large, Local, Porter};
+use objrt_bench_subjects::payloads::{Carrier, Large, Local, LocalHeir, Porter};
 use objrt_bench_subjects::{Counter, Heir, Model, Stride};
 use serde_json::json;
 
@@ -13,10 +13,10 @@ use crate::harness::Table;
 pub fn argument_rows(table: &mut Table) {
     arguments(table);
     json(table);
+    other_sends(table);
 }
 
 pub fn rows(table: &mut Table) {
-    other_sends(table);
     for depth in [1, 100] {
         let class = (0..depth).fold(Counter::class(), |class, _| register(subclass(class)));
         per_class(table, &format!("{depth} deep"), class);
@@ -126,12 +126,9 @@ fn other_sends(table: &mut Table) {
 
     let local = Id::new(Local::default());
     table.row("wide: unsendable, typed", &*local, |this, x| this.step(x));
+    let heir_of_local = Id::new(LocalHeir::default()).upcast::<Local>();
+    table.row("wide: unsendable, overridden", &*heir_of_local, |this, x| this.step(x));
     table.row("wide: unsendable, msg_send!", &*local, |this, x| msg_send![this, step: x => u64]);
-
-    let by = black_box(1);
-    let capturing = imp!(|_: &Object, x: u64| -> u64 { x.wrapping_add(by) });
-    let object = instance(register(subclass(Object::class()).method(sel!(step:), capturing)));
-    table.row("wide: an imp! that captures", &*object, |this, x| msg_send![this, step: x => u64]);
 
     let object: &Object = &heir;
     table.row("wide: downcast_ref", object, |this, x| {

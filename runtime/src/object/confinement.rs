@@ -1,14 +1,8 @@
 //! The checks that the local forms of hooks, observers and values share.
 
-use crate::sync::ThreadId;
 use crate::{ClassError, Object, Sel, SendError};
 
 impl Object {
-    /// Whether the object is unsendable, and this is its thread.
-    pub(crate) fn is_confined_here(&self) -> bool {
-        self.owner() == Some(ThreadId::current())
-    }
-
     /// Panics unless the object may keep a value that cannot leave this thread.
     #[track_caller]
     pub(crate) fn expect_confined_here(&self, action: &str) {

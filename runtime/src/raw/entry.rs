@@ -21,10 +21,23 @@ impl<A: MethodTypes<R>, R: 'static> TypedSite<A, R> {
         to: &'s Object,
         values: Arguments<'m, 's, 'a, 'b, 'c, 'd, A>,
     ) -> Output<'s, 'a, 'b, 'c, 'd, A, R> {
+        self.call_in::<false>(to, values)
+    }
+
+    /// The same, where the code is likely to be an unsendable class's if `IS_UNSENDABLE`.
+    #[inline(always)]
+    #[track_caller]
+    pub(super) fn call_in<'m, 's: 'm, 'a: 'm, 'b: 'm, 'c: 'm, 'd: 'm, const IS_UNSENDABLE: bool>(
+        &self,
+        to: &'s Object,
+        values: Arguments<'m, 's, 'a, 'b, 'c, 'd, A>,
+    ) -> Output<'s, 'a, 'b, 'c, 'd, A, R> {
+        let hit =
+            if IS_UNSENDABLE { self.probe().peek_confined(to) } else { self.probe().peek(to) };
         // SAFETY: the send has the shape of these types, and `to` is borrowed for `'s`.
         unsafe {
             let values = relabel(values);
-            relabel(match self.probe().peek(to) {
+            relabel(match hit {
                 Some(hit) => hit.call(values),
                 None => self.site().call_slowly(to, values),
             })
@@ -57,7 +70,7 @@ impl<A: MethodTypes<R>, R: 'static> TypedSite<A, R> {
 impl<A: Args, R: 'static> TypedSite<A, R> {
     #[inline(always)]
     pub(crate) fn send_if_cached(&self, to: &Object, values: A::Values<'_>) -> Option<R> {
-        Some(self.probe().find(Destination::object(to))?.call(values))
+        Some(self.probe().find(Destination::object(to), true)?.call(values))
     }
 
     #[cfg_attr(not(debug_assertions), inline(always))]

@@ -7,13 +7,13 @@ use std::{fmt, mem, ptr};
 use super::abi;
 use super::lifetimes::{Body, Erased, MethodTypes, erase_body};
 use super::{
-    Args, ClassData, ClassDescriptor, ClassRef, Code, ErasedCall, MethodDescriptor, ShapeOf, Slot,
-    This,
+    Args, ClassData, ClassDescriptor, ClassRef, Code, ErasedCall, KeyOf, MethodDescriptor, ShapeOf,
+    Slot, This,
 };
 use crate::class::attachments::Attachments;
 use crate::class::encoded::EncodedImp;
 use crate::raw::shape::Shape;
-use crate::sync::{Interner, Word, leak};
+use crate::sync::{Interner, Word, leak, outlive};
 use crate::{Invocation, Object, Sel, SendError, Signature};
 
 /// Typed code, with what it takes to call it safely. Outside this file there are only shared
@@ -26,11 +26,13 @@ pub(crate) struct Function {
     depth: usize,
     /// Present unless the function has captured state.
     pub code: Option<Code>,
+    /// For a closure, which has no `code`: its [`trampoline`].
+    pub(super) trampoline: Option<Code>,
     /// Whether each call must check that it is on the receiver's thread.
     pub is_unsendable: bool,
     call: ErasedCall,
     context: *const (),
-    /// For a closure, which has no `code`: its [`ClosureFn`].
+    /// For a closure: its [`ClosureFn`].
     typed_call: Option<unsafe fn()>,
     #[allow(dead_code, reason = "only some features attach anything")]
     pub attachments: OnceLock<Attachments>,
@@ -58,6 +60,7 @@ impl Function {
             receiver,
             depth: receiver.map_or(0, |receiver| receiver.depth),
             code: None,
+            trampoline: None,
             is_unsendable: receiver.is_some_and(|receiver| receiver.unsendable),
             call,
             context,
@@ -137,6 +140,8 @@ impl Function {
 
 pub(crate) struct Closure {
     function: Function,
+    /// The type of the function's context.
+    ty: TypeId,
     _captures: Arc<dyn Send + Sync>,
 }
 
@@ -248,8 +253,34 @@ where
     };
     // SAFETY: one function pointer as another, until `call_typed` turns it back.
     let typed_call = Some(unsafe { mem::transmute::<ClosureFn<A, R>, unsafe fn()>(typed_call) });
-    let function = Function { typed_call, ..Function::new(call, context, shape, T::CLASS) };
-    Imp(ImpKind::Closure(Arc::new(Closure { function, _captures: closure })))
+    // SAFETY: a fn item has no size.
+    let trampoline = Some(unsafe { A::code_of(&trampoline::<T, A, R, F>) });
+    let function =
+        Function { typed_call, trampoline, ..Function::new(call, context, shape, T::CLASS) };
+    Imp(ImpKind::Closure(Arc::new(Closure { function, ty: TypeId::of::<F>(), _captures: closure })))
+}
+
+/// What the code cache holds for a closure, which may be freed and so cannot be there itself. It
+/// finds the closure in the receiver's route. If that has just changed, it sends the message again.
+#[inline(always)]
+fn trampoline<'v, T: This, A: Args, R: 'static, F>(
+    this: &'v T,
+    values: A::Values<'v>,
+    selector: Sel,
+) -> R
+where
+    F: for<'a> Fn(&'a T, A::Values<'a>, Sel) -> R + 'static,
+{
+    let route = this.object().isa().routes.get(selector.key());
+    if let Some(chain) = route.and_then(|route| route.chain.load_quickly())
+        && let Some(closure) = chain.lone_closure().filter(|own| own.ty == TypeId::of::<F>())
+    {
+        // SAFETY: the context is an `F`, which the chain keeps alive.
+        let closure = unsafe { &*closure.function.context.cast::<F>() };
+        // The result must have an owner while the closure drops, in case that panics.
+        return outlive(closure(this, values, selector), chain);
+    }
+    KeyOf::<A, R>::send_again(this.object(), values, selector)
 }
 
 impl PartialEq for Imp {

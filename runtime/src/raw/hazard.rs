@@ -23,7 +23,7 @@
 //! - Either the writer sees that the slot has been cleared, or the reader's last load sees the swap.
 //!   So no retired value is forgotten.
 
-use std::cell::OnceCell;
+use std::cell::{Cell, OnceCell};
 use std::marker::PhantomData;
 use std::ops::Deref;
 use std::ptr::{self, NonNull};
@@ -71,6 +71,11 @@ thread_local! {
     static READER: Reader = const { Reader(OnceCell::new()) };
 }
 
+// The reader's slots, or null. With nothing to drop, this takes one instruction to read.
+thread_local! {
+    static OWN_SLOTS: Cell<*const Slots> = const { Cell::new(ptr::null()) };
+}
+
 impl<T> HazardCell<T> {
     pub const fn new() -> Self {
         Self(AtomicPtr::new(ptr::null_mut()), PhantomData)
@@ -79,10 +84,16 @@ impl<T> HazardCell<T> {
     /// The value. This may also give `None` while another thread is replacing it.
     #[cfg_attr(not(debug_assertions), inline(always))]
     pub fn load(&self) -> Option<Protected<'_, T>> {
-        let is_free = |slot: &&Slot| slot.load(Ordering::Relaxed).is_null();
-        let slot = own_slots().and_then(|[slots @ .., _]| slots.iter().find(is_free));
+        let slot = own_slots().and_then(first_free);
         let value = slot.map_or_else(|| self.count(), |slot| self.protect(slot))?;
         Some(Protected { value, cell: self, slot })
+    }
+
+    /// Like [`Self::load`], with less code. It also gives `None` unless a slot is at hand.
+    #[inline(always)]
+    pub fn load_quickly(&self) -> Option<Protected<'_, T>> {
+        let slot = first_free(registered_slots()?)?;
+        Some(Protected { value: self.protect(slot)?, cell: self, slot: Some(slot) })
     }
 
     /// Takes a count of the value's `Arc`, for a thread that has no free slot.
@@ -182,9 +193,21 @@ unsafe fn uncount<T>(value: NonNull<T>) {
 /// because a thread that exits leaves such slots in the registry.
 #[inline(always)]
 fn own_slots<'a>() -> Option<&'a [Slot; HAZARD_SLOTS]> {
-    let slots = READER.try_with(|reader| Arc::as_ptr(reader.0.get_or_init(register))).ok()?;
+    registered_slots().or_else(|| {
+        READER.try_with(|reader| _ = reader.0.get_or_init(register)).ok()?;
+        registered_slots()
+    })
+}
+
+#[inline(always)]
+fn registered_slots<'a>() -> Option<&'a [Slot; HAZARD_SLOTS]> {
     // SAFETY: see above. A `Protected` cannot leave its thread.
-    Some(unsafe { &(*slots).0 })
+    Some(&unsafe { OWN_SLOTS.try_with(Cell::get).ok()?.as_ref() }?.0)
+}
+
+#[inline(always)]
+fn first_free([slots @ .., _]: &[Slot; HAZARD_SLOTS]) -> Option<&Slot> {
+    slots.iter().find(|slot| slot.load(Ordering::Relaxed).is_null())
 }
 
 #[cold]
@@ -192,11 +215,13 @@ fn register() -> Arc<Slots> {
     fence::prepare();
     let slots = Arc::new(Slots(array::from_fn(|_| Slot::new(ptr::null_mut()))));
     lock(&REGISTRY).threads.push(slots.clone());
+    OWN_SLOTS.with(|own| own.set(Arc::as_ptr(&slots)));
     slots
 }
 
 impl Drop for Reader {
     fn drop(&mut self) {
+        _ = OWN_SLOTS.try_with(|own| own.set(ptr::null()));
         // A suspended coroutine can still be using a slot.
         let is_idle =
             |slots: &&Arc<Slots>| slots.0.iter().all(|slot| slot.load(Ordering::Relaxed).is_null());

@@ -190,10 +190,16 @@ impl Object {
         self.side()?.owner
     }
 
+    /// Whether the object is unsendable, and this is its thread.
+    #[inline(always)]
+    pub(crate) fn is_confined_here(&self) -> bool {
+        self.owner().is_some_and(ThreadId::is_current)
+    }
+
     /// Whether this thread may use the fields of the object's unsendable classes.
-    #[inline]
+    #[inline(always)]
     pub(crate) fn is_on_own_thread(&self) -> bool {
-        self.owner().is_none_or(|owner| owner == ThreadId::current())
+        self.owner().is_none_or(ThreadId::is_current)
     }
 }
 

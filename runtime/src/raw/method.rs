@@ -34,6 +34,7 @@ use crate::{ClassType, Id, Object};
 )]
 pub unsafe trait This: 'static {
     const CLASS: Option<ClassRef>;
+    const IS_UNSENDABLE: bool = false;
 
     /// Keeps the receiver alive for an `async fn`.
     type Kept: Deref<Target = Self>;
@@ -47,6 +48,7 @@ pub unsafe trait This: 'static {
 #[diagnostic::do_not_recommend]
 unsafe impl<T: ClassType> This for T {
     const CLASS: Option<ClassRef> = Some(T::descriptor);
+    const IS_UNSENDABLE: bool = T::UNSENDABLE;
 
     type Kept = Id<T>;
 
@@ -87,6 +89,7 @@ pub struct MethodDescriptor {
     pub(super) shape: fn() -> &'static Shape,
     /// Absent for a class method.
     pub(super) receiver: Option<ClassRef>,
+    is_unsendable: bool,
     pub(crate) bit: GuardBit,
     /// Whether the body has a `#[cmd]` parameter.
     reads_selector: bool,
@@ -169,6 +172,7 @@ impl MethodDescriptor {
             call: abi::call_code::<A::Static, A::StaticOutput>,
             shape: Shape::of::<Erased<A, R>, A::StaticOutput>,
             receiver: T::CLASS,
+            is_unsendable: T::IS_UNSENDABLE,
             bit,
             reads_selector: false,
             asyncness: None,
@@ -249,7 +253,11 @@ impl<T: Table<Via>, Via: ?Sized, const N: usize> Sites<T, Via, N> {
         to: &'s Object,
         values: Arguments<'m, 's, 'a, 'b, 'c, 'd, A>,
     ) -> Output<'s, 'a, 'b, 'c, 'd, A, R> {
-        self.site::<NAME, A, R>().call(to, values)
+        let site = self.site::<NAME, A, R>();
+        match const { T::METHODS[position(T::NAMES, NAME)].is_unsendable } {
+            true => site.call_in::<true>(to, values),
+            false => site.call_in::<false>(to, values),
+        }
     }
 
     #[inline(always)]
@@ -290,7 +298,10 @@ impl<T: ?Sized + Table<Via> + 'static, Via: ?Sized + 'static> SitesOf<T, Via> {
         values: Arguments<'m, 's, 'a, 'b, 'c, 'd, A>,
     ) -> Output<'s, 'a, 'b, 'c, 'd, A, R> {
         match TypedSite::<A, R>::peek::<Self, NAME>() {
-            Some(site) => site.call(to, values),
+            Some(site) if const { T::METHODS[position(T::NAMES, NAME)].is_unsendable } => {
+                site.call_in::<true>(to, values)
+            }
+            Some(site) => site.call_in::<false>(to, values),
             None => Self::find_and_send::<NAME, A, R>(to, values),
         }
     }

@@ -67,7 +67,7 @@ pub use self::facts::{FamilyProbe, Probe, Unimplemented};
 pub use self::frame::Invocation;
 pub use self::frame::suspend::{AsyncInvocation, Awaited};
 pub(crate) use self::frame::{Message, Sender};
-pub(crate) use self::function::{Function, ImpKind, InvocationFn};
+pub(crate) use self::function::{Closure, Function, ImpKind, InvocationFn};
 pub use self::function::{Imp, closure_imp};
 #[cfg(feature = "serde")]
 pub(crate) use self::future::poll_watching;
@@ -92,7 +92,7 @@ pub(crate) use self::reply::{Reply, Wanted};
 use self::site::CodeCache;
 #[cfg(feature = "c-api")]
 pub(crate) use self::site::ShapeFn;
-pub(crate) use self::site::{CacheProbe, Key, SiteOf};
+pub(crate) use self::site::{CacheProbe, Key, KeyOf, SiteOf};
 pub use self::site::{Site, TypedSite};
 pub use self::slots::MAX_ARGS;
 pub(crate) use self::slots::{Arena, Converter, Slot, SlotState, Slots, Values};

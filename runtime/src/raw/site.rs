@@ -2,17 +2,27 @@
 //!
 //! A class's code cache is keyed by selector and types together. [`ClassData::cache_code`] checks
 //! that the code fits the key and the class, so a send that finds code jumps to it with no check.
+//!
+//! Some code suits only some senders, so each key has three cache keys:
+//!
+//! | Cache key | Holds | Is read by |
+//! |---|---|---|
+//! | plain | code, or a closure's trampoline, which asks the receiver's own class and can only panic | an ordinary send |
+//! | strict | code | a send to `super`, or one that takes errors |
+//! | confined | an unsendable class's code | a send that has found itself on the receiver's thread |
 
 #![allow(missing_docs, reason = "public only for the macros")]
 
+use std::any::TypeId;
 use std::marker::PhantomData;
+use std::mem::{self, ManuallyDrop};
 use std::{fmt, ptr};
 
 use super::binding::Binding;
 use super::lifetimes::{Erased, MethodTypes};
-use super::{Args, ClassData, Code, Function, Invariant, PerType, Place, ShapeOf};
+use super::{Args, ClassData, Code, Function, Invariant, PerType, Place, ShapeOf, Slots};
 use crate::class::state;
-use crate::raw::shape::Shape;
+use crate::raw::shape::{Lifetimes, Shape};
 use crate::send::receiver::{Destination, Start};
 use crate::sync::{AtomicRef, Interner, Table, TableKey, TableKeys};
 use crate::{Object, Sel};
@@ -26,11 +36,17 @@ fn address(shape: ShapeFn) -> usize {
     shape as usize
 }
 
+const STRICT: usize = 1;
+const CONFINED: usize = 2;
+
 /// A selector and its sender's types.
-#[derive(Debug)]
+#[derive(Clone, Copy, Debug)]
 pub(crate) struct Key {
     pub selector: Sel,
     pub shape: &'static Shape,
+    /// Whether the sender takes any result and drops it.
+    pub discards_result: bool,
+    is_strict: bool,
     /// The key in the code cache, which is the same for all keys with this selector and shape.
     cache_key: TableKey,
     made_from: ShapeFn,
@@ -38,12 +54,19 @@ pub(crate) struct Key {
 
 impl Key {
     /// Calls `if_new` before it makes a key.
-    fn intern(selector: Sel, made_from: ShapeFn, if_new: fn()) -> &'static Self {
+    fn intern(
+        selector: Sel,
+        made_from: ShapeFn,
+        discards_result: bool,
+        if_new: fn(),
+    ) -> &'static Self {
         static KEYS: Interner<Key> = Interner::new();
         static CACHE_KEYS: Interner<(Sel, &Shape, TableKey)> = Interner::new();
         static UNUSED_CACHE_KEYS: TableKeys = TableKeys::new();
-        let is_match =
-            |key: &Self| key.selector == selector && address(key.made_from) == address(made_from);
+        let is_match = |key: &Self| {
+            (key.selector, address(key.made_from), key.discards_result)
+                == (selector, address(made_from), discards_result)
+        };
         KEYS.get((selector, made_from), is_match).unwrap_or_else(|| {
             if_new();
             let shape = made_from();
@@ -60,17 +83,28 @@ impl Key {
             KEYS.intern((selector, made_from), is_match, || Self {
                 selector,
                 shape,
+                discards_result,
+                is_strict: false,
                 cache_key,
                 made_from,
             })
         })
     }
 
-    /// The code of `function`, if senders of this key may jump to it. The code of an unsendable
-    /// class will not do, because each call of it must check the thread.
+    /// The code of `function`, if senders of this key may jump to it.
     #[inline]
     pub fn direct_code(&self, function: &Function) -> Option<Code> {
-        (function.code).filter(|_| self.shape.fits(function.shape) && !function.is_unsendable)
+        // A closure that makes a future must wait for the first poll, if the method is an `async fn`.
+        let can_bounce =
+            |_: &Code| !self.is_strict && !function.is_unsendable && !self.shape.result.is_future();
+        let code = function.code.or_else(|| function.trampoline.filter(can_bounce));
+        code.filter(|_| self.shape.fits(function.shape))
+    }
+
+    /// The key for a send to `super` or one that takes errors, if `is_strict`.
+    #[inline]
+    pub fn strict_if(&self, is_strict: bool) -> Self {
+        Self { is_strict, ..*self }
     }
 }
 
@@ -110,9 +144,24 @@ impl CodeCache {
 impl ClassData {
     /// Caches the code of `function` under `key`, and returns whether it fits both. The state is
     /// the proof that no other thread is writing to the cache.
-    pub(crate) fn cache_code(&self, _: &mut state::State, key: &Key, function: &Function) -> bool {
+    pub(crate) fn cache_code(
+        &self,
+        state: &mut state::State,
+        key: &Key,
+        function: &Function,
+    ) -> bool {
         let code = key.direct_code(function).filter(|_| function.runs_on(self));
-        code.inspect(|&code| self.code.0.set(key.cache_key, code)).is_some()
+        let Some(code) = code else { return false };
+        let cache_key = match (function.is_unsendable, key.is_strict) {
+            (true, _) => key.cache_key.sibling::<CONFINED>(),
+            (false, true) => key.cache_key.sibling::<STRICT>(),
+            (false, false) => key.cache_key,
+        };
+        if cache_key != key.cache_key {
+            state.add_key(key.selector, cache_key);
+        }
+        self.code.0.set(cache_key, code);
+        true
     }
 }
 
@@ -173,10 +222,10 @@ impl Site {
     #[cold]
     fn find_key(&self, shape: ShapeFn, learn: fn()) -> &'static Key {
         if let Some(first) = self.key.get() {
-            return Key::intern(first.selector, shape, learn);
+            return Key::intern(first.selector, shape, self.discards_result, learn);
         }
         learn();
-        let key = Key::intern(Sel::from_static(self.selector), shape, || {});
+        let key = Key::intern(Sel::from_static(self.selector), shape, self.discards_result, || {});
         let _state = state::lock();
         if self.key.get().is_none() {
             self.key.set(Some(key));
@@ -235,11 +284,6 @@ impl<A: MethodTypes<R>, R: 'static> TypedSite<A, R> {
 }
 
 impl<A: Args, R: 'static> SiteOf<'_, A, R> {
-    #[inline(always)]
-    pub fn discards_result(&self) -> bool {
-        self.0.discards_result
-    }
-
     /// The key of this send. `learn` probes its types.
     #[inline(always)]
     pub fn key(&self, learn: fn()) -> KeyOf<A, R> {
@@ -252,7 +296,20 @@ impl<A: Args, R: 'static> SiteOf<'_, A, R> {
 /// A key that was made from `A` and `R`.
 pub(crate) struct KeyOf<A, R>(&'static Key, Invariant<(A, R)>);
 
+impl<A, R> Clone for KeyOf<A, R> {
+    fn clone(&self) -> Self {
+        *self
+    }
+}
+
+impl<A, R> Copy for KeyOf<A, R> {}
+
 impl<A: Args, R: 'static> KeyOf<A, R> {
+    /// The key of a send that has no site.
+    pub fn new(selector: Sel) -> Self {
+        Self(Key::intern(selector, Shape::of::<A, R>, false, || {}), PhantomData)
+    }
+
     #[inline(always)]
     pub fn get(&self) -> &'static Key {
         self.0
@@ -271,16 +328,53 @@ impl<A: Args, R: 'static> KeyOf<A, R> {
 
     /// The cached code of a forwarding target, unless the sender would borrow from that object.
     #[inline(always)]
-    pub fn forwarded<'a>(&self, target: &'a Object) -> Option<Hit<'a, A, R>> {
+    pub fn forwarded<'a>(&self, target: &'a Object, is_strict: bool) -> Option<Hit<'a, A, R>> {
         let is_able = !(A::MAY_BORROW && self.0.shape.borrows_receiver);
-        self.probe().find(Destination::object(target)).filter(|_| is_able)
+        self.probe().find_any(Destination::object(target), is_strict).filter(|_| is_able)
     }
 
-    /// The code of an unsendable class's method, if `object` belongs to this thread.
+    /// The call of a function that takes these arguments as they are, if the sender drops whatever
+    /// it returns.
     #[inline(always)]
-    pub fn confined<'a>(&self, function: &Function, object: &'a Object) -> Option<Hit<'a, A, R>> {
-        let fits = function.shape.is(self.0.shape) && function.suits(object);
-        Some(self.probe().hit(function.code.filter(|_| fits)?, object))
+    pub fn discarding<'a>(
+        &self,
+        function: &'a Function,
+        object: &'a Object,
+    ) -> Option<Discarding<'a, A, R>> {
+        let (own, theirs) = (self.0.shape, function.shape);
+        let fits = TypeId::of::<R>() == TypeId::of::<()>()
+            && self.0.discards_result
+            && theirs.lifetimes == Lifetimes::None
+            && theirs.params[..] == own.params[..A::PARAMS.len()]
+            && !theirs.result.is_future()
+            && function.suits(object);
+        fits.then_some(Discarding { key: self.0, function, object, types: PhantomData })
+    }
+}
+
+/// A function that takes `object` and these arguments, whose result is dropped. `R` is `()`.
+pub(crate) struct Discarding<'a, A, R> {
+    key: &'static Key,
+    function: &'a Function,
+    object: &'a Object,
+    types: Invariant<(A, R)>,
+}
+
+impl<A: Args, R> Discarding<'_, A, R> {
+    #[inline(never)]
+    pub fn call(self, values: A::Values<'_>) -> R {
+        let (mut values, mut slots) = (ManuallyDrop::new(values), Slots::new());
+        // SAFETY: `KeyOf::discarding` has checked the types, and the function takes the values.
+        unsafe {
+            A::lend(&raw mut *values, &self.key.shape.params, &mut slots);
+            self.function.call(
+                self.object,
+                slots.give_up_all(),
+                self.key.selector,
+                ptr::null_mut(),
+            );
+            mem::transmute_copy(&())
+        }
     }
 }
 
@@ -291,21 +385,52 @@ pub(crate) struct CacheProbe<A, R> {
     types: Invariant<(A, R)>,
 }
 
+impl<A, R> Clone for CacheProbe<A, R> {
+    fn clone(&self) -> Self {
+        *self
+    }
+}
+
+impl<A, R> Copy for CacheProbe<A, R> {}
+
 impl<A, R> CacheProbe<A, R> {
     #[inline(always)]
     fn new((cache_key, selector): (TableKey, Sel)) -> Self {
         Self { cache_key, selector, types: PhantomData }
     }
 
+    /// The code for this sender, unless it is an unsendable class's.
     #[cfg_attr(not(debug_assertions), inline(always))]
-    pub fn find(self, to: Destination<'_>) -> Option<Hit<'_, A, R>> {
+    pub fn find(self, to: Destination<'_>, is_strict: bool) -> Option<Hit<'_, A, R>> {
+        let is_strict = is_strict || !matches!(to.start, Start::OwnClass);
+        self.find_under(
+            if is_strict { self.cache_key.sibling::<STRICT>() } else { self.cache_key },
+            to,
+        )
+    }
+
+    /// The code for this sender, whoever's it is.
+    #[cfg_attr(not(debug_assertions), inline(always))]
+    pub fn find_any(self, to: Destination<'_>, is_strict: bool) -> Option<Hit<'_, A, R>> {
+        self.find(to, is_strict).or_else(|| self.find_confined(to))
+    }
+
+    /// An unsendable class's code, if the object belongs to this thread.
+    #[cfg_attr(not(debug_assertions), inline(always))]
+    pub fn find_confined(self, to: Destination<'_>) -> Option<Hit<'_, A, R>> {
+        to.object.filter(|object| object.is_confined_here())?;
+        self.find_under(self.cache_key.sibling::<CONFINED>(), to)
+    }
+
+    #[cfg_attr(not(debug_assertions), inline(always))]
+    fn find_under(self, cache_key: TableKey, to: Destination<'_>) -> Option<Hit<'_, A, R>> {
         let object = to.object?;
         let class = match to.start {
             Start::OwnClass => object.isa(),
             Start::Super(class) if object.isa().runs_code_of(class) => class,
             Start::Super(_) | Start::Imp(_) => return None,
         };
-        Some(self.hit(class.code.0.get(self.cache_key)?, object))
+        Some(self.hit(class.code.0.get(cache_key)?, object))
     }
 
     /// Like [`Self::find`], but looks only in the key's first bucket. Without the loop, a short
@@ -313,6 +438,13 @@ impl<A, R> CacheProbe<A, R> {
     #[inline(always)]
     pub fn peek(self, object: &Object) -> Option<Hit<'_, A, R>> {
         Some(self.hit(object.isa().code.0.peek(self.cache_key)?, object))
+    }
+
+    /// Like [`Self::find_confined`], in the same way.
+    #[inline(always)]
+    pub fn peek_confined(self, object: &Object) -> Option<Hit<'_, A, R>> {
+        let cache_key = self.cache_key.sibling::<CONFINED>();
+        object.is_confined_here().then(|| Self { cache_key, ..self }.peek(object))?
     }
 
     #[inline(always)]
@@ -332,8 +464,8 @@ pub(crate) struct Hit<'a, A, R> {
 impl<A: Args, R> Hit<'_, A, R> {
     #[inline(always)]
     pub fn call(self, values: A::Values<'_>) -> R {
-        // SAFETY: `cache_code` or `confined` has checked the code against these types, and against
-        // a class whose code the object runs.
+        // SAFETY: `cache_code` has checked the code against these types, and against a class whose
+        // code the object runs. An unsendable class's is found only on the object's thread.
         unsafe { A::call(self.code, self.object.as_this(), values, self.selector) }
     }
 }

@@ -65,6 +65,14 @@ impl TableKey {
         Self(hash as usize & !CLEARED | 1)
     }
 
+    /// One of two further keys for each that a [`TableKeys`] hands out. All three differ in their
+    /// low bits, and fall in different buckets.
+    #[inline(always)]
+    pub const fn sibling<const N: usize>(self) -> Self {
+        const { assert!(N == 1 || N == 2) };
+        Self(self.0 ^ (N * (BUCKET * 3 + BUCKET / 4)))
+    }
+
     /// The key's place among those that one [`TableKeys`] has handed out.
     #[inline]
     pub fn number(self) -> usize {

@@ -68,12 +68,17 @@ impl Invocation {
         key: Option<&Key>,
     ) -> Result<Offer, SendError> {
         // A key that could be in the code cache goes to the lookup, which puts it there.
-        let is_direct = |function| key.is_some_and(|key| key.direct_code(function).is_some());
+        let is_direct = |function: &_| key.is_some_and(|key| key.direct_code(function).is_some());
         match class.cached(self.selector()) {
             Some(Cached::Forward) => return Ok(Offer::Declined),
             Some(Cached::Function(function)) if !is_direct(function) => self.call(function)?,
             Some(Cached::Chain(chain)) => {
-                let Some(chain) = chain.load() else { return self.look_up_and_offer(class, key) };
+                let is_direct = |chain: &Chain| {
+                    chain.lone_closure().is_some_and(|own| is_direct(own.function()))
+                };
+                let Some(chain) = chain.load().filter(|chain| !is_direct(chain)) else {
+                    return self.look_up_and_offer(class, key);
+                };
                 if self.waits_for_poll(class, &chain)? {
                     return Ok(Offer::Taken);
                 }

@@ -13,6 +13,9 @@ pub(crate) trait Failure<R> {
     /// Whether the sender handles a failure itself, so that no rescuer is asked.
     const TAKES_ERRORS: bool;
 
+    /// Whether a failure must not be a panic.
+    const IS_STRICT: bool = true;
+
     fn succeed(result: R) -> Self::Outcome;
 
     #[track_caller]
@@ -35,6 +38,7 @@ impl<R> Failure<R> for Raise {
     type Outcome = R;
 
     const TAKES_ERRORS: bool = false;
+    const IS_STRICT: bool = false;
 
     #[inline]
     fn succeed(result: R) -> R {

@@ -138,6 +138,11 @@ impl State {
             && is_quiet
         {
             route.fill(answer);
+            if let (Some(key), Answer::Chain(chain)) = (key, answer)
+                && let Some(closure) = chain.lone_closure()
+            {
+                class.cache_code(self, key, closure.function());
+            }
         }
     }
 
@@ -146,7 +151,7 @@ impl State {
         class: &'static ClassData,
         selector: Sel,
         is_present: bool,
-    ) -> Option<&Route> {
+    ) -> Option<&'static Route> {
         // A hooked object shares its class's misses, so that no resolver is asked twice.
         if class.is_hidden && !is_present {
             self.route(class.visible().data(), selector, false);

@@ -7,19 +7,19 @@ use super::forward::cached_forwarding_target;
 use super::receiver::{Destination, Start};
 use super::site::learn_nothing;
 use crate::class::cache::route::Cached;
-use crate::class::hooks::chain::{Entered, Rest};
-use crate::raw::Key;
-use crate::raw::SiteOf;
-use crate::raw::{Args, Message, Sender, TypedSend};
+use crate::class::hooks::chain::{Chain, LocalHooks, Rest};
+use crate::raw::{Args, Key, KeyOf, Message, Sender, SiteOf, TypedSend};
 use crate::sync::outlive;
-use crate::{Id, Invocation, Object, SendError, StandIn};
+use crate::{Id, Invocation, Object, Sel, SendError, StandIn};
 
 /// Where a send picks up once it has an invocation.
 enum Resume<'a> {
-    Lookup,
-    Chain(Rest<'a>),
+    Lookup(&'a Start<'a>),
+    /// With a strict lookup.
+    Again,
+    Chain(&'a Rest<'a>),
     /// With this forwarding target.
-    Target(Id<Object>),
+    Target(&'a Id<Object>),
     /// With none.
     Unclaimed,
 }
@@ -37,13 +37,11 @@ impl<A: Args, R: 'static> SiteOf<'_, A, R> {
         values: A::Values<'_>,
         learn: fn(),
     ) -> F::Outcome {
+        let key = self.key(learn);
         match object {
-            Some(object) => {
-                self.route::<F>(object, start, values, learn, Sender::here(F::TAKES_ERRORS))
-            }
+            Some(target) => key.route::<F>(target, start, values, Sender::here(F::TAKES_ERRORS)),
             None => {
                 drop(values);
-                let key = self.key(learn);
                 let result = key.shape().stand_in(StandIn::Default, || no_receiver(key.get()));
                 F::conclude(result.ok_or_else(|| no_stand_in(key.get())))
             }
@@ -55,7 +53,7 @@ impl<A: Args, R: 'static> SiteOf<'_, A, R> {
     #[inline(never)]
     #[track_caller]
     pub(crate) fn call_slowly(self, to: &Object, values: A::Values<'_>) -> R {
-        self.route::<Raise>(to, Start::OwnClass, values, learn_nothing, Sender::here(false))
+        self.key(learn_nothing).route::<Raise>(to, Start::OwnClass, values, Sender::here(false))
     }
 
     /// The same for the future of a typed call to an `async fn`.
@@ -67,11 +65,20 @@ impl<A: Args, R: 'static> SiteOf<'_, A, R> {
         location: &'static Location<'static>,
     ) -> R {
         let sender = Sender { location, takes_errors: false, is_polled: true };
-        self.route::<Raise>(to, Start::OwnClass, values, learn_nothing, sender)
+        self.key(learn_nothing).route::<Raise>(to, Start::OwnClass, values, sender)
+    }
+}
+
+impl<A: Args, R: 'static> KeyOf<A, R> {
+    /// The send of a trampoline that did not find its closure. It is strict, so it cannot come back.
+    #[cold]
+    #[inline(never)]
+    pub(crate) fn send_again(target: &Object, values: A::Values<'_>, selector: Sel) -> R {
+        let message = Message { target, selector, sender: Sender::here(false) };
+        Self::new(selector).deliver::<Raise>(&message, Resume::Again, values)
     }
 
-    /// Cached code, a forwarding target and a typed hook all take the arguments as they are. Only
-    /// the rest needs an invocation.
+    /// Typed hooks, a forwarding target and cached code all take the arguments as they are.
     #[cfg_attr(not(debug_assertions), inline(always))]
     #[track_caller]
     fn route<F: Failure<R>>(
@@ -79,62 +86,96 @@ impl<A: Args, R: 'static> SiteOf<'_, A, R> {
         target: &Object,
         start: Start<'_>,
         values: A::Values<'_>,
-        learn: fn(),
         sender: Sender,
     ) -> F::Outcome {
-        let key = self.key(learn);
-        let selector = key.get().selector;
-        let message = Message { target, selector, sender };
+        let (selector, to) = (self.get().selector, Destination::new(target, start));
+        if target.isa().is_unsendable()
+            && let Some(hit) = self.probe().find_confined(to)
+        {
+            return F::succeed(hit.call(values));
+        }
+        let send = TypedSend::new(Message { target, selector, sender });
         let cached = match start {
             Start::OwnClass => target.isa().cached(selector),
             _ => None,
         };
-        let mut entered = Entered::default();
-        let resume = match cached {
-            Some(Cached::Chain(chain)) => match entered.enter(chain, target, sender.is_polled) {
-                Some(rest) => {
-                    let send = TypedSend::new(message);
-                    match send.typed_step(rest, key.shape()) {
-                        Some(step) => {
-                            let outcome = F::conclude(step.call(true, values));
-                            entered.leave();
-                            return outcome;
-                        }
-                        None => Resume::Chain(rest),
-                    }
-                }
-                None => Resume::Lookup,
-            },
-            Some(Cached::Forward) => match cached_forwarding_target(target, selector) {
-                Some(Some(next)) => match key.forwarded(&next) {
-                    Some(hit) => return F::succeed(outlive(hit.call(values), next)),
-                    None => Resume::Target(next),
-                },
-                Some(None) => Resume::Unclaimed,
-                None => Resume::Lookup,
-            },
-            _ => {
-                let hit = match cached {
-                    Some(Cached::Function(own)) if own.is_unsendable => key.confined(own, target),
-                    // A typed call has looked in one bucket, and a generic site under one key.
-                    _ => key.probe().find(Destination::new(target, start)),
+        match cached {
+            Some(Cached::Chain(chain)) => {
+                // A closure with no hooks is left to its trampoline.
+                let can_bounce = |chain: &Chain| {
+                    let closure = chain.lone_closure().filter(|_| !F::IS_STRICT);
+                    closure.is_some_and(|own| self.get().direct_code(own.function()).is_some())
                 };
-                match hit {
-                    Some(hit) => return F::succeed(hit.call(values)),
-                    None => Resume::Lookup,
+                let is_due = |chain: &Chain| !chain.waits_for(sender) && !can_bounce(chain);
+                if let Some(chain) = chain.load().filter(|chain| is_due(chain)) {
+                    // The outcome must have an owner while the chain drops, in case that panics.
+                    return outlive(self.run::<F>(&send, &chain, values), chain);
                 }
             }
-        };
+            Some(Cached::Forward) => match cached_forwarding_target(target, selector) {
+                Some(Some(next)) => {
+                    let outcome = match self.forwarded(&next, F::IS_STRICT) {
+                        Some(hit) => F::succeed(hit.call(values)),
+                        None => self.deliver::<F>(&send.message, Resume::Target(&next), values),
+                    };
+                    return outlive(outcome, next);
+                }
+                Some(None) => return self.deliver::<F>(&send.message, Resume::Unclaimed, values),
+                None => {}
+            },
+            Some(Cached::Function(function)) => {
+                if let Some(call) = self.discarding(function, target) {
+                    return F::succeed(call.call(values));
+                }
+            }
+            None => {}
+        }
+        // A typed call has looked in one bucket, and a generic site under one key.
+        match self.probe().find(to, F::IS_STRICT) {
+            Some(hit) => F::succeed(hit.call(values)),
+            None => self.deliver::<F>(&send.message, Resume::Lookup(&start), values),
+        }
+    }
+
+    #[cfg_attr(not(debug_assertions), inline(always))]
+    #[track_caller]
+    fn run<F: Failure<R>>(
+        self,
+        send: &TypedSend<'_>,
+        chain: &Chain,
+        values: A::Values<'_>,
+    ) -> F::Outcome {
+        let outcome;
+        // As with the chain, the outcome has an owner before the local hooks drop.
+        {
+            let mut local = LocalHooks::default();
+            let rest = chain.start(send.message.target, &mut local);
+            outcome = match send.typed_step(rest, self.shape()) {
+                Some(step) => F::conclude(step.call(true, values)),
+                None => self.deliver::<F>(&send.message, Resume::Chain(&{ rest }), values),
+            };
+        }
+        outcome
+    }
+
+    /// All else needs an invocation, whose large frame the ways above are spared.
+    #[inline(never)]
+    #[track_caller]
+    fn deliver<F: Failure<R>>(
+        self,
+        message: &Message<'_>,
+        resume: Resume<'_>,
+        values: A::Values<'_>,
+    ) -> F::Outcome {
+        let key = self.get();
         let deliver = |invocation: &mut Invocation| match resume {
             Resume::Unclaimed => invocation.resume_unclaimed(),
-            Resume::Target(target) => invocation.resume_at(target, key.get()),
-            Resume::Chain(rest) => invocation.resume_chain(rest),
-            Resume::Lookup => invocation.resume_lookup(start, key.get()),
+            Resume::Target(target) => invocation.resume_at(target, key, F::IS_STRICT),
+            Resume::Chain(rest) => invocation.resume_chain(*rest),
+            Resume::Lookup(start) => invocation.resume_lookup(*start, key, F::IS_STRICT),
+            Resume::Again => invocation.resume_lookup(Start::OwnClass, key, true),
         };
-        let outcome =
-            F::conclude(message.invoke(key.shape(), self.discards_result(), values, deliver));
-        entered.leave();
-        outcome
+        F::conclude(message.invoke(self.shape(), key.discards_result, values, deliver))
     }
 }
 
@@ -157,8 +198,13 @@ fn no_stand_in(key: &Key) -> SendError {
 // These are compiled once, with all that they call inlined.
 impl Invocation {
     #[inline(never)]
-    fn resume_lookup(&mut self, start: Start<'_>, key: &Key) -> Result<(), SendError> {
-        self.send(start, Some(key))
+    fn resume_lookup(
+        &mut self,
+        start: Start<'_>,
+        key: &Key,
+        is_strict: bool,
+    ) -> Result<(), SendError> {
+        self.send(start, Some(&key.strict_if(is_strict || matches!(start, Start::Super(_)))))
     }
 
     #[inline(never)]
@@ -172,7 +218,12 @@ impl Invocation {
     }
 
     #[inline(never)]
-    fn resume_at(&mut self, target: Id<Object>, key: &Key) -> Result<(), SendError> {
-        self.conclude(|this| this.follow_targets(target, Some(key)))
+    fn resume_at(
+        &mut self,
+        target: &Id<Object>,
+        key: &Key,
+        is_strict: bool,
+    ) -> Result<(), SendError> {
+        self.conclude(|this| this.follow_targets(target.clone(), Some(&key.strict_if(is_strict))))
     }
 }

@@ -55,7 +55,7 @@ impl<A: Args, R: 'static> SiteOf<'_, A, R> {
         learn: fn(),
     ) -> F::Outcome {
         if let Some(probe) = probe
-            && let Some(hit) = probe.find(to)
+            && let Some(hit) = probe.find(to, F::IS_STRICT)
         {
             return F::succeed(hit.call(values));
         }

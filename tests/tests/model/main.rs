@@ -4,6 +4,7 @@
 
 mod associated;
 mod built_classes;
+mod cached_code;
 mod categories;
 mod coherence;
 mod delegates;

@@ -9,6 +9,7 @@ mod for_c;
 pub mod payloads;
 pub mod startup;
 pub mod traits;
+pub mod service;
 pub mod widgets;
 
 use objrt::prelude::*;

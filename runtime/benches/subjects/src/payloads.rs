@@ -72,3 +72,14 @@ impl Local {
         x.wrapping_add(*self.by)
     }
 }
+
+#[objc_class(extends = Local, unsendable)]
+#[derive(Default)]
+pub struct LocalHeir;
+
+#[objc_class]
+impl LocalHeir {
+    pub fn step(&self, x: u64) -> u64 {
+        x.wrapping_add(2)
+    }
+}

@@ -46,7 +46,7 @@ pub(crate) struct Route {
     presence: AtomicU8,
     kind: AtomicU8,
     function: AtomicRef<Function>,
-    chain: HazardCell<Chain>,
+    pub chain: HazardCell<Chain>,
     /// What a higher layer has made of the answer. A reset clears it.
     pub attachment: AtomicRef<Box<dyn Any + Send + Sync>>,
 }

@@ -10,7 +10,7 @@ use super::pattern::JoinPoint;
 use super::{local, scope};
 use crate::class::state::State;
 use crate::raw::shape::Shape;
-use crate::raw::{ClassData, HazardCell, MethodDescriptor, Protected};
+use crate::raw::{ClassData, Closure, ImpKind, MethodDescriptor, Sender};
 use crate::sync::{Snapshot, unlikely};
 use crate::{Class, Imp, Object, Sel, Type};
 
@@ -54,20 +54,33 @@ pub(crate) struct Rest<'a> {
     pub imp: &'a Imp,
 }
 
-/// Keeps the local hooks of one send alive.
+/// Keeps the local hooks of one send alive. Most sends have none, and pay one test to drop this.
 #[derive(Default)]
-pub(crate) struct LocalHooks<'a> {
+pub(crate) struct LocalHooks<'a>(ManuallyDrop<Option<Gathered<'a>>>);
+
+#[derive(Default)]
+struct Gathered<'a> {
     of_object: Option<Snapshot<'a, Interceptor>>,
     merged: Option<Merged>,
 }
 
 type Merged = SmallVec<[Arc<Interceptor>; 16]>;
 
-/// Keeps a cached chain, and the local hooks that go with it, alive during one send.
-///
-/// Most sends that make an `Entered` find no chain. Its `Drop` is by hand so that they pay one test.
-#[derive(Default)]
-pub(crate) struct Entered<'a>(ManuallyDrop<Option<(LocalHooks<'a>, Protected<'a, Chain>)>>);
+impl LocalHooks<'_> {
+    #[inline(never)]
+    fn release(&mut self) {
+        *self.0 = None;
+    }
+}
+
+impl Drop for LocalHooks<'_> {
+    #[inline]
+    fn drop(&mut self) {
+        if self.0.is_some() {
+            self.release();
+        }
+    }
+}
 
 impl State {
     /// The hooks around `selector` for instances of `class`, before any predicate has been asked.
@@ -114,6 +127,7 @@ impl State {
 }
 
 impl ClassHooks {
+    #[inline]
     pub fn is_empty(&self) -> bool {
         self.hooks.is_empty() && self.placeholders.is_none()
     }
@@ -142,7 +156,20 @@ impl ClassHooks {
         target: &'b Object,
         local: &'a mut LocalHooks<'b>,
     ) -> &'a [Arc<Interceptor>] {
-        let Some(placeholders) = &self.placeholders else { return &self.hooks };
+        match &self.placeholders {
+            Some(placeholders) => self.with_local(placeholders, target, local),
+            None => &self.hooks,
+        }
+    }
+
+    #[inline(never)]
+    fn with_local<'a, 'b: 'a>(
+        &'a self,
+        placeholders: &Placeholders,
+        target: &'b Object,
+        local: &'a mut LocalHooks<'b>,
+    ) -> &'a [Arc<Interceptor>] {
+        let local = local.0.get_or_insert_default();
         if let Some(own) = target.own_hooks().filter(|_| placeholders.in_object) {
             local.of_object = Some(local::sorted(&own.hooks));
         }
@@ -200,6 +227,21 @@ impl Chain {
         Self { hooks, imp, result, asynchronous: asynchronous.map(MethodDescriptor::shape) }
     }
 
+    /// The closure that the chain ends in, if there is nothing before it.
+    #[inline(always)]
+    pub fn lone_closure(&self) -> Option<&Closure> {
+        match &self.imp.0 {
+            ImpKind::Closure(closure) if self.hooks.is_empty() => Some(closure),
+            _ => None,
+        }
+    }
+
+    /// Whether the hooks must wait for the first poll of a future that `sender` has yet to get.
+    #[inline(always)]
+    pub fn waits_for(&self, sender: Sender) -> bool {
+        self.asynchronous.is_some() && !sender.is_polled
+    }
+
     pub fn has_hooks(&self) -> bool {
         !self.hooks.is_empty()
     }
@@ -212,43 +254,6 @@ impl Chain {
         local: &'a mut LocalHooks<'b>,
     ) -> Rest<'a> {
         Rest { hooks: self.hooks.select(target, local), imp: &self.imp }
-    }
-}
-
-impl<'a> Entered<'a> {
-    /// [Starts](Chain::start) the chain in the cell, unless another thread has just taken it out, or
-    /// it must wait for a poll.
-    #[inline(never)]
-    pub fn enter(
-        &mut self,
-        chain: &'a HazardCell<Chain>,
-        target: &'a Object,
-        is_polled: bool,
-    ) -> Option<Rest<'_>> {
-        let chain = chain.load().filter(|chain| chain.asynchronous.is_none() || is_polled)?;
-        let (local, chain) = self.0.insert((LocalHooks::default(), chain));
-        Some(chain.start(target, local))
-    }
-
-    /// Lets go of the hooks. The caller does this while the send's result still has an owner, in
-    /// case dropping a hook panics.
-    #[inline]
-    pub fn leave(&mut self) {
-        if self.0.is_some() {
-            self.release();
-        }
-    }
-
-    #[inline(never)]
-    fn release(&mut self) {
-        *self.0 = None;
-    }
-}
-
-impl Drop for Entered<'_> {
-    #[inline]
-    fn drop(&mut self) {
-        self.leave();
     }
 }
 
