@@ -8,6 +8,7 @@ mod class;
 mod encode;
 mod expr;
 mod method;
+mod outline;
 mod protocol;
 mod proxy;
 mod syntax;

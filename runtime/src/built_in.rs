@@ -33,3 +33,7 @@ pub(crate) fn exported_names(class: Class) -> Vec<&'static str> {
         Vec::new()
     }
 }
+
+/// The method that a plugin once had for this failed send, if the sender is code of that time.
+#[cfg(feature = "plugins")]
+pub(crate) use crate::plugin::removed::former_method;

@@ -46,6 +46,7 @@
 //! |---|---|
 //! | `serde` | `#[export]` and `perform_json` |
 //! | `c-api` | `objrt_msgSend` and the rest of `objrt.h` |
+//! | `plugins` | `Plugin`, which loads and reloads libraries of classes, and `plugin!` |
 //! | `tracing` | the message log as `tracing` events |
 //! | `inventory` | registration by `inventory` in place of `linkme` |
 
@@ -78,6 +79,8 @@ mod reflect;
 mod by_name;
 #[forbid(unsafe_code)]
 mod kit;
+#[cfg(feature = "plugins")]
+mod plugin;
 #[cfg(feature = "c-api")]
 mod ffi;
 
@@ -129,6 +132,8 @@ pub use crate::object::associated::AssociatedKey;
 pub use crate::object::leak::{Leak, LeakCause};
 pub use crate::object::prop::Prop;
 pub use crate::object::traits::HasClass;
+#[cfg(feature = "plugins")]
+pub use crate::plugin::{Plugin, PluginError, PluginWatcher};
 pub use crate::raw::shape::{Param, Passing};
 pub use crate::raw::{
     AsyncInvocation, AsyncNext, Awaited, BoxFuture, ClassType, Continuation, Id, Imp, Inherits,

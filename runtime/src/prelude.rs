@@ -36,6 +36,9 @@ pub use crate::Mock;
 pub use crate::MulticastProxy;
 #[doc(no_inline)]
 pub use crate::Object;
+#[cfg(feature = "plugins")]
+#[doc(no_inline)]
+pub use crate::Plugin;
 #[doc(no_inline)]
 pub use crate::Pointcut;
 #[doc(no_inline)]

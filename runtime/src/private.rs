@@ -79,6 +79,22 @@ pub use crate::{
     MethodFuture, Object, Prop, Property, Protocol, ProtocolMethod, ProxyType, Receiver, Sel,
 };
 
+#[cfg(feature = "plugins")]
+pub use crate::{
+    __outline as outline,
+    plugin::entry::{Entry, LinkedPlugin, Stamp, stamp},
+    raw::{LinkedOutline, mention_class},
+    support::outline::*,
+};
+
+/// Without plugins, a class has no outline.
+#[cfg(not(feature = "plugins"))]
+#[doc(hidden)]
+#[macro_export]
+macro_rules! __class_members {
+    () => {};
+}
+
 /// Without the C interface, a method has no thunk.
 #[cfg(not(feature = "c-api"))]
 #[doc(hidden)]

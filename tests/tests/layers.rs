@@ -13,6 +13,7 @@ const LAYERS: &[&[&str]] = &[
     &["reflect"],
     &["by_name"],
     &["kit"],
+    &["plugin"],
     &["ffi"],
 ];
 

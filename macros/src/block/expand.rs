@@ -12,6 +12,7 @@ use crate::method::broken::Broken;
 use crate::method::hidden::HiddenFn;
 use crate::method::stand_in::StandIn;
 use crate::method::table::Table;
+use crate::outline::{self, if_plugins};
 use crate::syntax::attrs::Attrs;
 use crate::syntax::compiler::{checked, dyn_of};
 use crate::syntax::selector::hash;
@@ -158,6 +159,7 @@ impl Block {
             true => quote!(__Class),
             false => quote!(<__Class as __rt::ClassType>::Super),
         };
+        let mention = if_plugins(|| quote!(__rt::mention_class::<__Class>();));
         quote! {
             #common
             type __Class = #checked_class;
@@ -183,6 +185,7 @@ impl Block {
                 __A: __rt::MethodTypes<__R>,
                 __R: 'static,
             {
+                #mention
                 __SITES.send::<__NAME, __A, __R>(__rt::as_object::<__Class>(__this), __values)
             }
         }
@@ -228,10 +231,11 @@ impl Block {
             return table;
         }
         let (class, via, count) = (&self.class, self.via(), self.method_count());
-        quote! {
-            #table
-            static __SITES: __rt::Sites<#class, #via, #count> = __rt::Sites::new(&[#selectors]);
-        }
+        let sites = quote!(: __rt::Sites<#class, #via, #count> = __rt::Sites::new(&[#selectors]););
+        let signature =
+            |own: &Method| format!("{} {} {};", own.attrs.cfg, own.name, own.message_types());
+        let sites = outline::sites(class, || self.methods.iter().map(signature).collect(), sites);
+        quote!(#table #sites)
     }
 
     fn category_trait(&self, declarations: &TokenStream) -> Option<TokenStream> {

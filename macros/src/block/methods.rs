@@ -74,6 +74,7 @@ impl Block {
         hidden.iter().for_each(|function| parts.add_hidden(function, method));
         self.expand_interface(&entry, parts);
         parts.table.add(method, &entry.hash, &entry.types, entry.descriptor());
+        parts.table.outline(method, &self.generics);
         parts.selectors.push(quote!(#cfg #selector,));
 
         match method.hook {

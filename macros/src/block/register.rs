@@ -8,6 +8,7 @@ use super::expand::Parts;
 use super::special::{Role, Special};
 use super::{Block, Kind};
 use crate::method::table::learn_types;
+use crate::outline::if_plugins;
 use crate::syntax::tokens::{Push, generated};
 
 impl Block {
@@ -135,6 +136,7 @@ impl Block {
         });
         let specials = self.specials.iter().map(|special| &special.method);
         let (via, learn) = (self.via(), learn_types(self.methods.iter().chain(specials)));
+        let outline = if_plugins(|| quote!(outline: <#class as __rt::Table<#via>>::OUTLINE,));
         quote! {
             __rt::Block {
                 class: <#this as __rt::ClassType>::descriptor,
@@ -145,6 +147,7 @@ impl Block {
                 protocols: &[#protocol],
                 loads: &[#(#loads),*],
                 learn: #learn,
+                #outline
             }
         }
     }

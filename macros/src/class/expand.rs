@@ -1,12 +1,13 @@
 //! What a class's struct expands to: itself with a `base`, a descriptor, and the traits.
 
 use proc_macro2::TokenStream;
-use quote::{format_ident, quote, quote_spanned};
+use quote::{ToTokens, format_ident, quote, quote_spanned};
 use syn::ext::IdentExt;
 use syn::{Type, parse_quote};
 
 use super::{Class, Field};
 use crate::block::{Block, Kind, listing};
+use crate::outline::{self, if_plugins};
 use crate::syntax::errors::Errors;
 use crate::syntax::tokens::{generated_at, replace_self};
 
@@ -21,6 +22,7 @@ impl Class {
         });
         let accessors = self.accessors(errors);
         let class = self.implement(accessors.as_ref());
+        let outline = if_plugins(|| self.outline(accessors.is_some()));
         let accessors = accessors.as_ref().map(Block::expand);
         // An error about this field points at the struct's name.
         let base_field = format_ident!("base", span = generated_at(ident.span()));
@@ -40,6 +42,7 @@ impl Class {
             const _: () = {
                 use #runtime::{self as __rt, Unimplemented as _, Unsupplied as _};
                 #class
+                #outline
 
                 impl #generics __rt::Receiver for #ty #bounds {
                     #[inline]
@@ -113,6 +116,37 @@ impl Class {
                 default: __rt::Probe::<#class>::default_instance,
             }
         }
+    }
+
+    fn outline(&self, has_properties: bool) -> TokenStream {
+        let Self { generics, name, is_root, is_unsendable, .. } = self;
+        let base = outline::member("base", self.base().to_token_stream(), generics);
+        let fields = self.fields.iter().map(|Field { attrs, ident, ty, .. }| {
+            let (scope, name) = (attrs.for_mentions(), ident.unraw().to_string());
+            let member = outline::member(&name, ty.to_token_stream(), generics);
+            quote!(#scope #member)
+        });
+        let root = if *is_root { ", root" } else { "" };
+        let unsendable = if *is_unsendable { ", unsendable" } else { "" };
+        let header = format!("name = {}{root}{unsendable}", name.to_token_stream());
+        let descriptor = quote!(<Self as __rt::ClassType>::descriptor);
+        let declared = match generics.is_empty() {
+            true => quote!(Class(#descriptor)),
+            false => quote!(Instantiation(#descriptor, __rt::ClassDescriptor::describe::<Self>)),
+        };
+        let accessors = match has_properties {
+            true => quote!(Self::__PROPERTIES.outline.methods),
+            false => quote!(&[]),
+        };
+        let members = quote! {
+            __rt::Members {
+                declared: __rt::Declared::#declared,
+                header: #header,
+                fields: &[#base, #(#fields),*],
+                methods: [#accessors, __rt::BlockOutline::methods_of(__rt::Supplied::<Self>::BLOCK)],
+            }
+        };
+        outline::declaration(self.ty(), generics, members)
     }
 
     /// The call of the runtime's macro, which holds the `unsafe impl`s and all that they rest on.

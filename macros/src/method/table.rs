@@ -6,6 +6,7 @@ use proc_macro2::{Literal, TokenStream};
 use quote::{ToTokens, quote};
 
 use super::Method;
+use crate::outline::{if_plugins, member};
 use crate::syntax::generics::Generics;
 use crate::syntax::tokens::Push;
 use crate::syntax::{text, types};
@@ -20,6 +21,7 @@ pub struct Table {
     names: TokenStream,
     descriptors: TokenStream,
     declarations: TokenStream,
+    outlines: TokenStream,
 }
 
 impl Table {
@@ -50,13 +52,31 @@ impl Table {
         self.declarations.push(declaration);
     }
 
+    /// Outlines the method that was added last.
+    pub fn outline(&mut self, method: &Method, generics: &Generics) {
+        self.outlines.push(if_plugins(|| {
+            let (scope, types) = (method.attrs.scope(), method.message_types());
+            let member = member(&method.name.to_string(), quote!((#types)), generics);
+            quote!(#scope #member,)
+        }));
+    }
+
     /// `setup` is the statements that the descriptors need before them.
     pub fn expand(&self, setup: TokenStream) -> TokenStream {
-        let Self { generics, owner, via, names, descriptors, declarations } = self;
+        let Self { generics, owner, via, names, descriptors, declarations, outlines } = self;
+        let outline = if_plugins(|| {
+            quote! {
+                const OUTLINE: __rt::BlockOutline = {
+                    use __rt::Unoutlined as _;
+                    __rt::BlockOutline { owner: __rt::outline!(Self), methods: &[#outlines] }
+                };
+            }
+        });
         quote! {
             impl #generics __rt::Table<#via> for #owner {
                 const NAMES: &'static [__rt::U64] = &[#names];
                 const METHODS: &'static [__rt::MethodDescriptor] = { #setup &[#descriptors] };
+                #outline
             }
             #declarations
         }

@@ -9,6 +9,7 @@ use super::Protocol;
 use super::defaults::has_default;
 use crate::method::table::{Table, learn_types};
 use crate::method::{Method, Receiver};
+use crate::outline::{self, if_plugins};
 use crate::syntax::attrs::Attrs;
 use crate::syntax::compiler::dyn_of;
 use crate::syntax::selector::{Namespace, interned};
@@ -32,7 +33,7 @@ impl Protocol {
         let stand_ins = &self.stand_ins;
         let marker = format_ident!("__{}Marker", ident, span = Span::call_site());
         let (traits, table, descriptor) = (self.traits(), self.table(), self.descriptor());
-        let defaults = self.defaults();
+        let (defaults, outline) = (self.defaults(), if_plugins(|| self.outline()));
         // With the user's span, so that a note about this bound points at the trait.
         let adopted = quote_spanned!(ident.span()=> #runtime::Adopts<#marker #arguments>);
         let attrs = Attrs::of(attrs);
@@ -61,6 +62,7 @@ impl Protocol {
                 #table
                 #defaults
                 #descriptor
+                #outline
             };
         }
     }
@@ -124,8 +126,23 @@ impl Protocol {
         for method in &self.methods {
             let hash = method.hash(Namespace::Inherited);
             table.add(method, &hash, &method.message_types(), self.table_entry(method));
+            table.outline(method, &self.generics);
         }
         table.expand(TokenStream::new())
+    }
+
+    fn outline(&self) -> TokenStream {
+        let (this, supertraits) = (self.this(), &self.supertraits);
+        let header = crate::syntax::text::of(quote!(#(#supertraits)+*));
+        let members = quote! {
+            __rt::Members {
+                declared: __rt::Declared::Protocol(__rt::Protocol::of::<Self>),
+                header: #header,
+                fields: &[],
+                methods: [<Self as __rt::Table<()>>::OUTLINE.methods, &[]],
+            }
+        };
+        outline::declaration(quote!(dyn #this), &self.generics, members)
     }
 
     fn descriptor(&self) -> TokenStream {

@@ -31,7 +31,7 @@ impl Class {
         if self.is_metaclass() {
             return Err(ClassError::Metaclass { class: self }.into());
         }
-        let descriptor = self.data().descriptor();
+        let descriptor = self.data().descriptor().latest();
         let constructed = match descriptor.constructor {
             Some(method) => self.construct(method, args)?,
             None => match args.count() {

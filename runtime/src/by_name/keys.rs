@@ -6,6 +6,7 @@ use foldhash::HashMap;
 
 use super::limits::{self, MAX_PATH_KEYS, MAX_PATH_LEN};
 use crate::class::{linked, state};
+use crate::raw::Revision;
 use crate::sync::Interner;
 use crate::{CallError, Class, Object, Property, Sel, SendError, Value};
 
@@ -16,8 +17,8 @@ struct Accessors {
     setter: Option<Sel>,
 }
 
-/// The accessors for each class and key. Only keys that are properties are ever added.
-static KEYS: Interner<(Class, Accessors)> = Interner::new();
+/// The accessors for each class, revision of it and key. Only keys that are properties are ever added.
+static KEYS: Interner<((Class, Revision), Accessors)> = Interner::new();
 
 impl Accessors {
     /// A `readonly` property can be set after all if `has_method` finds a setter written by hand.
@@ -30,25 +31,26 @@ impl Accessors {
     fn find(receiver: &Object, key: &str) -> Result<Self, SendError> {
         limits::check_name(key)?;
         let class = super::class_of(receiver)?;
-        let is_match = |own: &(Class, Self)| own.0 == class && own.1.getter.name() == key;
-        match KEYS.get((class, key), is_match) {
+        let owner = (class, class.data().revision());
+        let is_match = |own: &(_, Self)| own.0 == owner && own.1.getter.name() == key;
+        match KEYS.get((owner, key), is_match) {
             Some((_, accessors)) => Ok(*accessors),
-            None => Self::search(class, key, is_match),
+            None => Self::search(owner, key, is_match),
         }
     }
 
     #[cold]
     fn search(
-        class: Class,
+        owner @ (class, _): (Class, Revision),
         key: &str,
-        is_match: impl Fn(&(Class, Self)) -> bool,
+        is_match: impl Fn(&((Class, Revision), Self)) -> bool,
     ) -> Result<Self, SendError> {
         let is_declared = |setter: &Sel| {
             let state = state::lock();
             state.entries(class.data(), *setter).any(|(_, entry)| !entry.declarations.is_empty())
         };
         match class.property(key).map(|property| Self::of(property, is_declared)) {
-            Some(found) => Ok(KEYS.intern((class, key), is_match, || (class, found)).1),
+            Some(found) => Ok(KEYS.intern((owner, key), is_match, || (owner, found)).1),
             None => Self::to_forward(class, key).ok_or_else(|| unknown_key(class, key)),
         }
     }
@@ -63,7 +65,10 @@ impl Accessors {
             all.sort_by_key(|property| property.setter().is_some());
             all.into_iter().map(|property| (property.name(), property)).collect()
         });
-        let accessors = Self::of(PROPERTIES.get(key)?, |_| true);
+        let property = PROPERTIES.get(key).copied();
+        #[cfg(feature = "plugins")]
+        let property = property.or_else(|| state::lock().replaceable_property(key));
+        let accessors = Self::of(property?, |_| true);
         let mut selectors = accessors.setter.into_iter().chain([accessors.getter]);
         selectors.all(|selector| !class.instances_respond_to(selector)).then_some(accessors)
     }

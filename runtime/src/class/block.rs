@@ -31,6 +31,8 @@ pub struct Block {
     pub loads: &'static [fn()],
     /// Probes the types that the methods name.
     pub learn: fn(),
+    #[cfg(feature = "plugins")]
+    pub outline: crate::support::outline::BlockOutline,
 }
 
 impl Block {

@@ -40,6 +40,8 @@ static DEFAULTS: Block = Block {
     protocols: &[],
     loads: &[],
     learn: || {},
+    #[cfg(feature = "plugins")]
+    outline: crate::support::outline::BlockOutline::NONE,
 };
 
 impl State {

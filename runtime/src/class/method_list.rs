@@ -31,6 +31,12 @@ impl Declarations {
         all.insert(index, new);
         &all[index + 1..]
     }
+
+    #[cfg(feature = "plugins")]
+    pub fn remove(&mut self, is_match: impl Fn(&Declaration) -> bool) -> Option<Declaration> {
+        let all = self.0.as_mut()?;
+        Some(all.remove(all.iter().position(is_match)?))
+    }
 }
 
 impl Deref for Declarations {

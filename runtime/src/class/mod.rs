@@ -24,6 +24,8 @@ pub(crate) mod protocol;
 pub(crate) mod realize;
 pub(crate) mod register;
 mod reparent;
+#[cfg(feature = "plugins")]
+pub(crate) mod replace;
 pub(crate) mod search;
 pub(crate) mod state;
 pub(crate) mod supertraits;

@@ -45,16 +45,30 @@ pub(super) struct Names {
 /// The answers that [`Class::named`] gives with no lock. A name that becomes ambiguous is emptied.
 static CACHE: Interner<(&str, AtomicRef<ClassData>)> = Interner::new();
 
+fn forget(name: &str) {
+    if let Some((_, found)) = CACHE.get(name, |own| own.0 == name) {
+        found.set(None);
+    }
+}
+
 impl Names {
     pub fn declare(&mut self, descriptor: &'static ClassDescriptor) {
         let namesakes = self.classes.entry(descriptor.name).or_default();
         let is_this = |named: &Named| matches!(named, Named::Compiled(own) if own.is(descriptor));
         if !namesakes.iter().any(is_this) {
             namesakes.push(Named::Compiled(descriptor));
-            if let Some((_, found)) = CACHE.get(descriptor.name, |own| own.0 == descriptor.name) {
-                found.set(None);
-            }
+            forget(descriptor.name);
         }
+    }
+
+    #[cfg(feature = "plugins")]
+    pub fn withdraw(&mut self, descriptor: &'static ClassDescriptor) {
+        let namesakes = self.classes.entry(descriptor.name).or_default();
+        namesakes.retain(|named| !matches!(named, Named::Compiled(own) if own.is(descriptor)));
+        if namesakes.is_empty() {
+            self.classes.remove(descriptor.name);
+        }
+        forget(descriptor.name);
     }
 
     pub fn add_built(&mut self, class: &'static ClassData) {

@@ -12,7 +12,7 @@ use super::hooks::pattern::sorted_tags;
 use super::state::{self, State};
 use super::supertraits::Supertrait;
 use crate::raw::{
-    AnyConformer, ClassData, MethodDescriptor, PerType, Probe, ProtocolType, as_object,
+    AnyConformer, ClassData, MethodDescriptor, PerType, Probe, ProtocolType, Versions, as_object,
 };
 use crate::send::describe::Format;
 use crate::sync::{Interner, Permanent};
@@ -52,12 +52,18 @@ pub struct ProtocolCache {
     arguments: &'static str,
     index: OnceLock<usize>,
     lineage: OnceLock<Box<[Protocol]>>,
+    versions: Versions<ProtocolDescriptor>,
 }
 
 #[doc(hidden)]
 impl ProtocolCache {
     pub const fn empty() -> Self {
-        Self { arguments: "", index: OnceLock::new(), lineage: OnceLock::new() }
+        Self {
+            arguments: "",
+            index: OnceLock::new(),
+            lineage: OnceLock::new(),
+            versions: Versions::new(),
+        }
     }
 }
 
@@ -74,7 +80,28 @@ impl Protocol {
     /// The protocol of a trait: `Protocol::of::<dyn Store>()`.
     #[inline]
     pub fn of<P: ?Sized + ProtocolType>() -> Self {
-        Self(Permanent::new(P::descriptor()))
+        Self(Permanent::new(P::descriptor())).original()
+    }
+
+    #[inline(always)]
+    pub(crate) fn original(self) -> Self {
+        self.0.get().cache.versions.original().map_or(self, |own| Self(Permanent::new(own)))
+    }
+
+    fn latest(self) -> &'static ProtocolDescriptor {
+        self.0.get().cache.versions.latest().unwrap_or(self.0.get())
+    }
+
+    /// Makes this, which has been used for nothing yet, another build's `original`.
+    #[cfg(feature = "plugins")]
+    pub(crate) fn succeed(self, original: Self) {
+        self.0.get().cache.versions.set_original(original.0.get());
+    }
+
+    #[cfg(feature = "plugins")]
+    pub(super) fn make_latest(self) {
+        self.original().0.get().cache.versions.set_latest(self.0.get());
+        self.learn_types();
     }
 
     /// The trait's name, with any generic arguments.
@@ -94,7 +121,7 @@ impl Protocol {
 
     /// Its doc comment, which may be empty.
     pub fn doc(self) -> String {
-        doc_text(self.0.get().doc)
+        doc_text(self.latest().doc)
     }
 
     /// The protocols that it directly inherits.
@@ -121,7 +148,7 @@ impl Protocol {
 
     /// Its own methods, without inherited ones.
     pub fn methods(self) -> &'static [ProtocolMethod] {
-        self.0.get().methods
+        self.latest().methods
     }
 
     /// Its instance method for `selector`, inherited or not.

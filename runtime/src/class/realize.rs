@@ -47,8 +47,7 @@ impl State {
 
         let linked = self.unattached.remove(&descriptor.address());
         let linked = linked.into_iter().flatten().map(|linked| &linked.block);
-        let own = descriptor.blocks.iter().flatten().chain(descriptor.extensions).copied();
-        let mut blocks: Vec<_> = own.chain(linked).collect();
+        let mut blocks: Vec<_> = descriptor.own_blocks().chain(linked).collect();
         blocks.sort_by_key(|block| block.precedence());
         for block in blocks {
             self.attach(class, block);

@@ -71,6 +71,8 @@ pub(crate) struct ClassState {
     /// The bits of the declared methods that pointcuts match. While this is `None`, every guard bit
     /// of the class is set.
     pub(super) pattern_bits: Option<Bits>,
+    #[cfg(feature = "plugins")]
+    pub replaced: super::replace::Replaced,
 }
 
 /// What is known of one selector across all classes.
@@ -158,6 +160,8 @@ impl State {
             shadows: Vec::new(),
             shadow_bits: Bits::default(),
             pattern_bits: None,
+            #[cfg(feature = "plugins")]
+            replaced: Default::default(),
         });
         if let Some(superclass) = class.superclass() {
             self[superclass].subclasses.insert(class.index);

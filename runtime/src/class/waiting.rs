@@ -9,6 +9,9 @@ use crate::sync::ThreadId;
 pub(super) enum Task {
     Load,
     Initialize(&'static ClassData),
+    /// The `#[load]`s of a plugin that has changed this class.
+    #[cfg(feature = "plugins")]
+    Replace(&'static ClassData),
 }
 
 impl Locked {
@@ -16,6 +19,8 @@ impl Locked {
     fn runner(&self, task: Task) -> Option<ThreadId> {
         match task {
             Task::Load => self.loading_thread,
+            #[cfg(feature = "plugins")]
+            Task::Replace(class) => self.loading_thread.filter(|_| self.is_paused(class)),
             Task::Initialize(class) => {
                 let mut phases = class.ancestry().map(|class| self[class].initialization);
                 match phases.find(|&phase| phase != Initialization::AfterSuperclass)? {
@@ -36,6 +41,11 @@ impl Locked {
         std::iter::successors(self.runner(task), awaited_runner)
             .take(self.waiting.len() + 1)
             .any(|runner| runner == thread)
+    }
+
+    #[cfg(feature = "plugins")]
+    pub fn wait_while_paused(&mut self, class: &'static ClassData) {
+        self.wait_for(Task::Replace(class));
     }
 
     /// Waits until no thread is running `task`. Returns false at once if that would deadlock:

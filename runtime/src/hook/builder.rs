@@ -329,7 +329,8 @@ impl Hook {
             (None, Some(scope)) => scope.add_hook(&mut state, &place, hook),
             (None, None) => state.add_hook(&place, hook),
         }
-        Ok(Token::new(move || keeper.remove_hook(id)))
+        let token = Token::new(move || keeper.remove_hook(id));
+        Ok(if is_on_one_object { token } else { token.until_reload() })
     }
 
     /// Every hook in the process, observers and mocks included, in order of installation.

@@ -16,7 +16,7 @@ use std::{any, fmt, iter, mem, ptr};
 
 use super::own::ErasedCode;
 use super::{AtomicRef, CodeCache, FilledRef, MethodDescriptor, OBJECT, Probe, Table, heap};
-use super::{GenericClass, PerType};
+use super::{GenericClass, PerType, Versions};
 use crate::class::ancestry::Ancestors;
 use crate::class::block::Block;
 use crate::class::cache::guard_bits::GuardBits;
@@ -60,6 +60,7 @@ pub struct ClassDescriptor {
     /// The same class as `built`, once every `#[load]` has run.
     pub(super) published: AtomicRef<ClassData>,
     built: AtomicRef<ClassData>,
+    pub(super) versions: Versions<Self>,
     pub(crate) name: &'static str,
     /// A generic class's arguments, with their module paths and brackets.
     pub(crate) arguments: &'static str,
@@ -95,6 +96,7 @@ impl ClassDescriptor {
         Self {
             published: AtomicRef::new(None),
             built: AtomicRef::new(None),
+            versions: Versions::new(),
             name: spec.name,
             arguments: "",
             module: spec.module,
@@ -132,10 +134,20 @@ impl ClassDescriptor {
     #[inline]
     pub fn of<T: GenericClass>() -> &'static Self {
         static ALL: PerType<ClassDescriptor> = PerType::new();
-        ALL.get::<T>(|| {
-            let (name, arguments) = instantiation(T::SPEC.name, any::type_name::<T>());
-            Self { name, arguments, extensions: T::extensions().leak(), ..Self::new(T::SPEC) }
-        })
+        #[cfg(feature = "plugins")]
+        super::mention_class::<T>();
+        ALL.get::<T>(Self::describe::<T>).original()
+    }
+
+    /// A descriptor of an instantiation, which nothing knows of.
+    pub fn describe<T: GenericClass>() -> Self {
+        let (name, arguments) = instantiation(T::SPEC.name, any::type_name::<T>());
+        Self { name, arguments, extensions: T::extensions().leak(), ..Self::new(T::SPEC) }
+    }
+
+    /// The blocks that the linker does not list.
+    pub(crate) fn own_blocks(&self) -> impl Iterator<Item = &'static Block> {
+        self.blocks.iter().flatten().chain(self.extensions).copied()
     }
 
     /// The class, which this realizes on first use.
@@ -211,7 +223,7 @@ pub struct ClassData {
     pub(super) is_meta: bool,
     /// Whether this is a subclass that objects take when they are hooked, and users never see.
     pub(crate) is_hidden: bool,
-    /// Whether a class of the lineage has a `#[dealloc]` fn.
+    /// Whether a class of the lineage has a `#[dealloc]` fn, or may be given one.
     pub(super) has_dealloc: bool,
     // The next two flags change under the state's lock. They publish nothing, so they are relaxed.
     sends_dealloc: AtomicBool,
@@ -219,6 +231,8 @@ pub struct ClassData {
     pub(crate) ancestors: Ancestors,
     /// The protocols that the class conforms to. Unused in metaclasses and hidden classes.
     pub(crate) protocols: FilledRef<ProtocolSet>,
+    #[cfg(feature = "plugins")]
+    pub(crate) revision: std::sync::atomic::AtomicUsize,
 }
 
 /// The class of every value that is not placed. Its caches stay empty and its bits set, so a
@@ -247,6 +261,8 @@ impl ClassData {
             drops_silently: AtomicBool::new(false),
             ancestors: Ancestors::below(None),
             protocols: FilledRef::new(&NO_PROTOCOLS),
+            #[cfg(feature = "plugins")]
+            revision: std::sync::atomic::AtomicUsize::new(0),
         }
     }
 
@@ -307,7 +323,9 @@ impl ClassData {
         heap::place_class(Self {
             lineage,
             descriptor: lineage.last().expect("the blank class has no subclasses"),
-            has_dealloc: lineage.iter().any(|class| class.dealloc.is_some()),
+            has_dealloc: lineage
+                .iter()
+                .any(|class| class.dealloc.is_some() || class.is_replaceable()),
             superclass: AtomicRef::new(superclass),
             ancestors: Ancestors::below(superclass),
             ..self
@@ -404,7 +422,7 @@ impl ClassData {
     }
 
     pub(crate) fn set_sends_dealloc(&self, sends: bool) {
-        let runs_code = self.descriptor.drop.is_some() || self.has_dealloc;
+        let runs_code = self.descriptor.latest().drop.is_some() || self.has_dealloc;
         self.sends_dealloc.store(sends, Ordering::Relaxed);
         self.drops_silently.store(!sends && !runs_code, Ordering::Relaxed);
     }

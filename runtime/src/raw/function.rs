@@ -238,10 +238,11 @@ where
     let shape = Shape::of::<A, R>();
     if size_of::<F>() == 0 && !mem::needs_drop::<F>() {
         // With nothing captured it is plain code, which callers can cache and jump to.
-        static STATELESS: Interner<(TypeId, Function)> = Interner::new();
+        static STATELESS: Interner<((TypeId, Option<Code>), Function)> = Interner::new();
         // SAFETY: `closure` has no size, and nothing to drop.
         let code = unsafe { A::code_of(&closure) };
-        let id = TypeId::of::<(T, A, R, F)>();
+        // In a plugin's next build, the closure has the same type and other code.
+        let id = (TypeId::of::<(T, A, R, F)>(), cfg!(feature = "plugins").then_some(code));
         let make = || (id, Function::from_code(code, abi::call_code::<A, R>, shape, T::CLASS));
         return Imp::permanent(&STATELESS.intern(id, |entry| entry.0 == id, make).1);
     }

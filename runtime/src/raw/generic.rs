@@ -54,6 +54,24 @@ impl<V: Sync> PerType<V> {
         self.peek::<K>().unwrap_or_else(|| self.find(TypeId::of::<K>(), make))
     }
 
+    /// The value of `K` that `make` gives for `selector`. Without plugins there is one for each `K`, but
+    /// a method's next build may have the same types and another selector.
+    #[inline(always)]
+    pub fn get_for<K: ?Sized + 'static>(
+        &self,
+        selector: &'static str,
+        selector_of: fn(&V) -> &str,
+        make: impl Fn(&'static str) -> V,
+    ) -> &'static V {
+        let first = self.get::<K>(|| make(selector));
+        if !cfg!(feature = "plugins") || selector_of(first) == selector {
+            return first;
+        }
+        let id = TypeId::of::<K>();
+        let is_match = |entry: &(TypeId, V)| entry.0 == id && selector_of(&entry.1) == selector;
+        &self.all.intern((id, selector), is_match, || (id, make(selector))).1
+    }
+
     #[cold]
     #[inline(never)]
     fn find(&self, id: TypeId, make: impl FnOnce() -> V) -> &'static V {

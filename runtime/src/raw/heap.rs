@@ -240,6 +240,8 @@ fn allocate<T>(value: T, owner: Option<ThreadId>) -> NonNull<T> {
 /// Makes `value` an object, with one strong count.
 #[inline]
 pub(super) fn place<T: ClassType>(value: T) -> NonNull<Object> {
+    #[cfg(feature = "plugins")]
+    super::mention_class::<T>();
     let class = T::descriptor().class();
     let object = allocate(value, T::UNSENDABLE.then(ThreadId::current)).cast::<Object>();
     // SAFETY: a `T` starts with its `Object`, and has just been placed.
@@ -420,7 +422,7 @@ unsafe fn run_dealloc(object: NonNull<Object>, lineage: &[&ClassDescriptor]) {
     if let [ancestors @ .., class] = lineage {
         // SAFETY: the caller's promise.
         let _rest = Defer(|| unsafe { run_dealloc(object, ancestors) });
-        if let Some(dealloc) = class.dealloc {
+        if let Some(dealloc) = class.latest().dealloc {
             // SAFETY: the fn takes a reference to an instance of `class`.
             unsafe { dealloc(object.as_ptr().cast()) }
         }
@@ -440,7 +442,7 @@ unsafe fn drop_value(object: NonNull<Object>) {
         let side = Header::of(object).side.load(Ordering::Relaxed);
         let _side = NonNull::new(side).map(|side| Box::from_raw(side.cast::<SideData>().as_ptr()));
         object.as_ref().set_isa(&BLANK);
-        if let Some(drop) = descriptor.drop {
+        if let Some(drop) = descriptor.latest().drop {
             drop(object.as_ptr().cast());
         }
     }

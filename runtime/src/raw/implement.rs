@@ -69,6 +69,7 @@ macro_rules! __class {
                 }
             };
 
+            $crate::__class_members!();
             $crate::__class!(@place $root);
             $crate::__class!(@unsendable $unsendable);
             $crate::__class!(@descriptor $class [$($($param)*)?] $($spec)?);
@@ -110,7 +111,7 @@ macro_rules! __class {
                 $crate::__class!(@layout $class);
                 $crate::__private::ClassDescriptor::new::<$class>($spec)
             };
-            &__DESCRIPTOR
+            __DESCRIPTOR.original()
         }
     };
     (@descriptor $class:ident [$($param:ident)+]) => {

@@ -21,6 +21,11 @@ pub struct LinkedLoad(pub ClassRef);
 #[derive(Debug)]
 pub struct LinkedProtocol(pub fn() -> Protocol);
 
+/// A class or a protocol.
+#[cfg(feature = "plugins")]
+#[derive(Debug)]
+pub struct LinkedOutline(pub crate::support::outline::Outline);
+
 #[cfg(not(any(feature = "inventory", miri, target_family = "wasm")))]
 pub mod collector {
     #![allow(non_upper_case_globals)]
@@ -76,14 +81,25 @@ pub mod collector {
             inventory::collect!(super::$name);
 
             impl super::$name {
+                #[cfg(not(feature = "plugins"))]
                 pub(crate) fn all() -> impl Iterator<Item = &'static Self> {
                     inventory::iter::<Self>()
+                }
+
+                /// The host's entries. The loader asks for them before it opens any plugin, whose
+                /// constructors add to the same list whether or not it is then refused.
+                #[cfg(feature = "plugins")]
+                pub(crate) fn all() -> impl Iterator<Item = &'static Self> {
+                    static HOST: std::sync::OnceLock<Vec<&super::$name>> = std::sync::OnceLock::new();
+                    HOST.get_or_init(|| inventory::iter::<Self>().collect()).iter().copied()
                 }
             }
         )*};
     }
 
     collect!(LinkedClass, LinkedExtension, LinkedLoad, LinkedProtocol);
+    #[cfg(feature = "plugins")]
+    collect!(LinkedOutline);
 }
 
 #[cfg(any(feature = "inventory", miri, target_family = "wasm"))]

@@ -297,7 +297,8 @@ impl<T: ?Sized + Table<Via> + 'static, Via: ?Sized + 'static> SitesOf<T, Via> {
         to: &'s Object,
         values: Arguments<'m, 's, 'a, 'b, 'c, 'd, A>,
     ) -> Output<'s, 'a, 'b, 'c, 'd, A, R> {
-        match TypedSite::<A, R>::peek::<Self, NAME>() {
+        let selector = const { T::METHODS[position(T::NAMES, NAME)].selector };
+        match TypedSite::<A, R>::peek::<Self, NAME>(selector) {
             Some(site) if const { T::METHODS[position(T::NAMES, NAME)].is_unsendable } => {
                 site.call_in::<true>(to, values)
             }

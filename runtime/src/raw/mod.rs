@@ -1,4 +1,4 @@
-//! All the `unsafe` code outside `ffi`, behind private fields and safe functions, with the safe code
+//! All the `unsafe` code outside `ffi` and `plugin`, behind private fields and safe functions, with the safe code
 //! that decides what it may do. `docs/safety.md` lists the little that it trusts outside.
 
 #![allow(unsafe_code)]
@@ -20,10 +20,13 @@ mod counts;
 mod heap;
 mod id;
 mod own;
+mod versions;
 
 // What the macros say about users' types.
 mod encode;
 mod generic;
+#[cfg(feature = "plugins")]
+mod image;
 mod implement;
 mod link;
 mod method;
@@ -78,6 +81,8 @@ pub(crate) use self::hazard::{HazardCell, Protected, Retired};
 pub use self::heap::Object;
 pub(crate) use self::heap::{UNPLACED, run_due_deallocs};
 pub use self::id::{Id, Weak};
+#[cfg(feature = "plugins")]
+pub(crate) use self::image::Sections;
 pub use self::implement::{Checked, require, thread_safe};
 pub(crate) use self::interner::Interner;
 pub use self::lifetimes::{
@@ -106,3 +111,6 @@ pub use self::traits::{
 pub use self::ty::Type;
 pub(crate) use self::typed_send::{Linking, TypedHook, TypedSend};
 pub(crate) use self::value::{AnyRef, AnyValue, Raw, Storage, SyncValue, move_value};
+pub(crate) use self::versions::{Revision, Versions};
+#[cfg(feature = "plugins")]
+pub use self::{image::mention_class, link::LinkedOutline};

@@ -71,7 +71,9 @@ impl Object {
     /// The code of each class whose fields this thread may use, from `Object` on.
     fn usable_code(&self) -> impl DoubleEndedIterator<Item = &'static ErasedCode> {
         let lineage = self.isa().lineage.iter();
-        lineage.filter(|class| !class.unsendable || self.is_on_own_thread()).map(|class| &class.own)
+        lineage
+            .filter(|class| !class.unsendable || self.is_on_own_thread())
+            .map(|class| &class.latest().own)
     }
 
     /// The object as its nearest class that implements a trait.

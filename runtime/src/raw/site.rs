@@ -186,10 +186,10 @@ pub(crate) struct SiteOf<'a, A, R>(&'a Site, Invariant<(A, R)>);
 static SITES: PerType<Site> = PerType::new();
 
 impl Site {
-    /// The site `NAME` of one instantiation. `selector` counts only the first time.
+    /// The site `NAME` of one instantiation.
     #[inline(always)]
     pub fn of<Owner: ?Sized + 'static, const NAME: u64>(selector: &'static str) -> &'static Self {
-        SITES.get::<Place<Owner, NAME>>(|| Self::new(selector))
+        SITES.get_for::<Place<Owner, NAME>>(selector, |site| site.selector, Self::new)
     }
 
     pub const fn new(selector: &'static str) -> Self {
@@ -250,16 +250,21 @@ impl<A: MethodTypes<R>, R: 'static> TypedSite<A, R> {
     pub(super) fn of<Owner: ?Sized + 'static, const NAME: u64>(
         selector: &'static str,
     ) -> &'static Self {
-        let site = SITES.get::<(Self, Place<Owner, NAME>)>(|| Site::new(selector));
+        let site =
+            SITES.get_for::<(Self, Place<Owner, NAME>)>(selector, |site| site.selector, Site::new);
         // SAFETY: the site is kept under these types.
         unsafe { Self::assume(site) }
     }
 
     /// The same site, if it takes no search to find.
     #[inline(always)]
-    pub(super) fn peek<Owner: ?Sized + 'static, const NAME: u64>() -> Option<&'static Self> {
+    pub(super) fn peek<Owner: ?Sized + 'static, const NAME: u64>(
+        selector: &str,
+    ) -> Option<&'static Self> {
+        let site = SITES.peek::<(Self, Place<Owner, NAME>)>()?;
         // SAFETY: the site is kept under these types.
-        SITES.peek::<(Self, Place<Owner, NAME>)>().map(|site| unsafe { Self::assume(site) })
+        (!cfg!(feature = "plugins") || site.selector == selector)
+            .then(|| unsafe { Self::assume(site) })
     }
 
     /// # Safety

@@ -60,6 +60,10 @@ pub unsafe trait ClassType: Receiver + Sized + 'static {
     const __IS_GENERIC: bool = false;
 
     #[doc(hidden)]
+    #[cfg(feature = "plugins")]
+    const __MEMBERS: Option<crate::support::outline::MembersFn> = None;
+
+    #[doc(hidden)]
     fn descriptor() -> &'static ClassDescriptor;
 
     /// Holds the checks on the struct that the compiler makes by compiling it.
@@ -155,6 +159,8 @@ unsafe impl<T: ClassType> Referent for T {
 
     #[inline]
     fn includes(object: &Object) -> bool {
+        #[cfg(feature = "plugins")]
+        super::mention_class::<T>();
         object.has_fields_of(T::descriptor(), T::DEPTH, T::UNSENDABLE)
     }
 }

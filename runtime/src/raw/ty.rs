@@ -91,6 +91,8 @@ impl Type {
     /// The type `T`, of which the runtime will hold values.
     #[inline]
     pub(crate) fn sized<T: 'static>() -> Self {
+        #[cfg(feature = "plugins")]
+        super::image::mention::<T>();
         Self::of::<T>().with_layout(Layout::new::<T>())
     }
 
@@ -101,6 +103,9 @@ impl Type {
             size.fits_inline.store(is_inline(layout), Ordering::Relaxed);
             layout
         });
+        // The loader refuses such a plugin where it can list the types that expressions name.
+        #[cfg(feature = "plugins")]
+        assert!(self.layout() == layout, "a plugin has changed the layout of `{self:#}`");
         self
     }
 

@@ -16,7 +16,7 @@ pub struct Category {
 }
 
 impl Category {
-    fn of(block: &'static Block) -> Option<Self> {
+    pub(crate) fn of(block: &'static Block) -> Option<Self> {
         match block.kind {
             BlockKind::Category { name, priority } => Some(Self { block, name, priority }),
             BlockKind::Defaults | BlockKind::Plain | BlockKind::Extension => None,

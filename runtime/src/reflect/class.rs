@@ -11,12 +11,17 @@ impl Class {
     /// The descriptor of this class, or of the one whose metaclass this is, if it was compiled.
     fn compiled(self) -> Option<&'static ClassDescriptor> {
         let class = self.data().plain();
-        Some(class.descriptor()).filter(|descriptor| descriptor.class().data().is(class))
+        class.descriptor().class().data().is(class).then(|| class.descriptor().latest())
     }
 
     /// The compiled classes whose fields an instance has, nearest first.
     fn compiled_ancestry(self) -> impl Iterator<Item = &'static ClassDescriptor> {
-        self.data().lineage().iter().rev().copied().filter(move |_| !self.is_metaclass())
+        self.data()
+            .lineage()
+            .iter()
+            .rev()
+            .map(|own| own.latest())
+            .filter(move |_| !self.is_metaclass())
     }
 
     /// The module that declares the class, unless it was built at run time.
@@ -137,6 +142,8 @@ impl Class {
             |class: &&ClassData| !class.is_hidden && class.is_meta() == self.is_metaclass();
         let mut classes: Vec<_> =
             state::lock().subclasses(self.data()).filter(is_listed).map(Self::new).collect();
+        #[cfg(feature = "plugins")]
+        classes.retain(|class| !state::lock()[class.data()].replaced.is_withdrawn);
         classes.sort();
         classes
     }

@@ -85,6 +85,8 @@ fn settle(class: &'static ClassData, selector: Sel) -> Result<(Locked, Option<Fo
     class.ensure_initialized();
     let find = |state: &State| state.find(class, selector).map(|it| (it.class, it.imp.clone()));
     let mut state = state::lock();
+    #[cfg(feature = "plugins")]
+    state.wait_while_paused(class);
     let mut found = find(&state);
     if found.is_none() && !is_known_missing(class, selector) {
         state = ask_resolver(state, class, selector)?;
@@ -128,7 +130,7 @@ impl State {
         is_present: bool,
         answer: &Answer,
     ) {
-        let is_quiet = self.logs == 0;
+        let is_quiet = self.is_quiet(class);
         if let (Some(key), Answer::Function(function), true) = (key, answer, is_quiet)
             && class.cache_code(self, key, function)
         {

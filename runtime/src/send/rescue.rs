@@ -16,10 +16,11 @@ static RESCUERS: Listeners<Rescuer> = Listeners::new();
 /// and returns `Ok(true)`. It declines with `Ok(false)`, or with an error that replaces the
 /// send's. Every rescuer is called, oldest first, and the send succeeds if any of them says so.
 /// Senders that take errors, such as `try_msg_send!`, are never rescued.
+#[track_caller]
 pub fn on_failed_send(
     rescuer: impl Fn(&mut Invocation, &SendError) -> Result<bool, SendError> + Send + Sync + 'static,
 ) -> Token {
-    RESCUERS.add(Arc::new(rescuer))
+    RESCUERS.add(Arc::new(rescuer)).until_reload()
 }
 
 impl Invocation {
@@ -42,6 +43,10 @@ pub(crate) fn attempt(invocation: &mut Invocation, error: &SendError) -> Result<
     }
     // Whatever a forwarder set before it failed is not the answer.
     invocation.reply_mut().clear();
+    #[cfg(feature = "plugins")]
+    if let Some(function) = crate::built_in::former_method(invocation, error) {
+        return invocation.call(function).map(|()| true);
+    }
     let (mut is_rescued, mut refusal) = (false, None);
     for rescuer in RESCUERS.snapshot().iter() {
         match invocation.outside_hooks(|this| rescuer(this, error)) {

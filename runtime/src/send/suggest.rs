@@ -33,7 +33,7 @@ pub(crate) fn param_names(class: Class, selector: Sel) -> Vec<&'static str> {
     let state = state::lock();
     let mut entries = state.entries(class.data(), selector);
     let declared = entries.find_map(|(_, entry)| Some(entry.declarations.last()?.method));
-    let constructor = class.data().plain().descriptor().constructor;
+    let constructor = class.data().plain().descriptor().latest().constructor;
     let method = declared.or(constructor.filter(|own| own.name() == selector.name()));
     method.iter().flat_map(|method| method.param_names()).collect()
 }

@@ -18,6 +18,8 @@ pub trait Table<Via: ?Sized> {
     /// The hashes of the methods' Rust names, in the order of `METHODS`.
     const NAMES: &'static [u64];
     const METHODS: &'static [MethodDescriptor];
+    #[cfg(feature = "plugins")]
+    const OUTLINE: super::outline::BlockOutline = super::outline::BlockOutline::NONE;
 
     fn methods() -> &'static [MethodDescriptor] {
         Self::METHODS

@@ -12,6 +12,8 @@ pub(crate) mod defaults;
 mod macros;
 pub(crate) mod method_ref;
 pub(crate) mod named;
+#[cfg(feature = "plugins")]
+pub(crate) mod outline;
 pub(crate) mod overrides;
 pub(crate) mod proxied;
 pub(crate) mod verdict;

@@ -11,6 +11,8 @@
 
 pub(crate) mod claims;
 mod listeners;
+#[cfg(feature = "plugins")]
+pub(crate) mod recording;
 mod thread_stack;
 mod token;
 

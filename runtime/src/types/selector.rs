@@ -181,7 +181,7 @@ impl LazySel {
     #[inline]
     pub fn of<Owner: ?Sized + 'static, const NAME: u64>(name: &'static str) -> &'static Self {
         static ALL: PerType<LazySel> = PerType::new();
-        ALL.get::<Place<Owner, NAME>>(|| Self::new(name))
+        ALL.get_for::<Place<Owner, NAME>>(name, |own| own.name, Self::new)
     }
 
     #[inline]

@@ -43,6 +43,8 @@ const fn block(
         protocols: &[],
         loads: &[],
         learn: learn_nothing,
+        #[cfg(feature = "plugins")]
+        outline: objrt::__private::BlockOutline::NONE,
     }
 }
 

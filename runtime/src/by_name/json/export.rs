@@ -6,7 +6,7 @@ use super::codec::{Call, Codec};
 use crate::by_name::limits;
 use crate::class::block::doc_text;
 use crate::class::state;
-use crate::raw::{MethodDescriptor, Site};
+use crate::raw::{MethodDescriptor, Revision, Site};
 use crate::sync::Interner;
 use crate::{CallError, Class, Object, Param, Sel, SendError, Type};
 
@@ -17,6 +17,7 @@ pub struct Export(pub(super) &'static ExportData);
 
 pub(super) struct ExportData {
     class: Class,
+    revision: Revision,
     name: &'static str,
     pub param_names: Vec<&'static str>,
     method: &'static MethodDescriptor,
@@ -31,8 +32,9 @@ impl Class {
     /// The `#[export]` methods of this class's instances, inherited ones included, by name. For
     /// exported class methods, ask the [metaclass](Self::metaclass). Needs the feature `serde`.
     pub fn exports(self) -> Vec<Export> {
+        let owner = (self, self.data().revision());
         let methods = self.exported_methods().into_iter();
-        let mut exports: Vec<_> = methods.map(|method| Export::intern(self, method)).collect();
+        let mut exports: Vec<_> = methods.map(|method| Export::intern(owner, method)).collect();
         exports.sort_by_key(|export| export.name());
         exports.dedup_by_key(|export| export.name());
         exports
@@ -55,7 +57,8 @@ impl Export {
     pub(super) fn find(receiver: &Object, name: &str) -> Result<Self, SendError> {
         limits::check_name(name)?;
         let class = receiver.isa().visible();
-        match EXPORTS.get((class, name), |own| own.class == class && own.name == name) {
+        let key = (class, class.data().revision(), name);
+        match EXPORTS.get(key, |own| (own.class, own.revision, own.name) == key) {
             Some(export) => Ok(Self(export)),
             None => Self::search(receiver, name),
         }
@@ -64,19 +67,24 @@ impl Export {
     #[cold]
     fn search(receiver: &Object, name: &str) -> Result<Self, SendError> {
         let class = crate::by_name::class_of(receiver)?;
+        let revision = class.data().revision();
         match class.exported_methods().into_iter().find(|(method, _)| method.name() == name) {
-            Some(method) => Ok(Self::intern(class, method)),
+            Some(method) => Ok(Self::intern((class, revision), method)),
             None => Err(CallError::NotExported { class, name: name.to_owned() }.into()),
         }
     }
 
-    fn intern(class: Class, (method, codec): (&'static MethodDescriptor, Codec)) -> Self {
+    fn intern(
+        (class, revision): (Class, Revision),
+        (method, codec): (&'static MethodDescriptor, Codec),
+    ) -> Self {
         let name = method.name();
         let make = || {
             let (param_names, site) = (method.param_names().collect(), Site::new(method.selector));
-            ExportData { class, name, param_names, method, codec, site }
+            ExportData { class, revision, name, param_names, method, codec, site }
         };
-        Self(EXPORTS.intern((class, name), |own| own.class == class && own.name == name, make))
+        let key = (class, revision, name);
+        Self(EXPORTS.intern(key, |own| (own.class, own.revision, own.name) == key, make))
     }
 
     /// The name by which it is called, which is that of its Rust fn.

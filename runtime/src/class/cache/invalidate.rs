@@ -97,6 +97,17 @@ impl State {
         }
     }
 
+    /// Whether sends to instances of `class` may bypass the lookup, which no log or plugin's load allows.
+    #[inline]
+    #[cfg_attr(not(feature = "plugins"), expect(unused_variables))]
+    pub fn is_quiet(&self, class: &'static ClassData) -> bool {
+        #[cfg(feature = "plugins")]
+        if self.is_paused(class) {
+            return false;
+        }
+        self.logs == 0
+    }
+
     fn clear_caches(&mut self, class: &ClassData, change: Change) {
         class.code.clear_all(self);
         class.routes.for_each(|route| route.reset(change == Change::Methods, &mut self.retired));

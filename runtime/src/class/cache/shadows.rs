@@ -19,7 +19,7 @@ impl State {
     pub fn settle_guard_bits(&mut self, class: &'static ClassData) {
         if self[class].pattern_bits.is_none()
             && class.is_initialized()
-            && self.logs == 0
+            && self.is_quiet(class)
             && OBJECT.built().is_some_and(|root| class.is_kind_of(root))
         {
             self[class].pattern_bits = Some(self.pattern_bits(class));
@@ -42,6 +42,8 @@ impl State {
 
     fn shadow_bits(&self, class: &ClassData) -> Bits {
         let inherited = class.superclass().map_or(Bits::default(), |above| self[above].shadow_bits);
+        #[cfg(feature = "plugins")]
+        let inherited = inherited | self[class].replaced.retired_bits;
         inherited.with(self[class].shadows.iter().map(|&(_, bit)| bit))
     }
 

@@ -156,6 +156,8 @@ fn probe_program() {
     DONE.call_once(|| {
         crate::class::linked::learn_types();
         section::probes().iter().for_each(|probe| probe());
+        #[cfg(feature = "plugins")]
+        super::Sections::of_host().iter().flat_map(|own| own.probes).for_each(|probe| probe());
     });
 }
 
@@ -169,6 +171,8 @@ mod section {
     macro_rules! list {
         ($probe:path) => {
             let _: fn() = $probe;
+            #[cfg(feature = "plugins")]
+            crate::raw::image::section::announce();
             // SAFETY: this only adds the address of a `fn()` to the section.
             unsafe {
                 std::arch::asm!(
