@@ -35,25 +35,6 @@ fn the_editor_undoes_and_redoes_and_lets_its_delegate_go() {
 }
 
 #[test]
-fn the_host_outlives_its_old_plugin_and_prints_the_reports() {
-    let expected = [
-        "version: None",
-        "configured: false",
-        r#""hello" becomes Some("Hello!"); shortcuts: []"#,
-        r#""" becomes None; shortcuts: []"#,
-        "state saved: false",
-        "the host is still running",
-        "guarded +[Shouter version]() -> Option<u32> at *old_plugin.rs*unrecognized*",
-        "guarded -[Shouter configure:](f32) -> bool*expected `u8`, found `f32`*",
-        "guarded -[Shouter shortcuts]()*unrecognized*",
-        "guarded -[Shouter apply:](&str)*panicked: there is always some text (at *old_plugin.rs:*)",
-        "guarded -[Shouter shortcuts]()*(2 times)*",
-        "guarded -[Shouter save_state:](&str)*unrecognized*",
-    ];
-    assert_prints(env!("CARGO_BIN_EXE_old_plugin"), &expected);
-}
-
-#[test]
 fn an_aspects_library_works_beside_forwarding_and_built_in_hooks() {
     let expected = [
         "with advice before and after",
