@@ -1,4 +1,4 @@
-//! A program that opens `embedded` as a plugin, and finds that each has a runtime of its own.
+//! A program that opens `embedded` with `dlopen`, and finds that each has a runtime of its own.
 
 use std::ffi::{CString, c_char, c_int, c_void};
 
