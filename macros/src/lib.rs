@@ -81,6 +81,24 @@ stray_attributes! {
     resolve_class_method resolve_instance_method selector
 }
 
+macro_rules! class_derives {
+    ($($function:ident $derive:ident $name:literal $($helper:ident)?,)*) => {$(
+        #[doc(hidden)]
+        #[proc_macro_derive($derive, attributes(objrt_derive $(, $helper)?))]
+        pub fn $function(input: TokenStream) -> TokenStream {
+            class::derives::expand($name, input.into()).into()
+        }
+    )*};
+}
+
+class_derives! {
+    class_partial_eq ClassPartialEq "PartialEq",
+    class_eq ClassEq "Eq",
+    class_hash ClassHash "Hash",
+    class_serialize ClassSerialize "Serialize" serde,
+    class_deserialize ClassDeserialize "Deserialize" serde,
+}
+
 /// Gives a struct, union or fieldless enum the type encoding of its C counterpart.
 ///
 /// | Declaration | Encodes as |

@@ -4,7 +4,7 @@
 
 use crate::by_name::boxed::{NumberObject, OpaqueObject, StringObject};
 use crate::raw::ClassDescriptor;
-use crate::{Class, ClassType, LazyProxy, MulticastProxy, Object, Proxy, Value, WeakProxy};
+use crate::{Class, ClassType, LazyProxy, MulticastProxy, Object, Proxy, WeakProxy};
 
 pub(crate) fn classes() -> [&'static ClassDescriptor; 8] {
     [
@@ -20,7 +20,7 @@ pub(crate) fn classes() -> [&'static ClassDescriptor; 8] {
 }
 
 pub(crate) fn learn_types() {
-    crate::__learn!(Value);
+    crate::by_name::unpack::learn_types();
 }
 
 /// The names that `perform_json` knows for `class`, from which an error suggests one.

@@ -39,12 +39,12 @@
 //! | send and forward | [`msg_send!`], [`try_msg_send!`], [`Invocation`], [`SendError`] |
 //! | change classes | [`Class`], [`ClassBuilder`], [`imp!`] |
 //! | intercept | [`Hook`], [`Pointcut`], [`Scope`], [`CrashGuard`], [`Mock`], [`PropertyRef::observe`] |
-//! | call by name | [`Object::perform`], [`Value`], [`Object::value_for_key_path`] |
+//! | call by name | [`Object::perform`], [`Value`], [`Object::value_for_key_path`], [`Bridge`] |
 //! | see what happens | [`Object::explain`], [`Class::dump`], [`MessageLog`] |
 //!
 //! | Feature | Adds |
 //! |---|---|
-//! | `serde` | `#[export]` and `perform_json` |
+//! | `serde` | `#[export]` and `perform_json`; serde for classes, [`Id`] and [`Value`] |
 //! | `c-api` | `objrt_msgSend` and the rest of `objrt.h` |
 //! | `plugins` | `Plugin`, which loads and reloads libraries of classes, and `plugin!` |
 //! | `tracing` | the message log as `tracing` events |
@@ -75,6 +75,9 @@ mod root;
 mod hook;
 #[forbid(unsafe_code)]
 mod reflect;
+#[cfg(feature = "serde")]
+#[forbid(unsafe_code)]
+mod saved;
 #[forbid(unsafe_code)]
 mod by_name;
 #[forbid(unsafe_code)]
@@ -101,10 +104,11 @@ pub use objrt_macros::objc_protocol;
 pub use objrt_macros::objc_proxy;
 
 pub use crate::by_name::boxed::{NumberObject, StringObject};
+pub use crate::by_name::bridge::Bridge;
 #[cfg(feature = "serde")]
 pub use crate::by_name::json::export::Export;
-pub use crate::by_name::limits;
 pub use crate::by_name::stored::StoredInvocation;
+pub use crate::by_name::unpack::Unpacked;
 pub use crate::by_name::value::{Value, ValueError};
 pub use crate::class::builder::ClassBuilder;
 pub use crate::class::error::ClassError;
@@ -153,6 +157,7 @@ pub use crate::support::method_ref::{MethodRef, PropertyRef};
 pub use crate::support::proxied::ProxyType;
 pub use crate::sync::Token;
 pub use crate::types::encoding;
+pub use crate::types::limits;
 pub use crate::types::selector::Sel;
 pub use crate::types::signature::Signature;
 pub use crate::types::stand_in::StandIn;

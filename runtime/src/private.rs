@@ -14,19 +14,27 @@ pub use std::primitive::{bool as Bool, str as Str, u64 as U64, usize as Usize};
 pub use std::sync::{Arc, OnceLock};
 pub use std::vec::Vec;
 
+#[cfg(feature = "serde")]
+pub use serde;
+
 pub use objrt_macros::{
-    class_call, generated, imp, method, msg_send, property, rename, sel, try_msg_send,
-    without_allows,
+    ClassDeserialize, ClassEq, ClassHash, ClassPartialEq, ClassSerialize, class_call, generated,
+    imp, method, msg_send, property, rename, sel, try_msg_send, without_allows,
 };
 
 #[cfg(feature = "serde")]
 pub use crate::by_name::json::codec::{IsJsonParam, IsJsonResult};
+#[cfg(feature = "serde")]
+pub use crate::by_name::json::options::{DefaultArgument, ExportOptions, HasDefaultArgument};
 #[cfg(not(feature = "serde"))]
-pub use crate::by_name::no_json::{IsJsonParam, IsJsonResult};
+pub use crate::by_name::no_json::{
+    DefaultArgument, ExportOptions, HasDefaultArgument, IsJsonParam, IsJsonResult,
+};
 pub use crate::class::block::{Block, BlockKind};
 pub use crate::class::cache::guard_bits::{GuardBit, hashed_guard_bit};
 pub use crate::class::defaults::{Adoption, ClassDefaults};
 pub use crate::class::protocol::{ProtocolCache, ProtocolDescriptor, learn_protocol};
+pub use crate::class::saving::Saving;
 pub use crate::class::supertraits::IsSupertrait;
 pub use crate::class::supplied::*;
 #[cfg(feature = "c-api")]
@@ -44,6 +52,13 @@ pub use crate::raw::{
     Output, OutputOf, OwnCode, Retaining, Site, SitesOf, TypedSite, as_conformer, learn_outlasting,
     outlasts,
 };
+#[cfg(feature = "serde")]
+pub use crate::saved::{
+    inherit_read::{ReadOwnFields, read_subclass},
+    inherit_write::{WriteOwnFields, write_subclass},
+    read::DeserializeClass,
+    write::SerializeClass,
+};
 pub use crate::send::query::implements;
 pub use crate::send::receiver::Destination;
 pub use crate::send::site::{UNREAD, as_declared, class_data, class_object, learn_nothing};
@@ -55,6 +70,9 @@ pub use crate::support::classify::Classify;
 pub use crate::support::construct::ConstructorResult;
 pub use crate::support::declared::{Declares, Describer, Table};
 pub use crate::support::defaults::{HasDefault, Provides};
+pub use crate::support::derives::{
+    BaseEq, BaseHash, BasePartialEq, FieldsAreEq, assert_base_eq, assert_eq,
+};
 pub use crate::support::futures::{FutureOf, Threads};
 pub use crate::support::listing::{
     Cursor, Digit, Foreign, GenericBlock, Listed, ThisCrate, can_list, listed_blocks,
@@ -78,6 +96,7 @@ pub use crate::{
     __with_c_thunk as with_c_thunk, BoxFuture, Class, ClassType, Conformer, Extension, Field, Id,
     MethodFuture, Object, Prop, Property, Protocol, ProtocolMethod, ProxyType, Receiver, Sel,
 };
+pub use crate::{__learn_part as learn_part, __saving as saving, __with_serde as with_serde};
 
 #[cfg(feature = "plugins")]
 pub use crate::{

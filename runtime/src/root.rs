@@ -3,6 +3,7 @@
 use std::panic::Location;
 use std::ptr;
 
+use crate::class::saving::Saving;
 use crate::class::supplied::Supplied;
 use crate::raw::{ClassSpec, Probe};
 use crate::send::describe::Anonymous;
@@ -21,6 +22,7 @@ pub(crate) const SPEC: ClassSpec<Object> = ClassSpec {
     dealloc: None,
     constructor: None,
     default: Probe::<Object>::default_instance,
+    saving: Saving::NONE,
 };
 
 /// These are messages like any other: a class overrides one by writing a method of the same name.

@@ -7,6 +7,7 @@ mod manual;
 pub mod desks;
 pub mod pages;
 pub mod repos;
+pub mod scenes;
 pub mod shapes;
 pub mod stacks;
 pub mod stores;

@@ -24,6 +24,8 @@ pages! {
     messages = "docs/messages.md",
     object_model = "docs/object-model.md",
     registration = "docs/registration.md",
+    saving = "docs/saving.md",
+    bridges = "docs/bridges.md",
     safety = "docs/safety.md",
     traits = "docs/traits.md",
 }

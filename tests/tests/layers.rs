@@ -11,6 +11,7 @@ const LAYERS: &[&[&str]] = &[
     &["raw", "sync", "types", "object", "class", "send", "support", "root"],
     &["hook"],
     &["reflect"],
+    &["saved"],
     &["by_name"],
     &["kit"],
     &["plugin"],

@@ -9,7 +9,7 @@ fn results_and_errors_come_back_from_the_server() {
             "withdraw 30: Ok(70)",
             "withdraw 500: Err(\"insufficient funds\")",
             "Zoë's savings: 70",
-            "deposit -5: Savings::deposit: argument `amount`: invalid value: integer `-5`, expected u32",
+            "deposit -5: Savings::deposit: argument `amount`: invalid value: integer, expected u32",
             "settle 1000000: Savings exports no method \"settle\"",
             "balance: 70",
             "balance: the server has gone",

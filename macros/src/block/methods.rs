@@ -234,6 +234,7 @@ impl Entry<'_> {
         }
         if method.export.is_some() {
             descriptor.push(exported(method, &self.block.generics));
+            descriptor.extend(method.export_options());
         }
         let Some(body) = body.as_ref().filter(|_| !method.spelling.borrows) else {
             return descriptor;

@@ -159,6 +159,7 @@ impl Block {
         errors.clean(|errors| {
             self.check_method(&method, errors);
             seen.check_selector(&method, errors);
+            seen.check_export(&method, errors);
         })?;
         self.methods.push(method);
         Some(())

@@ -13,7 +13,7 @@ use crate::syntax::tokens::{generated_at, replace_self};
 
 impl Class {
     pub fn expand(&self, errors: &mut Errors) -> TokenStream {
-        let Self { runtime, attrs, vis, ident, generics, .. } = self;
+        let Self { runtime, attrs, base_attrs, vis, ident, generics, .. } = self;
         let (base, ty, bounds) = (self.base(), self.ty(), generics.bounds());
         let params = generics.with_defaults();
         let fields = self.fields.iter().map(|Field { attrs, vis, ident, ty, .. }| {
@@ -32,6 +32,7 @@ impl Class {
             #[repr(C)]
             #vis struct #ident #params #bounds {
                 /// The superclass's part of the object.
+                #base_attrs
                 #vis #base_field: #base,
                 #(#fields,)*
             }
@@ -114,6 +115,7 @@ impl Class {
                 dealloc: __rt::Supplied::<#class>::DEALLOC,
                 constructor: __rt::Supplied::<#class>::CONSTRUCTOR,
                 default: __rt::Probe::<#class>::default_instance,
+                saving: __rt::saving!(#class),
             }
         }
     }

@@ -1,5 +1,6 @@
 //! `#[objc_class]` on a struct.
 
+pub mod derives;
 mod expand;
 mod parse;
 mod property;
@@ -18,6 +19,8 @@ use crate::syntax::generics::Generics;
 pub struct Class {
     runtime: TokenStream,
     attrs: Attrs,
+    /// What the struct's derives need on the field `base`.
+    base_attrs: TokenStream,
     vis: Visibility,
     ident: Ident,
     generics: Generics,

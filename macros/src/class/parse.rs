@@ -5,7 +5,7 @@ use syn::ext::IdentExt;
 use syn::{Attribute, Data, DeriveInput, Fields, LitStr, Type};
 
 use super::property::Property;
-use super::{Class, Field};
+use super::{Class, Field, derives};
 use crate::method::helpers::{helper_name, spell_check};
 use crate::syntax::attrs::Attrs;
 use crate::syntax::errors::Errors;
@@ -54,9 +54,12 @@ impl Class {
             }
             Data::Enum(_) | Data::Union(_) => Vec::new(),
         };
+        let runtime = options.runtime(errors);
+        let (attrs, base_attrs) = derives::replace(&item.attrs, &runtime, superclass.is_some());
         Self {
-            runtime: options.runtime(errors),
-            attrs: Attrs::of(item.attrs.iter().filter(|attr| check_repr(attr, errors))),
+            runtime,
+            attrs: Attrs::of(attrs.iter().filter(|attr| check_repr(attr, errors))),
+            base_attrs,
             vis: item.vis.clone(),
             name: name.unwrap_or_else(|| item.ident.unraw().to_string()),
             ident: item.ident.clone(),

@@ -3,6 +3,7 @@
 pub mod asynchronous;
 pub mod broken;
 mod expand;
+mod export;
 pub mod helpers;
 pub mod hidden;
 pub mod hooks;
@@ -58,6 +59,7 @@ pub struct Method {
     pub export: Option<Attribute>,
     /// Its own, and those of its block or trait.
     pub tags: Vec<String>,
+    pub exported: export::Exported,
     /// Whether its block is a category or implements a protocol.
     pub is_in_trait: bool,
     /// Whether an ordinary trait chose its name, which then overrides nothing and may be any word.
@@ -90,6 +92,8 @@ pub struct Arg {
     /// The name that the pattern binds, if it is that simple.
     pub name: Option<Ident>,
     pub mode: Mode,
+    /// Its `#[export(..)]` attributes.
+    pub export: Vec<Attribute>,
 }
 
 impl Method {

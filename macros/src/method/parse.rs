@@ -73,6 +73,7 @@ impl Method {
                 method.read_attribute(attr, errors);
             }
             method.read_signature(&function.sig, class, errors);
+            method.read_export(errors);
             method.check_export(errors);
             method.check_track_caller(errors);
             method
@@ -109,6 +110,7 @@ impl Method {
             optional: None,
             export: None,
             tags: Vec::new(),
+            exported: Default::default(),
             is_in_trait: false,
             is_proxied: false,
         }
@@ -119,7 +121,7 @@ impl Method {
         if name == "tag" {
             return self.tags.extend(tags::read(attr, errors));
         }
-        if name != "selector" && !check_bare(attr, name, errors) {
+        if !matches!(name, "selector" | "export") && !check_bare(attr, name, errors) {
             return;
         }
         let was_given = match name {

@@ -35,6 +35,14 @@ impl Seen {
         earlier.is_some()
     }
 
+    pub fn check_export(&mut self, method: &Method, errors: &mut Errors) {
+        let (Some(attr), name) = (&method.export, &method.exported.name) else { return };
+        let key = format!("export {} {name}", method.side());
+        if let Some(earlier) = self.claim(key, &method.attrs, &method.name) {
+            errors.add(attr, format!("`{earlier}` is already exported as `{name}`; rename one"));
+        }
+    }
+
     pub fn check_selector(&mut self, method: &Method, errors: &mut Errors) {
         let (name, selector) = (&method.name, &method.selector);
         let sign = if method.is_class_method() { '+' } else { '-' };

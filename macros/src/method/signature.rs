@@ -173,9 +173,11 @@ impl Method {
 
     fn read_param(&mut self, mut param: PatType, position: usize, errors: &mut Errors) {
         let mut role = (self.hook.is_some() && position == 0).then_some("receiver");
+        let mut export = Vec::new();
         param.attrs.retain(|attr| {
             match spell_check(attr, errors) {
                 Some(name @ ("cmd" | "receiver")) => role = Some(name),
+                Some("export") => export.push(attr.clone()),
                 Some(name) => errors.add(attr, format!("`#[{name}]` does not go on a parameter")),
                 None if attr.path().is_ident("cfg") => errors.add(
                     attr,
@@ -187,7 +189,8 @@ impl Method {
             false
         });
         let message = match (role, &self.receiver) {
-            (None, _) => return self.read_arg(param),
+            (None, _) => return self.read_arg(param, export),
+            _ if !export.is_empty() => "this parameter is no argument; remove `#[export]`",
             (Some("cmd"), _) if self.cmd.is_none() => {
                 self.params.push((Source::Cmd, param.clone()));
                 return self.cmd = Some(param);
@@ -208,7 +211,7 @@ impl Method {
         errors.add(param, message);
     }
 
-    fn read_arg(&mut self, param: PatType) {
+    fn read_arg(&mut self, param: PatType, export: Vec<syn::Attribute>) {
         let mode = Mode::split(&param.ty, |_| true);
         let name = match &*param.pat {
             Pat::Ident(binding) => Some(binding.ident.clone()),
@@ -216,7 +219,7 @@ impl Method {
         };
         let binding = self.next_binding(name.as_ref());
         self.params.push((Source::Arg(binding.clone()), param.clone()));
-        self.args.push(Arg { param, lowered: None, binding, name, mode });
+        self.args.push(Arg { param, lowered: None, binding, name, mode, export });
     }
 
     /// The argument's own name, for rustdoc, unless an earlier one is spelled the same: a

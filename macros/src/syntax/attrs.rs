@@ -13,13 +13,13 @@ use syn::{AttrStyle, Attribute, Expr, ExprLit, Lit, Meta, MetaList, Token, parse
 use super::tokens::Push;
 
 /// An attribute, and the `cfg_attr` conditions that it was written under.
-struct Conditional {
-    conditions: Vec<TokenStream>,
-    attr: Attribute,
+pub struct Conditional {
+    pub conditions: Vec<TokenStream>,
+    pub attr: Attribute,
 }
 
 impl Conditional {
-    fn flatten(attr: Attribute, conditions: &[TokenStream], out: &mut Vec<Self>) {
+    pub fn flatten(attr: Attribute, conditions: &[TokenStream], out: &mut Vec<Self>) {
         let parse = |input: ParseStream| {
             let mut condition = TokenStream::new();
             while !input.peek(Token![,]) {
@@ -43,8 +43,12 @@ impl Conditional {
     }
 
     /// Another attribute, under the same conditions.
-    fn with(&self, attr: Attribute) -> Self {
+    pub fn with(&self, attr: Attribute) -> Self {
         Self { conditions: self.conditions.clone(), attr }
+    }
+
+    pub fn into_attribute(self) -> Attribute {
+        if self.conditions.is_empty() { self.attr } else { parse_quote!(#self) }
     }
 }
 

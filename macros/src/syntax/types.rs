@@ -151,7 +151,43 @@ pub fn is_primitive(name: &str) -> bool {
 /// lifetimes is probed as a family instead.
 pub fn learn(ty: &Type) -> Option<TokenStream> {
     let is_wanted = !is_primitive(&text::of_type(ty)) && lifetimes::all_in(ty).is_empty();
-    is_wanted.then(|| quote_spanned!(generated_at(ty.span())=> __rt::learn!(#ty);))
+    let parts = learn_parts(ty);
+    is_wanted.then(|| quote_spanned!(generated_at(ty.span())=> __rt::learn!(#ty); #parts))
+}
+
+/// The types that are written inside `ty`, if it is spelled as an `Option` or a container of std's.
+fn parts(ty: &Type) -> Vec<&Type> {
+    const CONTAINERS: &[&str] =
+        &["Option", "Result", "Vec", "VecDeque", "HashSet", "BTreeSet", "HashMap", "BTreeMap"];
+    let last = match bare(ty) {
+        Type::Slice(own) => return vec![&own.elem],
+        Type::Array(own) => return vec![&own.elem],
+        Type::Tuple(own) => return own.elems.iter().collect(),
+        Type::Path(own) => own.path.segments.last(),
+        _ => None,
+    };
+    if let Some(slice @ Type::Slice(_)) = generic_argument(ty, "Box") {
+        return parts(slice);
+    }
+    let last = last.filter(|last| CONTAINERS.iter().any(|name| last.ident == name));
+    let Some(PathArguments::AngleBracketed(own)) = last.map(|last| &last.arguments) else {
+        return Vec::new();
+    };
+    let types = own.args.iter().filter_map(|argument| match argument {
+        GenericArgument::Type(ty) => Some(ty),
+        _ => None,
+    });
+    types.take(2).collect()
+}
+
+/// Statements that probe the [`parts`] of `ty`, which a `Value` converts one by one.
+fn learn_parts(ty: &Type) -> TokenStream {
+    let learn = |part: &Type| {
+        let nested = (!parts(part).is_empty()).then(|| quote!(@nested));
+        let inner = learn_parts(part);
+        quote_spanned!(generated_at(part.span())=> __rt::learn_part!(#nested (#part)); #inner)
+    };
+    parts(ty).into_iter().filter(|part| !is_primitive(&text::of_type(part))).map(learn).collect()
 }
 
 pub fn learn_family(family: &TokenStream) -> TokenStream {

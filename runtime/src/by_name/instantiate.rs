@@ -59,7 +59,8 @@ impl Class {
         let selector = Sel::from_static(method.name());
         let arena = Arena::new();
         let mut slots = Slots::new();
-        push_values(&mut slots, &arena, args.map(Value::into_erased), Some(function.shape));
+        let args = args.map(Value::into_erased);
+        push_values((&self, selector), &mut slots, &arena, args, Some(function.shape))?;
         let message = Message { target: &self, selector, sender: Sender::here(true) };
         message.invoke_erased(&mut slots, Wanted::Any, |invocation| {
             invocation.call(function)?;

@@ -1,7 +1,8 @@
 //! An invocation's arguments and result as `Value`s, for forwarders that know no types.
 
-use super::convert::CONVERTER;
+use super::convert::{CONVERTER, misfit};
 use crate::raw::AnyValue;
+use crate::types::mismatch::Mismatch;
 use crate::{Invocation, Param, Passing, SendError, Type, Value};
 
 /// On an `unsendable` target's own thread, these take types that are not `Send + Sync` too, and give
@@ -30,15 +31,50 @@ impl Invocation {
     ///
     /// # Errors
     ///
-    /// If that would lose anything, or the argument does not exist.
+    /// If `value` does not convert, or the argument does not exist.
     pub fn set_arg_value(&mut self, index: usize, value: Value) -> Result<(), SendError> {
         let param = self.slot(index)?.param();
         if value.is_none_for(param) {
             return self.clear_arg(index);
         }
         let number = value.as_number();
-        let outcome = self.set_erased_arg(index, value.fit(param));
+        let outcome = self.set_erased_arg(index, self.fit(value, param, Some(index))?);
         outcome.map_err(|error| self.out_of_range(index, param, number).unwrap_or(error))
+    }
+
+    /// Writes `value` through a `&mut` argument, so that the sender sees it. A slice takes a
+    /// sequence of its own length.
+    ///
+    /// # Errors
+    ///
+    /// If `value` does not convert, or the argument is a shared reference or does not exist. The
+    /// argument is then unchanged.
+    pub fn write_arg_value(&mut self, index: usize, value: Value) -> Result<(), SendError> {
+        let (param, number) = (self.slot(index)?.param(), value.as_number());
+        match param.passing() {
+            Passing::Mutable => {}
+            // A call by name passes what the method will borrow.
+            Passing::Owned => return self.set_arg_value(index, value),
+            _ => {
+                return Err(self.wrong_arg(index, Param::new(Passing::Mutable, param.ty()), param));
+            }
+        }
+        let mut value = self.fit(value, param, Some(index))?;
+        if self.swap_referent(index, &mut value) {
+            return Ok(());
+        } else if value.ty() == super::convert::holder(param) {
+            let mismatch = Mismatch::new(format_args!("a `{param}` cannot change its length"));
+            return Err(misfit(self.target(), self.selector(), Some(index), mismatch));
+        }
+        let found = Param::new(Passing::Owned, value.ty());
+        Err(self
+            .out_of_range(index, param, number)
+            .unwrap_or_else(|| self.wrong_arg(index, param, found)))
+    }
+
+    /// `value` for the argument at `index`, or without one for the result.
+    fn fit(&self, value: Value, param: Param, index: Option<usize>) -> Result<AnyValue, SendError> {
+        value.fit(param).map_err(|(_, part)| misfit(self.target(), self.selector(), index, part))
     }
 
     /// Like [`push_arg`](Self::push_arg). The value is converted to the type of whichever
@@ -76,10 +112,10 @@ impl Invocation {
     ///
     /// # Errors
     ///
-    /// If that would lose anything.
+    /// If `value` does not convert.
     pub fn set_result_value(&mut self, value: Value) -> Result<(), SendError> {
         let result = match self.result_type() {
-            Some(wanted) => value.fit(Param::new(Passing::Owned, wanted)),
+            Some(wanted) => self.fit(value, Param::new(Passing::Owned, wanted), None)?,
             None => value.into_erased(),
         };
         self.reply_mut().set_erased(result).map_err(|found| self.refused_result(found))

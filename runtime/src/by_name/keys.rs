@@ -4,10 +4,10 @@ use std::sync::LazyLock;
 
 use foldhash::HashMap;
 
-use super::limits::{self, MAX_PATH_KEYS, MAX_PATH_LEN};
 use crate::class::{linked, state};
 use crate::raw::Revision;
 use crate::sync::Interner;
+use crate::types::limits::{self, MAX_PATH_KEYS, MAX_PATH_LEN};
 use crate::{CallError, Class, Object, Property, Sel, SendError, Value};
 
 /// The messages behind a key.
@@ -74,6 +74,13 @@ impl Accessors {
     }
 }
 
+/// The property of `object` that `key` names, and the selector that sets it.
+pub(crate) fn settable(object: &Object, key: &str) -> Result<(&'static Property, Sel), SendError> {
+    let (setter, class) = (Accessors::find(object, key)?.setter, object.isa().visible());
+    let property = class.property(key).ok_or_else(|| unknown_key(class, key))?;
+    Ok((property, setter.ok_or_else(|| CallError::ReadOnlyKey { class, key: key.to_owned() })?))
+}
+
 #[cold]
 fn unknown_key(class: Class, key: &str) -> SendError {
     CallError::UnknownKey { class, key: key.to_owned() }.into()
@@ -113,8 +120,7 @@ impl Object {
     ///
     /// # Errors
     ///
-    /// If there is no such property, it is read-only, `value` does not convert to its type without
-    /// loss, or the send fails.
+    /// If there is no such property, it is read-only, `value` does not convert to its type, or the send fails.
     #[track_caller]
     pub fn set_value_for_key(&self, key: &str, value: Value) -> Result<(), SendError> {
         let Some(setter) = Accessors::find(self, key)?.setter else {

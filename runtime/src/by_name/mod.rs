@@ -3,17 +3,24 @@
 //! Text from outside is only ever looked up, never interned, so unknown names cost no memory.
 
 pub(crate) mod boxed;
+pub(crate) mod bridge;
 pub(crate) mod convert;
+#[cfg(feature = "serde")]
+mod deserialize;
+mod dynamic;
 mod instantiate;
 mod invocation;
 #[cfg(feature = "serde")]
 pub(crate) mod json;
-mod keys;
-pub mod limits;
+pub(crate) mod keys;
 #[cfg(not(feature = "serde"))]
 pub(crate) mod no_json;
 mod perform;
+mod plan;
+#[cfg(feature = "serde")]
+mod serialize;
 pub(crate) mod stored;
+pub(crate) mod unpack;
 pub(crate) mod value;
 
 use crate::raw::UNPLACED;

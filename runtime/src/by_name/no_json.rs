@@ -2,7 +2,7 @@
 
 #![allow(missing_docs, reason = "public only for the macros")]
 
-use crate::raw::MethodDescriptor;
+use crate::raw::{MethodDescriptor, Mode};
 
 #[diagnostic::on_unimplemented(
     message = "`#[export]` needs objrt's `serde` feature",
@@ -22,8 +22,30 @@ pub trait IsJsonResult {
 impl<T: ?Sized> IsJsonParam for T {}
 impl<T> IsJsonResult for T {}
 
+#[derive(Debug)]
+pub struct ExportOptions {
+    pub name: &'static str,
+    pub params: &'static [(&'static str, Option<DefaultArgument>)],
+}
+
+#[derive(Debug)]
+pub struct DefaultArgument {
+    pub source: &'static str,
+    pub make: fn(),
+}
+
+pub trait HasDefaultArgument: Mode {
+    fn decoded(_: Self::Value<'_>) {}
+}
+
+impl<M: Mode> HasDefaultArgument for M {}
+
 #[doc(hidden)]
 impl MethodDescriptor {
+    pub const fn with_export_options(self, _: &'static ExportOptions) -> Self {
+        self
+    }
+
     pub const fn exported<A: SerdeFeature, R>(self) -> Self {
         self
     }

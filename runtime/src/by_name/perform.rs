@@ -4,20 +4,21 @@ use std::iter;
 
 use arrayvec::ArrayVec;
 
+use super::class_of;
 use super::convert::push_values;
-use super::{class_of, limits};
 use crate::class::cache::route::Cached;
 use crate::class::state;
 use crate::raw::shape::Shape;
 use crate::raw::{AnyValue, Arena, MAX_ARGS, Message, Sender, Slots, Values, Wanted};
 use crate::send::receiver::Start;
+use crate::types::limits;
 use crate::{CallError, Object, Sel, SendError, Value};
 
 impl Object {
     /// Sends any message, through the same lookup, hooks and forwarding as every send.
     /// Objective-C's `performSelector:`.
     ///
-    /// Each argument is converted to its parameter's type if [that loses nothing](Value), and can
+    /// Each argument is converted to its parameter's type by [the rules of a `Value`](Value), and can
     /// fill a borrowed parameter. A method that returns nothing gives nil.
     ///
     /// ```
@@ -80,7 +81,9 @@ impl Object {
             && let Some(result) = function.call_reading(self, selector, values.len() + surplus, arg)
         {
             // The values drop while the result still has an owner, in case a drop panics.
-            values.clear();
+            while let Some(value) = values.pop() {
+                value.discard();
+            }
             return Ok(Value::from_any(result));
         }
         self.move_values(selector, values, surplus)
@@ -103,11 +106,17 @@ impl Object {
         {
             return Ok(Value::from_any(result));
         }
+        if let Some(function) = self.isa().cached_function(selector).filter(|_| surplus == 0)
+            && fit_numbers(&mut erased, function.shape)
+            && let Some(result) = function.call_taking(self, selector, &mut erased)
+        {
+            return Ok(Value::from_any(result));
+        }
         let (arena, shape) = (Arena::new(), self.expected_shape(selector));
         let mut slots = Slots::new();
         let values = erased.drain(..).chain(iter::repeat_with(|| AnyValue::new(())).take(surplus));
-        push_values(&mut slots, &arena, values, shape);
-        self.send_slots(selector, &mut slots, shape)
+        push_values((self, selector), &mut slots, &arena, values, shape)?;
+        self.send_slots(Start::OwnClass, selector, &mut slots, shape)
     }
 
     /// Sends a message whose result is to be a `Value`. If a `shape` is given, the message is
@@ -116,6 +125,7 @@ impl Object {
     #[track_caller]
     pub(super) fn send_slots(
         &self,
+        start: Start<'_>,
         selector: Sel,
         slots: &mut Slots<'_>,
         shape: Option<&Shape>,
@@ -123,13 +133,14 @@ impl Object {
         let message = Message { target: self, selector, sender: Sender::here(true) };
         let wanted = if self.is_confined_here() { Wanted::Static } else { Wanted::ThreadSafe };
         message.invoke_erased(slots, wanted, |invocation| {
-            match self.isa().cached_function(selector) {
+            match self.isa().cached_function(selector).filter(|_| matches!(start, Start::OwnClass))
+            {
                 // With no hook or forwarder in between, the call's own checks will do.
                 Some(function) => invocation.call(function)?,
                 None => {
                     shape.map_or(Ok(()), |shape| invocation.check(shape))?;
                     let declared = shape.map(|shape| shape.result);
-                    invocation.expecting(declared, |this| this.send(Start::OwnClass, None))?;
+                    invocation.expecting(declared, |this| this.send(start, None))?;
                 }
             }
             Ok(invocation.take_any_result())
@@ -137,7 +148,7 @@ impl Object {
     }
 
     /// The types that the receiver's class has on record for `selector`.
-    fn expected_shape(&self, selector: Sel) -> Option<&'static Shape> {
+    pub(super) fn expected_shape(&self, selector: Sel) -> Option<&'static Shape> {
         let class = self.isa();
         let cached = || match class.cached(selector)? {
             Cached::Function(function) => Some(function.shape),
@@ -147,6 +158,18 @@ impl Object {
         cached()
             .or_else(|| self.is_placed().then(|| state::lock().expected_shape(class, selector))?)
     }
+}
+
+/// Gives each number its parameter's type, if that has it, and says whether any changed.
+fn fit_numbers(values: &mut Values, shape: &Shape) -> bool {
+    let mut is_changed = false;
+    for (value, param) in iter::zip(values, &shape.params) {
+        let fitted = || param.ty().make_number(value.borrow().number()?);
+        if let Some(fitted) = (value.ty() != param.ty()).then(fitted).flatten() {
+            (*value, is_changed) = (fitted, true);
+        }
+    }
+    is_changed
 }
 
 impl Value {

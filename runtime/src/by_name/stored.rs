@@ -4,6 +4,7 @@ use std::fmt;
 
 use super::convert::CONVERTER;
 use crate::raw::{Arena, Slots};
+use crate::send::receiver::Start;
 use crate::sync::outlive;
 use crate::{ClassType, Id, Invocation, Object, Param, Passing, Sel, SendError, Value, Weak};
 
@@ -142,7 +143,7 @@ impl StoredInvocation {
                 return Err(missing("Send + Sync"));
             }
         }
-        target.send_slots(self.selector, &mut slots, None)
+        target.send_slots(Start::OwnClass, self.selector, &mut slots, None)
     }
 }
 

@@ -6,14 +6,21 @@ use std::fmt;
 use std::sync::OnceLock;
 
 use crate::raw::{AnyRef, AnyValue, Confined, Probe, SyncValue};
+use crate::types::mismatch::Mismatch;
 use crate::types::number::{Number, Numeric};
 use crate::{Class, Id, Object, Referent, Sel, SendError, Type};
 
 /// Any argument or result of a message, owned.
 ///
 /// Nil, bools, numbers and anything else of up to three words are stored in place, with no
-/// allocation. A value keeps the type that it was made from, and converts only where nothing is
-/// lost: a number to another number type that has it, nil to `None`, and `T` to or from `Some`.
+/// allocation. A value keeps the type that it was made from, and converts on request:
+///
+/// - a number to another number type that has it, and a fraction to the nearest `f32`;
+/// - nil to `None`, `T` to or from `Some`, and `T` to `Ok`;
+/// - a sequence, [map](Self::map) or `Result` to another, part by part;
+/// - with the feature `serde`, any of those to a `Deserialize` type.
+///
+/// [`unpack`](Self::unpack) takes it apart without naming a type.
 ///
 /// ```
 /// use objrt::prelude::*;
@@ -127,6 +134,14 @@ impl Value {
         self.as_erased().borrow()
     }
 
+    /// Drops the value, with no call if it is a number or the like.
+    #[inline(always)]
+    pub(super) fn discard(self) {
+        if self.inner.as_any().is_trivial() && self.boxed.get().is_none() {
+            std::mem::forget(self);
+        }
+    }
+
     /// The type of what is inside.
     #[inline]
     pub fn ty(&self) -> Type {
@@ -142,7 +157,7 @@ impl Value {
     ///
     /// # Errors
     ///
-    /// If it is of another type, and cannot be converted without loss.
+    /// If it is of another type, and does not convert.
     #[inline(always)]
     pub fn downcast<T: 'static>(self) -> Result<T, ValueError> {
         match self.ty().is::<T>() {
@@ -154,8 +169,18 @@ impl Value {
     #[inline(never)]
     fn convert<T: 'static>(self) -> Result<T, ValueError> {
         let expected = Type::sized::<T>();
-        let refuse = |inner| ValueError { value: Box::new(Self::from_any(inner)), expected };
-        self.convert_to(expected).downcast().map_err(refuse)
+        let (value, part) = match super::convert::convert(self.into_erased(), expected) {
+            Ok(value) => match value.downcast() {
+                Ok(value) => return Ok(value),
+                Err(value) => (value, None),
+            },
+            Err(refused) => refused,
+        };
+        Err(ValueError {
+            value: Box::new(Self::from_any(value)),
+            expected,
+            part: part.map(Box::new),
+        })
     }
 
     /// Borrows what is inside, or inside its `Some`. A `String` or `Vec` can be borrowed as its
@@ -210,6 +235,8 @@ impl Value {
 pub struct ValueError {
     value: Box<Value>,
     expected: Type,
+    /// What was wrong inside the value, unless it is simply of another type.
+    part: Option<Box<Mismatch>>,
 }
 
 impl ValueError {
@@ -221,13 +248,10 @@ impl ValueError {
 
 impl fmt::Display for ValueError {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let Self { value, expected } = self;
-        match value.as_number() {
-            Some(number) if expected.payload().is_number() => {
-                write!(f, "{number} does not fit in `{expected}`")
-            }
-            _ if value.is_nil() => write!(f, "expected `{expected}`, found nil"),
-            _ => write!(f, "expected `{expected}`, found `{}`", value.ty()),
+        let Self { value, expected, part } = self;
+        match part {
+            Some(part) => write!(f, "cannot make a `{expected}`: {part}"),
+            None => f.write_str(&super::plan::describe(value.borrow(), *expected)),
         }
     }
 }
@@ -297,7 +321,7 @@ impl<T: ?Sized + Referent> From<Id<T>> for Value {
 
 impl<T: Send + Sync + 'static> From<Vec<T>> for Value {
     fn from(items: Vec<T>) -> Self {
-        Self::new(items)
+        Self::container(items)
     }
 }
 

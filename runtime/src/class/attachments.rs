@@ -9,15 +9,15 @@ pub(crate) type Attachment = &'static (dyn Any + Send + Sync + RefUnwindSafe);
 
 /// One method's attachments. The array has a place for each feature that attaches something.
 #[derive(Clone, Copy)]
-pub(crate) struct Attachments([Option<Attachment>; 2]);
+pub(crate) struct Attachments([Option<Attachment>; 3]);
 
 #[allow(dead_code, reason = "only some features attach anything")]
 impl Attachments {
-    pub const NONE: Self = Self([None; 2]);
+    pub const NONE: Self = Self([None; 3]);
 
     pub const fn with(self, new: Attachment) -> Self {
-        let [latest, None] = self.0 else { panic!("a method has too many attachments") };
-        Self([Some(new), latest])
+        let [latest, earlier, None] = self.0 else { panic!("a method has too many attachments") };
+        Self([Some(new), latest, earlier])
     }
 
     pub fn get<T: Any>(&self) -> Option<&'static T> {

@@ -2,7 +2,7 @@
 
 use super::block::doc_text;
 use crate::encoding::Encoding;
-use crate::raw::Exchange;
+use crate::raw::{AnyRef, AnyValue, Exchange};
 use crate::{Id, Sel, Type, Weak};
 
 /// A field of a compiled class. Objective-C's `Ivar`.
@@ -50,6 +50,9 @@ pub struct Property {
     ty: fn() -> Type,
     /// Present if the property is weak.
     upgrade: Option<fn(&Exchange) -> Option<Exchange>>,
+    /// These two make and read a change of the property, for code that cannot name its type.
+    pub(crate) pair: fn([AnyValue; 2]) -> Option<Exchange>,
+    pub(crate) lend: fn(&Exchange) -> Option<[AnyRef<'_>; 2]>,
     doc: &'static str,
 }
 
@@ -61,7 +64,17 @@ impl Property {
         doc: &'static str,
     ) -> Self {
         let ty = Type::of::<T>;
-        Self { name, setter, ty, upgrade: None, doc }
+        Self {
+            name,
+            setter,
+            ty,
+            upgrade: None,
+            pair: |[old, new]| {
+                Some(Exchange::new::<T>([old.downcast().ok()?, new.downcast().ok()?]))
+            },
+            lend: |change| change.get::<T>().map(|[old, new]| [AnyRef::of(old), AnyRef::of(new)]),
+            doc,
+        }
     }
 
     #[doc(hidden)]

@@ -26,6 +26,7 @@ pub(crate) mod register;
 mod reparent;
 #[cfg(feature = "plugins")]
 pub(crate) mod replace;
+pub(crate) mod saving;
 pub(crate) mod search;
 pub(crate) mod state;
 pub(crate) mod supertraits;

@@ -78,6 +78,10 @@ pub trait Unsupplied<T> {
     const DEBUG: View<T, dyn Debug> = None;
     const DISPLAY: View<T, dyn Display> = None;
     const ERROR: View<T, dyn Error> = None;
+    #[cfg(feature = "serde")]
+    const WRITE: Option<super::saving::Write> = None;
+    #[cfg(feature = "serde")]
+    const READ: Option<super::saving::Read> = None;
 }
 
 impl<T> Unsupplied<T> for Supplied<T> {}

@@ -1,5 +1,6 @@
 //! The storage behind a property.
 
+use std::hash::{Hash, Hasher};
 use std::{fmt, ptr};
 
 use super::watch;
@@ -144,6 +145,20 @@ impl<T: 'static> From<T> for Prop<T> {
 impl<T: Clone + 'static> Clone for Prop<T> {
     fn clone(&self) -> Self {
         Self::new(self.get())
+    }
+}
+
+impl<T: PartialEq + 'static> PartialEq for Prop<T> {
+    fn eq(&self, other: &Self) -> bool {
+        self.with(|value| other.with(|other| value == other))
+    }
+}
+
+impl<T: Eq + 'static> Eq for Prop<T> {}
+
+impl<T: Hash + 'static> Hash for Prop<T> {
+    fn hash<H: Hasher>(&self, state: &mut H) {
+        self.with(|value| value.hash(state));
     }
 }
 

@@ -24,6 +24,7 @@ use crate::class::cache::route::Route;
 use crate::class::cache::runtime_methods::RuntimeMethodCache;
 use crate::class::protocol::{NO_PROTOCOLS, ProtocolSet};
 use crate::class::realize;
+use crate::class::saving::Saving;
 use crate::types::name::instantiation;
 use crate::{Class, ClassType, Field, Id, Object, Property};
 
@@ -50,6 +51,7 @@ pub struct ClassSpec<T: 'static> {
     pub dealloc: Option<fn(&T)>,
     pub constructor: Option<&'static MethodDescriptor>,
     pub default: fn() -> Option<Id<Object>>,
+    pub saving: Saving,
 }
 
 /// Returns a class's descriptor. Statics refer to each other through such fns.
@@ -74,6 +76,8 @@ pub struct ClassDescriptor {
     pub(crate) extensions: &'static [&'static Block],
     pub(crate) constructor: Option<&'static MethodDescriptor>,
     pub(crate) default: fn() -> Option<Id<Object>>,
+    #[allow(dead_code, reason = "only the feature `serde` reads it")]
+    pub(crate) saving: Saving,
     pub(crate) learn: fn(),
     base: ClassRef,
     /// The number of `base` fields between the class and `Object`.
@@ -108,6 +112,7 @@ impl ClassDescriptor {
             extensions: &[],
             constructor: spec.constructor,
             default: spec.default,
+            saving: spec.saving,
             learn: Probe::<T>::learn_object,
             base: T::Base::descriptor,
             depth: T::DEPTH,

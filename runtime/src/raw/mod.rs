@@ -33,6 +33,7 @@ mod method;
 mod traits;
 
 // Values whose types are erased.
+pub(crate) mod container;
 mod facts;
 mod future;
 mod ty;
@@ -45,11 +46,13 @@ mod entry;
 mod function;
 mod lifetimes;
 mod next;
+pub(crate) mod scalars;
 pub(crate) mod shape;
 mod site;
 mod typed_send;
 
 // Invocations.
+mod exclusive;
 mod frame;
 mod reply;
 mod slots;

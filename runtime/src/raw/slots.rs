@@ -41,8 +41,9 @@ pub(crate) enum SlotState {
 /// separate from doing, so that a call which is refused leaves every argument as it was.
 #[derive(Debug)]
 pub(crate) struct Converter {
-    pub can_convert: fn(AnyRef<'_>, Type) -> bool,
-    pub convert: fn(AnyValue, Type) -> AnyValue,
+    pub can_convert: fn(AnyRef<'_>, Param) -> bool,
+    /// Gives a value that moves into the parameter, or lends it.
+    pub convert: fn(AnyValue, Param) -> AnyValue,
 }
 
 impl Slot {
@@ -459,7 +460,7 @@ fn borrow_from(owner: Option<&AnyValue>, param: Param) -> Option<Slot> {
 pub(crate) type Values = ArrayVec<AnyValue, MAX_ARGS>;
 
 // Calls with no invocation, for values that need no conversion and a result that is `Send + Sync`.
-// This is the one shortcut beside `Invocation::call`, and halves the cost of a call by name.
+// This shortcut beside `Invocation::call` halves the cost of a call by name.
 impl Function {
     /// Calls the function if it only copies or shares its `count` arguments. `arg` gives the value
     /// for each parameter.
@@ -599,16 +600,22 @@ impl Adapted {
         let params = &self.params;
         for (index, (fit, param)) in iter::zip(&mut self.fits, params).enumerate() {
             if let Fit::Convert(converter) = fit {
-                let value = slots.take_erased(index).map(|it| (converter.convert)(it, param.ty()));
-                let value = value.filter(|value| value.ty() == param.ty());
-                *fit = Fit::Converted(value.expect("the converter agreed to it").into_storage());
+                let value = slots.take_erased(index).map(|it| (converter.convert)(it, *param));
+                let converted = value.and_then(|value| match param.passing() {
+                    Passing::Owned if value.ty() != param.ty() => None,
+                    Passing::Owned => Some(Fit::Converted(value.into_storage())),
+                    _ => Some(Fit::Temporary(value)),
+                });
+                *fit = converted.expect("the converter agreed to it");
             }
         }
         // A second pass, because each mutable borrow of `fits` ends the pointers into it.
         for (index, (fit, &param)) in iter::zip(&self.fits, params).enumerate() {
             let pointee = match fit {
                 Fit::InPlace(pointee) => *pointee,
-                Fit::Temporary(value) => Some(value.raw()),
+                Fit::Temporary(value) => {
+                    Some(value.borrow().view(param.ty()).expect("it was made to be lent").raw())
+                }
                 Fit::Converted(storage) => Some(storage.raw()),
                 Fit::Convert(_) => unreachable!("the first pass replaced it"),
             };
@@ -649,17 +656,19 @@ fn lend(slot: Slot, value: AnyRef<'_>, param: Param) -> Option<Fit> {
 /// How an argument that has a [`Converter`] may fill `param` besides.
 fn convert(slot: Slot, value: AnyRef<'_>, param: Param) -> Option<Fit> {
     let (converter, wanted) = (slot.converter?, param.ty());
+    let converted = || {
+        let agrees = slot.passing == Passing::Owned && (converter.can_convert)(value, param);
+        agrees.then_some(Fit::Convert(converter))
+    };
     match (param.passing(), value.present()) {
-        (Passing::Owned, _) => (slot.passing == Passing::Owned
-            && (converter.can_convert)(value, wanted))
-        .then_some(Fit::Convert(converter)),
+        (Passing::Owned, _) => converted(),
         (Passing::Optional, None) => Some(Fit::InPlace(None)),
         _ if wanted.is_number() && !wanted.needs_drop() => {
             // SAFETY: a number owns nothing, so the original need not be forgotten.
             Some(Fit::Temporary(unsafe { value.convert(wanted)?.assume_init() }))
         }
         (Passing::Shared | Passing::Optional, Some(payload)) => {
-            Some(Fit::InPlace(Some(payload.view(wanted)?.raw())))
+            payload.view(wanted).map(|view| Fit::InPlace(Some(view.raw()))).or_else(converted)
         }
         _ => None,
     }

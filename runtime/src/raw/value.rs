@@ -319,6 +319,12 @@ impl AnyValue {
         })
     }
 
+    /// Whether dropping the value would do nothing.
+    #[inline]
+    pub fn is_trivial(&self) -> bool {
+        !self.ty().needs_drop() && self.ty().fits_inline()
+    }
+
     /// Gives up the duty to drop the value, but keeps it where it can be read.
     #[inline]
     pub fn into_storage(self) -> Storage {

@@ -44,9 +44,16 @@ pub enum CallError {
     /// An argument, described as `argument`, has no place among `params`.
     #[non_exhaustive]
     SurplusArgument { class: Class, method: &'static str, argument: String, params: String },
-    /// The argument for `param` is of the wrong type, out of range, or nested too deeply.
+    /// The argument for `param` is of the wrong type, out of range, or nested too deeply. `path`
+    /// is empty, or leads on from `param` to the fault, as `.lines[1].quantity` does.
     #[non_exhaustive]
-    BadArgument { class: Class, method: &'static str, param: &'static str, reason: String },
+    BadArgument {
+        class: Class,
+        method: &'static str,
+        param: &'static str,
+        path: String,
+        reason: String,
+    },
     /// The method ran, but its result has no JSON form.
     #[non_exhaustive]
     BadResult { class: Class, method: &'static str, reason: String },
@@ -116,8 +123,8 @@ impl fmt::Display for CallError {
             Self::SurplusArgument { class, method, argument, params } => {
                 write!(f, "{class}::{method}: unexpected argument {argument}; it takes ({params})")
             }
-            Self::BadArgument { class, method, param, reason } => {
-                write!(f, "{class}::{method}: argument `{param}`: {reason}")
+            Self::BadArgument { class, method, param, path, reason } => {
+                write!(f, "{class}::{method}: argument `{param}{path}`: {reason}")
             }
             Self::BadResult { class, method, reason } => {
                 write!(f, "{class}::{method} ran, but its result cannot be JSON: {reason}")

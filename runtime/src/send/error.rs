@@ -32,6 +32,10 @@ pub enum SendError {
     /// A [`Value`](crate::Value) holds a number that its parameter's type does not have.
     #[non_exhaustive]
     ArgumentRange { class: Class, selector: Sel, index: usize, expected: Type, number: Box<str> },
+    /// Something inside a [`Value`](crate::Value) does not fit the parameter at `index`, or without
+    /// an index the result. `problem` says where and why.
+    #[non_exhaustive]
+    Conversion { class: Class, selector: Sel, index: Option<usize>, problem: Box<str> },
     /// An argument was never passed, is `None`, or has been moved into a method.
     #[non_exhaustive]
     ArgumentUnset { class: Class, selector: Sel, index: usize },
@@ -144,6 +148,7 @@ impl SendError {
             | Self::ArgumentCount { class, selector, .. }
             | Self::ArgumentType { class, selector, .. }
             | Self::ArgumentRange { class, selector, .. }
+            | Self::Conversion { class, selector, .. }
             | Self::ArgumentUnset { class, selector, .. }
             | Self::ResultType { class, selector, .. }
             | Self::NoResult { class, selector, .. }
@@ -205,6 +210,11 @@ impl fmt::Display for SendError {
                 )?;
                 self.name_params(f, *index..index + 1, "parameter")
             }
+            Self::Conversion { index: Some(index), problem, .. } => {
+                write!(f, "argument {index}: {problem}")?;
+                self.name_params(f, *index..index + 1, "parameter")
+            }
+            Self::Conversion { problem, .. } => write!(f, "the result: {problem}"),
             Self::ArgumentUnset { index, .. } => write!(
                 f,
                 "argument {index} is unset: it was not passed, is `None`, or has been moved into \

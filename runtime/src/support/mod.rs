@@ -6,6 +6,7 @@ pub(crate) mod classify;
 pub(crate) mod construct;
 pub(crate) mod declared;
 pub(crate) mod futures;
+pub(crate) mod derives;
 pub(crate) mod listing;
 pub(crate) mod lowered;
 pub(crate) mod defaults;

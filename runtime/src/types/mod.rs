@@ -2,6 +2,10 @@
 
 pub mod encoding;
 
+#[cfg(feature = "serde")]
+pub(crate) mod data;
+pub mod limits;
+pub(crate) mod mismatch;
 pub(crate) mod name;
 pub(crate) mod number;
 pub(crate) mod selector;

@@ -1,4 +1,4 @@
-//! Numbers of any primitive type, and the conversions between them that lose nothing.
+//! Numbers of any primitive type, and the one set of rules by which they become each other.
 
 use std::fmt;
 use std::hash::{Hash, Hasher};
@@ -15,14 +15,15 @@ pub(crate) enum Number {
 
 /// A primitive number type.
 pub(crate) trait Numeric: Into<Number> + Copy + 'static {
-    /// The same number, if this type has it.
+    /// The same number, if this type has it. A float goes to the nearest float, unless that is
+    /// infinity or zero and it was not.
     fn from_number(number: Number) -> Option<Self>;
 }
 
 impl Number {
     /// The same number, held as an integer if one can hold it.
     #[inline]
-    fn normalized(self) -> Self {
+    pub fn normalized(self) -> Self {
         // `as` saturates. `u128::MAX as f64` is one past the range, and `i128::MIN as f64` in it.
         match self {
             Self::Float(float) if float.fract() != 0.0 => self,
@@ -113,11 +114,14 @@ macro_rules! numbers {
                         Number::Negative(integer) => integer as Self,
                         Number::Float(float) => float as Self,
                     };
-                    // An `f32` that went out as text comes back as the `f64` with its digits.
-                    let is_same = nearest.is_nan()
-                        || Number::from(nearest) == number
-                        || matches!(number, Number::Float(wide) if wide == widen(wide as f32));
-                    is_same.then_some(nearest)
+                    let fits = match number {
+                        Number::Float(float) => {
+                            nearest.is_finite() == float.is_finite()
+                                && (nearest == 0.0) == (float == 0.0)
+                        }
+                        integer => Number::from(nearest) == integer,
+                    };
+                    fits.then_some(nearest)
                 }
             }
         )*

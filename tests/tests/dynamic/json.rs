@@ -168,10 +168,10 @@ fn a_bad_argument_names_the_method_and_parameter_and_nothing_runs() {
             json!({"text": "a", "copies": 1, "x\n": 1}),
             "unexpected argument \"x\\n\"; it takes (text, copies)",
         ),
-        (json!([1, 1]), "argument `text`: invalid type: integer `1`, expected a string"),
-        (json!(["a", 256]), "argument `copies`: invalid value: integer `256`, expected u8"),
-        (json!(["a", -1]), "argument `copies`: invalid value: integer `-1`, expected u8"),
-        (json!(["a", 1.5]), "argument `copies`: invalid type: floating point `1.5`, expected u8"),
+        (json!([1, 1]), "argument `text`: invalid type: integer, expected a string"),
+        (json!(["a", 256]), "argument `copies`: invalid value: integer, expected u8"),
+        (json!(["a", -1]), "argument `copies`: invalid value: integer, expected u8"),
+        (json!(["a", 1.5]), "argument `copies`: invalid type: floating point, expected u8"),
         (json!("a"), "give the arguments as a JSON object, by name, or as an array"),
     ];
     for (args, problem) in cases {

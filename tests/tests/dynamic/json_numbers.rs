@@ -160,7 +160,7 @@ fn a_float_refuses_what_it_would_change() {
     for number in [json!(1e300), json!(-1e39), json!(1e-300), json!(16_777_217), json!(-16_777_217)]
     {
         for (sent, answer) in as_f32(&number) {
-            assert!(refusal(answer).ends_with(&format!("{number} does not fit in f32")), "{sent}");
+            assert!(refusal(answer).ends_with("does not fit in f32"), "{sent}");
         }
     }
     assert_refused(as_f64(&json!(u64::MAX)), "does not fit in f64");
@@ -182,7 +182,7 @@ fn a_fraction_or_a_float_out_of_range_is_no_integer() {
     for float in [500.5, 1e19, -1e19, 1e300, 1e-300] {
         assert_refused(as_i64(&json!(float)), "expected i64");
     }
-    assert!(refusal(echo!(Internal<u8>, internal(256.0))).ends_with("`256`, expected u8"));
+    assert!(refusal(echo!(Internal<u8>, internal(256.0))).ends_with("integer, expected u8"));
     assert!(refusal(echo!(u64, json!(u64::MAX as f64))).ends_with("expected u64"));
 }
 

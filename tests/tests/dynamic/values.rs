@@ -33,7 +33,7 @@ fn a_conversion_that_would_lose_anything_is_refused() {
     assert_eq!(refusal(Value::from(256).downcast::<u8>()), "256 does not fit in `u8`");
     assert_eq!(refusal(Value::from(-1).downcast::<u128>()), "-1 does not fit in `u128`");
     assert_eq!(refusal(Value::from(1.5).downcast::<i64>()), "1.5 does not fit in `i64`");
-    assert!(Value::from(0.123_456_789).downcast::<f32>().is_err());
+    assert!(Value::from(1e-300).downcast::<f32>().is_err());
     assert!(Value::from(1e300).downcast::<f32>().is_err());
     assert!(Value::from((1_u64 << 53) + 1).downcast::<f64>().is_err());
     for special in [f64::NAN, f64::INFINITY, f64::NEG_INFINITY] {

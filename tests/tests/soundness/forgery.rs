@@ -74,6 +74,7 @@ fn a_second_descriptor_for_a_type_has_no_instances() {
         dealloc: None,
         constructor: None,
         default: || Some(Id::new(Small::default()).upcast()),
+        saving: objrt::__private::Saving::NONE,
     });
     static METHODS: Extension = Extension::new(block(|| &TWIN, || &[LAST_WORD]));
     METHODS.register();

@@ -28,6 +28,7 @@ impl GenericClass for Plain {
         dealloc: None,
         constructor: None,
         default: || None,
+        saving: objrt::__private::Saving::NONE,
     };
 
     fn extensions() -> Vec<&'static Block> {

@@ -17,8 +17,7 @@ impl Printer {
         invocation.set_default_result()
     }
 
-    #[export(name = "halt")] //~
-    fn stop(&self) {}
+    fn stop(&self, #[export(default)] _now: bool) {} //~
 }
 
 fn main() {}

@@ -16,6 +16,7 @@ const fn spec<T>() -> ClassSpec<T> {
         dealloc: None,
         constructor: None,
         default: || None,
+        saving: objrt::__private::Saving::NONE,
     }
 }
 

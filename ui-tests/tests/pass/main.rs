@@ -7,6 +7,7 @@
 #![deny(warnings, unused, rust_2018_idioms, unused_qualifications, clippy::pedantic)]
 
 mod declared_indirectly;
+mod derives;
 mod identifiers;
 mod lint_levels;
 mod other_crates;

@@ -1,18 +1,17 @@
 //! Matching JSON arguments to parameters, and reading each as its type.
 
+use std::any::TypeId;
+use std::mem::ManuallyDrop;
 use std::{fmt, iter, mem};
 
-use serde::de::{self, DeserializeOwned, Deserializer, Visitor};
+use serde::de::{self, DeserializeOwned, Deserializer, IntoDeserializer, Visitor};
 use serde_json::{Map, Value as Json};
 
-use super::buffered;
 use super::export::Export;
-use crate::by_name::limits::{self, MAX_JSON_DEPTH};
-use crate::types::name::printable;
+use crate::types::data::{self, Data};
+use crate::types::limits::{self, MAX_JSON_DEPTH};
+use crate::types::mismatch::Mismatch;
 use crate::{CallError, SendError};
-
-/// The longest reason in an error. serde's reasons quote the bad value, which may be of any size.
-const MAX_REASON_CHARS: usize = 300;
 
 /// JSON of unknown depth, which must not be dropped by recursion. It is borrowed from where the
 /// caller put it, and is left shallow.
@@ -20,7 +19,7 @@ const MAX_REASON_CHARS: usize = 300;
 pub struct Untrusted<'a>(pub(super) &'a mut Json);
 
 impl Untrusted<'_> {
-    /// Says that every argument has been taken out, so that only nulls are left in it.
+    /// Says that every argument has been read, and so is known not to be too deep.
     #[inline]
     pub(super) fn emptied(self) {
         mem::forget(self);
@@ -51,15 +50,6 @@ fn dismantle(json: Json) {
 #[inline]
 fn is_nested(json: &Json) -> bool {
     matches!(json, Json::Array(_) | Json::Object(_))
-}
-
-fn is_within_depth(json: &Json, depth: usize) -> bool {
-    let is_within = |inner| !is_nested(inner) || is_within_depth(inner, depth - 1);
-    match json {
-        Json::Array(items) => depth > 0 && items.iter().all(is_within),
-        Json::Object(fields) => depth > 0 && fields.values().all(is_within),
-        _ => true,
-    }
 }
 
 /// The argument for each of the `N` parameters, if one was given.
@@ -106,21 +96,36 @@ fn surplus(export: Export, argument: fmt::Arguments<'_>) -> SendError {
     export.error(|class, method| CallError::SurplusArgument { class, method, argument, params })
 }
 
-/// Takes out the argument for the parameter at `index`.
+/// Reads the argument for the parameter at `index`.
 #[inline(always)]
-pub(super) fn decode<T: DeserializeOwned>(
+pub(super) fn decode<T: DeserializeOwned + 'static>(
     export: Export,
     index: usize,
     argument: Option<&mut Json>,
 ) -> Result<T, SendError> {
-    let Some(argument) = argument else {
-        return T::deserialize(Absent).map_err(|_| missing(export, index));
+    let is_text = [TypeId::of::<String>(), TypeId::of::<Box<str>>()].contains(&TypeId::of::<T>());
+    let outcome = match argument {
+        None => return left_out(export, index),
+        // Any other argument stays where it is, so that an error can be kept from quoting it.
+        Some(Json::String(text)) if is_text => T::deserialize(mem::take(text).into_deserializer())
+            .map_err(|error: de::value::Error| Mismatch::new(error)),
+        // With no `Data` to drop, a number reads in a few instructions.
+        Some(Json::Number(number)) => data::read(&ManuallyDrop::new(Data::from_number(number))),
+        Some(json) => read_other(json),
     };
-    if is_nested(argument) && !is_within_depth(argument, MAX_JSON_DEPTH) {
-        let reason = format_args!("nested more than {MAX_JSON_DEPTH} deep");
-        return Err(bad_argument(export, index, &reason));
+    outcome.map_err(|mismatch| bad_argument(export, index, mismatch))
+}
+
+fn read_other<T: DeserializeOwned>(json: &Json) -> Result<T, Mismatch> {
+    let too_deep = || Mismatch::new(format_args!("nested more than {MAX_JSON_DEPTH} deep"));
+    data::read(&Data::from_json(json, MAX_JSON_DEPTH).ok_or_else(too_deep)?)
+}
+
+fn left_out<T: DeserializeOwned + 'static>(export: Export, index: usize) -> Result<T, SendError> {
+    match export.default_argument(index).and_then(|default| (default.make)().downcast().ok()) {
+        Some(default) => Ok(*default),
+        None => T::deserialize(Absent).map_err(|_| missing(export, index)),
     }
-    buffered::read(argument.take()).map_err(|error| bad_argument(export, index, &error))
 }
 
 #[cold]
@@ -130,18 +135,9 @@ fn missing(export: Export, index: usize) -> SendError {
 }
 
 #[cold]
-fn bad_argument(export: Export, index: usize, reason: &dyn ToString) -> SendError {
-    let param = export.0.param_names[index];
-    let mut reason = printable(&reason.to_string()).into_owned();
-    // A reason ends with what was expected, so a long one loses its middle.
-    let boundaries = || reason.char_indices().map(|(index, _)| index);
-    let kept = MAX_REASON_CHARS / 2;
-    if let (Some(head), Some(tail)) = (boundaries().nth(kept), boundaries().nth_back(kept))
-        && head < tail
-    {
-        reason.replace_range(head..tail, "…");
-    }
-    export.error(|class, method| CallError::BadArgument { class, method, param, reason })
+fn bad_argument(export: Export, index: usize, mismatch: Mismatch) -> SendError {
+    let (param, (path, reason)) = (export.0.param_names[index], mismatch.into_parts());
+    export.error(|class, method| CallError::BadArgument { class, method, param, path, reason })
 }
 
 /// An argument that was left out, which only an `Option` accepts.

@@ -3,11 +3,12 @@
 use std::{fmt, iter};
 
 use super::codec::{Call, Codec};
-use crate::by_name::limits;
+use super::options::{DefaultArgument, ExportOptions};
 use crate::class::block::doc_text;
 use crate::class::state;
 use crate::raw::{MethodDescriptor, Revision, Site};
 use crate::sync::Interner;
+use crate::types::limits;
 use crate::{CallError, Class, Object, Param, Sel, SendError, Type};
 
 /// A method marked `#[export]`, as one class has it. It displays as the line that a `help`
@@ -52,6 +53,10 @@ impl Class {
     }
 }
 
+fn name_of(method: &MethodDescriptor) -> &'static str {
+    method.attachments.get::<ExportOptions>().map_or_else(|| method.name(), |options| options.name)
+}
+
 impl Export {
     #[inline(always)]
     pub(super) fn find(receiver: &Object, name: &str) -> Result<Self, SendError> {
@@ -68,7 +73,7 @@ impl Export {
     fn search(receiver: &Object, name: &str) -> Result<Self, SendError> {
         let class = crate::by_name::class_of(receiver)?;
         let revision = class.data().revision();
-        match class.exported_methods().into_iter().find(|(method, _)| method.name() == name) {
+        match class.exported_methods().into_iter().find(|(method, _)| name_of(method) == name) {
             Some(method) => Ok(Self::intern((class, revision), method)),
             None => Err(CallError::NotExported { class, name: name.to_owned() }.into()),
         }
@@ -78,16 +83,20 @@ impl Export {
         (class, revision): (Class, Revision),
         (method, codec): (&'static MethodDescriptor, Codec),
     ) -> Self {
-        let name = method.name();
+        let name = name_of(method);
         let make = || {
-            let (param_names, site) = (method.param_names().collect(), Site::new(method.selector));
+            let param_names = match method.attachments.get::<ExportOptions>() {
+                Some(options) => options.params.iter().map(|param| param.0).collect(),
+                None => method.param_names().collect(),
+            };
+            let site = Site::new(method.selector);
             ExportData { class, revision, name, param_names, method, codec, site }
         };
         let key = (class, revision, name);
         Self(EXPORTS.intern(key, |own| (own.class, own.revision, own.name) == key, make))
     }
 
-    /// The name by which it is called, which is that of its Rust fn.
+    /// The name by which it is called, which is that of its Rust fn unless the attribute renames it.
     pub fn name(self) -> &'static str {
         self.0.name
     }
@@ -101,6 +110,15 @@ impl Export {
     pub fn params(self) -> Vec<(&'static str, Param)> {
         let types = &self.0.method.shape().params;
         iter::zip(self.0.param_names.iter().copied(), types.iter().copied()).collect()
+    }
+
+    /// The default of the parameter at `index`, as it is written in the source, if it has one.
+    pub fn default_of(self, index: usize) -> Option<&'static str> {
+        Some(self.default_argument(index)?.source)
+    }
+
+    pub(super) fn default_argument(self, index: usize) -> Option<DefaultArgument> {
+        self.0.method.attachments.get::<ExportOptions>()?.params.get(index)?.1
     }
 
     /// The type of the result. For an `async fn`, it is the future's output.
@@ -126,7 +144,10 @@ impl Export {
 
 impl fmt::Display for Export {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let params = self.params().into_iter().map(|(name, ty)| format!("{name}: {ty}"));
+        let params = self.params().into_iter().enumerate().map(|(index, (name, ty))| {
+            let default = self.default_of(index).map(|source| format!(" = {source}"));
+            format!("{name}: {ty}{}", default.unwrap_or_default())
+        });
         let prefix = if self.is_async() { "async " } else { "" };
         write!(f, "{prefix}{}({})", self.name(), params.collect::<Vec<_>>().join(", "))?;
         match self.result() {

@@ -2,13 +2,9 @@
 
 mod arguments;
 mod asynchronous;
-mod buffered;
 pub(crate) mod codec;
-mod exact;
 pub(crate) mod export;
-mod numbers;
-mod probe;
-mod sample;
+pub(crate) mod options;
 mod shortest;
 mod value;
 
@@ -20,11 +16,11 @@ use self::export::Export;
 use crate::{CallError, MethodFuture, Object, SendError};
 
 impl Object {
-    /// Calls the `#[export]` method whose Rust name is `name`, and gives its result as JSON.
+    /// Calls the `#[export]` method with this `name`, and gives its result as JSON.
     /// Needs the feature `serde`.
     ///
     /// `args` is an object, by parameter name; an array, by position; or `null`, for none. An
-    /// `Option` may be left out. The call is a message, so overrides, hooks and forwarding apply.
+    /// `Option` may be left out, and so may a parameter with a default. The call is a message, so overrides, hooks and forwarding apply.
     ///
     /// ```
     /// use objrt::prelude::*;

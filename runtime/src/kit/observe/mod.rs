@@ -3,6 +3,7 @@
 //! All the observers of one property of one object share one hook on its setter, so they all hear
 //! the same thing.
 
+mod by_key;
 mod change;
 
 use std::collections::LinkedList;
@@ -14,7 +15,7 @@ use self::change::Source;
 use super::priority;
 use crate::raw::{Confined, Exchange, Retired, as_object};
 use crate::sync::{Defer, Keyed, ListenerId, Listeners, ThreadStack, lock};
-use crate::{AssociatedKey, ClassType, Hook, Object, PropertyRef, Sel, Token};
+use crate::{AssociatedKey, ClassType, Hook, Object, PropertyRef, Sel, SendError, Token};
 
 impl<T: ClassType, V: 'static> PropertyRef<T, V> {
     /// Calls `observer` with the object, the old value and the new one, each time this property of
@@ -84,52 +85,79 @@ impl<T: ClassType, V: 'static> PropertyRef<T, V> {
         is_local: bool,
         observer: impl Fn(&T, &V, &V) + Send + Sync + 'static,
     ) -> Token {
-        let (observers, hook) = self.observers(object.retain().as_ref());
         let notify = move |object: &Object, change: &Exchange| {
             // The observed object is a `T`, except to a thread that an unsendable class refuses.
             if let Some((object, [old, new])) = object.downcast_ref().zip(change.get()) {
                 observer(object, old, new);
             }
         };
-        let (id, list) = (ListenerId::next(), Arc::downgrade(&observers));
-        let observer =
-            Observer { is_removed: AtomicBool::new(false), is_local, _hook: hook, notify };
-        observers.insert(id, Arc::new(observer), &mut Retired::default());
-        Token::new(move || {
-            let remove = |list: Arc<Observers>| list.remove(id, &mut Retired::default());
-            if let Some(observer) = list.upgrade().and_then(remove) {
-                observer.is_removed.store(true, Ordering::Release);
-            }
+        let object = object.retain().into_object();
+        let source = Source::new(&object, T::class(), self.getter());
+        add_observer(&object, self.setter().selector(), is_local, notify, |list| {
+            Hook::try_new(self.setter(), move |_, args, next| {
+                let object = next.target();
+                check_thread(&list, object, next.selector())?;
+                source.around(
+                    object,
+                    || next.try_call(args),
+                    |change| deliver(&list, object, change),
+                )
+            })
         })
     }
+}
 
-    /// Finds this property's list of observers and the token of its hook, or makes them.
-    #[track_caller]
-    fn observers(self, object: &Object) -> (Arc<Observers>, Arc<Token>) {
-        type Observed = (Sel, Weak<Observers>, Weak<Token>);
-        static OBSERVED: AssociatedKey<Arc<Mutex<Vec<Observed>>>> = AssociatedKey::new();
-        let (source, setter) = (Source::new(object, self.getter()), self.setter().selector());
-        let all = object.associated_or_insert_with(&OBSERVED, Arc::default);
-        let mut all = lock(&all);
-        all.retain(|(.., hook)| hook.strong_count() > 0);
-        let mut own = all.iter().filter(|observed| observed.0 == setter);
-        if let Some(found) = own.find_map(|(_, list, hook)| list.upgrade().zip(hook.upgrade())) {
-            return found;
+/// Adds to the observers of `setter`. If there are none yet, `hook` makes what will notify them.
+#[track_caller]
+fn add_observer(
+    object: &Object,
+    setter: Sel,
+    is_local: bool,
+    notify: impl Fn(&Object, &Exchange) + Send + Sync + 'static,
+    hook: impl FnOnce(Arc<Observers>) -> Hook,
+) -> Token {
+    let (observers, hook) = observers(object, setter, hook);
+    let (id, list) = (ListenerId::next(), Arc::downgrade(&observers));
+    let observer = Observer { is_removed: AtomicBool::new(false), is_local, _hook: hook, notify };
+    observers.insert(id, Arc::new(observer), &mut Retired::default());
+    Token::new(move || {
+        let remove = |list: Arc<Observers>| list.remove(id, &mut Retired::default());
+        if let Some(observer) = list.upgrade().and_then(remove) {
+            observer.is_removed.store(true, Ordering::Release);
         }
+    })
+}
 
-        let observers = Arc::new(Observers::new());
-        let list = observers.clone();
-        let hook = Hook::try_new(self.setter(), move |_, args, next| {
-            let object = next.target();
-            if !object.is_on_own_thread() && list.snapshot().iter().any(|own| own.is_local) {
-                return Err(object.wrong_thread(next.selector()));
-            }
-            source.around(object, || next.try_call(args), |change| deliver(&list, object, change))
-        });
-        let hook = hook.on(object).priority(priority::OBSERVERS).label("observers").install();
-        let hook = Arc::new(hook.expect("the object has its own class's setter"));
-        all.push((setter, Arc::downgrade(&observers), Arc::downgrade(&hook)));
-        (observers, hook)
+/// Finds a property's list of observers and the token of its hook, or makes them.
+#[track_caller]
+fn observers(
+    object: &Object,
+    setter: Sel,
+    hook: impl FnOnce(Arc<Observers>) -> Hook,
+) -> (Arc<Observers>, Arc<Token>) {
+    type Observed = (Sel, Weak<Observers>, Weak<Token>);
+    static OBSERVED: AssociatedKey<Arc<Mutex<Vec<Observed>>>> = AssociatedKey::new();
+    let all = object.associated_or_insert_with(&OBSERVED, Arc::default);
+    let mut all = lock(&all);
+    all.retain(|(.., hook)| hook.strong_count() > 0);
+    let mut own = all.iter().filter(|observed| observed.0 == setter);
+    if let Some(found) = own.find_map(|(_, list, hook)| list.upgrade().zip(hook.upgrade())) {
+        return found;
+    }
+
+    let observers = Arc::new(Observers::new());
+    let hook = hook(observers.clone()).on(object).priority(priority::OBSERVERS).label("observers");
+    let hook = Arc::new(hook.install().expect("the object has its own class's setter"));
+    all.push((setter, Arc::downgrade(&observers), Arc::downgrade(&hook)));
+    (observers, hook)
+}
+
+/// Refuses a set from a thread that could not notify a local observer.
+#[inline]
+fn check_thread(observers: &Observers, object: &Object, setter: Sel) -> Result<(), SendError> {
+    match !object.is_on_own_thread() && observers.snapshot().iter().any(|own| own.is_local) {
+        true => Err(object.wrong_thread(setter)),
+        false => Ok(()),
     }
 }
 

@@ -2,7 +2,7 @@
 //!
 //! A generic function cannot ask whether its parameter implements a trait. So wherever a type is
 //! written out, the macros ask, through [`Probe`], and the answers gather under the type. Unsafe
-//! code relies on them, so only the probes in this file can write one.
+//! code relies on them, so only the probes in this module can write one.
 //!
 //! Before the runtime says that a type lacks a trait, it runs every probe in the program. The
 //! answer therefore does not depend on which code has run.
@@ -10,6 +10,7 @@
 #![allow(missing_docs, reason = "public only for the macros")]
 
 pub(super) mod asynchronous;
+mod data;
 
 use std::borrow::Borrow;
 use std::fmt::{self, Debug};
@@ -35,6 +36,7 @@ macro_rules! facts {
             copy: OnceLock<()>,
             thread_safe: OnceLock<()>,
             plain: OnceLock<()>,
+            data: data::DataFacts,
             $($name: OnceLock<$fact>,)*
         }
 
@@ -237,10 +239,12 @@ pub trait Unimplemented {
     fn learn_referent() {}
     fn learn_result() {}
     fn learn_send() {}
+    fn learn_deserialize() {}
     fn learn_encoding() {}
     fn learn_object() {}
     fn learn_output() {}
     fn learn_owner() {}
+    fn learn_serialize() {}
     fn learn_structure() {}
     fn learn_thread_safe() {}
 
@@ -278,6 +282,8 @@ macro_rules! __learn {
     ($($ty:ty),* $(,)?) => {{
         use $crate::__private::Unimplemented as _;
         $(
+            // First, because a container passes this fact on to its parts.
+            $crate::__private::Probe::<$ty>::learn_thread_safe();
             $crate::__private::Probe::<$ty>::learn_clone();
             $crate::__private::Probe::<$ty>::learn_copy();
             $crate::__private::Probe::<$ty>::learn_debug();
@@ -288,7 +294,7 @@ macro_rules! __learn {
             $crate::__private::Probe::<$ty>::learn_output();
             $crate::__private::Probe::<$ty>::learn_owner();
             $crate::__private::Probe::<$ty>::learn_structure();
-            $crate::__private::Probe::<$ty>::learn_thread_safe();
+            $crate::__learn_serde!($ty);
         )*
     }};
 }

@@ -1,0 +1,203 @@
+//! Calls to and from another language, given only how its values come apart and go together.
+
+use std::error::Error;
+use std::iter;
+
+use smallvec::SmallVec;
+
+use crate::raw::scalars::Scalar;
+use crate::types::limits::MAX_JSON_DEPTH;
+use crate::{ClassType, Invocation, Object, Passing, Sel, SendError, Unpacked, Value};
+
+/// The values of another language. From the first four fns it gets calls in both directions, to any
+/// method. `examples/lua` implements it.
+///
+/// ```
+/// use objrt::prelude::*;
+/// use objrt::{Bridge, Unpacked};
+///
+/// /// A language in which everything is text.
+/// struct Shell;
+///
+/// impl Bridge for Shell {
+///     type Value = String;
+///     type Error = SendError;
+///
+///     fn unpack(&self, word: &String) -> Result<Unpacked<String>, SendError> {
+///         Ok(word.parse().map_or_else(|_| Unpacked::Text(word.clone()), Unpacked::Integer))
+///     }
+///
+///     fn pack(&self, value: Unpacked<String>) -> Result<String, SendError> {
+///         Ok(format!("{value:?}"))
+///     }
+///
+///     fn refill(&self, _old: &String, _new: String) -> Result<(), SendError> {
+///         Err(SendError::other("a word cannot change"))
+///     }
+///
+///     fn error(&self, error: SendError) -> SendError {
+///         error
+///     }
+/// }
+///
+/// let text = Value::from("four").to_object().unwrap();
+/// assert_eq!(Shell.send(&text, sel!(length), &[])?, "Integer(4)");
+/// # Ok::<(), SendError>(())
+/// ```
+pub trait Bridge {
+    /// A value of the other language.
+    type Value;
+
+    /// An error of the other language.
+    type Error: Error + Send + Sync + 'static;
+
+    /// Takes a value apart, by one level. It may be asked more than once for one argument.
+    ///
+    /// # Errors
+    ///
+    /// If the value cannot go to Rust.
+    fn unpack(&self, value: &Self::Value) -> Result<Unpacked<Self::Value>, Self::Error>;
+
+    /// Makes a value from its parts.
+    ///
+    /// # Errors
+    ///
+    /// If the language has no such value.
+    fn pack(&self, value: Unpacked<Self::Value>) -> Result<Self::Value, Self::Error>;
+
+    /// Changes `old`, which filled a `&mut` parameter, to be as the method left that.
+    ///
+    /// # Errors
+    ///
+    /// If such a value cannot change.
+    fn refill(&self, old: &Self::Value, new: Self::Value) -> Result<(), Self::Error>;
+
+    /// The language's form of an error of the runtime's.
+    fn error(&self, error: SendError) -> Self::Error;
+
+    /// A whole value, for Rust.
+    ///
+    /// # Errors
+    ///
+    /// As for `unpack`, or if it is nested past [`MAX_JSON_DEPTH`], as one that holds itself is.
+    fn import(&self, value: &Self::Value) -> Result<Value, Self::Error> {
+        import(self, value, MAX_JSON_DEPTH)
+    }
+
+    /// A whole value, for the other language.
+    ///
+    /// # Errors
+    ///
+    /// As for `pack` and [`Value::unpack`].
+    fn export(&self, value: Value) -> Result<Self::Value, Self::Error> {
+        let unpacked = value.unpack().map_err(|error| self.error(error))?;
+        self.pack(unpacked.try_map(|part| self.export(part))?)
+    }
+
+    /// Sends a message, as [`Object::perform_mut`] does.
+    ///
+    /// # Errors
+    ///
+    /// If a value cannot cross, or the send fails.
+    #[inline]
+    #[track_caller]
+    fn send(
+        &self,
+        receiver: &Object,
+        selector: Sel,
+        args: &[Self::Value],
+    ) -> Result<Self::Value, Self::Error> {
+        let arg = |index: usize| match self.unpack(&args[index]) {
+            Ok(Unpacked::Bool(flag)) => Some(Scalar::Bool(flag)),
+            Ok(Unpacked::Integer(integer)) => Some(Scalar::Integer(integer)),
+            Ok(Unpacked::Float(float)) => Some(Scalar::Float(float)),
+            _ => None,
+        };
+        let function = receiver.isa().cached_function(selector);
+        match function
+            .and_then(|function| function.call_scalars(receiver, selector, args.len(), arg))
+        {
+            Some(Scalar::Unit) => self.pack(Unpacked::Nil),
+            Some(Scalar::Bool(flag)) => self.pack(Unpacked::Bool(flag)),
+            Some(Scalar::Integer(integer)) => self.pack(Unpacked::Integer(integer)),
+            Some(Scalar::Float(float)) => self.pack(Unpacked::Float(float)),
+            None => self.call(args, |args| receiver.perform_mut(selector, args)),
+        }
+    }
+
+    /// Has `run` make a call with `args`, such as [`Object::perform_super`] does. Each argument that
+    /// `run` leaves other than nil is [refilled](Self::refill).
+    ///
+    /// # Errors
+    ///
+    /// If a value cannot cross, or `run` fails.
+    #[inline(never)]
+    fn call(
+        &self,
+        args: &[Self::Value],
+        run: impl FnOnce(&mut [Value]) -> Result<Value, SendError>,
+    ) -> Result<Self::Value, Self::Error> {
+        let mut values = SmallVec::<[Value; 4]>::new();
+        for arg in args {
+            values.push(self.import(arg)?);
+        }
+        let result = run(&mut values).map_err(|error| self.error(error))?;
+        for (arg, value) in iter::zip(args, &mut values).filter(|(_, value)| !value.is_nil()) {
+            self.refill(arg, self.export(std::mem::take(value))?)?;
+        }
+        self.export(result)
+    }
+
+    /// Answers a message with `body`, which gets the receiver and the arguments. What it does to an
+    /// argument reaches a sender that passed a `&mut`.
+    ///
+    /// # Errors
+    ///
+    /// If a value cannot cross, or `body` fails. For a method whose result can hold a `SendError`,
+    /// the error is [that result](Invocation::set_error_result) instead.
+    fn answer(
+        &self,
+        message: &mut Invocation,
+        body: impl FnOnce(Self::Value, &[Self::Value]) -> Result<Self::Value, Self::Error>,
+    ) -> Result<(), SendError> {
+        let run = || {
+            let export = |value| self.export(value).map_err(SendError::other);
+            let args =
+                message.arg_values()?.into_iter().map(export).collect::<Result<Vec<_>, _>>()?;
+            let result = body(export(message.target().retain().into())?, &args);
+            let result =
+                result.and_then(|result| self.import(&result)).map_err(SendError::other)?;
+            for (index, param) in Vec::from_iter(message.arg_types()).into_iter().enumerate() {
+                if param.passing() == Passing::Mutable {
+                    let changed = self.import(&args[index]).map_err(SendError::other)?;
+                    message.write_arg_value(index, changed)?;
+                }
+            }
+            message.set_result_value(result)
+        };
+        run().or_else(|error| message.set_error_result(error))
+    }
+}
+
+fn import<B: ?Sized + Bridge>(
+    bridge: &B,
+    value: &B::Value,
+    depth: usize,
+) -> Result<Value, B::Error> {
+    let too_deep =
+        || SendError::other(format!("a value is nested more than {MAX_JSON_DEPTH} deep"));
+    let part =
+        |part| import(bridge, &part, depth.checked_sub(1).ok_or_else(|| bridge.error(too_deep()))?);
+    Ok(match bridge.unpack(value)?.try_map(part)? {
+        Unpacked::Nil => Value::nil(),
+        Unpacked::Bool(flag) => flag.into(),
+        Unpacked::Integer(integer) => Value::of_number(integer.into()),
+        Unpacked::Float(float) => float.into(),
+        Unpacked::Text(text) => text.into(),
+        Unpacked::Object(object) => object.as_class().map_or_else(|| object.into(), Value::from),
+        Unpacked::Sequence(items) => Value::new(items),
+        Unpacked::Map(entries) => Value::map(entries),
+        Unpacked::Result(result) => Value::new(result),
+        Unpacked::Other(value) => value,
+    })
+}
