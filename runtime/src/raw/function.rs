@@ -255,7 +255,9 @@ where
     // SAFETY: one function pointer as another, until `call_typed` turns it back.
     let typed_call = Some(unsafe { mem::transmute::<ClosureFn<A, R>, unsafe fn()>(typed_call) });
     // SAFETY: a fn item has no size.
-    let trampoline = Some(unsafe { A::code_of(&trampoline::<T, A, R, F>) });
+    let trampoline = unsafe { A::code_of(&trampoline::<T, A, R, F>) };
+    // A trampoline knows its closure by a `TypeId`, which another build of a plugin may share.
+    let trampoline = Some(trampoline).filter(|_| !cfg!(feature = "plugins"));
     let function =
         Function { typed_call, trampoline, ..Function::new(call, context, shape, T::CLASS) };
     Imp(ImpKind::Closure(Arc::new(Closure { function, ty: TypeId::of::<F>(), _captures: closure })))

@@ -116,7 +116,10 @@ fn a_warm_cache_gives_an_unsendable_override_to_no_other_thread() {
     thread::scope(|threads| {
         threads.spawn(|| {
             assert!(panic_message(|| crank.turn()).contains("unsendable"));
-            assert!(matches!(try_msg_send![crank, turn => u32], Err(SendError::WrongThread { .. })));
+            assert!(matches!(
+                try_msg_send![crank, turn => u32],
+                Err(SendError::WrongThread { .. })
+            ));
         });
     });
     let _hook = Hook::after(method!(Winch::turn), |_, turns| *turns += 1).install().unwrap();
