@@ -40,11 +40,7 @@ impl<A: Args, R: 'static> SiteOf<'_, A, R> {
         let key = self.key(learn);
         match object {
             Some(target) => key.route::<F>(target, start, values, Sender::here(F::TAKES_ERRORS)),
-            None => {
-                drop(values);
-                let result = key.shape().stand_in(StandIn::Default, || no_receiver(key.get()));
-                F::conclude(result.ok_or_else(|| no_stand_in(key.get())))
-            }
+            None => key.answer_for_none::<F>(values),
         }
     }
 
@@ -70,6 +66,14 @@ impl<A: Args, R: 'static> SiteOf<'_, A, R> {
 }
 
 impl<A: Args, R: 'static> KeyOf<A, R> {
+    #[inline(never)]
+    #[track_caller]
+    fn answer_for_none<F: Failure<R>>(self, values: A::Values<'_>) -> F::Outcome {
+        drop(values);
+        let result = self.shape().stand_in(StandIn::Default, || no_receiver(self.get()));
+        F::conclude(result.ok_or_else(|| no_stand_in(self.get())))
+    }
+
     /// The send of a trampoline that did not find its closure. It is strict, so it cannot come back.
     #[cold]
     #[inline(never)]
@@ -94,7 +98,7 @@ impl<A: Args, R: 'static> KeyOf<A, R> {
         {
             return F::succeed(hit.call(values));
         }
-        let send = TypedSend::new(Message { target, selector, sender });
+        let message = &Message { target, selector, sender };
         let cached = match start {
             Start::OwnClass => target.isa().cached(selector),
             _ => None,
@@ -109,18 +113,18 @@ impl<A: Args, R: 'static> KeyOf<A, R> {
                 let is_due = |chain: &Chain| !chain.waits_for(sender) && !can_bounce(chain);
                 if let Some(chain) = chain.load().filter(|chain| is_due(chain)) {
                     // The outcome must have an owner while the chain drops, in case that panics.
-                    return outlive(self.run::<F>(&send, &chain, values), chain);
+                    return outlive(self.run::<F>(message, &chain, values), chain);
                 }
             }
             Some(Cached::Forward) => match cached_forwarding_target(target, selector) {
                 Some(Some(next)) => {
                     let outcome = match self.forwarded(&next, F::IS_STRICT) {
                         Some(hit) => F::succeed(hit.call(values)),
-                        None => self.deliver::<F>(&send.message, Resume::Target(&next), values),
+                        None => self.deliver::<F>(message, Resume::Target(&next), values),
                     };
                     return outlive(outcome, next);
                 }
-                Some(None) => return self.deliver::<F>(&send.message, Resume::Unclaimed, values),
+                Some(None) => return self.deliver::<F>(message, Resume::Unclaimed, values),
                 None => {}
             },
             Some(Cached::Function(function)) => {
@@ -133,26 +137,28 @@ impl<A: Args, R: 'static> KeyOf<A, R> {
         // A typed call has looked in one bucket, and a generic site under one key.
         match self.probe().find(to, F::IS_STRICT) {
             Some(hit) => F::succeed(hit.call(values)),
-            None => self.deliver::<F>(&send.message, Resume::Lookup(&start), values),
+            None => self.deliver::<F>(message, Resume::Lookup(&start), values),
         }
     }
 
-    #[cfg_attr(not(debug_assertions), inline(always))]
+    /// Out of line, so that recursion through a forwarder does not pay for its stack.
+    #[inline(never)]
     #[track_caller]
     fn run<F: Failure<R>>(
         self,
-        send: &TypedSend<'_>,
+        message: &Message<'_>,
         chain: &Chain,
         values: A::Values<'_>,
     ) -> F::Outcome {
         let outcome;
+        let send = TypedSend::new(*message);
         // As with the chain, the outcome has an owner before the local hooks drop.
         {
             let mut local = LocalHooks::default();
-            let rest = chain.start(send.message.target, &mut local);
+            let rest = chain.start(message.target, &mut local);
             outcome = match send.typed_step(rest, self.shape()) {
                 Some(step) => F::conclude(step.call(true, values)),
-                None => self.deliver::<F>(&send.message, Resume::Chain(&{ rest }), values),
+                None => self.deliver::<F>(message, Resume::Chain(&{ rest }), values),
             };
         }
         outcome
