@@ -123,8 +123,9 @@ impl TableKeys {
     }
 }
 
+/// Keys are multiples of its size, which is fixed so that they have the same spare bits on every target.
 #[derive(Default)]
-#[repr(C)]
+#[repr(C, align(16))]
 struct Bucket {
     key: AtomicUsize,
     value: AtomicPtr<()>,

@@ -57,6 +57,7 @@ fn main() {
     assert_eq!(msg_send![vet, dose: "otter", grams: 1.5 => String], "1.5 g for the otter");
     assert!(try_msg_send![vet, dose: "otter", grams: 1].is_err());
     assert_eq!(msg_send![vet, fee => u32], 40);
+    assert_eq!(try_msg_send![vet, fee => u32].unwrap(), 40);
 
     let hook = Hook::new(method!(Vet::dose), |_, args, next| next.call(args).to_uppercase());
     let token = hook.on(&vet).install().unwrap();
