@@ -5,6 +5,7 @@
 
 use std::any::TypeId;
 use std::hash::BuildHasher;
+use std::sync::OnceLock;
 
 use foldhash::fast::FixedState;
 
@@ -28,10 +29,13 @@ const SLOTS: usize = 1024;
 pub(crate) struct PerType<V: 'static> {
     /// The first entry to hash to each slot. An optimized build knows a type's slot at compile time.
     slots: [AtomicRef<(TypeId, V)>; SLOTS],
-    all: Interner<(TypeId, V)>,
+    all: Interner<(Key, OnceLock<(TypeId, V)>)>,
 }
 
-impl<V: Sync> PerType<V> {
+/// A type, and the selector of any value but its first.
+type Key = (TypeId, Option<&'static str>);
+
+impl<V: Send + Sync> PerType<V> {
     pub const fn new() -> Self {
         Self { slots: [const { AtomicRef::new(None) }; SLOTS], all: Interner::new() }
     }
@@ -48,10 +52,10 @@ impl<V: Sync> PerType<V> {
         self.slot(id).get().filter(|entry| entry.0 == id).map(|entry| &entry.1)
     }
 
-    /// The value of `K`. Racing threads may each call `make`, and all get the same one's value.
+    /// The value of `K`. Of racing threads only one calls `make`, since a value may own permanent data.
     #[inline(always)]
     pub fn get<K: ?Sized + 'static>(&self, make: impl FnOnce() -> V) -> &'static V {
-        self.peek::<K>().unwrap_or_else(|| self.find(TypeId::of::<K>(), make))
+        self.peek::<K>().unwrap_or_else(|| self.find(TypeId::of::<K>(), None, make))
     }
 
     /// The value of `K` that `make` gives for `selector`. Without plugins there is one for each `K`, but
@@ -67,20 +71,21 @@ impl<V: Sync> PerType<V> {
         if !cfg!(feature = "plugins") || selector_of(first) == selector {
             return first;
         }
-        let id = TypeId::of::<K>();
-        let is_match = |entry: &(TypeId, V)| entry.0 == id && selector_of(&entry.1) == selector;
-        &self.all.intern((id, selector), is_match, || (id, make(selector))).1
+        self.find(TypeId::of::<K>(), Some(selector), || make(selector))
     }
 
     #[cold]
     #[inline(never)]
-    fn find(&self, id: TypeId, make: impl FnOnce() -> V) -> &'static V {
-        let is_match = |entry: &(TypeId, V)| entry.0 == id;
-        let entry = self.all.get(id, is_match).unwrap_or_else(|| {
-            // `make` may be any crate's code, so it does not run under the interner's lock.
-            let value = make();
-            self.all.intern(id, is_match, || (id, value))
-        });
+    fn find(
+        &self,
+        id: TypeId,
+        selector: Option<&'static str>,
+        make: impl FnOnce() -> V,
+    ) -> &'static V {
+        let key = (id, selector);
+        let (_, cell) = self.all.intern(key, |own| own.0 == key, || (key, OnceLock::new()));
+        // `make` may be any crate's code, so it does not run under the interner's lock.
+        let entry = cell.get_or_init(|| (id, make()));
         if self.slot(id).get().is_none() {
             self.slot(id).set(Some(entry));
         }
