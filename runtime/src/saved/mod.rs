@@ -101,7 +101,12 @@ impl Held {
         let compiled: &ClassDescriptor = class.data().descriptor();
         let is_named = matches!(self.0, Kind::Class(own) if own.is(compiled));
         let registered = || REGISTERED.get(compiled.address(), |own| own.0 == compiled.address());
-        let code = if is_named { named } else { pick(compiled.saving) };
+        let latest = pick(compiled.latest().saving);
+        let code = match is_named {
+            true if compiled.is_replaceable() => latest.or(named),
+            true => named,
+            false => latest,
+        };
         code.or_else(|| pick(registered()?.1)).ok_or_else(|| match compiled.arguments {
             "" => format!("the class {} does not implement `{needs}`", compiled.name),
             _ => format!(

@@ -123,7 +123,9 @@ impl Writer {
         }
         let write = self.0.code(class, "Serialize", self.1, |saving| saving.write)?;
         // A name that could not be read back is better refused now.
-        self.0.class_named(class.name())?;
+        if self.0.class_named(class.name())? != class {
+            return Err(format!("the name {:?} now belongs to another class", class.name()));
+        }
         let elsewhere = || format!("this {class} is unsendable, and belongs to another thread");
         Ok((class.name(), write(object).ok_or_else(elsewhere)?))
     }
