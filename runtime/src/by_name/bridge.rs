@@ -7,7 +7,7 @@ use smallvec::SmallVec;
 
 use crate::raw::scalars::Scalar;
 use crate::types::limits::MAX_JSON_DEPTH;
-use crate::{ClassType, Invocation, Object, Passing, Sel, SendError, Unpacked, Value};
+use crate::{ClassType, Id, Invocation, Object, Passing, Sel, SendError, Unpacked, Value};
 
 /// The values of another language. From the first four fns it gets calls in both directions, to any
 /// method. `examples/lua` implements it.
@@ -126,7 +126,7 @@ pub trait Bridge {
     }
 
     /// Has `run` make a call with `args`, such as [`Object::perform_super`] does. Each argument that
-    /// `run` leaves other than nil is [refilled](Self::refill).
+    /// `run` does not take is [refilled](Self::refill).
     ///
     /// # Errors
     ///
@@ -142,8 +142,10 @@ pub trait Bridge {
             values.push(self.import(arg)?);
         }
         let result = run(&mut values).map_err(|error| self.error(error))?;
-        for (arg, value) in iter::zip(args, &mut values).filter(|(_, value)| !value.is_nil()) {
-            self.refill(arg, self.export(std::mem::take(value))?)?;
+        for (arg, value) in iter::zip(args, values).filter(|(_, value)| !value.ty().is::<()>()) {
+            if !value.is_nil() || !matches!(self.unpack(arg)?, Unpacked::Nil) {
+                self.refill(arg, self.export(value)?)?;
+            }
         }
         self.export(result)
     }
@@ -164,13 +166,17 @@ pub trait Bridge {
             let export = |value| self.export(value).map_err(SendError::other);
             let args =
                 message.arg_values()?.into_iter().map(export).collect::<Result<Vec<_>, _>>()?;
+            let import = |value| self.import(value).map_err(SendError::other);
+            let before = (message.arg_types().enumerate())
+                .filter(|(_, param)| param.passing() == Passing::Mutable)
+                .map(|(index, _)| Ok((index, import(&args[index])?)))
+                .collect::<Result<Vec<_>, SendError>>()?;
             let result = body(export(message.target().retain().into())?, &args);
-            let result =
-                result.and_then(|result| self.import(&result)).map_err(SendError::other)?;
-            for (index, param) in Vec::from_iter(message.arg_types()).into_iter().enumerate() {
-                if param.passing() == Passing::Mutable {
-                    let changed = self.import(&args[index]).map_err(SendError::other)?;
-                    message.write_arg_value(index, changed)?;
+            let result = result.and_then(|own| self.import(&own)).map_err(SendError::other)?;
+            for (index, before) in before {
+                // An argument that is written back loses whatever did not cross.
+                if !is_same(before, import(&args[index])?) {
+                    message.write_arg_value(index, import(&args[index])?)?;
                 }
             }
             message.set_result_value(result)
@@ -200,4 +206,28 @@ fn import<B: ?Sized + Bridge>(
         Unpacked::Result(result) => Value::new(result),
         Unpacked::Other(value) => value,
     })
+}
+
+/// Whether two imported values are known to be the same.
+fn is_same(one: Value, other: Value) -> bool {
+    use Unpacked::{Bool, Float, Integer, Map, Nil, Object, Sequence, Text};
+    let (Ok(one), Ok(other)) = (one.unpack(), other.unpack()) else { return false };
+    match (one, other) {
+        (Nil, Nil) => true,
+        (Bool(one), Bool(other)) => one == other,
+        (Integer(one), Integer(other)) => one == other,
+        (Float(one), Float(other)) => one.to_bits() == other.to_bits(),
+        (Text(one), Text(other)) => one == other,
+        (Object(one), Object(other)) => Id::ptr_eq(&one, &other),
+        (Sequence(one), Sequence(other)) => {
+            one.len() == other.len() && iter::zip(one, other).all(|(a, b)| is_same(a, b))
+        }
+        (Map(one), Map(other)) => {
+            one.len() == other.len()
+                && iter::zip(one, other).all(|(a, b)| is_same(a.0, b.0) && is_same(a.1, b.1))
+        }
+        (Unpacked::Result(Ok(one)), Unpacked::Result(Ok(other)))
+        | (Unpacked::Result(Err(one)), Unpacked::Result(Err(other))) => is_same(one, other),
+        _ => false,
+    }
 }

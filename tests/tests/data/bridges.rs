@@ -316,3 +316,37 @@ fn a_bridge_gets_the_same_answers_from_a_cold_cache_a_warm_one_and_a_hook() {
         assert_eq!(refusal(send("fill", json!([[0, 0]]))), "now [1,1]");
     }
 }
+
+#[derive(Clone, serde::Serialize, serde::Deserialize)]
+struct Take(u8, u8, #[serde(skip)] u8);
+
+#[objc_class(extension)]
+impl Mixer {
+    fn review(&self, take: &mut Take);
+
+    fn silence(&self, level: &mut Option<u8>) {
+        *level = None;
+    }
+}
+
+#[test]
+fn an_argument_that_a_script_leaves_alone_keeps_what_did_not_cross() {
+    let class = ClassBuilder::new("Reviewer", Mixer::class()).register().unwrap();
+    let read = Imp::from_invocation(|call| {
+        JsonBridge.answer(call, |_, args| {
+            assert_eq!(args, [json!([1, 2])]);
+            Ok(Json::Null)
+        })
+    });
+    class.add_method(sel!(review:), read).unwrap();
+    let mut take = Take(1, 2, 3);
+    class.instantiate([]).unwrap().downcast::<Mixer>().unwrap().review(&mut take);
+    assert_eq!((take.0, take.1, take.2), (1, 2, 3));
+}
+
+#[test]
+fn an_option_that_a_method_empties_is_refilled() {
+    let mixer = Id::new(Mixer::default());
+    assert_eq!(refusal(JsonBridge.send(&mixer, sel!(silence:), &[json!(3)])), "now null");
+    assert!(JsonBridge.send(&mixer, sel!(silence:), &[Json::Null]).is_ok());
+}
