@@ -203,7 +203,7 @@ impl FutureType {
     pub(super) unsafe fn write_stand_in(
         self,
         allowed: StandIn,
-        cause: impl FnOnce() -> SendError,
+        cause: Box<dyn FnOnce() -> SendError + '_>,
         out: *mut (),
     ) -> bool {
         // SAFETY: each function was made for the output's type.

@@ -61,30 +61,46 @@ impl Identity {
     }
 }
 
+/// The part of a [`TypeData`] that only generic code can supply.
+struct Description {
+    reference_id: TypeId,
+    name: &'static str,
+    drop: Option<unsafe fn(Raw)>,
+    is_thin: bool,
+}
+
+impl Description {
+    fn of<T: ?Sized + 'static>() -> Self {
+        unsafe fn drop_value<T: ?Sized>(value: Raw) {
+            // SAFETY: `Type::drop_value` passes on its caller's promise.
+            unsafe { value.get::<T>().drop_in_place() }
+        }
+        Self {
+            reference_id: TypeId::of::<&T>(),
+            name: any::type_name::<T>(),
+            drop: const { if mem::needs_drop::<T>() { Some(drop_value::<T> as _) } else { None } },
+            is_thin: size_of::<&T>() == size_of::<&()>(),
+        }
+    }
+}
+
 static TYPES: Interner<TypeData> = Interner::new();
 
 impl Type {
     /// The type `T`.
     #[inline]
     pub fn of<T: ?Sized + 'static>() -> Self {
-        unsafe fn drop_value<T: ?Sized>(value: Raw) {
-            // SAFETY: `Type::drop_value` passes on its caller's promise.
-            unsafe { value.get::<T>().drop_in_place() }
-        }
-        Self::intern(TypeId::of::<T>(), || TypeData {
-            id: TypeId::of::<T>(),
-            reference_id: TypeId::of::<&T>(),
-            name: any::type_name::<T>(),
-            drop: mem::needs_drop::<T>().then_some(drop_value::<T>),
-            is_thin: size_of::<&T>() == size_of::<&()>(),
-            size: Size::default(),
-            facts: Facts::default(),
-            borrow: None,
-        })
+        Self::intern(TypeId::of::<T>(), Description::of::<T>)
     }
 
     // Not generic, so that each type adds little code to the user's crate.
-    fn intern(id: TypeId, make: fn() -> TypeData) -> Self {
+    #[inline(never)]
+    fn intern(id: TypeId, describe: fn() -> Description) -> Self {
+        let make = || {
+            let Description { reference_id, name, drop, is_thin } = describe();
+            let (size, facts) = Default::default();
+            TypeData { id, reference_id, name, drop, is_thin, size, facts, borrow: None }
+        };
         Self(Permanent::new(TYPES.intern(id, |data| data.id == id, make)))
     }
 
@@ -229,7 +245,7 @@ impl Type {
                 Some(Absence::Impossible) => return false,
                 None => {
                     return match self.future() {
-                        Some(future) => future.write_stand_in(allowed, cause, out),
+                        Some(future) => future.write_stand_in(allowed, Box::new(cause), out),
                         None => allowed == StandIn::Default && self.write_plain_default(out),
                     };
                 }

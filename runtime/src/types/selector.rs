@@ -46,6 +46,7 @@ impl Sel {
         Self::intern(name, || String::from(name).leak())
     }
 
+    #[inline(never)]
     pub(crate) fn from_static(name: &'static str) -> Self {
         Self::intern(name, || name)
     }

@@ -12,6 +12,7 @@
 pub(super) mod asynchronous;
 mod data;
 
+use std::any::TypeId;
 use std::borrow::Borrow;
 use std::fmt::{self, Debug};
 use std::marker::PhantomData;
@@ -307,6 +308,8 @@ macro_rules! probes {
     )*) => {$(
         impl<$($generics)*> $probe<$ty> $(where $($bounds)*)? {
             $(#[$doc])*
+            // An inlined copy would be listed too.
+            #[inline(never)]
             pub fn $name() {
                 $crate::raw::facts::section::list!(Self::$name);
                 $body
@@ -317,37 +320,55 @@ macro_rules! probes {
 
 use probes;
 
-// A fact that is already there is the same fact, so the result of each `set` is ignored.
+// A program has hundreds of probes, so what they share stays out of line.
+
+/// A fact that is already there is the same fact.
+#[inline(never)]
+fn record<F>(place: &OnceLock<F>, fact: F) {
+    _ = place.set(fact);
+}
+
+#[inline(never)]
+fn facts_of<T: ?Sized + 'static>() -> &'static Facts {
+    Type::of::<T>().facts()
+}
+
+#[inline(never)]
+fn sized<T: 'static>() -> Type {
+    Type::sized::<T>()
+}
+
 probes! {
     Probe:
 
     fn learn_clone[T: Clone + 'static](T) {
-        _ = Type::sized::<T>().facts().clone_fn.set(clone::<T>);
+        record(&sized::<T>().facts().clone_fn, clone::<T>);
     }
 
     fn learn_copy[T: Copy + 'static](T) {
-        _ = Type::of::<T>().facts().copy.set(());
+        record(&facts_of::<T>().copy, ());
     }
 
     fn learn_debug[T: ?Sized + Debug + 'static](T) {
-        _ = Type::of::<T>().facts().debug_fn.set(debug::<T>);
+        record(&facts_of::<T>().debug_fn, debug::<T>);
     }
 
     fn learn_default[T: Default + 'static](T) {
-        _ = Type::sized::<T>().facts().default_fn.set(default::<T>);
+        record(&sized::<T>().facts().default_fn, default::<T>);
     }
 
     fn learn_encoding[T: Encode + 'static](T) {
         let is_plain = T::__PROOF.is_plain() && !mem::needs_drop::<T>();
-        set_encoding(Type::sized::<T>(), encoding::Shape::of::<T>, is_plain);
+        set_encoding(sized::<T>(), encoding::Shape::of::<T>, is_plain);
     }
 
     fn learn_thread_safe[T: ?Sized + Send + Sync + 'static](T) {
-        _ = Type::of::<T>().facts().thread_safe.set(());
+        record(&facts_of::<T>().thread_safe, ());
     }
 
     fn learn_owner[T: ?Sized + ToOwned<Owned: Clone + Send + Sync> + 'static](T) {
-        if !Type::of::<T>().is::<T::Owned>() {
+        // Most types own themselves, and the optimizer can see that from their ids.
+        if TypeId::of::<T>() != TypeId::of::<T::Owned>() {
             set_owner::<T, T::Owned>();
             set_to_owned::<T>();
             Probe::<T::Owned>::learn_clone();
@@ -380,8 +401,8 @@ probes! {
 
     fn learn_structure[T: 'static](Option<T>) {
         set_absence::<Option<T>>(Option::<T>::ABSENCE.0);
-        _ = Type::of::<Option<T>>().facts().as_option.set(OptionType {
-            payload: Type::sized::<T>(),
+        record(&facts_of::<Option<T>>().as_option, OptionType {
+            payload: sized::<T>(),
             // SAFETY: the caller passes a pointer to an option.
             peek: |option| unsafe { option.as_ref::<Option<T>>() }.as_ref().map(|it| Raw::new(it)),
             // SAFETY: the caller gives up the payload, and passes room for an option.
@@ -399,19 +420,19 @@ probes! {
     FamilyProbe:
 
     fn learn_clone[F: SizedFamily + for<'s, 'a, 'b, 'c, 'd> At<'s, 'a, 'b, 'c, 'd, Type: Clone>](F) {
-        _ = Type::of_sized_family::<F>().facts().clone_fn.set(clone::<Static<F>>);
+        record(&Type::of_sized_family::<F>().facts().clone_fn, clone::<Static<F>>);
     }
 
     fn learn_debug[F: Family + for<'s, 'a, 'b, 'c, 'd> At<'s, 'a, 'b, 'c, 'd, Type: Debug>](F) {
-        _ = Type::of_family::<F>().facts().debug_fn.set(debug::<Static<F>>);
+        record(&Type::of_family::<F>().facts().debug_fn, debug::<Static<F>>);
     }
 
     fn learn_default[F: SizedFamily + for<'s, 'a, 'b, 'c, 'd> At<'s, 'a, 'b, 'c, 'd, Type: Default>](F) {
-        _ = Type::of_sized_family::<F>().facts().default_fn.set(default::<Static<F>>);
+        record(&Type::of_sized_family::<F>().facts().default_fn, default::<Static<F>>);
     }
 
     fn learn_absence[F: SizedFamily + for<'s, 'a, 'b, 'c, 'd> At<'s, 'a, 'b, 'c, 'd, Type: MayBeAbsent>](F) {
-        _ = Type::of_sized_family::<F>().facts().absence.set(Static::<F>::ABSENCE.0);
+        record(&Type::of_sized_family::<F>().facts().absence, Static::<F>::ABSENCE.0);
     }
 }
 
@@ -460,7 +481,7 @@ unsafe fn write<T>(out: *mut (), value: T) {
 
 /// The functions in `absence` write a `T`.
 fn set_absence<T: 'static>(absence: Absence) {
-    _ = Type::sized::<T>().facts().absence.set(absence);
+    record(&sized::<T>().facts().absence, absence);
 }
 
 fn set_encoding(ty: Type, shape: fn() -> encoding::Shape, is_plain: bool) {
@@ -472,15 +493,18 @@ fn set_encoding(ty: Type, shape: fn() -> encoding::Shape, is_plain: bool) {
 
 /// `O` is `T::Owned` wherever `T` is `ToOwned`, which is what `Type::to_owned_fn` relies on.
 fn set_owner<T: ?Sized + 'static, O: Borrow<T> + 'static>() {
-    _ = Type::of::<T>().facts().owner.set(Owner {
-        ty: Type::sized::<O>(),
-        // SAFETY: the caller passes a pointer to the owner.
-        borrow: |owner| Raw::new::<T>(unsafe { owner.as_ref::<O>() }.borrow()),
-    });
+    record(
+        &facts_of::<T>().owner,
+        Owner {
+            ty: sized::<O>(),
+            // SAFETY: the caller passes a pointer to the owner.
+            borrow: |owner| Raw::new::<T>(unsafe { owner.as_ref::<O>() }.borrow()),
+        },
+    );
 }
 
 fn set_to_owned<T: ?Sized + ToOwned + 'static>() {
-    _ = Type::of::<T>().facts().to_owned_fn.set(|value, out| {
+    record(&facts_of::<T>().to_owned_fn, |value, out| {
         // SAFETY: the pointers are as `Facts` describes.
         unsafe { out.cast::<T::Owned>().write(value.as_ref::<T>().to_owned()) }
     });
@@ -517,8 +541,8 @@ unsafe fn set_pointers(strong: Identity, nullable: Identity, kind: Kind) {
         set_object(twin, kind, form);
         twin
     };
-    let payload = twin(Type::sized::<Id<Object>>(), strong, Form::Strong);
-    let model = Type::sized::<Option<Id<Object>>>();
+    let payload = twin(sized::<Id<Object>>(), strong, Form::Strong);
+    let model = sized::<Option<Id<Object>>>();
     let to = twin(model, nullable, Form::Nullable).facts();
     _ = model
         .facts()
