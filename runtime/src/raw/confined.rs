@@ -7,18 +7,19 @@
 use std::cell::OnceCell;
 use std::mem;
 use std::panic::{self, AssertUnwindSafe};
-use std::sync::mpsc::{self, Receiver, Sender};
+use std::sync::{Arc, Weak};
 
 use super::ThreadId;
+use crate::sync::{Mutex, lock};
 
 /// Makes any `T` `Send + Sync`, by giving it only to the thread that wrapped it.
 pub(crate) struct Confined<T: 'static> {
     sealed: Sealed<T>,
     /// `None` if the thread was already exiting.
-    home: Option<Sender<Parcel>>,
+    home: Option<Weak<Mutex<Vec<Parcel>>>>,
 }
 
-/// Leaks its value if it drops on another thread, so soundness does not rest on the channel.
+/// Leaks its value if it drops on another thread, so soundness does not rest on the inbox.
 pub(super) struct Sealed<T> {
     value: Option<Box<T>>,
     thread: ThreadId,
@@ -37,12 +38,12 @@ thread_local! {
     static INBOX: OnceCell<Inbox> = const { OnceCell::new() };
 }
 
-struct Inbox(Sender<Parcel>, Receiver<Parcel>);
+#[derive(Default)]
+struct Inbox(Arc<Mutex<Vec<Parcel>>>);
 
 impl Inbox {
-    fn new() -> Self {
-        let (sender, receiver) = mpsc::channel();
-        Self(sender, receiver)
+    fn take(&self) -> Vec<Parcel> {
+        mem::take(&mut lock(&self.0))
     }
 }
 
@@ -50,8 +51,12 @@ impl Drop for Inbox {
     /// A value's drop may use a thread-local that has gone by now. That panics, and a panic that
     /// left this destructor would abort the process.
     fn drop(&mut self) {
-        for parcel in self.1.try_iter() {
-            _ = panic::catch_unwind(AssertUnwindSafe(|| drop(parcel)));
+        while let parcels = self.take()
+            && !parcels.is_empty()
+        {
+            for parcel in parcels {
+                _ = panic::catch_unwind(AssertUnwindSafe(|| drop(parcel)));
+            }
         }
     }
 }
@@ -60,7 +65,8 @@ impl<T> Confined<T> {
     /// This may drop other values, so the caller must hold no lock.
     pub fn new(value: T) -> Self {
         drop_returned();
-        let home = INBOX.try_with(|inbox| inbox.get_or_init(Inbox::new).0.clone()).ok();
+        let home =
+            INBOX.try_with(|inbox| Arc::downgrade(&inbox.get_or_init(Inbox::default).0)).ok();
         Self { sealed: Sealed::new(value), home }
     }
 
@@ -83,9 +89,9 @@ impl<T> Drop for Confined<T> {
             if self.sealed.value.is_some() {
                 drop_returned();
             }
-        } else if let Some(home) = &self.home {
+        } else if let Some(home) = self.home.as_ref().and_then(Weak::upgrade) {
             let (value, thread) = (self.sealed.value.take(), self.sealed.thread);
-            _ = home.send(Box::new(Sealed { value, thread }));
+            lock(&home).push(Box::new(Sealed { value, thread }));
         }
     }
 }
@@ -125,5 +131,5 @@ impl<T> Drop for Sealed<T> {
 /// Drops the values of this thread that other threads have let go of.
 pub(super) fn drop_returned() {
     // A drop can come here again, so all the parcels are taken first, to keep the stack shallow.
-    let _parcels = INBOX.try_with(|inbox| Some(Vec::from_iter(inbox.get()?.1.try_iter())));
+    let _parcels = INBOX.try_with(|inbox| inbox.get().map(Inbox::take));
 }

@@ -5,7 +5,8 @@
 //! 1. the class state (`class::state`), held for every fill and mutation, or the list of threads
 //!    that wait for [`claims`];
 //! 2. the writer's lock of one [`Table`], or the lock of one listener list or property;
-//! 3. the registry of hazard pointers, or the list of installed hooks.
+//! 3. the registry of hazard pointers, the list of installed hooks, or a thread's inbox of confined
+//!    values.
 //!
 //! No user code runs under any of them, `Drop` included.
 
