@@ -8,6 +8,7 @@ use crate::class::{linked, state};
 use crate::raw::Revision;
 use crate::sync::Interner;
 use crate::types::limits::{self, MAX_PATH_KEYS, MAX_PATH_LEN};
+use crate::types::sort;
 use crate::{CallError, Class, Object, Property, Sel, SendError, Value};
 
 /// The messages behind a key.
@@ -62,7 +63,7 @@ impl Accessors {
         static PROPERTIES: LazyLock<HashMap<&str, &Property>> = LazyLock::new(|| {
             let mut all: Vec<_> = linked::classes().flat_map(|class| class.properties).collect();
             // Of two properties with one name, the map keeps the one that can be set.
-            all.sort_by_key(|property| property.setter().is_some());
+            sort::by_key(&mut all, |property| property.setter().is_some());
             all.into_iter().map(|property| (property.name(), property)).collect()
         });
         let property = PROPERTIES.get(key).copied();

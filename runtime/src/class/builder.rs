@@ -5,6 +5,7 @@ use std::panic::Location;
 use super::mutate::{self, Edit};
 use super::state;
 use crate::raw::ClassData;
+use crate::types::sort;
 use crate::{Class, ClassError, Imp, Object, Protocol, Sel};
 
 /// Builds a class at run time. Objective-C's `objc_allocateClassPair` and
@@ -96,7 +97,7 @@ impl ClassBuilder {
         let Self { name, superclass, protocols, .. } = self;
         // Keeps only the latest method for each selector.
         methods.reverse();
-        methods.sort_by_key(|method| (method.is_class_method, method.selector.key()));
+        sort::by_key(methods, |method| (method.is_class_method, method.selector.key()));
         methods.dedup_by_key(|method| (method.is_class_method, method.selector));
         if !crate::types::name::is_identifier(&name) {
             return Err(ClassError::MalformedName { name });

@@ -7,6 +7,7 @@ use super::state;
 use crate::raw::{ClassData, ClassDescriptor};
 use crate::sync::{AtomicRef, Interner};
 use crate::types::name::{similar, split_arguments, without_paths};
+use crate::types::sort;
 use crate::{Class, ClassError, Object, Protocol};
 
 /// A class, which if it is compiled may not have been realized yet.
@@ -127,7 +128,7 @@ fn choose<T: Copy>(
         None => format!("{name} (built at run time)"),
     };
     let mut paths: Vec<_> = namesakes.into_iter().map(path_of).collect();
-    paths.sort();
+    sort::by(&mut paths, Ord::cmp);
     Err(ClassError::AmbiguousName { name, paths })
 }
 
@@ -175,7 +176,7 @@ impl Class {
         Object::class();
         let named: Vec<Named> = state::lock().names.all().values().flatten().copied().collect();
         let mut classes: Vec<_> = named.into_iter().map(Named::class).collect();
-        classes.sort();
+        sort::by(&mut classes, Ord::cmp);
         classes
     }
 }
@@ -199,7 +200,9 @@ impl Protocol {
     /// Every protocol that is linked, registered or adopted, by name.
     pub fn all() -> Vec<Self> {
         let mut all = Vec::from_iter(Self::known());
-        all.sort_by_key(|protocol| (protocol.name(), protocol.module_path(), protocol.index()));
+        sort::by_key(&mut all, |protocol| {
+            (protocol.name(), protocol.module_path(), protocol.index())
+        });
         all
     }
 

@@ -8,6 +8,7 @@ use super::state::{self, State};
 use super::{linked, load};
 use crate::Sel;
 use crate::raw::{ClassData, ClassDescriptor, Function, Imp, OBJECT};
+use crate::types::sort;
 
 /// Builds the class of `descriptor` and runs the pending `#[load]`s. Returns whether all have run.
 pub(crate) fn build_and_load(descriptor: &'static ClassDescriptor) -> bool {
@@ -48,7 +49,7 @@ impl State {
         let linked = self.unattached.remove(&descriptor.address());
         let linked = linked.into_iter().flatten().map(|linked| &linked.block);
         let mut blocks: Vec<_> = descriptor.own_blocks().chain(linked).collect();
-        blocks.sort_by_key(|block| block.precedence());
+        sort::by_key(&mut blocks, |block| block.precedence());
         for block in blocks {
             self.attach(class, block);
         }

@@ -5,6 +5,7 @@ use std::{fmt, ptr};
 use crate::class::block::{Block, BlockKind};
 use crate::class::handle::MessageName;
 use crate::class::state;
+use crate::types::sort;
 use crate::{Class, Method, Protocol, Sel};
 
 /// One `#[objc_category]` block. It displays as `Person(Manners)`.
@@ -108,7 +109,7 @@ impl Class {
     /// The class's own categories, in falling precedence.
     pub fn categories(self) -> Vec<Category> {
         let mut blocks = state::lock()[self.data().plain()].blocks.clone();
-        blocks.sort_by_key(|block| block.precedence());
+        sort::by_key(&mut blocks, |block| block.precedence());
         blocks.into_iter().rev().filter_map(Category::of).collect()
     }
 
@@ -124,7 +125,7 @@ impl Class {
                 (categories.len() > 1).then_some(CategoryConflict { class, selector, categories })
             }));
         }
-        conflicts.sort_by_key(|conflict| conflict.selector);
+        sort::by_key(&mut conflicts, |conflict| conflict.selector);
         conflicts
     }
 }

@@ -5,6 +5,7 @@ use std::panic::Location;
 use crate::class::block::doc_text;
 use crate::class::{linked, state};
 use crate::raw::{ClassData, ClassDescriptor};
+use crate::types::sort;
 use crate::{Class, Field, Method, Property, Protocol};
 
 impl Class {
@@ -64,7 +65,7 @@ impl Class {
     /// [conforms to](Self::conforms_to) only by inheritance are left out.
     pub fn protocols(self) -> Vec<Protocol> {
         let mut protocols = state::lock()[self.data().plain()].protocols.clone();
-        protocols.sort_by_key(|protocol| (protocol.name(), protocol.module_path()));
+        sort::by_key(&mut protocols, |protocol| (protocol.name(), protocol.module_path()));
         protocols
     }
 
@@ -78,7 +79,7 @@ impl Class {
                 Method::current(self.data(), entry).into_iter().chain(Method::shadowed(self, entry))
             })
             .collect();
-        methods.sort_by_key(Method::selector);
+        sort::by_key(&mut methods, Method::selector);
         methods
     }
 
@@ -96,7 +97,7 @@ impl Class {
             .filter(|entry| state.find(self.data(), entry.selector).is_none())
             .filter_map(|entry| Method::declared_only(self.data(), entry))
             .collect();
-        methods.sort_by_key(Method::selector);
+        sort::by_key(&mut methods, Method::selector);
         methods
     }
 
@@ -104,7 +105,7 @@ impl Class {
     pub(super) fn members(self) -> Vec<Method> {
         let of_side = |side: Self| {
             let mut methods = [side.methods(), side.declared_only_methods()].concat();
-            methods.sort_by_key(Method::selector);
+            sort::by_key(&mut methods, Method::selector);
             methods
         };
         [self.metaclass(), self].into_iter().flat_map(of_side).collect()
@@ -144,7 +145,7 @@ impl Class {
             state::lock().subclasses(self.data()).filter(is_listed).map(Self::new).collect();
         #[cfg(feature = "plugins")]
         classes.retain(|class| !state::lock()[class.data()].replaced.is_withdrawn);
-        classes.sort();
+        sort::by(&mut classes, Ord::cmp);
         classes
     }
 }

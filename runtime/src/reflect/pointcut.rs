@@ -3,6 +3,7 @@
 use foldhash::HashSet;
 
 use crate::class::state;
+use crate::types::sort;
 use crate::{Class, Method, Pointcut};
 
 impl Pointcut {
@@ -39,7 +40,7 @@ impl Pointcut {
                 methods
             })
             .collect();
-        methods.sort_by_key(|method| (method.class(), method.selector()));
+        sort::by_key(&mut methods, |method| (method.class(), method.selector()));
         methods.dedup();
         methods
     }

@@ -25,7 +25,7 @@ pub(crate) fn nearest_selectors(class: Class, selector: Sel) -> Vec<&'static str
         return like;
     }
     // An override of one of `Object`'s methods is no more telling than the method itself.
-    ranked(selector.name(), others.difference(&of_root).map(|other| other.name()), 0.0)
+    ranked(selector.name(), &mut others.difference(&of_root).map(|other| other.name()), 0.0)
 }
 
 /// The parameters' names in the nearest declaration of a method, or in the class's constructor.

@@ -8,6 +8,7 @@ use foldhash::fast::FixedState;
 
 use super::{Mutex, Token, lock};
 use crate::raw::{HazardCell, Protected, Retired};
+use crate::types::sort;
 
 /// Callers iterate over a snapshot, so a callback may add or remove listeners. A change only
 /// throws the snapshot away, so that many changes in a row do not each copy the list.
@@ -92,7 +93,7 @@ impl<T: ?Sized + Send + Sync + 'static> Listeners<T> {
         let by_id = lock(&self.by_id);
         if self.snapshot.load().is_none() {
             let mut sorted: Vec<_> = by_id.iter().collect();
-            sorted.sort_unstable_by_key(|&(id, listener)| (key(listener), id));
+            sort::by_key(&mut sorted, |&(id, listener)| (key(listener), id));
             let listeners = sorted.into_iter().map(|(_, listener)| listener.clone()).collect();
             self.snapshot.replace(Some(Arc::new(listeners)), &mut Retired::default());
         }

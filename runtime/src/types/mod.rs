@@ -11,5 +11,6 @@ pub(crate) mod number;
 pub(crate) mod selector;
 pub(crate) mod signature;
 pub(crate) mod stand_in;
+pub(crate) mod sort;
 pub(crate) mod std_facts;
 mod ty;

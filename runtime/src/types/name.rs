@@ -1,5 +1,9 @@
 //! Names as text: checking them, printing them, and finding what a mistyped one meant.
 
+use std::collections::BinaryHeap;
+
+use super::sort;
+
 pub(crate) fn is_identifier(name: &str) -> bool {
     name.starts_with(|first| first == '_' || unicode_ident::is_xid_start(first))
         && name.chars().all(unicode_ident::is_xid_continue)
@@ -71,24 +75,28 @@ fn letters_and_pairs(name: &str) -> [u128; 2] {
 
 /// The candidates that lack the fewest of the letters and pairs in `name`, and of those the nearest
 /// to it in length.
-fn shortlist<'a>(name: &str, candidates: impl Iterator<Item = &'a str>) -> Vec<&'a str> {
+fn shortlist<'a>(name: &str, candidates: &mut dyn Iterator<Item = &'a str>) -> Vec<&'a str> {
     let [letters, pairs] = letters_and_pairs(name);
     let with_distance = |candidate: &'a str| {
         let has = letters_and_pairs(candidate);
         let lacking = (letters & !has[0]).count_ones() + (pairs & !has[1]).count_ones();
         (lacking, candidate.len().abs_diff(name.len()), candidate)
     };
-    let mut candidates: Vec<_> = candidates.map(with_distance).collect();
-    if candidates.len() > SHORTLIST {
-        candidates.select_nth_unstable(SHORTLIST);
+    let mut nearest = BinaryHeap::new();
+    for candidate in candidates.map(with_distance) {
+        if nearest.len() < SHORTLIST {
+            nearest.push(candidate);
+        } else if let Some(mut farthest) = nearest.peek_mut().filter(|own| candidate < **own) {
+            *farthest = candidate;
+        }
     }
-    candidates.into_iter().take(SHORTLIST).map(|(.., candidate)| candidate).collect()
+    nearest.iter().map(|&(.., candidate)| candidate).collect()
 }
 
 /// The few candidates most like `name`, best first, of those whose likeness is at least `least`.
 pub(crate) fn ranked<'a>(
     name: &str,
-    candidates: impl Iterator<Item = &'a str>,
+    candidates: &mut dyn Iterator<Item = &'a str>,
     least: f64,
 ) -> Vec<&'a str> {
     if name.len() > MAX_NAME_LEN {
@@ -99,13 +107,16 @@ pub(crate) fn ranked<'a>(
     let score = |candidate: &str| strsim::jaro_winkler(&name, &candidate.to_lowercase());
     let mut scored: Vec<_> = candidates.map(|own| (score(own), own)).collect();
     scored.retain(|&(score, _)| score >= least);
-    scored.sort_by(|a, b| b.0.total_cmp(&a.0).then(a.1.cmp(b.1)));
+    sort::by(&mut scored, |a, b| b.0.total_cmp(&a.0).then(a.1.cmp(b.1)));
     scored.dedup();
     let best = scored.into_iter().take(MAX_SUGGESTIONS);
     best.map(|(_, candidate)| candidate).collect()
 }
 
 /// The few candidates that could be what `name` meant, best first.
-pub(crate) fn similar<'a>(name: &str, candidates: impl Iterator<Item = &'a str>) -> Vec<&'a str> {
-    ranked(name, candidates, SIMILAR)
+pub(crate) fn similar<'a>(
+    name: &str,
+    mut candidates: impl Iterator<Item = &'a str>,
+) -> Vec<&'a str> {
+    ranked(name, &mut candidates, SIMILAR)
 }

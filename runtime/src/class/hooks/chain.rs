@@ -12,6 +12,7 @@ use crate::class::state::State;
 use crate::raw::shape::Shape;
 use crate::raw::{ClassData, Closure, ImpKind, MethodDescriptor, Sender};
 use crate::sync::{Snapshot, unlikely};
+use crate::types::sort;
 use crate::{Class, Imp, Object, Sel, Type};
 
 /// A pointcut's hook ranks as if it were in the receiver's class.
@@ -116,7 +117,7 @@ impl State {
                 in_object |= owner.is_some_and(|owner| owner.is_hidden);
             }
         }
-        ranked.sort_unstable_by_key(|&(rank, _)| rank);
+        sort::by_key(&mut ranked, |&(rank, _)| rank);
         let (hooks, levels) = ranked.into_iter().map(|(rank, hook)| (hook.clone(), rank.1)).unzip();
         let placeholders = (in_object || in_scopes).then(|| {
             let point = point.unwrap_or_else(|| self.join_point(class, selector));
@@ -208,7 +209,7 @@ impl ClassHooks {
             local::matching(of_object, Some(&scope), point).for_each(&mut add);
             local::matching(&local::sorted(&scope.0), None, point).for_each(&mut add);
         }
-        ranked.sort_unstable_by_key(|(level, hook)| hook.rank(*level));
+        sort::by_key(&mut ranked, |(level, hook)| hook.rank(*level));
         merged.insert(ranked.into_iter().map(|(_, hook)| hook).collect())
     }
 }

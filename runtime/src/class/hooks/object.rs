@@ -15,6 +15,7 @@ use super::place::Place;
 use crate::class::state::{self, State};
 use crate::raw::{ClassData, Retired};
 use crate::sync::{ListenerId, Listeners, Mutex, ThreadId, lock};
+use crate::types::sort;
 use crate::{Class, ClassType, Id, Object, Sel, Weak};
 
 /// The most selectors that a hidden class lists, and the most such lists that a class has. An
@@ -55,7 +56,7 @@ impl ObjectHooks {
                 let of_root = pattern::root_methods().map(|(selector, _)| Some(selector));
                 of_root.filter(|mark| counts.contains_key(mark)).chain([None]).collect()
             };
-        marks.sort_unstable_by_key(|mark| mark.map(Sel::key));
+        sort::by_key(&mut marks, |mark| mark.map(Sel::key));
         marks.dedup();
         marks
     }

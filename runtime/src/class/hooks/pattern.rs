@@ -3,12 +3,12 @@
 //! The runtime can match a pattern under its lock, and tell when two are the same. Neither is true
 //! of a pointcut's predicates.
 
-use std::collections::BTreeSet;
 use std::fmt;
 use std::sync::LazyLock;
 
 use crate::class::state::State;
 use crate::raw::{ClassData, MethodDescriptor, OBJECT};
+use crate::types::sort;
 use crate::{Class, Protocol, Sel};
 
 /// The default takes in every class and selector.
@@ -63,8 +63,10 @@ impl JoinPoint {
 }
 
 pub(crate) fn sorted_tags(declarations: &[&MethodDescriptor]) -> Vec<&'static str> {
-    let tags = declarations.iter().flat_map(|own| own.tags).copied();
-    BTreeSet::from_iter(tags).into_iter().collect()
+    let mut tags: Vec<_> = declarations.iter().flat_map(|own| own.tags).copied().collect();
+    sort::by(&mut tags, Ord::cmp);
+    tags.dedup();
+    tags
 }
 
 /// The selectors that `Object` itself declares, with the names of their fns.

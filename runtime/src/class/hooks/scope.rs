@@ -14,6 +14,7 @@ use super::place::Place;
 use crate::class::state::{self, State};
 use crate::raw::Retired;
 use crate::sync::{Entering, ListenerId, Listeners, ThreadStack};
+use crate::types::sort;
 
 /// A context that hooks can be confined to with [`Hook::within`](crate::Hook::within), so that
 /// parallel tests can stub the same method. Clones are the same scope, and scopes nest.
@@ -91,7 +92,7 @@ pub(super) fn is_any_active() -> bool {
 pub(super) fn active() -> SmallVec<[Scope; 8]> {
     let mut scopes: SmallVec<[Scope; 8]> =
         ENTERED.with(|entered| entered.with_entries(|scopes| scopes.iter().cloned().collect()));
-    scopes.sort_unstable_by_key(Scope::address);
+    sort::by_key(&mut scopes, Scope::address);
     scopes.dedup();
     scopes
 }

@@ -1,12 +1,14 @@
 //! A proxy that passes each message to several targets.
 
-use std::collections::BTreeMap;
 use std::ops::ControlFlow;
 use std::ptr;
 use std::sync::Mutex;
 
+use foldhash::HashMap;
+
 use super::{Proxy, answer_without_target, built_in};
 use crate::sync::lock;
+use crate::types::sort;
 use crate::{ClassType, Id, Invocation, Object, SendError, StandIn, Weak, objc_class, sel};
 
 /// Sends each message to all of its targets, oldest first, and keeps none of them alive: many
@@ -37,7 +39,7 @@ pub struct MulticastProxy {
 struct Targets {
     /// Each target, with the value that `added` had when it came. The weak reference keeps any
     /// other object from having its address.
-    by_address: BTreeMap<usize, (u64, Weak<Object>)>,
+    by_address: HashMap<usize, (u64, Weak<Object>)>,
     added: u64,
     /// How many targets were alive when the dead ones were last forgotten.
     survivors: usize,
@@ -88,8 +90,10 @@ impl MulticastProxy {
             target.upgrade().map(|target| alive.push((*order, target))).is_some()
         });
         targets.survivors = alive.len();
+        // Each message walks the whole table, so that must not stay at its greatest size.
+        targets.by_address.shrink_to(4 * alive.len());
         drop(targets);
-        alive.sort_unstable_by_key(|&(order, _)| order);
+        sort::by_key(&mut alive, |&(order, _)| order);
         alive.into_iter().map(|(_, target)| target).collect()
     }
 }
