@@ -1,6 +1,6 @@
 //! Sending a message whose selector and arguments are known only at run time.
 
-use std::iter;
+use std::{iter, mem};
 
 use arrayvec::ArrayVec;
 
@@ -44,9 +44,8 @@ impl Object {
         selector: Sel,
         args: impl IntoIterator<Item = Value>,
     ) -> Result<Value, SendError> {
-        let (mut args, mut values) = (args.into_iter().fuse(), ArrayVec::new());
-        values.extend(args.by_ref().take(MAX_ARGS));
-        let surplus = args.count();
+        let (mut values, mut surplus) = (ArrayVec::new(), 0);
+        args.into_iter().for_each(|arg| surplus += usize::from(values.try_push(arg).is_err()));
         self.send_values(selector, &mut values, surplus)
     }
 
@@ -81,8 +80,9 @@ impl Object {
             && let Some(result) = function.call_reading(self, selector, values.len() + surplus, arg)
         {
             // The values drop while the result still has an owner, in case a drop panics.
-            while let Some(value) = values.pop() {
-                value.discard();
+            match values.iter().all(Value::is_trivial) {
+                true => mem::forget(values.drain(..)),
+                false => values.clear(),
             }
             return Ok(Value::from_any(result));
         }

@@ -134,12 +134,10 @@ impl Value {
         self.as_erased().borrow()
     }
 
-    /// Drops the value, with no call if it is a number or the like.
+    /// Whether dropping the value would do nothing, as for a number.
     #[inline(always)]
-    pub(super) fn discard(self) {
-        if self.inner.as_any().is_trivial() && self.boxed.get().is_none() {
-            std::mem::forget(self);
-        }
+    pub(super) fn is_trivial(&self) -> bool {
+        self.inner.as_any().is_trivial() && self.boxed.get().is_none()
     }
 
     /// The type of what is inside.

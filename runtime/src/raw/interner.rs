@@ -5,7 +5,7 @@ use std::hash::{BuildHasher, Hash};
 use foldhash::fast::FixedState;
 
 use super::{Table, TableKey};
-use crate::sync::{leak, unlikely};
+use crate::sync::{leak, rarely};
 
 /// In each call, `name` is what the value is hashed by, and `is_match` recognizes it.
 pub(crate) struct Interner<T: 'static>(Table<&'static T>);
@@ -13,6 +13,12 @@ pub(crate) struct Interner<T: 'static>(Table<&'static T>);
 impl<T: Sync> Interner<T> {
     pub const fn new() -> Self {
         Self(Table::new())
+    }
+
+    /// Like [`Self::get`], but may miss a value that is there.
+    #[inline]
+    pub fn peek(&self, name: impl Hash, is_match: impl Fn(&T) -> bool) -> Option<&'static T> {
+        self.0.find(key(name), is_match)
     }
 
     #[inline]
@@ -37,10 +43,14 @@ impl<T: Sync> Interner<T> {
         is_match: impl Fn(&T) -> bool,
         missing: impl FnOnce() -> Option<&'static T>,
     ) -> Option<&'static T> {
-        let key = TableKey::from_hash(FixedState::default().hash_one(name));
-        self.0.find(key, &is_match).or_else(|| {
-            unlikely();
-            self.0.find_locked(key, &is_match, missing)
-        })
+        let key = key(name);
+        self.0
+            .find(key, &is_match)
+            .or_else(|| rarely(move || self.0.find_locked(key, is_match, missing)))
     }
+}
+
+#[inline(always)]
+fn key(name: impl Hash) -> TableKey {
+    TableKey::from_hash(FixedState::default().hash_one(name))
 }

@@ -74,3 +74,10 @@ pub(crate) fn outlive<R>(result: R, held: impl Sized) -> R {
 #[cold]
 #[inline]
 pub(crate) fn unlikely() {}
+
+/// Runs `work` out of line, so that its caller's usual path need save no registers for it.
+#[cold]
+#[inline(never)]
+pub(crate) fn rarely<R>(work: impl FnOnce() -> R) -> R {
+    work()
+}
