@@ -24,7 +24,7 @@ pub(super) fn sorted(hooks: &Listeners<Interceptor>) -> Snapshot<'_, Interceptor
 
 fn in_group(sorted: &[Arc<Interceptor>], wanted: Group) -> &[Arc<Interceptor>] {
     let rest = &sorted[sorted.partition_point(|hook| group(hook) < wanted)..];
-    &rest[..rest.partition_point(|hook| group(hook) == wanted)]
+    &rest[..rest.iter().take_while(|hook| group(hook) == wanted).count()]
 }
 
 /// The hooks for `selector`, unless a pointcut or a scope may add to them.

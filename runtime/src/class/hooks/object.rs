@@ -49,13 +49,23 @@ impl ObjectHooks {
     /// Lists the hooked selectors if that is allowed and they are few, and else takes in them all.
     fn marks(&self, may_list: bool) -> Marks {
         let counts = lock(&self.counts);
-        let mut marks: Marks =
-            if may_list && counts.len() <= MAX_SELECTORS && !counts.contains_key(&None) {
-                counts.keys().copied().collect()
-            } else {
-                let of_root = pattern::root_methods().map(|(selector, _)| Some(selector));
-                of_root.filter(|mark| counts.contains_key(mark)).chain([None]).collect()
-            };
+        let mut marks: Marks = if may_list
+            && counts.len() <= MAX_SELECTORS
+            && !counts.contains_key(&None)
+        {
+            counts.keys().copied().collect()
+        } else {
+            let of_root = || pattern::root_methods().map(|(selector, _)| Some(selector));
+            match counts.len() <= MAX_SELECTORS {
+                true => counts
+                    .keys()
+                    .copied()
+                    .filter(|&mark| of_root().any(|own| own == mark))
+                    .chain([None])
+                    .collect(),
+                false => of_root().filter(|mark| counts.contains_key(mark)).chain([None]).collect(),
+            }
+        };
         sort::by_key(&mut marks, |mark| mark.map(Sel::key));
         marks.dedup();
         marks

@@ -101,7 +101,8 @@ impl Pattern {
 
     /// Those of `Object`'s selectors that a hook on this pattern may be for.
     pub(super) fn root_selectors(&self) -> impl Iterator<Item = Sel> {
-        root_methods()
+        let names_any = !self.named.is_empty() || matches!(self.classes, Classes::Conforming(_));
+        (names_any.then(root_methods).into_iter().flatten())
             .filter_map(|(selector, name)| self.spells_out(selector, name).then_some(selector))
     }
 

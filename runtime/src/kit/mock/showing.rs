@@ -19,11 +19,12 @@ pub(super) fn show(value: &dyn Debug) -> String {
 /// Writes the arguments, with commas between. One whose `Debug` fails is left cut short.
 pub(super) fn write_args(invocation: &Invocation, text: &mut impl Write) {
     SHOWING.enter((), || {
-        for index in 0..invocation.arg_count() {
+        for (index, param) in invocation.arg_types().enumerate() {
             _ = text.write_str(if index == 0 { "" } else { ", " });
-            _ = match invocation.arg::<Object>(index) {
-                Ok(object) => write!(text, "{:?}", Undescribed(object)),
-                Err(_) => write!(text, "{:?}", Undescribed(&invocation.debug_arg(index))),
+            let is_object = param.ty().as_object().is_some() || param.ty().is_borrowing();
+            _ = match is_object.then(|| invocation.arg::<Object>(index)) {
+                Some(Ok(object)) => write!(text, "{:?}", Undescribed(object)),
+                _ => write!(text, "{:?}", Undescribed(&invocation.debug_arg(index))),
             };
         }
     });
