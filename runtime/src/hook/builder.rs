@@ -76,12 +76,21 @@ impl Hook {
         method: MethodRef<T, S, A, R>,
         around: impl Around<T, S, A, R>,
     ) -> Self {
-        Self::try_new(method, move |this, args, next| Ok(around(this, args, next)))
+        Self::typed(method, false, move |this, args, next| Ok(around(this, args, next)))
     }
 
     /// Like [`new`](Self::new), for a hook that can fail the send.
     pub fn try_new<T: ?Sized + Referent, S: Subject<T>, A: MethodTypes<R>, R: 'static>(
         method: MethodRef<T, S, A, R>,
+        around: impl TryAround<T, S, A, R>,
+    ) -> Self {
+        Self::typed(method, true, around)
+    }
+
+    /// Unless the hook `may_fail`, its only errors are those of the rest of the send.
+    fn typed<T: ?Sized + Referent, S: Subject<T>, A: MethodTypes<R>, R: 'static>(
+        method: MethodRef<T, S, A, R>,
+        may_fail: bool,
         around: impl TryAround<T, S, A, R>,
     ) -> Self {
         let selector = method.selector();
@@ -95,6 +104,7 @@ impl Hook {
         };
         let shape = Some(Shape::of_method::<A, R>());
         let (body, typed) = typed::entries::<T, S, A, R>(around);
+        let typed = if may_fail { typed } else { typed.infallible() };
         Self {
             typed: Some(typed),
             ..Self::with_body(Selection::Method { owner, selector, shape }, body)
@@ -111,7 +121,7 @@ impl Hook {
         + Sync
         + 'static,
     ) -> Self {
-        Self::try_new(method, move |this, mut args, next| {
+        Self::typed(method, false, move |this, mut args, next| {
             before(this, &mut args);
             next.try_call(args)
         })
@@ -125,7 +135,7 @@ impl Hook {
         + Sync
         + 'static,
     ) -> Self {
-        Self::try_new(method, move |this, args, next| {
+        Self::typed(method, false, move |this, args, next| {
             let mut result = next.try_call(args)?;
             after(this, &mut result);
             Ok(result)

@@ -7,7 +7,7 @@
 //!
 //! | Cache key | Holds | Is read by |
 //! |---|---|---|
-//! | plain | code, or a closure's trampoline, which asks the receiver's own class and can only panic | an ordinary send |
+//! | plain | code, or a trampoline, which asks the receiver's own class and can only panic | an ordinary send |
 //! | strict | code | a send to `super`, or one that takes errors |
 //! | confined | an unsendable class's code | a send that has found itself on the receiver's thread |
 
@@ -21,10 +21,11 @@ use std::{fmt, ptr};
 use super::binding::Binding;
 use super::lifetimes::{Erased, MethodTypes};
 use super::{Args, ClassData, Code, Function, Invariant, PerType, Place, ShapeOf, Slots};
+use crate::class::hooks::chain::Chain;
 use crate::class::state;
 use crate::raw::shape::{Lifetimes, Shape};
 use crate::send::receiver::{Destination, Start};
-use crate::sync::{AtomicRef, Interner, Table, TableKey, TableKeys};
+use crate::sync::{AtomicRef, Interner, Table, TableKey, TableKeys, rarely};
 use crate::{Object, Sel};
 
 /// `Shape::of::<A, R>`. Its address stands for those types: one comparison, where a `TypeId` takes
@@ -54,6 +55,7 @@ pub(crate) struct Key {
 
 impl Key {
     /// Calls `if_new` before it makes a key.
+    #[inline]
     fn intern(
         selector: Sel,
         made_from: ShapeFn,
@@ -63,11 +65,11 @@ impl Key {
         static KEYS: Interner<Key> = Interner::new();
         static CACHE_KEYS: Interner<(Sel, &Shape, TableKey)> = Interner::new();
         static UNUSED_CACHE_KEYS: TableKeys = TableKeys::new();
-        let is_match = |key: &Self| {
+        let is_match = move |key: &Self| {
             (key.selector, address(key.made_from), key.discards_result)
                 == (selector, address(made_from), discards_result)
         };
-        KEYS.get((selector, made_from), is_match).unwrap_or_else(|| {
+        let make = move || {
             if_new();
             let shape = made_from();
             // Under the lock, so that no invalidation can miss a cache key that is in use.
@@ -88,17 +90,31 @@ impl Key {
                 cache_key,
                 made_from,
             })
+        };
+        KEYS.peek((selector, made_from), is_match).unwrap_or_else(|| {
+            rarely(move || KEYS.get((selector, made_from), is_match).unwrap_or_else(make))
         })
     }
 
     /// The code of `function`, if senders of this key may jump to it.
     #[inline]
     pub fn direct_code(&self, function: &Function) -> Option<Code> {
-        // A closure that makes a future must wait for the first poll, if the method is an `async fn`.
-        let can_bounce =
-            |_: &Code| !self.is_strict && !function.is_unsendable && !self.shape.result.is_future();
-        let code = function.code.or_else(|| function.trampoline.filter(can_bounce));
-        code.filter(|_| self.shape.fits(function.shape))
+        function.code.filter(|_| self.shape.fits(function.shape))
+    }
+
+    /// The trampoline of the chain's first hook or its closure, if senders of this key may jump to it.
+    #[inline]
+    pub fn trampoline(&self, chain: &Chain) -> Option<Code> {
+        let hooks = chain.seamless_hooks()?;
+        let function = chain.imp.function().filter(|function| !function.is_unsendable)?;
+        let code = match hooks.first() {
+            Some(hook) => hook.typed.as_ref()?.trampoline(function.shape),
+            None => function.trampoline,
+        };
+        // What makes a future must wait for the first poll, if the method is an `async fn`.
+        code.filter(|_| {
+            !self.is_strict && !self.shape.result.is_future() && self.shape.fits(function.shape)
+        })
     }
 
     /// The key for a send to `super` or one that takes errors, if `is_strict`.
@@ -162,6 +178,13 @@ impl ClassData {
         }
         self.code.0.set(cache_key, code);
         true
+    }
+
+    /// The same for the trampoline of `chain`.
+    pub(crate) fn cache_trampoline(&self, _: &mut state::State, key: &Key, chain: &Chain) {
+        if let Some(code) = key.trampoline(chain).filter(|_| chain.imp.runs_on(self)) {
+            self.code.0.set(key.cache_key, code);
+        }
     }
 }
 
@@ -292,9 +315,15 @@ impl<A: Args, R: 'static> SiteOf<'_, A, R> {
     /// The key of this send. `learn` probes its types.
     #[inline(always)]
     pub fn key(&self, learn: fn()) -> KeyOf<A, R> {
-        let shape = Shape::of::<A, R>;
-        let bound = self.0.key.get().filter(|key| address(key.made_from) == address(shape));
-        KeyOf(bound.unwrap_or_else(|| self.0.find_key(shape, learn)), PhantomData)
+        let find = || KeyOf(self.0.find_key(Shape::of::<A, R>, learn), PhantomData);
+        self.bound_key().unwrap_or_else(find)
+    }
+
+    /// The same, if the site is bound to these types.
+    #[inline(always)]
+    pub fn bound_key(&self) -> Option<KeyOf<A, R>> {
+        let key = self.0.key.get()?;
+        (address(key.made_from) == address(Shape::of::<A, R>)).then_some(KeyOf(key, PhantomData))
     }
 }
 

@@ -2,6 +2,7 @@
 //!
 //! An [`Invocation`] is made only where the next step needs one.
 
+use std::any::TypeId;
 use std::mem;
 use std::ptr::NonNull;
 use std::sync::Arc;
@@ -9,14 +10,15 @@ use std::sync::Arc;
 use super::lifetimes::{Erased, relabel};
 use super::next::{Continuation, OnStack, OwnedMessage};
 use super::{Args, Arguments, Fn3, Function, InvocationFn, LinkFrom, Message, MethodTypes};
-use super::{Output, ShapeOf};
+use super::{Code, KeyOf, Output, Sender, ShapeOf};
 use crate::class::hooks::chain::Rest;
 use crate::raw::shape::Shape;
-use crate::send::failure::catch_failure;
+use crate::send::failure::{Failure, Raise, catch_failure};
 use crate::send::invocation::Invocation;
 use crate::send::invocation::hops::{HopCount, SavedHops};
 use crate::send::rescue;
-use crate::{ClassType, Object, SendError};
+use crate::sync::outlive;
+use crate::{ClassType, Object, Sel, SendError};
 
 /// What stays the same all along a chain.
 pub(crate) struct TypedSend<'a> {
@@ -54,6 +56,10 @@ pub(crate) struct TypedHook {
     shape: &'static Shape,
     /// A `HookFn` of that shape.
     entry: unsafe fn(),
+    /// That of the shape's `A` and `R` together.
+    types: TypeId,
+    trampoline: Code,
+    may_fail: bool,
     _closure: Arc<dyn Send + Sync>,
     address: NonNull<()>,
 }
@@ -98,6 +104,12 @@ impl TypedHook {
             entry: unsafe {
                 mem::transmute::<HookFn<Erased<A, R>, A::StaticOutput>, unsafe fn()>(entry)
             },
+            types: TypeId::of::<(Erased<A, R>, A::StaticOutput)>(),
+            // SAFETY: a fn item has no size.
+            trampoline: unsafe {
+                Erased::<A, R>::code_of(&trampoline::<Erased<A, R>, A::StaticOutput>)
+            },
+            may_fail: true,
             address: NonNull::from(&*hook).cast(),
             _closure: hook,
         };
@@ -113,6 +125,41 @@ impl TypedHook {
         };
         (Box::new(erased), typed)
     }
+
+    /// Says that the hook's only errors are those of the rest of its send.
+    pub fn infallible(self) -> Self {
+        Self { may_fail: false, ..self }
+    }
+
+    /// Code with the types of `shape` that runs the receiver's chain, unless this hook may fail it.
+    #[inline]
+    pub fn trampoline(&self, shape: &Shape) -> Option<Code> {
+        (!self.may_fail && self.shape.is(shape)).then_some(self.trampoline)
+    }
+}
+
+/// What the code cache holds for a chain of typed hooks. Like a closure's trampoline, it finds the
+/// chain in the receiver's route, and sends the message again if that has just changed.
+#[inline(always)]
+fn trampoline<'v, A: Args, R: 'static>(
+    target: &'v Object,
+    values: A::Values<'v>,
+    selector: Sel,
+) -> R {
+    let route = target.isa().routes.get(selector.key());
+    if let Some(chain) = route.and_then(|route| route.chain.load())
+        && let Some(hooks) = chain.seamless_hooks()
+        && let Some((hook, rest)) = (Rest { hooks, imp: &chain.imp }).next_hook(false)
+        && let Some(hook) = hook.typed.as_ref().filter(|own| own.types == TypeId::of::<(A, R)>())
+    {
+        let send = &TypedSend::new(Message { target, selector, sender: Sender::here(false) });
+        // SAFETY: the hook has these types.
+        let types = unsafe { ShapeOf::<A, R>::assume(hook.shape) };
+        let step = TypedStep { send, callee: Callee::Hook(hook, rest), types };
+        // The result must have an owner while the hooks drop, in case that panics.
+        return outlive(Raise::conclude(step.call(true, values)), chain);
+    }
+    KeyOf::<A, R>::send_again(target, values, selector)
 }
 
 /// What a send runs next, which takes exactly the types `A` and `R`.

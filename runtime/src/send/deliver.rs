@@ -73,9 +73,8 @@ impl Invocation {
             Some(Cached::Forward) => return Ok(Offer::Declined),
             Some(Cached::Function(function)) if !is_direct(function) => self.call(function)?,
             Some(Cached::Chain(chain)) => {
-                let is_direct = |chain: &Chain| {
-                    chain.lone_closure().is_some_and(|own| is_direct(own.function()))
-                };
+                let is_direct =
+                    |chain: &Chain| key.is_some_and(|key| key.trampoline(chain).is_some());
                 let Some(chain) = chain.load().filter(|chain| !is_direct(chain)) else {
                     return self.look_up_and_offer(class, key);
                 };

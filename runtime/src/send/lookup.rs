@@ -140,10 +140,8 @@ impl State {
             && is_quiet
         {
             route.fill(answer);
-            if let (Some(key), Answer::Chain(chain)) = (key, answer)
-                && let Some(closure) = chain.lone_closure()
-            {
-                class.cache_code(self, key, closure.function());
+            if let (Some(key), Answer::Chain(chain)) = (key, answer) {
+                class.cache_trampoline(self, key, chain);
             }
         }
     }

@@ -8,7 +8,7 @@ use super::receiver::{Destination, Start};
 use super::site::learn_nothing;
 use crate::class::cache::route::Cached;
 use crate::class::hooks::chain::{Chain, LocalHooks, Rest};
-use crate::raw::{Args, Key, KeyOf, Message, Sender, SiteOf, TypedSend};
+use crate::raw::{Args, HazardCell, Key, KeyOf, Message, Sender, SiteOf, TypedSend};
 use crate::sync::outlive;
 use crate::{Id, Invocation, Object, Sel, SendError, StandIn};
 
@@ -24,6 +24,10 @@ enum Resume<'a> {
     Unclaimed,
 }
 
+/// Where the call to an `async fn` was made, if its future is the sender.
+type Polled = Option<&'static Location<'static>>;
+
+// Each fn here ends in a call of the next, and all but the last of a send keep nothing on the stack.
 impl<A: Args, R: 'static> SiteOf<'_, A, R> {
     /// It takes the destination in parts, which go in registers. Whole, that would be written to
     /// the stack before every probe.
@@ -37,10 +41,12 @@ impl<A: Args, R: 'static> SiteOf<'_, A, R> {
         values: A::Values<'_>,
         learn: fn(),
     ) -> F::Outcome {
-        let key = self.key(learn);
-        match object {
-            Some(target) => key.route::<F>(target, start, values, Sender::here(F::TAKES_ERRORS)),
-            None => key.answer_for_none::<F>(values),
+        match (self.bound_key(), object, start) {
+            (Some(key), Some(target), Start::OwnClass) => match target.isa().is_unsendable() {
+                true => key.route_confined::<F>(target, values),
+                false => key.route::<F>(target, values, None),
+            },
+            _ => self.find_key_and_send::<F>(object, start, values, learn),
         }
     }
 
@@ -49,19 +55,41 @@ impl<A: Args, R: 'static> SiteOf<'_, A, R> {
     #[inline(never)]
     #[track_caller]
     pub(crate) fn call_slowly(self, to: &Object, values: A::Values<'_>) -> R {
-        self.key(learn_nothing).route::<Raise>(to, Start::OwnClass, values, Sender::here(false))
+        match self.bound_key() {
+            Some(key) => key.route::<Raise>(to, values, None),
+            None => {
+                self.find_key_and_send::<Raise>(Some(to), Start::OwnClass, values, learn_nothing)
+            }
+        }
     }
 
     /// The same for the future of a typed call to an `async fn`.
-    #[inline(never)]
+    #[inline]
     pub(crate) fn call_polled(
         self,
         to: &Object,
         values: A::Values<'_>,
         location: &'static Location<'static>,
     ) -> R {
-        let sender = Sender { location, takes_errors: false, is_polled: true };
-        self.key(learn_nothing).route::<Raise>(to, Start::OwnClass, values, sender)
+        self.key(learn_nothing).route::<Raise>(to, values, Some(location))
+    }
+
+    #[inline(never)]
+    #[track_caller]
+    fn find_key_and_send<F: Failure<R>>(
+        self,
+        object: Option<&Object>,
+        start: Start<'_>,
+        values: A::Values<'_>,
+        learn: fn(),
+    ) -> F::Outcome {
+        let key = self.key(learn);
+        let Some(target) = object else { return key.answer_for_none::<F>(values) };
+        match (key.probe().find(Destination::new(target, start), F::IS_STRICT), start) {
+            (Some(hit), _) => F::succeed(hit.call(values)),
+            (None, Start::OwnClass) => key.route::<F>(target, values, None),
+            (None, _) => key.look_up::<F>(target, &start, values, None),
+        }
     }
 }
 
@@ -74,7 +102,7 @@ impl<A: Args, R: 'static> KeyOf<A, R> {
         F::conclude(result.ok_or_else(|| no_stand_in(self.get())))
     }
 
-    /// The send of a trampoline that did not find its closure. It is strict, so it cannot come back.
+    /// The send of a trampoline that did not find its closure or hook. It is strict, so it cannot come back.
     #[cold]
     #[inline(never)]
     pub(crate) fn send_again(target: &Object, values: A::Values<'_>, selector: Sel) -> R {
@@ -82,86 +110,116 @@ impl<A: Args, R: 'static> KeyOf<A, R> {
         Self::new(selector).deliver::<Raise>(&message, Resume::Again, values)
     }
 
+    #[inline(always)]
+    #[track_caller]
+    fn message<F: Failure<R>>(self, target: &Object, polled: Polled) -> Message<'_> {
+        let location = polled.unwrap_or(Location::caller());
+        let sender =
+            Sender { location, takes_errors: F::TAKES_ERRORS, is_polled: polled.is_some() };
+        Message { target, selector: self.get().selector, sender }
+    }
+
+    /// A `msg_send!` cannot know that it should have looked for an unsendable class's code.
+    #[inline(never)]
+    #[track_caller]
+    fn route_confined<F: Failure<R>>(self, target: &Object, values: A::Values<'_>) -> F::Outcome {
+        match self.probe().peek_confined(target) {
+            Some(hit) => F::succeed(hit.call(values)),
+            None => self.route::<F>(target, values, None),
+        }
+    }
+
     /// Typed hooks, a forwarding target and cached code all take the arguments as they are.
-    #[cfg_attr(not(debug_assertions), inline(always))]
+    #[inline(never)]
     #[track_caller]
     fn route<F: Failure<R>>(
         self,
         target: &Object,
-        start: Start<'_>,
         values: A::Values<'_>,
-        sender: Sender,
+        polled: Polled,
     ) -> F::Outcome {
-        let (selector, to) = (self.get().selector, Destination::new(target, start));
-        if target.isa().is_unsendable()
-            && let Some(hit) = self.probe().find_confined(to)
-        {
-            return F::succeed(hit.call(values));
-        }
-        let message = &Message { target, selector, sender };
-        let cached = match start {
-            Start::OwnClass => target.isa().cached(selector),
-            _ => None,
+        let function = match target.isa().cached(self.get().selector) {
+            Some(Cached::Chain(chain)) => return self.run::<F>(target, chain, values, polled),
+            Some(Cached::Forward) => return self.forward::<F>(target, values, polled),
+            Some(Cached::Function(function)) => Some(function),
+            None => None,
         };
-        match cached {
-            Some(Cached::Chain(chain)) => {
-                // A closure with no hooks is left to its trampoline.
-                let can_bounce = |chain: &Chain| {
-                    let closure = chain.lone_closure().filter(|_| !F::IS_STRICT);
-                    closure.is_some_and(|own| self.get().direct_code(own.function()).is_some())
-                };
-                let is_due = |chain: &Chain| !chain.waits_for(sender) && !can_bounce(chain);
-                if let Some(chain) = chain.load().filter(|chain| is_due(chain)) {
-                    // The outcome must have an owner while the chain drops, in case that panics.
-                    return outlive(self.run::<F>(message, &chain, values), chain);
-                }
-            }
-            Some(Cached::Forward) => match cached_forwarding_target(target, selector) {
-                Some(Some(next)) => {
-                    let outcome = match self.forwarded(&next, F::IS_STRICT) {
-                        Some(hit) => F::succeed(hit.call(values)),
-                        None => self.deliver::<F>(message, Resume::Target(&next), values),
-                    };
-                    return outlive(outcome, next);
-                }
-                Some(None) => return self.deliver::<F>(message, Resume::Unclaimed, values),
-                None => {}
-            },
-            Some(Cached::Function(function)) => {
-                if let Some(call) = self.discarding(function, target) {
-                    return F::succeed(call.call(values));
-                }
-            }
-            None => {}
-        }
-        // A typed call has looked in one bucket, and a generic site under one key.
-        match self.probe().find(to, F::IS_STRICT) {
-            Some(hit) => F::succeed(hit.call(values)),
-            None => self.deliver::<F>(message, Resume::Lookup(&start), values),
+        match function.and_then(|function| self.discarding(function, target)) {
+            Some(call) => F::succeed(call.call(values)),
+            None => self.look_up::<F>(target, &Start::OwnClass, values, polled),
         }
     }
 
-    /// Out of line, so that recursion through a forwarder does not pay for its stack.
+    /// The site has looked in one bucket, or under one key, so there may be cached code after all.
+    #[inline(never)]
+    #[track_caller]
+    fn look_up<F: Failure<R>>(
+        self,
+        target: &Object,
+        start: &Start<'_>,
+        values: A::Values<'_>,
+        polled: Polled,
+    ) -> F::Outcome {
+        match self.probe().find_any(Destination::new(target, *start), F::IS_STRICT) {
+            Some(hit) => F::succeed(hit.call(values)),
+            None => {
+                self.deliver::<F>(&self.message::<F>(target, polled), Resume::Lookup(start), values)
+            }
+        }
+    }
+
+    #[inline(never)]
+    #[track_caller]
+    fn forward<F: Failure<R>>(
+        self,
+        target: &Object,
+        values: A::Values<'_>,
+        polled: Polled,
+    ) -> F::Outcome {
+        let message = &self.message::<F>(target, polled);
+        match cached_forwarding_target(target, message.selector) {
+            Some(Some(next)) => {
+                let outcome = match self.forwarded(&next, F::IS_STRICT) {
+                    Some(hit) => F::succeed(hit.call(values)),
+                    None => self.deliver::<F>(message, Resume::Target(&next), values),
+                };
+                outlive(outcome, next)
+            }
+            Some(None) => self.deliver::<F>(message, Resume::Unclaimed, values),
+            None => self.look_up::<F>(target, &Start::OwnClass, values, polled),
+        }
+    }
+
     #[inline(never)]
     #[track_caller]
     fn run<F: Failure<R>>(
         self,
-        message: &Message<'_>,
-        chain: &Chain,
+        target: &Object,
+        chain: &HazardCell<Chain>,
         values: A::Values<'_>,
+        polled: Polled,
     ) -> F::Outcome {
+        let send = TypedSend::new(self.message::<F>(target, polled));
+        let can_bounce = |chain: &Chain| {
+            !F::IS_STRICT
+                && chain.seamless_hooks().is_some()
+                && self.get().trampoline(chain).is_some()
+        };
+        let is_due = |chain: &Chain| !chain.waits_for(send.message.sender) && !can_bounce(chain);
+        let Some(chain) = chain.load().filter(|chain| is_due(chain)) else {
+            return self.look_up::<F>(target, &Start::OwnClass, values, polled);
+        };
+        // The outcome must have an owner while the hooks drop, in case that panics.
         let outcome;
-        let send = TypedSend::new(*message);
-        // As with the chain, the outcome has an owner before the local hooks drop.
         {
             let mut local = LocalHooks::default();
-            let rest = chain.start(message.target, &mut local);
+            let rest = chain.start(target, &mut local);
             outcome = match send.typed_step(rest, self.shape()) {
                 Some(step) => F::conclude(step.call(true, values)),
-                None => self.deliver::<F>(message, Resume::Chain(&{ rest }), values),
+                None => self.deliver::<F>(&send.message, Resume::Chain(&{ rest }), values),
             };
         }
-        outcome
+        outlive(outcome, chain)
     }
 
     /// All else needs an invocation, whose large frame the ways above are spared.

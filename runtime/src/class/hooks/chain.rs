@@ -1,5 +1,6 @@
 //! The ordered list of hooks that a send passes on its way to a method.
 
+use std::iter;
 use std::mem::ManuallyDrop;
 use std::sync::Arc;
 
@@ -27,6 +28,7 @@ pub(crate) struct Chain {
     pub result: Option<Type>,
     /// The method's shape, if it is an `async fn` and has hooks, which wait for its first poll.
     pub asynchronous: Option<&'static Shape>,
+    is_seamless: bool,
 }
 
 /// The hooks and placeholders that the class state has for one class and selector.
@@ -192,25 +194,34 @@ impl ClassHooks {
         merged: &'a mut Option<Merged>,
     ) -> &'a [Arc<Interceptor>] {
         let Placeholders { point, scoped_classes, .. } = placeholders;
-        let mut ranked = SmallVec::<[(Level, Arc<Interceptor>); 16]>::new();
-        ranked.extend(self.levels.iter().copied().zip(self.hooks.iter().cloned()));
-        let mut add = |hook: &Arc<Interceptor>| {
-            let in_class =
-                || scoped_classes.iter().find(|(class, _)| Some(*class) == hook.about.class);
-            let level = match hook.about.selector {
-                None => Some(POINTCUT_LEVEL),
-                Some(_) if hook.about.is_on_one_object => Some(0),
-                Some(_) => in_class().map(|&(_, level)| level),
-            };
-            ranked.extend(level.map(|level| (level, hook.clone())));
+        let level = |hook: &Interceptor| match hook.about.selector {
+            None => Some(POINTCUT_LEVEL),
+            Some(_) if hook.about.is_on_one_object => Some(0),
+            Some(_) => {
+                let mut classes = scoped_classes.iter();
+                Some(classes.find(|(class, _)| Some(*class) == hook.about.class)?.1)
+            }
         };
-        local::matching(of_object, None, point).for_each(&mut add);
-        for scope in scope::active() {
-            local::matching(of_object, Some(&scope), point).for_each(&mut add);
-            local::matching(&local::sorted(&scope.0), None, point).for_each(&mut add);
+        let scopes = scope::is_any_active().then(scope::active);
+        let scopes = scopes.as_deref().unwrap_or_default();
+        let of_scopes: SmallVec<[_; 2]> = scopes.iter().map(|own| local::sorted(&own.0)).collect();
+
+        let mut ranked = SmallVec::<[(Level, &Arc<Interceptor>); 16]>::new();
+        iter::zip(&self.levels, &self.hooks).for_each(|(&level, hook)| ranked.push((level, hook)));
+        let mut add = |hooks, scope| {
+            for hook in local::matching(hooks, scope, point) {
+                level(hook).into_iter().for_each(|level| ranked.push((level, hook)));
+            }
+        };
+        add(of_object, None);
+        for (scope, own) in iter::zip(scopes, &of_scopes) {
+            add(of_object, Some(scope));
+            add(own, None);
         }
         sort::by_key(&mut ranked, |(level, hook)| hook.rank(*level));
-        merged.insert(ranked.into_iter().map(|(_, hook)| hook).collect())
+        let merged = merged.get_or_insert_default();
+        ranked.iter().for_each(|&(_, hook)| merged.push(hook.clone()));
+        merged
     }
 }
 
@@ -225,7 +236,22 @@ impl Chain {
         let result = state.expected_shape(class, selector).map(|shape| shape.result);
         let declaration = (!hooks.is_empty()).then(|| state.declaration(class, selector)).flatten();
         let asynchronous = declaration.filter(|method| method.asyncness.is_some());
-        Self { hooks, imp, result, asynchronous: asynchronous.map(MethodDescriptor::shape) }
+        let asynchronous = asynchronous.map(MethodDescriptor::shape);
+        let fits = |hook: &Interceptor| {
+            let typed = hook.typed.as_ref().zip(imp.function());
+            !class.is_unsendable()
+                && typed.is_some_and(|(hook, own)| hook.trampoline(own.shape).is_some())
+        };
+        let is_seamless =
+            asynchronous.is_none() && hooks.placeholders.is_none() && hooks.iter().all(fits);
+        Self { hooks, imp, result, asynchronous, is_seamless }
+    }
+
+    /// The hooks, if every send has the same ones and none of them can fail it or see an invocation.
+    /// Nothing then needs to know the sender, which a trampoline does not.
+    #[inline(always)]
+    pub fn seamless_hooks(&self) -> Option<&[Arc<Interceptor>]> {
+        self.is_seamless.then_some(&self.hooks.hooks)
     }
 
     /// The closure that the chain ends in, if there is nothing before it.
