@@ -1,5 +1,15 @@
-//! Objective-C's object model and message dispatch, in safe Rust. It is its own runtime, and does
-//! not talk to Apple's.
+//! Classes that can be extended, intercepted and reloaded while the program runs.
+//!
+//! You call a method as usual, and the compiler checks the call. But any method can also be wrapped
+//! by a hook, mocked, replaced, or called by its name, with no change to the code that declares or
+//! calls it. The design is Objective-C's, but you need none of that language, and objrt does not talk
+//! to Apple's runtime.
+//!
+//! # Classes and hooks
+//!
+//! A *class* is a struct and its methods, under [`#[objc_class]`](objc_class). It can extend another
+//! class. [`Id::new`] turns a value into an *object*, which is shared as if by an `Arc`, so methods
+//! take `&self`. A [`Hook`] runs around a method until its [`Token`] drops.
 //!
 //! ```
 //! use objrt::prelude::*;
@@ -28,27 +38,139 @@
 //!
 //! let person: Id<Person> = Id::new(Student::default()).upcast();
 //! assert_eq!(person.greet("Ann"), "hello Ann!");
-//! assert_eq!(msg_send![person, greet: "Bob" => String], "hello Bob!");
+//!
+//! let shout = Hook::after(method!(Person::greet), |_this, text| *text = text.to_uppercase());
+//! let token = shout.install()?;
+//! assert_eq!(person.greet("Ann"), "HELLO ANN!");
+//! drop(token);
+//!
+//! // The same call, with its name and types checked at run time.
+//! assert_eq!(msg_send![person, greet: "Ann" => String], "hello Ann!");
+//! # Ok::<(), ClassError>(())
 //! ```
+//!
+//! These pages use a few more of Objective-C's words:
+//!
+//! | Word | Meaning |
+//! |---|---|
+//! | message, send | A method call. The object that it goes to is its *receiver*. |
+//! | selector | A method's name at run time, with a colon for each argument: `greet:`. See [`Sel`]. |
+//! | protocol | A trait whose methods are messages. |
+//! | category | A block that adds methods to an existing class, from any crate. |
+//! | property | A field with a getter and a setter, which can be observed. |
+//! | resolver | A fn that can add a method when a message finds none. |
+//! | forwarder | A fn that gets each message that still has no method, as an [`Invocation`]. |
+//!
+//! # Traits that you already have
+//!
+//! [`#[objc_proxy]`](objc_proxy) gives an ordinary trait a *proxy*, which implements the trait around
+//! any implementor and makes each call a message. Hooks then work on it, and so does a [`Mock`].
+//!
+//! ```
+//! use std::io::{ErrorKind, Result, Write};
+//!
+//! use objrt::prelude::*;
+//!
+//! #[objc_proxy(WriteProxy, remote = Write)] // `remote` is for another crate's trait
+//! trait WriteMethods {
+//!     fn write(&mut self, bytes: &[u8]) -> Result<usize>;
+//!     fn flush(&mut self) -> Result<()>;
+//! }
+//!
+//! let mut file = WriteProxy::new(Vec::new());
+//! let full = Hook::instead(method!(WriteProxy::write), |_, _| Err(ErrorKind::StorageFull.into()));
+//! let _token = full.on(&file).install().unwrap();
+//! assert!(file.write_all(b"report").is_err());
+//! ```
+//!
+//! # Async
+//!
+//! An `async fn` is a method like any other, on any executor. Its hook returns a future, so it can
+//! wait, time out or retry. [`Invocation::continue_async`] does that for many methods at once.
+//!
+//! ```
+//! # use objrt::prelude::*;
+//! # use std::task::{Context, Poll::Ready, Waker};
+//! # fn block_on<T>(mut future: impl Future<Output = T> + Unpin) -> T {
+//! #     let poll = std::pin::Pin::new(&mut future).poll(&mut Context::from_waker(Waker::noop()));
+//! #     if let Ready(output) = poll { output } else { unreachable!() }
+//! # }
+//! #[objc_protocol]
+//! trait Gateway {
+//!     async fn charge(&self, card: &str) -> Option<u32>;
+//! }
+//!
+//! let (gateway, charge) = (Mock::<dyn Gateway>::new(), method!(<dyn Gateway>::charge));
+//! gateway.expect(charge).times(1).resolves(None);
+//! gateway.expect(charge).times(1).resolves(Some(7));
+//!
+//! let retry = Hook::new(charge, |_this, args, next| {
+//!     Box::pin(async move {
+//!         match next.call(args).await {
+//!             None => next.call(args).await,
+//!             receipt => receipt,
+//!         }
+//!     })
+//! });
+//! let _token = retry.on(&gateway).install().unwrap();
+//! assert_eq!(block_on(gateway.charge("visa")), Some(7));
+//! ```
+//!
+//! # Saving objects
+//!
+//! With the feature `serde`, a class can derive `Serialize` and `Deserialize`. An [`Id`] is saved with
+//! its class's name, and comes back as that class.
+//!
+//! ```
+//! # use objrt::prelude::*;
+//! # #[cfg(feature = "serde")] {
+//! #[objc_class]
+//! #[derive(Default, serde::Serialize, serde::Deserialize)]
+//! struct Button {
+//!     size: u32,
+//! }
+//!
+//! let object: Id<Object> = serde_json::from_str(r#"{"Button": {"size": 20}}"#).unwrap();
+//! assert_eq!(object.downcast_ref::<Button>().unwrap().size, 20);
+//! # }
+//! ```
+//!
+//! # Plugins
+//!
+//! With the feature `plugins`, a program can load a library of classes, and reload it while their
+//! objects live. That is `unsafe`, and the crates need a set-up that `Plugin` describes.
+//!
+//! ```no_run
+//! # use objrt::prelude::*;
+//! # #[cfg(feature = "plugins")] {
+//! let mut plugin = unsafe { Plugin::load("target/debug/libgreeters.so")? };
+//! let greeter = plugin.classes()[0].instantiate([])?;
+//! unsafe { plugin.reload()? };
+//! println!("{}", msg_send![greeter, greet => String]); // the same object, and the new method
+//! # }
+//! # Ok::<(), Box<dyn std::error::Error>>(())
+//! ```
+//!
+//! # Where to look
 //!
 //! | To | Start at |
 //! |---|---|
-//! | declare | [`objc_class`], [`objc_category`], [`objc_protocol`], [`Prop`] |
-//! | hook or mock an existing trait | [`objc_proxy`] |
+//! | declare classes | [`objc_class`], [`objc_category`], [`objc_protocol`], [`Prop`] |
 //! | hold objects | [`Id`], [`Weak`], [`Object`], [`AssociatedKey`] |
-//! | send and forward | [`msg_send!`], [`try_msg_send!`], [`Invocation`], [`SendError`] |
-//! | change classes | [`Class`], [`ClassBuilder`], [`imp!`] |
-//! | intercept | [`Hook`], [`Pointcut`], [`Scope`], [`CrashGuard`], [`Mock`], [`PropertyRef::observe`] |
+//! | intercept calls | [`Hook`], [`Pointcut`], [`Scope`], [`PropertyRef::observe`] |
+//! | test, or contain failures | [`Mock`], [`CrashGuard`] |
+//! | send and forward messages | [`msg_send!`], [`try_msg_send!`], [`Invocation`], [`SendError`] |
+//! | change classes at run time | [`Class`], [`ClassBuilder`], [`imp!`] |
 //! | call by name | [`Object::perform`], [`Value`], [`Object::value_for_key_path`], [`Bridge`] |
 //! | see what happens | [`Object::explain`], [`Class::dump`], [`MessageLog`] |
 //!
 //! | Feature | Adds |
 //! |---|---|
-//! | `serde` | `#[export]` and `perform_json`; serde for classes, [`Id`] and [`Value`] |
-//! | `c-api` | `objrt_msgSend` and the rest of `objrt.h` |
-//! | `plugins` | `Plugin`, which loads and reloads libraries of classes, and `plugin!` |
+//! | `serde` | serde for classes, [`Id`] and [`Value`]; calls with JSON, by `#[export]` and `perform_json` |
+//! | `plugins` | `Plugin` and `plugin!` |
+//! | `c-api` | calls from C, through `objrt.h` |
 //! | `tracing` | the message log as `tracing` events |
-//! | `inventory` | registration by `inventory` in place of `linkme` |
+//! | `inventory` | registration of classes by the `inventory` crate in place of `linkme` |
 
 #![deny(unsafe_code)]
 
