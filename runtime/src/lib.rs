@@ -240,7 +240,7 @@ pub use crate::class::hooks::pointcut::Pointcut;
 pub use crate::class::hooks::scope::Scope;
 pub use crate::class::members::{Field, Property};
 pub use crate::class::method::Method;
-pub use crate::class::protocol::{Conformer, Protocol, ProtocolMethod};
+pub use crate::class::protocol::{Protocol, ProtocolMethod};
 pub use crate::class::register::Extension;
 #[doc(no_inline)]
 pub use crate::encoding::Encode;
@@ -262,8 +262,8 @@ pub use crate::object::traits::HasClass;
 pub use crate::plugin::{Plugin, PluginError, PluginWatcher};
 pub use crate::raw::shape::{Param, Passing};
 pub use crate::raw::{
-    AsyncInvocation, AsyncNext, Awaited, BoxFuture, ClassType, Continuation, Id, Imp, Inherits,
-    LocalBoxFuture, MethodFuture, Next, Object, ProtocolType, Referent, Type, Upcast, Weak,
+    AsyncInvocation, AsyncNext, Awaited, BoxFuture, ClassType, Id, Imp, LocalBoxFuture,
+    MethodFuture, Next, Object, Type, Weak,
 };
 pub use crate::reflect::category::{Category, CategoryConflict};
 pub use crate::reflect::explain::Explanation;
@@ -274,9 +274,7 @@ pub use crate::send::invocation::Invocation;
 pub use crate::send::log::{MessageEvent, MessageLog, Step};
 pub use crate::send::receiver::Receiver;
 pub use crate::send::rescue::on_failed_send;
-pub use crate::support::adopts::Adopts;
 pub use crate::support::method_ref::{MethodRef, PropertyRef};
-pub use crate::support::proxied::ProxyType;
 pub use crate::sync::Token;
 pub use crate::types::encoding;
 pub use crate::types::limits;
@@ -284,18 +282,37 @@ pub use crate::types::selector::Sel;
 pub use crate::types::signature::Signature;
 pub use crate::types::stand_in::StandIn;
 
+// These paths are public too, and are only kept off the front page.
+#[doc(hidden)]
+pub use crate::bounds::{Adopts, Inherits, ProtocolType, ProxyType, Referent, Upcast};
+#[doc(hidden)]
+pub use crate::{class::protocol::Conformer, modes::Continuation};
+
+/// The traits that the attributes implement, for code that is generic over classes or protocols.
+///
+/// Each can also be named at the crate's root, as in `objrt::Referent`.
+pub mod bounds {
+    pub use crate::raw::{Inherits, ProtocolType, Referent, Upcast};
+    pub use crate::support::adopts::Adopts;
+    pub use crate::support::proxied::ProxyType;
+}
+
 /// The types by which a [`MethodRef`] spells a signature, for code that is generic over methods.
 ///
 /// `fn greet(&self, other: &str) -> String` is `Instance`, `(Ref<str>,)` and `String`. A
 /// signature with lifetimes has a [`Borrowing`](modes::Borrowing) in place of that tuple, and
-/// [`MethodTypes`](modes::MethodTypes) is the bound that takes in both.
+/// [`MethodTypes`](modes::MethodTypes) is the bound that accepts both.
 pub mod modes {
     pub use crate::hook::typed::{Around, Instead, LocalAround, TryAround};
     pub use crate::raw::{
-        Args, Arguments, Borrowing, Lent, MAX_ARGS, MethodTypes, Mode, Mut, Opt, Output, Own,
-        Parameters, Ref, Retaining,
+        Args, Arguments, Borrowing, Continuation, MAX_ARGS, MethodTypes, Mode, Mut, Opt, Output,
+        Own, Ref,
     };
-    pub use crate::support::futures::{AsyncResult, AwaitedOutput, Resolves};
+    #[doc(hidden)]
+    pub use crate::raw::{Lent, Parameters, Retaining};
+    pub use crate::support::futures::AwaitedOutput;
+    #[doc(hidden)]
+    pub use crate::support::futures::{AsyncResult, Resolves};
     pub use crate::support::method_ref::Subject;
     pub use crate::support::overrides::{Async, Instance, Meta};
 }
