@@ -9,8 +9,9 @@ use crate::raw::scalars::Scalar;
 use crate::types::limits::MAX_JSON_DEPTH;
 use crate::{ClassType, Id, Invocation, Object, Passing, Sel, SendError, Unpacked, Value};
 
-/// The values of another language. From the first four fns it gets calls in both directions, to any
-/// method. `examples/lua` implements it.
+/// Connects another language to every method, for calls in both directions. Implement `unpack`,
+/// `pack`, `refill` and `error`; the other fns are built on those. The repository's `examples/lua`
+/// does so for Lua.
 ///
 /// ```
 /// use objrt::prelude::*;
@@ -65,7 +66,8 @@ pub trait Bridge {
     /// If the language has no such value.
     fn pack(&self, value: Unpacked<Self::Value>) -> Result<Self::Value, Self::Error>;
 
-    /// Changes `old`, which filled a `&mut` parameter, to be as the method left that.
+    /// Copies `new` into `old`. `old` was passed for a `&mut` parameter, and `new` is what the
+    /// method left there.
     ///
     /// # Errors
     ///
@@ -75,7 +77,7 @@ pub trait Bridge {
     /// The language's form of an error of the runtime's.
     fn error(&self, error: SendError) -> Self::Error;
 
-    /// A whole value, for Rust.
+    /// Converts a value of the other language, with all its parts, to a [`Value`].
     ///
     /// # Errors
     ///
@@ -84,7 +86,7 @@ pub trait Bridge {
         import(self, value, MAX_JSON_DEPTH)
     }
 
-    /// A whole value, for the other language.
+    /// Converts a [`Value`], with all its parts, to a value of the other language.
     ///
     /// # Errors
     ///
@@ -125,8 +127,9 @@ pub trait Bridge {
         }
     }
 
-    /// Has `run` make a call with `args`, such as [`Object::perform_super`] does. Each argument that
-    /// `run` does not take is [refilled](Self::refill).
+    /// Converts `args`, and gives them to `run`, which makes a call such as
+    /// [`Object::perform_super`]. Each argument that `run` does not take is then
+    /// [refilled](Self::refill).
     ///
     /// # Errors
     ///

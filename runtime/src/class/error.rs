@@ -60,8 +60,8 @@ pub enum ClassError {
     Metaclass { class: Class },
     /// The value has not been placed by `Id::new`.
     Unplaced,
-    /// A local hook is not on one object, or is on one of a `class` that is not `unsendable`, or on
-    /// another thread's.
+    /// A local hook must be on one `unsendable` object of the hook's thread, and is not. If it is
+    /// on an object, `class` is that object's class.
     #[non_exhaustive]
     NotConfined { class: Option<Class> },
 }

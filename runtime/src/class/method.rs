@@ -107,8 +107,8 @@ impl Method {
         doc_text(self.declaration.map_or("", |own| own.method.doc))
     }
 
-    /// Its tags, sorted. It has those of its block, of each method that it overrides or shadows, and
-    /// of the same method in its class's protocols.
+    /// Its tags, sorted. They include the tags of its block, of each method that it overrides or
+    /// shadows, and of the same method in its class's protocols.
     pub fn tags(&self) -> Vec<&'static str> {
         state::lock().join_point(self.class.data(), self.selector).tags()
     }

@@ -83,9 +83,12 @@ impl<T: 'static> Prop<T> {
     /// Reads and writes the value in one atomic step, and returns what `change` does. Updates of one
     /// property take turns, so none is lost.
     ///
-    /// `change` works in place, and readers on other threads wait for it. It works on a clone, and
-    /// readers get the old value meanwhile, if somebody is reading already, if observers need the
-    /// old value, or if the value is an `Id`, an `Option<Id>` or of a type with nothing to drop.
+    /// Usually `change` works in place, and readers on other threads wait for it. In three cases it
+    /// works on a clone, and readers get the old value meanwhile:
+    ///
+    /// - somebody is reading already;
+    /// - observers need the old value;
+    /// - the value is an `Id`, an `Option<Id>`, or of a type with nothing to drop.
     ///
     /// A [`set`](Self::set) never waits. One that comes while `change` runs, from any thread, counts
     /// as the later write. If `change` panics, the property keeps the value as `change` left it.

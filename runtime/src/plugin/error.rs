@@ -7,7 +7,7 @@ use std::{fmt, io};
 use crate::types::name::printable;
 
 /// Why a plugin could not be loaded, reloaded or watched. After any of these, the code that was
-/// running still is.
+/// running is still running. Needs the feature `plugins`.
 #[derive(Debug)]
 #[non_exhaustive]
 #[allow(missing_docs, reason = "each variant's text names its fields")]
@@ -31,7 +31,8 @@ pub enum PluginError {
     /// The plugin at `path` does not share the host's copy of objrt.
     #[non_exhaustive]
     OwnRuntime { path: PathBuf },
-    /// The plugin saw a class, protocol or type of the host's as it is not, with this `difference`.
+    /// The plugin was built against another version of a class, protocol or type of the host's,
+    /// with this `difference`.
     #[non_exhaustive]
     OtherHost { difference: String },
     /// The system's loader refused the library, with this `message`.

@@ -66,7 +66,8 @@ pub struct Plugin {
 
 #[allow(unsafe_code)]
 impl Plugin {
-    /// Brings in the plugin at `path` and runs its `#[load]`s, all at once or not at all.
+    /// Loads the plugin at `path` and runs its `#[load]`s. If any of that fails, none of the plugin
+    /// is left in place.
     ///
     /// A plugin is known by its crate's name. If that was loaded before, and has been unloaded or its
     /// `Plugin` dropped, the new build takes up the old one's classes, as in a [reload](Self::reload).
@@ -210,9 +211,9 @@ impl Plugin {
         categories
     }
 
-    /// The messages that the plugin's code answers, in any class, and those to its classes that nothing
-    /// answers. It follows the plugin through reloads, and leaves out what its classes inherit from the
-    /// host.
+    /// A pointcut for the messages that the plugin's code answers, in any class, and for
+    /// unrecognized messages to its classes. It follows the plugin through reloads, and leaves out
+    /// the methods that its classes inherit from the host.
     ///
     /// ```no_run
     /// # use objrt::prelude::*;

@@ -17,8 +17,8 @@ const QUIET: Duration = Duration::from_millis(100);
 /// the folder, or on some shared volumes.
 const RECHECK: Duration = Duration::from_secs(1);
 
-/// Watches a plugin's file, and reloads it when the host says that it may. [`Plugin::watch`] makes
-/// one.
+/// Watches a plugin's file, so that the host can reload it at a moment of its choice.
+/// [`Plugin::watch`] makes one. Needs the feature `plugins`.
 ///
 /// ```no_run
 /// # use objrt::prelude::*;

@@ -91,7 +91,7 @@ pub enum SendError {
     Other(Arc<dyn Error + Send + Sync>),
 }
 
-/// What could not be done with a message whose types have lifetimes.
+/// The cause of a [`SendError::Borrowed`].
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 #[non_exhaustive]
 pub enum BorrowError {
@@ -135,8 +135,8 @@ impl SendError {
         }
     }
 
-    /// The error of a proxy that has nobody to pass `selector` to, where the sender expects a
-    /// result of this type.
+    /// The error that says that a proxy has no target to pass `selector` to. `expected` is the type
+    /// of the result that the sender expects.
     pub fn no_receiver(selector: Sel, expected: Option<Type>) -> Self {
         Self::NoReceiver { selector, expected }
     }

@@ -31,8 +31,8 @@ impl SendError {
     }
 
     /// Whether `payload`, which this thread has just caught, is the panic of a send that a hook or
-    /// forwarder failed with [`SendError::other`]. That is somebody's decision, and code that
-    /// contains crashes should let it pass.
+    /// forwarder refused with [`SendError::other`]. A refusal is deliberate, so code that contains
+    /// crashes should let it pass.
     pub fn is_refusal(payload: &(dyn Any + Send)) -> bool {
         let text = payload.downcast_ref::<String>();
         text.is_some_and(|text| LATEST_REFUSAL.get() == Some(hash(text)))

@@ -15,15 +15,15 @@ use std::ops::Deref;
 use super::declared::Declares;
 use crate::raw::{Canonical, MethodTypes, Object, Referent};
 
-/// Marks the signature of an instance method: `(Instance, A, R)`.
+/// Marks a [`MethodRef`](crate::MethodRef) to an instance method, which takes `&self`.
 #[derive(Debug)]
 pub struct Instance;
 
-/// Marks the signature of a class method: `(Meta, A, R)`.
+/// Marks a [`MethodRef`](crate::MethodRef) to a class method, which takes no `self`.
 #[derive(Debug)]
 pub struct Meta;
 
-/// Marks the signature of an `async fn`, around [`Instance`] or [`Meta`].
+/// Marks a [`MethodRef`](crate::MethodRef) to an `async fn`. `Side` is [`Instance`] or [`Meta`].
 #[derive(Debug)]
 pub struct Async<Side>(PhantomData<Side>);
 

@@ -6,7 +6,8 @@ use super::shortest::Shortest;
 use crate::Value;
 
 impl Value {
-    /// The value as JSON, if it is known to be `Serialize` and JSON has a form for it.
+    /// The value as JSON, if it is known to be `Serialize` and JSON has a form for it. Needs the
+    /// feature `serde`.
     pub fn to_json(&self) -> Option<Json> {
         let json = serde_json::to_value(Shortest(self)).ok();
         // serde_json writes a float that is not finite as `null`.

@@ -98,10 +98,11 @@ impl CrashGuard {
     /// Also contains panics in the methods that `pointcut` matches, in their hooks, and in
     /// each poll of an `async fn`.
     ///
-    /// A panic becomes `Err` at the nearest such method that returns a `Result` which can hold it,
-    /// or whose sender takes errors, as `try_msg_send!` and `perform` do. Any other lets it pass
-    /// while one further up the stack is waiting, so that none goes on as if the step had worked.
-    /// A hook's refusal always passes. Of several guards on one method, the newest gets the panic.
+    /// A panic becomes an `Err` at the nearest covered method that returns a `Result` which can
+    /// hold it, or whose sender takes errors, as `try_msg_send!` and `perform` do. Any other method
+    /// lets the panic pass if a covered method is further up the stack, so that its caller does not
+    /// go on as if the call had worked. A hook's refusal always passes. If several guards cover one
+    /// method, the newest gets the panic.
     ///
     /// To learn where a panic began, this adds a [panic hook](std::panic::set_hook) around the one
     /// that is in place. A program that sets its own should do so first.
@@ -117,8 +118,8 @@ impl CrashGuard {
         self
     }
 
-    /// Answers a failed send of `method`, or a contained panic in it, with what `answer` makes of
-    /// the cause. That comes before any other stand-in.
+    /// Answers a failed send of `method`, or a contained panic in it, with what `answer` returns
+    /// when given the cause. A fallback takes precedence over any other stand-in result.
     ///
     /// ```
     /// use objrt::prelude::*;

@@ -7,8 +7,9 @@ use crate::raw::{AnyRef, Confined, Exchange};
 use crate::{HasClass, Hook, Object, Property, Sel, SendError, Token, Type, Value};
 
 impl Object {
-    /// Like [`PropertyRef::observe`](crate::PropertyRef::observe), for the `#[property]` named `key`.
-    /// The observer gets copies of the old value and the new one, in turn with typed observers.
+    /// Like [`PropertyRef::observe`](crate::PropertyRef::observe), for the `#[property]` named
+    /// `key`. The observer gets copies of the old value and the new one. Observers of both kinds
+    /// run oldest first.
     ///
     /// ```
     /// use objrt::prelude::*;

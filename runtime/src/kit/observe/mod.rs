@@ -21,10 +21,10 @@ impl<T: ClassType, V: 'static> PropertyRef<T, V> {
     /// Calls `observer` with the object, the old value and the new one, each time this property of
     /// `object` is set. That ends when the token or the object drops.
     ///
-    /// Observers run on the setter's thread, oldest first. The values are those that the
-    /// setter's write to the `Prop` exchanged, so the changes that several threads make join up end
-    /// to end, and no set waits for another. If an observer sets the property again, every observer
-    /// hears of the first change before any hears of the second.
+    /// Observers run on the setter's thread, oldest first, and no set waits for another. The old
+    /// and new values are taken as the setter writes to the `Prop`, so each change starts from the
+    /// value that another left, even across threads. If an observer sets the property again, every
+    /// observer hears of the first change before any hears of the second.
     ///
     /// ```
     /// use objrt::prelude::*;

@@ -9,8 +9,9 @@ use crate::raw::shape::Shape;
 use crate::raw::{AsyncInvocation, Awaited, ClassData};
 
 impl Invocation {
-    /// Whether the message is for an `async fn`. Its future is then having its first poll, and the
-    /// result is a future for the work, which [`continue_async`](Self::continue_async) can await.
+    /// Whether the message is for an `async fn`. Such a message is sent at the first poll of the
+    /// caller's future, and its result is another future, which
+    /// [`continue_async`](Self::continue_async) can await.
     pub fn is_async(&self) -> bool {
         self.message().sender.is_polled && self.result_type().is_some_and(|ty| ty.is_future())
     }

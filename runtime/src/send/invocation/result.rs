@@ -75,9 +75,11 @@ impl Invocation {
         outcome.map_err(|ty| self.missing_trait(ty, "Default", "a default result"))
     }
 
-    /// Answers a message that no code will, with a result that `allowed` permits, as crash guards
-    /// and proxies with no target do. An `Err` is made from `cause`. Returns whether the sender's
-    /// type has such a result; if not, the result is left unset.
+    /// Sets a result that stands in for one that no method computed, as crash guards and proxies
+    /// with no target do. `allowed` says which results may, and an `Err` is made from `cause`.
+    ///
+    /// Returns whether the type that the sender expects has such a result. If not, the result is
+    /// left unset.
     #[inline]
     #[must_use = "if there is no stand-in, the send should fail"]
     pub fn set_stand_in_result(
