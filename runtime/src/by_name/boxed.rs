@@ -94,6 +94,11 @@ impl NumberObject {
 /// Text, as an object. Objective-C's `NSString`.
 ///
 /// A category on this class gives every [`Value`] that holds text new methods.
+///
+/// ```
+/// let object = objrt::Value::from("Zoë").to_object().unwrap();
+/// assert_eq!(object.downcast::<objrt::StringObject>().unwrap().length(), 3);
+/// ```
 #[objc_class(crate = built_in)]
 pub struct StringObject {
     text: String,

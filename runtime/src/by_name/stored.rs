@@ -13,6 +13,16 @@ use crate::{ClassType, Id, Invocation, Object, Param, Passing, Sel, SendError, V
 ///
 /// [`Invocation::to_stored`] makes one. It owns its arguments: objects are retained, and other
 /// values cloned. A `&mut` argument is replayed as a fresh clone.
+///
+/// ```
+/// # use objrt::prelude::*;
+/// let (sender, stored) = std::sync::mpsc::channel();
+/// let _token = objrt::on_failed_send(move |call, _| Ok(sender.send(call.to_stored()?).is_ok()));
+/// msg_send![Id::new(Object::new()), length];
+///
+/// let text = Value::from("four").to_object().unwrap();
+/// assert_eq!(stored.recv().unwrap().replay_with_target(&text).unwrap().as_u64(), Some(4));
+/// ```
 pub struct StoredInvocation {
     target: Target,
     selector: Sel,

@@ -13,6 +13,11 @@ use crate::{ClassType, Id, Object, SendError, Value};
 /// What a [`Value`] is, in the terms that most languages share. [`Value::unpack`] gives one.
 ///
 /// Its parts are `V`s, which for a [`Bridge`](crate::Bridge) are another language's values.
+///
+/// ```
+/// # use objrt::{Unpacked, Value};
+/// assert!(matches!(Value::from(Some(7_u8)).unpack(), Ok(Unpacked::Integer(7))));
+/// ```
 #[derive(Debug)]
 pub enum Unpacked<V = Value> {
     /// `()` or a `None`.

@@ -231,6 +231,11 @@ impl Value {
 }
 
 /// A [`Value`] that could not become the type asked for.
+///
+/// ```
+/// let error = objrt::Value::from(300).downcast::<u8>().unwrap_err();
+/// assert_eq!(error.into_value().as_i64(), Some(300));
+/// ```
 #[derive(Debug)]
 pub struct ValueError {
     value: Box<Value>,

@@ -8,6 +8,12 @@ use crate::types::name::printable;
 use crate::{Class, Sel, Signature};
 
 /// Why a class could not be found, built or changed. After any of these, nothing has changed.
+///
+/// ```
+/// # use objrt::prelude::*;
+/// let Err(ClassError::UnknownClass { nearest, .. }) = Class::named("Objetc") else { panic!() };
+/// assert!(nearest.contains(&"Object"));
+/// ```
 #[derive(Clone, Debug, PartialEq, Eq)]
 #[non_exhaustive]
 #[allow(missing_docs, reason = "each variant's text names its fields")]

@@ -6,6 +6,16 @@ use crate::raw::{AnyRef, AnyValue, Exchange};
 use crate::{Id, Sel, Type, Weak};
 
 /// A field of a compiled class. Objective-C's `Ivar`.
+///
+/// ```
+/// # use objrt::prelude::*;
+/// #[objc_class]
+/// struct Dial {
+///     level: u8,
+/// }
+///
+/// assert!(Dial::class().field("level").unwrap().ty().is::<u8>());
+/// ```
 #[derive(Debug)]
 pub struct Field {
     name: &'static str,
@@ -43,6 +53,17 @@ impl Field {
 }
 
 /// A `#[property]` of a compiled class.
+///
+/// ```
+/// # use objrt::prelude::*;
+/// #[objc_class]
+/// struct Dial {
+///     #[property]
+///     level: Prop<u8>,
+/// }
+///
+/// assert_eq!(Dial::class().property("level").unwrap().setter(), Some(sel!(set_level:)));
+/// ```
 #[derive(Debug)]
 pub struct Property {
     name: &'static str,

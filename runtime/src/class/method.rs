@@ -12,6 +12,12 @@ use crate::raw::shape::Shape;
 use crate::{Class, Imp, Sel, Signature};
 
 /// A method, as it was when it was looked up. It displays as `-[Person greet:]`.
+///
+/// ```
+/// # use objrt::prelude::*;
+/// let method = Object::class().instance_method(sel!(isEqual:)).unwrap();
+/// assert_eq!(method.name(), Some("is_equal"));
+/// ```
 #[derive(Clone)]
 pub struct Method {
     class: Class,

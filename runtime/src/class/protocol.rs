@@ -73,6 +73,14 @@ pub fn learn_protocol<P: ?Sized + ProtocolType>() {
 }
 
 /// A protocol at run time. `#[objc_protocol]` declares one, and [`Protocol::of`] gives it.
+///
+/// ```
+/// # use objrt::prelude::*;
+/// #[objc_protocol]
+/// trait Store {}
+///
+/// assert!(!Object::class().conforms_to(Protocol::of::<dyn Store>()));
+/// ```
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
 pub struct Protocol(Permanent<ProtocolDescriptor>);
 
@@ -210,6 +218,16 @@ impl fmt::Debug for Protocol {
 }
 
 /// One method of a [`Protocol`].
+///
+/// ```
+/// # use objrt::prelude::*;
+/// #[objc_protocol]
+/// trait Store {
+///     fn put(&self, key: &str, value: u32);
+/// }
+///
+/// assert_eq!(Protocol::of::<dyn Store>().methods()[0].selector(), sel!(put:value:));
+/// ```
 #[derive(Debug)]
 pub struct ProtocolMethod {
     /// With code if it is an instance method that has a default.

@@ -42,6 +42,17 @@ impl Protocol {
 ///
 /// A category defines a static of this type under its own name; the other blocks do when given
 /// `handle = NAME`.
+///
+/// ```
+/// # use objrt::prelude::*;
+/// #[objc_category(Flying)]
+/// impl objrt::NumberObject {
+///     fn fly(&self) {}
+/// }
+///
+/// Flying.register();
+/// assert!(objrt::NumberObject::class().instances_respond_to(sel!(fly)));
+/// ```
 #[derive(Debug)]
 pub struct Extension {
     pub(crate) block: Block,

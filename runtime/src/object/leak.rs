@@ -7,6 +7,19 @@ use crate::sync::{Listeners, Token};
 use crate::{Class, Object};
 
 /// An object that was left undropped, because dropping it would have been unsound.
+///
+/// ```
+/// # use objrt::prelude::*;
+/// #[objc_class(unsendable)]
+/// #[derive(Default)]
+/// struct Window;
+///
+/// let (sender, leaks) = std::sync::mpsc::channel();
+/// let _token = objrt::Leak::on_report(move |leak| sender.send(leak.clone()).unwrap());
+/// let window: Id<Object> = Id::new(Window::default()).upcast();
+/// std::thread::spawn(move || drop(window)).join().unwrap();
+/// assert_eq!(leaks.try_recv().unwrap().cause, objrt::LeakCause::WrongThread);
+/// ```
 #[derive(Clone, Debug)]
 #[non_exhaustive]
 pub struct Leak {
@@ -17,6 +30,11 @@ pub struct Leak {
 }
 
 /// Why an object was leaked.
+///
+/// ```
+/// # use objrt::{Leak, LeakCause};
+/// let _token = Leak::on_report(|leak| assert_ne!(leak.cause, LeakCause::EscapedDealloc));
+/// ```
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 #[non_exhaustive]
 pub enum LeakCause {

@@ -11,6 +11,11 @@ use crate::{Class, ClassType, Id, Object, Weak};
 /// Gives every object `obj.class()`.
 ///
 /// It is a trait so that `Object::class()` can mean what `Person::class()` does.
+///
+/// ```
+/// # use objrt::prelude::*;
+/// assert_eq!(Id::new(Object::new()).class(), Object::class());
+/// ```
 pub trait HasClass {
     /// The object's class; for a class object, its metaclass. Hooks do not change it.
     ///

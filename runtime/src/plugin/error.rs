@@ -8,6 +8,11 @@ use crate::types::name::printable;
 
 /// Why a plugin could not be loaded, reloaded or watched. After any of these, the code that was
 /// running is still running. Needs the feature `plugins`.
+///
+/// ```
+/// # use objrt::{Plugin, PluginError};
+/// assert!(matches!(unsafe { Plugin::load("missing.so") }, Err(PluginError::Io { .. })));
+/// ```
 #[derive(Debug)]
 #[non_exhaustive]
 #[allow(missing_docs, reason = "each variant's text names its fields")]

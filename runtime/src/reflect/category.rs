@@ -9,6 +9,17 @@ use crate::types::sort;
 use crate::{Class, Method, Protocol, Sel};
 
 /// One `#[objc_category]` block. It displays as `Person(Manners)`.
+///
+/// ```
+/// # use objrt::prelude::*;
+/// #[objc_class]
+/// struct Person;
+///
+/// #[objc_category(Manners)]
+/// impl Person {}
+///
+/// assert_eq!(Person::class().categories()[0].to_string(), "Person(Manners)");
+/// ```
 #[derive(Clone, Copy)]
 pub struct Category {
     block: &'static Block,
@@ -78,6 +89,10 @@ impl fmt::Debug for Category {
 }
 
 /// A selector that several categories of one class implement, so that only one of them is heard.
+///
+/// ```
+/// assert_eq!(objrt::CategoryConflict::all(), []);
+/// ```
 #[derive(Clone, Debug, PartialEq, Eq)]
 #[non_exhaustive]
 pub struct CategoryConflict {

@@ -15,6 +15,12 @@ use crate::{Class, Imp, InstalledHook, Method, Object, Sel};
 
 /// The way that one message would go. [`Object::explain`] makes it, and it displays as a line for
 /// each stage, in order.
+///
+/// ```
+/// # use objrt::prelude::*;
+/// let explanation = Id::new(Object::new()).explain(sel!(hash));
+/// assert_eq!(explanation.method.unwrap().class(), Object::class());
+/// ```
 #[derive(Clone, Debug)]
 #[non_exhaustive]
 pub struct Explanation {

@@ -10,6 +10,12 @@ use crate::{Class, Property, SendError, Type};
 ///
 /// In each variant `class` is the receiver's class, and `method` the name of an export. Text from
 /// outside is displayed in quotes, with control characters escaped.
+///
+/// ```
+/// # use objrt::prelude::*;
+/// let Err(SendError::Call(error)) = Id::new(Object::new()).value_for_key("age") else { panic!() };
+/// assert!(matches!(*error, objrt::CallError::UnknownKey { .. }));
+/// ```
 #[derive(Clone, Debug, PartialEq, Eq)]
 #[non_exhaustive]
 #[allow(missing_docs, reason = "the text above names the fields")]
@@ -66,6 +72,26 @@ pub enum CallError {
 }
 
 /// An error that may name methods which are not exported, and so is never printed by accident.
+///
+/// ```
+/// # use objrt::prelude::*;
+/// # #[cfg(feature = "serde")] {
+/// #[objc_class]
+/// #[derive(Default)]
+/// struct Vault;
+///
+/// #[objc_class]
+/// impl Vault {
+///     #[export]
+///     fn open(&self); // has no body, so the message fails
+/// }
+///
+/// let result = Id::new(Vault::default()).perform_json("open", serde_json::Value::Null);
+/// let Err(SendError::Call(error)) = result else { panic!() };
+/// let objrt::CallError::Undelivered { cause, .. } = *error else { panic!() };
+/// assert!(matches!(cause.reveal(), SendError::Unrecognized { .. }));
+/// # }
+/// ```
 #[derive(Clone, PartialEq, Eq)]
 pub struct Withheld(pub(crate) SendError);
 

@@ -14,6 +14,12 @@ use crate::{CallError, Class, ClassError, Object, Param, Sel, Type};
 ///
 /// In each variant, `class` is the receiver's class, which is a metaclass if the receiver was a
 /// class, and `index` counts arguments from 0.
+///
+/// ```
+/// # use objrt::prelude::*;
+/// let result = try_msg_send![Id::new(Object::new()), fly];
+/// assert!(matches!(result, Err(SendError::Unrecognized { .. })));
+/// ```
 #[derive(Clone, Debug)]
 #[non_exhaustive]
 #[allow(missing_docs, reason = "the text above names the fields")]
@@ -92,6 +98,20 @@ pub enum SendError {
 }
 
 /// The cause of a [`SendError::Borrowed`].
+///
+/// ```
+/// # use objrt::prelude::*;
+/// #[objc_protocol]
+/// trait Named {
+///     fn name(&self) -> &str;
+/// }
+///
+/// let cat = Mock::<dyn Named>::new();
+/// cat.stub(method!(<dyn Named>::name)).returns("Tom");
+/// // A `Value` could outlive the cat, so it cannot hold the `&str`.
+/// let Err(SendError::Borrowed { cause, .. }) = cat.perform(sel!(name), []) else { panic!() };
+/// assert!(matches!(cause, objrt::BorrowError::Result(_)));
+/// ```
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 #[non_exhaustive]
 pub enum BorrowError {
@@ -108,6 +128,25 @@ pub enum BorrowError {
 }
 
 /// One step of a cycle. It displays as `-[Agent run]`.
+///
+/// ```
+/// # use objrt::prelude::*;
+/// #[objc_class]
+/// #[derive(Default)]
+/// struct Agent;
+///
+/// #[objc_class]
+/// impl Agent {
+///     #[forward_invocation]
+///     fn forward(&self, call: &mut Invocation) -> Result<(), SendError> {
+///         call.invoke_with_target(self)
+///     }
+/// }
+///
+/// let result = try_msg_send![Id::new(Agent::default()), run];
+/// let Err(SendError::ForwardingCycle { hops, .. }) = result else { panic!() };
+/// assert_eq!(hops[0].to_string(), "-[Agent run]");
+/// ```
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 #[non_exhaustive]
 pub struct Hop {

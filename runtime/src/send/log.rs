@@ -30,6 +30,12 @@ use crate::{Class, Sel};
 pub struct MessageLog;
 
 /// One logged send. It displays as Objective-C's log line: `- Student Person greet:`.
+///
+/// ```
+/// # use objrt::prelude::*;
+/// let (_, events) = MessageLog::record(|| Id::new(Object::new()).hash());
+/// assert_eq!((events[0].start_class, events[0].selector), (Object::class(), sel!(hash)));
+/// ```
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 #[non_exhaustive]
 pub struct MessageEvent {
@@ -44,6 +50,12 @@ pub struct MessageEvent {
 }
 
 /// The part that a send plays in dispatch. It displays as Objective-C's name for it.
+///
+/// ```
+/// # use objrt::prelude::*;
+/// let (_, events) = MessageLog::record(|| try_msg_send![Id::new(Object::new()), fly]);
+/// assert!(events.iter().any(|event| event.step == objrt::Step::ResolveInstanceMethod));
+/// ```
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 #[non_exhaustive]
 pub enum Step {

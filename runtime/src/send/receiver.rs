@@ -27,6 +27,14 @@ pub(crate) enum Start<'a> {
 
 /// What [`msg_send!`](crate::msg_send) accepts as its receiver: an object, a class, an [`Id`], and
 /// a reference to or an `Option` of any of those.
+///
+/// ```
+/// # use objrt::prelude::*;
+/// fn describe(receiver: impl objrt::Receiver) -> String {
+///     msg_send![receiver, description => String]
+/// }
+/// assert_eq!(describe(Object::class()), "Object");
+/// ```
 #[diagnostic::on_unimplemented(
     message = "`{Self}` cannot receive messages",
     label = "expected an object, an `Id`, a `Class`, or an `Option` of one",

@@ -16,6 +16,12 @@ static RESCUERS: Listeners<Rescuer> = Listeners::new();
 /// and returns `Ok(true)`. It declines with `Ok(false)`, or with an error that replaces the
 /// send's. Every rescuer is called, oldest first, and the send succeeds if any of them says so.
 /// Senders that take errors, such as `try_msg_send!`, are never rescued.
+///
+/// ```
+/// # use objrt::prelude::*;
+/// let _token = objrt::on_failed_send(|call, _error| call.set_result(7_u8).map(|()| true));
+/// assert_eq!(msg_send![Id::new(Object::new()), altitude => u8], 7);
+/// ```
 #[track_caller]
 pub fn on_failed_send(
     rescuer: impl Fn(&mut Invocation, &SendError) -> Result<bool, SendError> + Send + Sync + 'static,

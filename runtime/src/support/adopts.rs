@@ -8,6 +8,20 @@ use std::marker::PhantomData;
 use crate::{ClassType, Id, ProtocolType, Upcast};
 
 /// The class `Self` or an ancestor implements the protocol `P`. `Via` is always inferred.
+///
+/// ```
+/// # use objrt::prelude::*;
+/// # use objrt::bounds::Adopts;
+/// #[objc_protocol]
+/// trait Pet {}
+///
+/// fn adopt<T: ClassType + Adopts<dyn Pet, Via>, Via>(animal: T) -> Id<dyn Pet> {
+///     Id::new(animal).into_protocol()
+/// }
+/// # #[objc_class] #[derive(Default)] struct Dog;
+/// # #[objc_class] impl Pet for Dog {}
+/// assert_eq!(adopt(Dog::default()).class(), Dog::class());
+/// ```
 #[diagnostic::on_unimplemented(
     message = "neither `{Self}` nor an ancestor implements the protocol `{P}`",
     note = "to check at run time, use `downcast`"

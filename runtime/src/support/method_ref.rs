@@ -14,6 +14,13 @@ use crate::{Class, Object, Protocol, Referent, Sel, SendError, Signature};
 
 /// A method of the class or protocol `T`, with its side `S`, parameters `A` and result `R`.
 /// [`method!`](crate::method) makes one; [`modes`](crate::modes) explains the types.
+///
+/// ```
+/// # use objrt::prelude::*;
+/// let description = method!(Object::description);
+/// assert_eq!(description.selector(), sel!(description));
+/// assert_eq!(description.send(&Object::class(), ()), "Object");
+/// ```
 pub struct MethodRef<T: ?Sized, S, A, R> {
     selector: Sel,
     site: &'static Site,
@@ -24,6 +31,11 @@ type Invariant<T, U> = fn(&T, U) -> (&T, U);
 
 /// What a method of `T` gets as its receiver: `&T` under [`Instance`], and a [`Class`] under
 /// [`Meta`].
+///
+/// ```
+/// # use objrt::{Object, modes::{Instance, Meta, Subject}};
+/// assert!(<Meta as Subject<Object>>::IS_META && !<Instance as Subject<Object>>::IS_META);
+/// ```
 pub trait Subject<T: ?Sized>: 'static {
     /// The receiver's type.
     type This<'a>: Copy
@@ -159,6 +171,17 @@ impl<T: ?Sized, S, A, R> fmt::Debug for MethodRef<T, S, A, R> {
 }
 
 /// A property of the class `T` whose value is a `V`. [`property!`](crate::property) makes one.
+///
+/// ```
+/// # use objrt::prelude::*;
+/// #[objc_class]
+/// struct Dial {
+///     #[property]
+///     level: Prop<u8>,
+/// }
+///
+/// assert_eq!(property!(Dial::level).setter().selector(), sel!(set_level:));
+/// ```
 pub struct PropertyRef<T: ?Sized, V> {
     getter: MethodRef<T, Instance, (), V>,
     setter: MethodRef<T, Instance, (Own<V>,), ()>,

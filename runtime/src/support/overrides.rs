@@ -16,14 +16,45 @@ use super::declared::Declares;
 use crate::raw::{Canonical, MethodTypes, Object, Referent};
 
 /// Marks a [`MethodRef`](crate::MethodRef) to an instance method, which takes `&self`.
+///
+/// ```
+/// # use objrt::{modes::Instance, *};
+/// let hash: MethodRef<Object, Instance, (), u64> = method!(Object::hash);
+/// assert_eq!(hash.class(), Some(Object::class()));
+/// ```
 #[derive(Debug)]
 pub struct Instance;
 
 /// Marks a [`MethodRef`](crate::MethodRef) to a class method, which takes no `self`.
+///
+/// ```
+/// # use objrt::{modes::Meta, *};
+/// #[objc_class]
+/// struct Filter;
+///
+/// #[objc_class]
+/// impl Filter {
+///     fn version() -> u32;
+/// }
+///
+/// let version: MethodRef<Filter, Meta, (), u32> = method!(Filter::version);
+/// assert_eq!(version.class(), Some(Filter::class().metaclass()));
+/// ```
 #[derive(Debug)]
 pub struct Meta;
 
 /// Marks a [`MethodRef`](crate::MethodRef) to an `async fn`. `Side` is [`Instance`] or [`Meta`].
+///
+/// ```
+/// # use objrt::{modes::{Async, Instance}, *};
+/// #[objc_protocol]
+/// trait Job {
+///     async fn run(&self) -> u8;
+/// }
+///
+/// let run: MethodRef<dyn Job, Async<Instance>, (), MethodFuture<u8>> = method!(<dyn Job>::run);
+/// assert!(run.signature().result().unwrap().is_future());
+/// ```
 #[derive(Debug)]
 pub struct Async<Side>(PhantomData<Side>);
 

@@ -13,6 +13,14 @@ use atomic_refcell::{AtomicRef, AtomicRefCell, AtomicRefMut};
 use crate::{ClassType, Id};
 
 /// A proxy that [`objc_proxy`](crate::objc_proxy) has made for a trait. It derefs to its object.
+///
+/// ```
+/// # use objrt::prelude::*;
+/// #[objc_proxy(RepoProxy)]
+/// trait Repo {}
+///
+/// assert_eq!(<RepoProxy as objrt::bounds::ProxyType>::Class::class(), RepoProxy::class());
+/// ```
 pub trait ProxyType: Deref<Target = Id<Self::Class>> + Sized + 'static {
     /// The type of the proxy's object, which a hook gets as its receiver. It has each of the
     /// trait's methods, with `&self`.

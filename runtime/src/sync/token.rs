@@ -3,6 +3,15 @@
 use std::fmt;
 
 /// Keeps a hook, guard, observer or log switched on. Dropping it switches that off.
+///
+/// ```
+/// # use objrt::prelude::*;
+/// let object = Id::new(Object::new());
+/// let token = Hook::instead(method!(Object::hash), |_, ()| 7).on(&object).install().unwrap();
+/// assert_eq!(object.hash(), 7);
+/// drop(token);
+/// assert_ne!(object.hash(), 7);
+/// ```
 #[must_use = "dropping the token undoes the installation; call `keep` to leave it in place"]
 pub struct Token {
     undo: Option<Box<dyn FnOnce() + Send + Sync>>,

@@ -7,6 +7,14 @@ use std::cell::Cell;
 
 /// Which results may stand in for one that no code computed. See
 /// [`Invocation::set_stand_in_result`](crate::Invocation::set_stand_in_result).
+///
+/// ```
+/// # use objrt::prelude::*;
+/// let _token = objrt::on_failed_send(|call, error| {
+///     Ok(call.set_stand_in_result(objrt::StandIn::Absence, || error.clone()))
+/// });
+/// assert_eq!(msg_send![Id::new(Object::new()), altitude => Option<u32>], None);
+/// ```
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub enum StandIn {
     /// Only those that say that nothing happened: `()`, `None`, an `Err` that is made from a

@@ -13,6 +13,20 @@ use crate::{CallError, Class, Object, Param, Sel, SendError, Type};
 
 /// A method marked `#[export]`, as one class has it. It displays as the line that a `help`
 /// command would show: `greet(other: &str) -> String`. Needs the feature `serde`.
+///
+/// ```
+/// # use objrt::prelude::*;
+/// #[objc_class]
+/// struct Printer;
+///
+/// #[objc_class]
+/// impl Printer {
+///     #[export]
+///     fn print(&self, copies: u8) {}
+/// }
+///
+/// assert_eq!(Printer::class().exports()[0].to_string(), "print(copies: u8)");
+/// ```
 #[derive(Clone, Copy)]
 pub struct Export(pub(super) &'static ExportData);
 

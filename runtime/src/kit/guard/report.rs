@@ -14,6 +14,14 @@ use crate::{Class, Param, Sel, SendError, Type};
 /// A send that a [`CrashGuard`](crate::CrashGuard) caught. It keeps no object alive.
 ///
 /// It displays as `guarded -[Plugin zoom:](f64) -> bool at src/main.rs:9:5`, and then the cause.
+///
+/// ```
+/// # use objrt::prelude::*;
+/// let (sender, reports) = std::sync::mpsc::channel();
+/// let _guard = CrashGuard::new().on_report(move |it| _ = sender.send(it.clone())).install();
+/// msg_send![Id::new(Object::new()), fly];
+/// assert_eq!(reports.try_recv().unwrap().selector(), sel!(fly));
+/// ```
 #[derive(Clone, Debug)]
 pub struct CrashReport {
     pub(super) class: Class,

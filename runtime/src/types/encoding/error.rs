@@ -7,6 +7,11 @@ use super::{MAX_DEPTH, MAX_LEN};
 
 /// The error from parsing an [`Encoding`](super::Encoding) or a
 /// [`MethodEncoding`](super::MethodEncoding).
+///
+/// ```
+/// let error = objrt::encoding::Encoding::parse("[4i").unwrap_err();
+/// assert_eq!(error.position(), 3);
+/// ```
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct ParseError {
     pub(super) kind: ParseErrorKind,
@@ -14,6 +19,11 @@ pub struct ParseError {
 }
 
 /// The cause of a [`ParseError`].
+///
+/// ```
+/// # use objrt::encoding::{Encoding, ParseErrorKind};
+/// assert_eq!(*Encoding::parse("[04i]").unwrap_err().kind(), ParseErrorKind::LeadingZero);
+/// ```
 #[derive(Clone, Debug, PartialEq, Eq)]
 #[non_exhaustive]
 pub enum ParseErrorKind {

@@ -17,6 +17,11 @@ const POINTER_SIZE: usize = size_of::<*const c_void>();
 /// Compilers add the size of the argument frame and each argument's offset (`v24@0:8@16`);
 /// people usually leave them out (`v@:@`). Both forms print back as written, and so are unequal:
 /// to compare only types, compare [`result`](Self::result) and [`arguments`](Self::arguments).
+///
+/// ```
+/// let method = objrt::encoding::MethodEncoding::parse("v24@0:8@16").unwrap();
+/// assert_eq!((method.arguments().len(), method.frame_size()), (1, Some(24)));
+/// ```
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
 pub struct MethodEncoding {
     result: Encoding,

@@ -27,6 +27,17 @@ mod tree;
 pub use encode::Encode;
 pub use error::{ParseError, ParseErrorKind};
 pub use method::MethodEncoding;
+/// Derives [`Encode`](trait@Encode).
+///
+/// ```
+/// # use objrt::Encode;
+/// #[derive(Encode)]
+/// #[repr(C)]
+/// struct Point(f64, f64);
+///
+/// assert_eq!(Point::encoding().to_string(), "{Point=dd}");
+/// ```
+///
 pub use objrt_macros::Encode;
 pub use parse::{MAX_DEPTH, MAX_LEN};
 #[doc(hidden)]

@@ -93,6 +93,12 @@ pub enum Encoding {
 }
 
 /// The name and fields of a struct or union.
+///
+/// ```
+/// # use objrt::encoding::{Encoding, Record};
+/// let opaque = Record { name: "File".into(), fields: None };
+/// assert_eq!(Encoding::Struct(opaque).to_string(), "{File}");
+/// ```
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
 pub struct Record {
     /// The tag, with any C++ template arguments. It is `?` for an anonymous type.
@@ -102,6 +108,12 @@ pub struct Record {
 }
 
 /// One field of a [`Record`].
+///
+/// ```
+/// # use objrt::encoding::{Encoding, Field};
+/// let Ok(Encoding::Struct(size)) = Encoding::parse(r#"{Size="w"i}"#) else { panic!() };
+/// assert_eq!(size.fields.unwrap(), [Field { name: Some("w".into()), encoding: Encoding::Int }]);
+/// ```
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
 pub struct Field {
     /// The name, as in `{CGPoint="x"d"y"d}`. A record names all of its fields or none.
@@ -111,6 +123,11 @@ pub struct Field {
 }
 
 /// A field that is measured in bits.
+///
+/// ```
+/// # use objrt::encoding::{BitField, Encoding};
+/// assert_eq!(Encoding::BitField(BitField { width: 3, placement: None }).to_string(), "b3");
+/// ```
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
 pub struct BitField {
     /// The number of bits.
@@ -120,6 +137,11 @@ pub struct BitField {
 }
 
 /// A note on how a type is used, which does not change its layout.
+///
+/// ```
+/// # use objrt::encoding::{Encoding, Qualifier};
+/// assert!(matches!(Encoding::parse("r*"), Ok(Encoding::Qualified(Qualifier::Const, _))));
+/// ```
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 #[non_exhaustive]
 pub enum Qualifier {
