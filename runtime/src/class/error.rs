@@ -8,6 +8,12 @@ use crate::types::name::printable;
 use crate::{Class, Sel, Signature};
 
 /// Why a class could not be found, built or changed. After any of these, nothing has changed.
+///
+/// ```
+/// # use objrt::prelude::*;
+/// let Err(ClassError::UnknownClass { nearest, .. }) = Class::named("Objetc") else { panic!() };
+/// assert!(nearest.contains(&"Object"));
+/// ```
 #[derive(Clone, Debug, PartialEq, Eq)]
 #[non_exhaustive]
 #[allow(missing_docs, reason = "each variant's text names its fields")]
@@ -60,8 +66,8 @@ pub enum ClassError {
     Metaclass { class: Class },
     /// The value has not been placed by `Id::new`.
     Unplaced,
-    /// A local hook is not on one object, or is on one of a `class` that is not `unsendable`, or on
-    /// another thread's.
+    /// A local hook must be on one `unsendable` object of the hook's thread, and is not. If it is
+    /// on an object, `class` is that object's class.
     #[non_exhaustive]
     NotConfined { class: Option<Class> },
 }

@@ -12,6 +12,12 @@ use crate::raw::shape::Shape;
 use crate::{Class, Imp, Sel, Signature};
 
 /// A method, as it was when it was looked up. It displays as `-[Person greet:]`.
+///
+/// ```
+/// # use objrt::prelude::*;
+/// let method = Object::class().instance_method(sel!(isEqual:)).unwrap();
+/// assert_eq!(method.name(), Some("is_equal"));
+/// ```
 #[derive(Clone)]
 pub struct Method {
     class: Class,
@@ -107,8 +113,8 @@ impl Method {
         doc_text(self.declaration.map_or("", |own| own.method.doc))
     }
 
-    /// Its tags, sorted. It has those of its block, of each method that it overrides or shadows, and
-    /// of the same method in its class's protocols.
+    /// Its tags, sorted. They include the tags of its block, of each method that it overrides or
+    /// shadows, and of the same method in its class's protocols.
     pub fn tags(&self) -> Vec<&'static str> {
         state::lock().join_point(self.class.data(), self.selector).tags()
     }

@@ -14,6 +14,12 @@ use crate::{CallError, Class, ClassError, Object, Param, Sel, Type};
 ///
 /// In each variant, `class` is the receiver's class, which is a metaclass if the receiver was a
 /// class, and `index` counts arguments from 0.
+///
+/// ```
+/// # use objrt::prelude::*;
+/// let result = try_msg_send![Id::new(Object::new()), fly];
+/// assert!(matches!(result, Err(SendError::Unrecognized { .. })));
+/// ```
 #[derive(Clone, Debug)]
 #[non_exhaustive]
 #[allow(missing_docs, reason = "the text above names the fields")]
@@ -91,7 +97,21 @@ pub enum SendError {
     Other(Arc<dyn Error + Send + Sync>),
 }
 
-/// What could not be done with a message whose types have lifetimes.
+/// The cause of a [`SendError::Borrowed`].
+///
+/// ```
+/// # use objrt::prelude::*;
+/// #[objc_protocol]
+/// trait Named {
+///     fn name(&self) -> &str;
+/// }
+///
+/// let cat = Mock::<dyn Named>::new();
+/// cat.stub(method!(<dyn Named>::name)).returns("Tom");
+/// // A `Value` could outlive the cat, so it cannot hold the `&str`.
+/// let Err(SendError::Borrowed { cause, .. }) = cat.perform(sel!(name), []) else { panic!() };
+/// assert!(matches!(cause, objrt::BorrowError::Result(_)));
+/// ```
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 #[non_exhaustive]
 pub enum BorrowError {
@@ -108,6 +128,25 @@ pub enum BorrowError {
 }
 
 /// One step of a cycle. It displays as `-[Agent run]`.
+///
+/// ```
+/// # use objrt::prelude::*;
+/// #[objc_class]
+/// #[derive(Default)]
+/// struct Agent;
+///
+/// #[objc_class]
+/// impl Agent {
+///     #[forward_invocation]
+///     fn forward(&self, call: &mut Invocation) -> Result<(), SendError> {
+///         call.invoke_with_target(self)
+///     }
+/// }
+///
+/// let result = try_msg_send![Id::new(Agent::default()), run];
+/// let Err(SendError::ForwardingCycle { hops, .. }) = result else { panic!() };
+/// assert_eq!(hops[0].to_string(), "-[Agent run]");
+/// ```
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 #[non_exhaustive]
 pub struct Hop {
@@ -135,8 +174,8 @@ impl SendError {
         }
     }
 
-    /// The error of a proxy that has nobody to pass `selector` to, where the sender expects a
-    /// result of this type.
+    /// The error that says that a proxy has no target to pass `selector` to. `expected` is the type
+    /// of the result that the sender expects.
     pub fn no_receiver(selector: Sel, expected: Option<Type>) -> Self {
         Self::NoReceiver { selector, expected }
     }
