@@ -7,9 +7,11 @@ mod manual;
 pub mod desks;
 pub mod pages;
 pub mod repos;
+#[cfg(feature = "serde")]
 pub mod scenes;
 pub mod shapes;
 pub mod stacks;
+#[cfg(feature = "serde")]
 pub mod stores;
 pub mod support;
 pub mod tables;

@@ -1,6 +1,7 @@
 //! A proxy for an object in another process. Calls and replies travel as lines of JSON.
 //!
-//! `cargo run --bin remote` starts a copy of itself as the server, and calls it through a protocol.
+//! `cargo run --bin remote -F serde` starts a copy of itself as the server, and calls it through a
+//! protocol.
 
 #![forbid(unsafe_code)]
 

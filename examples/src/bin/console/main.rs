@@ -1,6 +1,6 @@
 //! A prompt at which to create objects, send them messages, and watch how those travel.
 //!
-//! Run `cargo run --bin console` and type `help`, or pipe commands in, one a line.
+//! Run `cargo run --bin console -F serde` and type `help`, or pipe commands in, one a line.
 
 #![forbid(unsafe_code)]
 

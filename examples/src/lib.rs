@@ -1,0 +1,1 @@
+//! The programs are in `src/bin`. Cargo needs a library here for the package to depend on itself.
