@@ -3,6 +3,7 @@
 mod console;
 mod dispatch;
 mod forwarding_demos;
+mod getting_started;
 mod interception;
 mod remote;
 mod toolkit;
