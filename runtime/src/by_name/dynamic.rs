@@ -55,8 +55,9 @@ impl Object {
     /// Like [`perform`](Self::perform), for a method that may change its arguments.
     ///
     /// Afterwards each value that filled a `&mut` parameter is as the method left it, even if the
-    /// send failed, and each other value that was sent is nil. So that a proxy can lend its arguments too, an object
-    /// with no such method is asked for its [signature](Self::method_signature_for_selector).
+    /// send failed, and each other value that was sent is nil. An object with no such method, such
+    /// as a proxy, is asked for the [signature](Self::method_signature_for_selector), which says
+    /// which parameters are `&mut`.
     ///
     /// ```
     /// use objrt::prelude::*;

@@ -27,6 +27,15 @@ macro_rules! closure_traits {
 
 closure_traits! {
     /// A closure `|this, args, next| -> Output`, for [`Hook::new`](crate::Hook::new).
+    ///
+    /// ```
+    /// # use objrt::{modes::{Around, Instance}, *};
+    /// fn on_hash(around: impl Around<Object, Instance, (), u64>) -> Hook {
+    ///     Hook::new(method!(Object::hash), around)
+    /// }
+    /// let _token = on_hash(|_, (), next| next.call(()) % 8).install().unwrap();
+    /// assert!(Id::new(Object::new()).hash() < 8);
+    /// ```
     Around: Fn3<
         S::This<'s>,
         Arguments<'m, 's, 'a, 'b, 'c, 'd, A>,
@@ -36,6 +45,13 @@ closure_traits! {
 
     /// An [`Around`] that need not be `Send` or `Sync`, for
     /// [`Hook::new_local`](crate::Hook::new_local).
+    ///
+    /// ```
+    /// # use objrt::prelude::*;
+    /// let rc = std::rc::Rc::new(7);
+    /// let hook = Hook::new_local(method!(Object::hash), move |_, (), _next| *rc);
+    /// assert!(hook.install().is_err()); // it is not `on` an `unsendable` object
+    /// ```
     LocalAround: Fn3<
         S::This<'s>,
         Arguments<'m, 's, 'a, 'b, 'c, 'd, A>,
@@ -45,6 +61,13 @@ closure_traits! {
 
     /// A closure `|this, args, next| -> Result<Output, SendError>`, for
     /// [`Hook::try_new`](crate::Hook::try_new).
+    ///
+    /// ```
+    /// # use objrt::prelude::*;
+    /// let refuse = Hook::try_new(method!(Object::hash), |_, (), _next| Err(SendError::other("no")));
+    /// let _token = refuse.install().unwrap();
+    /// assert!(try_msg_send![Id::new(Object::new()), hash => u64].is_err());
+    /// ```
     TryAround: Fn3<
         S::This<'s>,
         Arguments<'m, 's, 'a, 'b, 'c, 'd, A>,
@@ -53,6 +76,12 @@ closure_traits! {
     >, Send, Sync;
 
     /// A closure `|this, args| -> Output`, for [`Hook::instead`](crate::Hook::instead).
+    ///
+    /// ```
+    /// # use objrt::prelude::*;
+    /// let _token = Hook::instead(method!(Object::hash), |_this, ()| 7).install().unwrap();
+    /// assert_eq!(Id::new(Object::new()).hash(), 7);
+    /// ```
     Instead: Fn2<S::This<'s>, Arguments<'m, 's, 'a, 'b, 'c, 'd, A>, Output<'s, 'a, 'b, 'c, 'd, A, R>>, Send, Sync;
 }
 

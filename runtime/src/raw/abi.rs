@@ -140,6 +140,12 @@ pub(super) mod sealed {
 }
 
 /// How one parameter is passed. A mode is `'static` even where its values are borrowed.
+///
+/// ```
+/// # use objrt::modes::*;
+/// fn pass<M: Mode>(value: M::Value<'_>) -> M::Value<'_> { value }
+/// assert_eq!(pass::<Ref<str>>("Ann"), "Ann");
+/// ```
 pub trait Mode: sealed::Sealed + Copy + 'static {
     /// The parameter's Rust type.
     type Value<'a>;
@@ -213,6 +219,11 @@ macro_rules! mode {
 
 mode! {
     /// A parameter of type `T`.
+    ///
+    /// ```
+    /// # use {objrt::modes::*, std::any::TypeId};
+    /// assert_eq!(TypeId::of::<<Own<u8> as Mode>::Value<'_>>(), TypeId::of::<u8>());
+    /// ```
     Own<T>: T = Owned, sized,
     |place| Some(Raw::new(place)),
     |slot| slot.pointee().get::<T>().read()
@@ -220,6 +231,11 @@ mode! {
 
 mode! {
     /// A parameter of type `&T`.
+    ///
+    /// ```
+    /// # use {objrt::modes::*, std::any::TypeId};
+    /// assert_eq!(TypeId::of::<<Ref<str> as Mode>::Value<'_>>(), TypeId::of::<&str>());
+    /// ```
     Ref<T: ?Sized>: &'a T = Shared, of,
     |place| Some(Raw::new::<T>(*place)),
     |slot| slot.pointee().as_ref()
@@ -227,6 +243,11 @@ mode! {
 
 mode! {
     /// A parameter of type `&mut T`.
+    ///
+    /// ```
+    /// # use {objrt::modes::*, std::any::TypeId};
+    /// assert_eq!(TypeId::of::<<Mut<u8> as Mode>::Value<'_>>(), TypeId::of::<&mut u8>());
+    /// ```
     Mut<T: ?Sized>: &'a mut T = Mutable, of,
     |place| Some(Raw::new::<T>(&raw mut **place)),
     |slot| &mut *slot.pointee().get()
@@ -234,12 +255,22 @@ mode! {
 
 mode! {
     /// A parameter of type `Option<&T>`.
+    ///
+    /// ```
+    /// # use {objrt::modes::*, std::any::TypeId};
+    /// assert_eq!(TypeId::of::<<Opt<str> as Mode>::Value<'_>>(), TypeId::of::<Option<&str>>());
+    /// ```
     Opt<T: ?Sized>: Option<&'a T> = Optional, of,
     |place| (*place).map(|value| Raw::new::<T>(value)),
     |slot| (slot.state() == SlotState::Set).then(|| slot.pointee().as_ref())
 }
 
 /// A parameter list: a tuple of up to twelve [`Mode`]s.
+///
+/// ```
+/// # use {objrt::modes::*, std::any::TypeId};
+/// assert_eq!(TypeId::of::<<(Ref<str>,) as Args>::Values<'_>>(), TypeId::of::<(&str,)>());
+/// ```
 pub trait Args: sealed::Sealed + Copy + 'static {
     /// The arguments, as a tuple.
     type Values<'a>;

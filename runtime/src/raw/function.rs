@@ -159,6 +159,13 @@ pub(crate) type InvocationFn = dyn Fn(&mut Invocation) -> Result<(), SendError> 
 /// [`imp!`](crate::imp) makes one from a closure, and [`Method::imp`](crate::Method::imp) gives an
 /// existing method's. It knows its receiver's class and its signature, so a class refuses one that
 /// does not fit. Clones are equal.
+///
+/// ```
+/// # use objrt::prelude::*;
+/// let double = imp!(|_: &Object, n: u8| -> u8 { 2 * n });
+/// Object::class().add_method(sel!(double:), double).unwrap();
+/// assert_eq!(msg_send![Id::new(Object::new()), double: 4_u8 => u8], 8);
+/// ```
 #[derive(Clone)]
 pub struct Imp(pub(crate) ImpKind);
 

@@ -19,12 +19,67 @@ use crate::send::failure::catch_failure;
 use crate::{SendError, StandIn};
 
 /// What a message to an `async fn` method returns. It retains the receiver.
+///
+/// ```
+/// # use objrt::prelude::*;
+/// # use std::task::{Context, Poll::Ready, Waker};
+/// # fn block_on<T>(mut future: impl Future<Output = T> + Unpin) -> T {
+/// #     let poll = std::pin::Pin::new(&mut future).poll(&mut Context::from_waker(Waker::noop()));
+/// #     if let Ready(output) = poll { output } else { unreachable!() }
+/// # }
+/// #[objc_protocol]
+/// trait Job {
+///     async fn run(&self) -> u8;
+/// }
+///
+/// let job = Mock::<dyn Job>::new();
+/// job.stub(method!(<dyn Job>::run)).resolves(7);
+/// assert_eq!(block_on(msg_send![job, run => objrt::MethodFuture<u8>]), 7);
+/// ```
 pub type MethodFuture<T> = BoxFuture<'static, T>;
 
 /// A [`MethodFuture`] that borrows its method's arguments for `'a`.
+///
+/// ```
+/// # use objrt::{BoxFuture, prelude::*};
+/// # use std::task::{Context, Poll::Ready, Waker};
+/// # fn block_on<T>(mut future: impl Future<Output = T> + Unpin) -> T {
+/// #     let poll = std::pin::Pin::new(&mut future).poll(&mut Context::from_waker(Waker::noop()));
+/// #     if let Ready(output) = poll { output } else { unreachable!() }
+/// # }
+/// #[objc_protocol]
+/// trait Store {
+///     async fn get(&self, key: &str) -> u8;
+/// }
+///
+/// let store = Mock::<dyn Store>::new();
+/// store.stub(method!(<dyn Store>::get)).resolves(7);
+/// let future: BoxFuture<'_, u8> = store.get("age");
+/// assert_eq!(block_on(future), 7);
+/// ```
 pub type BoxFuture<'a, T> = Pin<Box<dyn Future<Output = T> + Send + 'a>>;
 
 /// The future of an `async fn` that an `unsendable` class declares.
+///
+/// ```
+/// # use objrt::{LocalBoxFuture, prelude::*};
+/// # use std::task::{Context, Poll::Ready, Waker};
+/// # fn block_on<T>(mut future: impl Future<Output = T> + Unpin) -> T {
+/// #     let poll = std::pin::Pin::new(&mut future).poll(&mut Context::from_waker(Waker::noop()));
+/// #     if let Ready(output) = poll { output } else { unreachable!() }
+/// # }
+/// #[objc_class(unsendable)]
+/// #[derive(Default)]
+/// struct Window;
+///
+/// #[objc_class]
+/// impl Window {
+///     async fn width(&self) -> u8 { 80 }
+/// }
+///
+/// let future: LocalBoxFuture<'_, u8> = Id::new(Window::default()).width();
+/// assert_eq!(block_on(future), 80);
+/// ```
 pub type LocalBoxFuture<'a, T> = Pin<Box<dyn Future<Output = T> + 'a>>;
 
 mod sealed {

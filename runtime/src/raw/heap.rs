@@ -36,6 +36,12 @@ pub(crate) const UNPLACED: &str = "a value that `Id::new` has not placed, or tha
 /// be retained or downcast, and a message to it is an error. An `#[init]` fn runs just after.
 ///
 /// `Debug` and `Display` print the object's [`description`](Self::description).
+///
+/// ```
+/// # use objrt::prelude::*;
+/// let object = Id::new(Object::new());
+/// assert!(object.responds_to(sel!(description)) && !object.responds_to(sel!(fly)));
+/// ```
 #[repr(C)]
 pub struct Object {
     isa: FilledRef<ClassData>,

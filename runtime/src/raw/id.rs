@@ -197,6 +197,15 @@ impl<T: ?Sized> Drop for Id<T> {
 }
 
 /// A reference that does not keep its object alive. [`Id::downgrade`] makes one.
+///
+/// ```
+/// # use objrt::prelude::*;
+/// let object = Id::new(Object::new());
+/// let weak = Id::downgrade(&object);
+/// assert!(weak.upgrade().is_some());
+/// drop(object);
+/// assert!(weak.upgrade().is_none());
+/// ```
 pub struct Weak<T: ?Sized> {
     object: Option<NonNull<Object>>,
     referent: PhantomData<Id<T>>,

@@ -198,6 +198,17 @@ lent_modes! {
 
 /// The parameters `P` of a signature that has lifetimes, and the family `F` of its result if that
 /// has lifetimes too. Beside an `F`, the signature's result type is written `()`.
+///
+/// ```
+/// # use objrt::{modes::Borrowing, *};
+/// #[objc_protocol]
+/// trait Named {
+///     fn name(&self) -> &str;
+/// }
+///
+/// let name: MethodRef<dyn Named, _, Borrowing<(), _>, ()> = method!(<dyn Named>::name);
+/// assert!(name.signature().result().unwrap().is_borrowing());
+/// ```
 #[derive(Debug)]
 pub struct Borrowing<P, F = ()>(Invariant<(P, F)>);
 
@@ -234,6 +245,11 @@ pub trait ValuesAt<'m, 's, 'a, 'b, 'c, 'd, Implied = &'m Lifetimes<'s, 'a, 'b, '
 }
 
 /// The arguments for the parameters `A`, as a tuple. For an [`Args`], this is `A::Values<'m>`.
+///
+/// ```
+/// # use {objrt::modes::*, std::any::TypeId};
+/// assert_eq!(TypeId::of::<Arguments<(Ref<str>, Own<u8>)>>(), TypeId::of::<(&str, u8)>());
+/// ```
 pub type Arguments<'m, 's, 'a, 'b, 'c, 'd, A> = <A as ValuesAt<'m, 's, 'a, 'b, 'c, 'd>>::Tuple;
 
 impl<A: Args> sealed::Parameters for A {}
@@ -274,12 +290,28 @@ pub trait OutputAt<'s, 'a, 'b, 'c, 'd, R> {
 }
 
 /// The result of a method whose types are `A` and `R`. For an [`Args`], this is `R`.
+///
+/// ```
+/// # use {objrt::modes::*, std::any::TypeId};
+/// assert_eq!(TypeId::of::<Output<(Ref<str>,), bool>>(), TypeId::of::<bool>());
+/// ```
 pub type Output<'s, 'a, 'b, 'c, 'd, A, R> = <A as OutputAt<'s, 'a, 'b, 'c, 'd, R>>::Output;
 
 /// The parameters of a method whose result is written `R`, whether or not it borrows.
 ///
 /// Code that is generic over all methods has this bound, and names their values as [`Arguments`] and
 /// [`Output`]. Code that has [`Args`] instead is simpler, and takes only methods with no lifetimes.
+///
+/// ```
+/// # use objrt::{bounds::Referent, modes::*, *};
+/// fn refuse<T: ?Sized + Referent, S: Subject<T>, A: MethodTypes<R>, R: 'static>(
+///     method: MethodRef<T, S, A, R>,
+/// ) -> Hook {
+///     Hook::try_new(method, |_, _, _| Err(SendError::other("no")))
+/// }
+/// let _token = refuse(method!(Object::hash)).install().unwrap();
+/// assert!(try_msg_send![Id::new(Object::new()), hash => u64].is_err());
+/// ```
 pub trait MethodTypes<R>:
     sealed::MethodTypes<R> + Parameters + for<'s, 'a, 'b, 'c, 'd> OutputAt<'s, 'a, 'b, 'c, 'd, R>
 {

@@ -21,6 +21,17 @@ use crate::{Id, Imp, Object, Sel, SendError};
 ///
 /// A hook may call it once, several times, or not at all. `This` is for a result that borrows from
 /// the receiver, and says how long that lives.
+///
+/// ```
+/// # use objrt::prelude::*;
+/// let object = Id::new(Object::new());
+/// let hook = Hook::try_new(method!(Object::hash), |_, args, next| {
+///     assert_eq!(next.selector(), sel!(hash));
+///     next.try_call(args)
+/// });
+/// let _token = hook.on(&object).install().unwrap();
+/// object.hash();
+/// ```
 pub struct Continuation<L, A, R, This = ()> {
     link: L,
     /// The shape of `A` and `R`.
@@ -29,10 +40,36 @@ pub struct Continuation<L, A, R, This = ()> {
 }
 
 /// What a hook on an ordinary method gets. It borrows the send, and so cannot outlive the hook.
+///
+/// ```
+/// # use objrt::prelude::*;
+/// let shout = Hook::new(method!(Object::description), |_, (), next| next.call(()).to_uppercase());
+/// let _token = shout.install().unwrap();
+/// assert!(Id::new(Object::new()).description().starts_with("<OBJECT"));
+/// ```
 pub type Next<'n, A, R, This = ()> = Continuation<OnStack<'n>, A, R, This>;
 
 /// What a hook on an `async fn` gets. It is owned, `Clone` and `Send`, so the hook can move it into
 /// its future.
+///
+/// ```
+/// # use objrt::prelude::*;
+/// # use std::task::{Context, Poll::Ready, Waker};
+/// # fn block_on<T>(mut future: impl Future<Output = T> + Unpin) -> T {
+/// #     let poll = std::pin::Pin::new(&mut future).poll(&mut Context::from_waker(Waker::noop()));
+/// #     if let Ready(output) = poll { output } else { unreachable!() }
+/// # }
+/// #[objc_protocol]
+/// trait Job {
+///     async fn run(&self) -> u8;
+/// }
+///
+/// let (job, run) = (Mock::<dyn Job>::new(), method!(<dyn Job>::run));
+/// job.stub(run).resolves(7);
+/// let hook = Hook::new(run, |_, (), next| Box::pin(async move { next.call(()).await + 1 }));
+/// let _token = hook.on(&job).install().unwrap();
+/// assert_eq!(block_on(job.run()), 8);
+/// ```
 pub type AsyncNext<A, R, This = ()> = Continuation<Detached, A, R, This>;
 
 /// The rest of a send that is under way.

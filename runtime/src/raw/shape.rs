@@ -7,6 +7,12 @@ use super::{Args, Interner, Type};
 use crate::encoding::{Encoding, MethodEncoding};
 
 /// How an argument reaches its method.
+///
+/// ```
+/// # use objrt::prelude::*;
+/// let other = method!(Object::is_equal).signature().params().unwrap()[0];
+/// assert_eq!(other.passing(), objrt::Passing::Shared);
+/// ```
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub enum Passing {
     /// As `T`.
@@ -20,6 +26,13 @@ pub enum Passing {
 }
 
 /// The type of a parameter or argument. It displays as Rust would write it.
+///
+/// ```
+/// # use objrt::prelude::*;
+/// let other = method!(Object::is_equal).signature().params().unwrap()[0];
+/// assert_eq!(other.to_string(), "&Object");
+/// assert!(other.ty().is::<Object>());
+/// ```
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
 pub struct Param {
     ty: Type,

@@ -11,6 +11,14 @@ use crate::{Class, Id, Object, Receiver};
 
 /// A Rust type that is a class. `#[objc_class]` implements it.
 ///
+/// ```
+/// # use objrt::prelude::*;
+/// fn name_of<T: ClassType>() -> &'static str {
+///     T::class().name()
+/// }
+/// assert_eq!(name_of::<Object>(), "Object");
+/// ```
+///
 /// # Safety
 ///
 /// Only `#[objc_class]` may implement this. The type starts with its `Base`, is `Send + Sync`
@@ -115,6 +123,14 @@ unsafe impl<T> Shares for T {
 
 /// What an [`Id`] can point to: a class, or `dyn P` for a protocol `P`.
 ///
+/// ```
+/// # use objrt::prelude::*;
+/// fn is<T: ?Sized + objrt::bounds::Referent>(object: Id<Object>) -> bool {
+///     object.downcast::<T>().is_ok()
+/// }
+/// assert!(!is::<Proxy>(Id::new(Object::new())));
+/// ```
+///
 /// # Safety
 ///
 /// Only the macros may implement this. For a class, `view` is sound on every object that `includes`
@@ -167,6 +183,14 @@ unsafe impl<T: ClassType> Referent for T {
 
 /// `Self` is the class `A` or descends from it.
 ///
+/// ```
+/// # use objrt::prelude::*;
+/// fn class_of<T: ClassType + objrt::bounds::Inherits<Object>>() -> Class {
+///     T::class()
+/// }
+/// assert!(class_of::<objrt::StringObject>().is_subclass_of(Object::class()));
+/// ```
+///
 /// # Safety
 ///
 /// Only the macros may implement this. Every `Self` starts with an `A`.
@@ -177,6 +201,14 @@ unsafe impl<T: ClassType> Referent for T {
 pub unsafe trait Inherits<A: ClassType> {}
 
 /// An `Id<T>` can become an `Id<Self>` with no check.
+///
+/// ```
+/// # use objrt::prelude::*;
+/// fn place<T: ClassType, U: ?Sized + objrt::bounds::Upcast<T>>(value: T) -> Id<U> {
+///     Id::new(value).upcast()
+/// }
+/// assert!(place::<_, Object>(Object::new()).is_placed());
+/// ```
 ///
 /// # Safety
 ///
@@ -193,6 +225,15 @@ pub unsafe trait Upcast<T: ?Sized>: Referent {}
 unsafe impl<T: ?Sized + Inherits<A>, A: ClassType> Upcast<T> for A {}
 
 /// `dyn P` for a protocol `P`. `#[objc_protocol]` implements it.
+///
+/// ```
+/// # use objrt::prelude::*;
+/// fn adopts<P: ?Sized + objrt::bounds::ProtocolType>(class: Class) -> bool {
+///     class.conforms_to(Protocol::of::<P>())
+/// }
+/// # #[objc_protocol] trait Store {}
+/// assert!(!adopts::<dyn Store>(Object::class()));
+/// ```
 ///
 /// # Safety
 ///

@@ -13,6 +13,10 @@ use crate::types::stand_in::default_object_count;
 use crate::{SendError, StandIn};
 
 /// A Rust type that appears in a message. It displays without module paths.
+///
+/// ```
+/// assert_eq!(objrt::Type::of::<Vec<String>>().to_string(), "Vec<String>");
+/// ```
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
 pub struct Type(Permanent<TypeData>);
 

@@ -49,6 +49,11 @@ impl Threads<true> {
 }
 
 /// The output of an `async fn` whose types are `A` and `R`.
+///
+/// ```
+/// # use {objrt::modes::*, std::any::TypeId};
+/// assert_eq!(TypeId::of::<AwaitedOutput<(), objrt::MethodFuture<u8>>>(), TypeId::of::<u8>());
+/// ```
 pub type AwaitedOutput<'s, 'a, 'b, 'c, 'd, A, R> = <A as AwaitedAt<'s, 'a, 'b, 'c, 'd, R>>::Awaited;
 
 /// The compiler infers a closure's parameters through one associated type, but not through two.

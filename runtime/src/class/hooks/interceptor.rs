@@ -24,6 +24,12 @@ pub(crate) struct Interceptor {
 }
 
 /// The description of a hook that is in place.
+///
+/// ```
+/// # use objrt::prelude::*;
+/// let _token = Hook::instead(method!(Object::hash), |_, ()| 7).label("seven").install().unwrap();
+/// assert_eq!(Hook::installed()[0].label.as_deref(), Some("seven"));
+/// ```
 #[derive(Clone, Debug)]
 #[non_exhaustive]
 pub struct InstalledHook {

@@ -132,6 +132,7 @@ where
 }
 
 /// A value that a result of the type `Borrowed` can borrow from.
+#[doc(hidden)]
 #[diagnostic::on_unimplemented(
     message = "the method's result, `{Borrowed}`, cannot borrow from a `{Self}`",
     note = "give what owns the result, such as a `String` for a `&str`, or use `returning`"

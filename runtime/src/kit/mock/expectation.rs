@@ -29,6 +29,13 @@ pub(super) struct Expected<A: MethodTypes<R>, R> {
 ///
 /// Without an answer, the call gets the result type's `Default`, or in a partial mock the real
 /// method.
+///
+/// ```
+/// # use objrt::prelude::*;
+/// let mock = Mock::partial(&Id::new(Object::new()));
+/// mock.expect(method!(Object::hash)).times(1).returns(7);
+/// assert_eq!(mock.hash(), 7);
+/// ```
 pub struct Expectation<'mock, A: MethodTypes<R>, R> {
     expected: Arc<Expected<A, R>>,
     ledger: &'mock Ledger,

@@ -247,6 +247,13 @@ impl Account {
 }
 
 /// Why a [`Mock`](super::Mock) failed. Its text lists the expected calls and the actual ones.
+///
+/// ```
+/// # use objrt::prelude::*;
+/// let mock = Mock::partial(&Id::new(Object::new()));
+/// mock.expect(method!(Object::hash));
+/// assert!(mock.verify().unwrap_err().to_string().contains("hash"));
+/// ```
 #[derive(Clone)]
 pub struct MockError {
     name: &'static str,

@@ -7,6 +7,13 @@ use crate::modes::{Arguments, Borrowing, Mode, Parameters};
 use crate::raw::{Parameter, ValueAt, for_each_arity};
 
 /// Equal to every value: the wildcard of [`Expectation::with`](super::Expectation::with).
+///
+/// ```
+/// # use objrt::prelude::*;
+/// let mock = Mock::partial(&Id::new(Object::new()));
+/// mock.expect(method!(Object::is_equal)).with((objrt::mock::Anything,)).returns(true);
+/// assert!(mock.is_equal(&Object::class()));
+/// ```
 #[derive(Clone, Copy)]
 pub struct Anything;
 
@@ -24,6 +31,10 @@ impl Debug for Anything {
 
 /// Equal to a reference to its value: what [`Expectation::with`](super::Expectation::with) takes
 /// for a `&T` or `&mut T` parameter, where `T` and `&T` cannot be compared directly.
+///
+/// ```
+/// assert_eq!(objrt::mock::RefTo(7), &7);
+/// ```
 #[derive(Clone, Copy)]
 pub struct RefTo<V>(pub V);
 
@@ -48,6 +59,11 @@ impl<V: Debug> Debug for RefTo<V> {
 /// A tuple with one value for each of the parameters `A`, which can be compared with it by `==`.
 ///
 /// A matcher of your own is any `Debug` type that implements `PartialEq` for the parameter.
+///
+/// ```
+/// # use objrt::{mock::{Anything, Matchers}, modes::{Own, Ref}};
+/// assert!(Matchers::<(Ref<str>, Own<u8>)>::matches(&("age", Anything), &("age", 7)));
+/// ```
 #[diagnostic::on_unimplemented(
     message = "`{Self}` cannot be compared with the method's arguments",
     note = "write a tuple with a value, or `Anything`, for each argument: `(\"key\",)` for one"

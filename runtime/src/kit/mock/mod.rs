@@ -108,8 +108,8 @@ impl<T: ?Sized> Mock<T> {
     /// Expects a method to be called: at least once, with any arguments, until the
     /// [`Expectation`] says otherwise.
     ///
-    /// Of several that match a call, the oldest that still needs one takes it, or else the newest
-    /// that has room for one.
+    /// If several expectations match a call, it goes to the oldest one that is still below its
+    /// minimum of calls. If none is, it goes to the newest one that is below its maximum.
     ///
     /// # Panics
     ///
@@ -296,6 +296,7 @@ impl<T: ?Sized> fmt::Debug for Mock<T> {
 }
 
 /// The side of a method that a mock can expect.
+#[doc(hidden)]
 #[diagnostic::on_unimplemented(
     message = "a mock is an object, so it cannot expect a class method",
     note = "stub a class method with `Hook::instead`"

@@ -12,6 +12,14 @@ use crate::Sel;
 use crate::kit::lock;
 
 /// A number of calls, or a range of them: `1`, `2..`, `..=3`, `1..=3`, `1..4` or `..`.
+///
+/// ```
+/// # use objrt::prelude::*;
+/// let mock = Mock::partial(&Id::new(Object::new()));
+/// mock.expect(method!(Object::hash)).times(2..);
+/// mock.hash();
+/// assert!(mock.verify().is_err());
+/// ```
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Times {
     least: usize,
@@ -53,6 +61,14 @@ impl fmt::Display for Times {
 
 /// An order for expectations, of one mock or of several: see
 /// [`Expectation::in_sequence`](super::Expectation::in_sequence).
+///
+/// ```
+/// # use objrt::prelude::*;
+/// let (mock, order) = (Mock::partial(&Id::new(Object::new())), objrt::mock::Sequence::new());
+/// mock.expect(method!(Object::hash)).times(1).in_sequence(&order).returns(1);
+/// mock.expect(method!(Object::hash)).times(1).in_sequence(&order).returns(2);
+/// assert_eq!([mock.hash(), mock.hash()], [1, 2]);
+/// ```
 #[derive(Clone, Debug, Default)]
 pub struct Sequence(Arc<Mutex<Steps>>);
 

@@ -4,6 +4,7 @@ use super::{Mock, protocol_class};
 use crate::{ClassType, Id, Protocol, ProtocolType, ProxyType, Referent, Upcast};
 
 /// What [`Mock::new`] can mock: `dyn P` for a protocol, or the [proxy](crate::objc_proxy) of a trait.
+#[doc(hidden)]
 #[diagnostic::on_unimplemented(
     message = "`{Self}` is neither a protocol nor a trait's proxy",
     label = "expected `dyn` and a protocol, or the name in `#[objc_proxy(Name)]`",
@@ -26,6 +27,7 @@ impl<P: ?Sized + ProtocolType> Mockable for P {
 }
 
 /// A mock of `T` has the methods of the class or protocol `Self`.
+#[doc(hidden)]
 #[diagnostic::on_unimplemented(
     message = "a mock of `{T}` does not have the methods of `{Self}`",
     label = "not a method of `{T}`, of a superclass or of a protocol that it implements"

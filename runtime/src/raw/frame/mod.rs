@@ -32,6 +32,12 @@ use crate::{Id, Object, Sel, SendError, Type};
 /// count from 0, and keep the types that the sender gave them.
 ///
 /// It is unsized so that two cannot be swapped, which would move borrows between senders.
+///
+/// ```
+/// # use objrt::prelude::*;
+/// let double = Imp::from_invocation(|call| call.set_result(2 * call.arg::<u8>(0)?));
+/// assert_eq!(msg_send![double.on(&Object::class()), double: 4_u8 => u8], 8);
+/// ```
 #[repr(C)]
 pub struct Invocation(Frame, [()]);
 

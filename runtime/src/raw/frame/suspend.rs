@@ -40,9 +40,58 @@ unsafe impl Send for SlotInfo {}
 
 /// A message to an `async fn`, held by an untyped hook or forwarder inside the message's future.
 /// [`Invocation::continue_async`] makes one.
+///
+/// ```
+/// # use objrt::prelude::*;
+/// # use std::task::{Context, Poll::Ready, Waker};
+/// # fn block_on<T>(mut future: impl Future<Output = T> + Unpin) -> T {
+/// #     let poll = std::pin::Pin::new(&mut future).poll(&mut Context::from_waker(Waker::noop()));
+/// #     if let Ready(output) = poll { output } else { unreachable!() }
+/// # }
+/// #[objc_protocol]
+/// trait Job {
+///     async fn run(&self) -> u8;
+/// }
+///
+/// let job = Mock::<dyn Job>::new();
+/// job.expect(method!(<dyn Job>::run)).times(2).resolves(7);
+/// let twice = Hook::matching(Pointcut::all().named("run"), |call| {
+///     call.continue_async(async |mut call| {
+///         call.proceed_cloned().await?;
+///         call.proceed().await
+///     })
+/// });
+/// let _token = twice.on(&job).install().unwrap();
+/// assert_eq!(block_on(job.run()), 7);
+/// ```
 pub struct AsyncInvocation<'call>(&'call mut Suspended, Invariant<&'call ()>);
 
 /// The output of an `async fn`, with its type erased.
+///
+/// ```
+/// # use objrt::prelude::*;
+/// # use std::task::{Context, Poll::Ready, Waker};
+/// # fn block_on<T>(mut future: impl Future<Output = T> + Unpin) -> T {
+/// #     let poll = std::pin::Pin::new(&mut future).poll(&mut Context::from_waker(Waker::noop()));
+/// #     if let Ready(output) = poll { output } else { unreachable!() }
+/// # }
+/// #[objc_protocol]
+/// trait Job {
+///     async fn run(&self) -> u8;
+/// }
+///
+/// let job = Mock::<dyn Job>::new();
+/// job.stub(method!(<dyn Job>::run)).resolves(7);
+/// let check = Hook::matching(Pointcut::all().named("run"), |call| {
+///     call.continue_async(async |mut call| {
+///         let output = call.proceed().await?;
+///         assert!(output.ty().is::<u8>() && !output.is_err());
+///         Ok(output)
+///     })
+/// });
+/// let _token = check.on(&job).install().unwrap();
+/// block_on(job.run());
+/// ```
 pub struct Awaited<'call> {
     value: Held,
     ty: Type,
