@@ -25,7 +25,7 @@ fn finish<F: Future>(future: F) -> F::Output {
 
 /// Keeps the compiler from seeing through the box, which an executor would not let it do.
 #[inline(always)]
-fn boxed<T>(future: BoxFuture<'_, T>) -> T {
+pub fn boxed<T>(future: BoxFuture<'_, T>) -> T {
     finish(black_box(future))
 }
 

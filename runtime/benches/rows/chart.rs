@@ -1,12 +1,13 @@
 //! The README's chart: how many times faster than the fastest peer, on a logarithmic scale.
 
-use crate::targets::{Verdict, time};
+use crate::comparisons::{Comparison, time};
 
-const ROWS: [&str; 10] = [
+const ROWS: [&str; 11] = [
     "typed call, own",
     "typed call that calls super",
     "typed class method",
     "msg_send!, cached",
+    "an imp! that captures",
     "allocate and release",
     "weak upgrade and release",
     "forwarding target",
@@ -20,11 +21,11 @@ const TOP: usize = 44;
 
 /// Where a ratio is, from the left.
 fn x(ratio: f64) -> f64 {
-    260.0 + 150.0 * ratio.max(0.5).log10()
+    290.0 + 145.0 * ratio.max(0.35).log10()
 }
 
-pub fn draw(verdicts: &[Verdict]) -> String {
-    let shown = |row: &&str| verdicts.iter().find(|own| own.row == *row && own.is_against_peer);
+pub fn draw(comparisons: &[Comparison]) -> String {
+    let shown = |row: &&str| comparisons.iter().find(|own| own.row == *row && own.is_against_peer);
     let bars: Vec<_> =
         ROWS.iter().filter_map(shown).filter_map(|own| Some((own, own.rival?))).collect();
     let bottom = TOP + bars.len() * ROW_HEIGHT;

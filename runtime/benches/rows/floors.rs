@@ -1,5 +1,6 @@
-//! For each row that misses its target or nearly does, a part of its work, timed alone.
+//! For the rows that gain least on their peers, a part of their work, timed alone.
 
+use std::fmt::Write;
 use std::hint::black_box;
 use std::sync::Mutex;
 use std::sync::atomic::{AtomicU64, Ordering};
@@ -63,6 +64,17 @@ pub fn rows(table: &mut Table) {
     table.row("floor: Box::new and drop", &(), |(), x| {
         drop(black_box(Box::new([x; 4])));
         x
+    });
+
+    table.row("floor: a box that retains an object", &Id::new(Counter::default()), |this, x| {
+        drop(black_box(Box::new((this.clone(), x))));
+        x
+    });
+    let mut text = String::new();
+    table.row("floor: a number as text, under a lock", &Mutex::new(()), |lock, x| {
+        let _held = lock.lock();
+        text.clear();
+        x + u64::from(write!(text, "{x:?}").is_ok())
     });
 
     table.row("floor: a call, and an atomic count", &AtomicU64::new(0), |count, x| {

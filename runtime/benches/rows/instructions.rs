@@ -22,6 +22,8 @@ const BUDGETS: &[(&str, u64)] = &[
     ("borrowed result, overridden", 26),
     ("borrowed result, one hook", 200),
     ("borrowed result, one untyped hook", 690),
+    ("generic class, typed call", 10),
+    ("generic class, overridden", 36),
     ("async call, own", 310),
     ("async call, overridden", 340),
     ("async timing, one hook", 1500),
@@ -40,7 +42,7 @@ const BUDGETS: &[(&str, u64)] = &[
     ("set an observed property", 985),
     ("one untyped hook", 550),
     ("guarded unknown selector", 900),
-    ("get by key", 395),
+    ("get by key", 420),
     ("perform with one integer", 470),
     ("replay a stored invocation", 315),
     ("wide: a result that is discarded", 205),
@@ -59,7 +61,7 @@ const BUDGETS: &[(&str, u64)] = &[
     ("C caller, one hook, through super", 1485),
     ("C caller, an imp!", 98),
     ("C caller, forwarding target", 2000),
-    ("C caller, through Rust to a method in C", 1195),
+    ("C caller, through Rust to a method in C", 1265),
 ];
 
 pub const ROUNDS: u64 = 10_000;

@@ -10,7 +10,9 @@ mod borrowing;
 mod by_name;
 mod chart;
 mod classes;
+mod comparisons;
 mod floors;
+mod generics;
 mod harness;
 mod instructions;
 mod interception;
@@ -20,7 +22,6 @@ mod program;
 mod sends;
 mod service;
 mod startup;
-mod targets;
 mod threads;
 mod traits;
 mod wide;
@@ -34,6 +35,7 @@ fn main() -> std::io::Result<ExitCode> {
     let mut table = harness::Table::from_args();
     sends::rows(&mut table);
     borrowing::rows(&mut table);
+    generics::rows(&mut table);
     asynchronous::rows(&mut table);
     service::rows(&mut table);
     objects::rows(&mut table);
@@ -52,10 +54,10 @@ fn main() -> std::io::Result<ExitCode> {
     startup::rows(&mut table);
     peers::rows(&mut table);
 
-    let verdicts = targets::judge(&table);
-    targets::print(&verdicts);
+    let comparisons = comparisons::compare(&table);
+    comparisons::print(&comparisons);
     if let Some(path) = std::env::var_os("OBJRT_CHART") {
-        std::fs::write(path, chart::draw(&verdicts))?;
+        std::fs::write(path, chart::draw(&comparisons))?;
     }
     Ok(ExitCode::SUCCESS)
 }

@@ -23,6 +23,7 @@ pub fn rows(table: &mut Table) {
         .row("typed call that calls super", &*Id::new(Extender::default()), |this, x| this.step(x));
     table.row("typed class method", &(), |(), x| Counter::class_step(x));
 
+    table.row("typed call, overridden", &*overriders()[0], |this, x| this.step(x));
     let mut turn = 0;
     table.row("8 implementors at one site, dyn Trait", &implementors(), move |all, x| {
         turn += 1;

@@ -5,9 +5,11 @@ use std::sync::atomic::{AtomicBool, Ordering};
 use std::thread;
 
 use objrt::prelude::*;
+use objrt_bench_subjects::asynchronous::Index;
 use objrt_bench_subjects::{Counter, Forwarder};
 use serde_json::json;
 
+use crate::asynchronous::boxed;
 use crate::harness::Table;
 
 pub fn rows(table: &mut Table) {
@@ -20,6 +22,10 @@ pub fn rows(table: &mut Table) {
     row::<Counter>(table, "perform_json", |this, x| {
         x + u64::from(this.perform_json("step", json!([x])).is_ok())
     });
+
+    row::<Index>(table, "async call", |this, x| boxed(this.next(x)));
+    let shared = Id::new(Index::default());
+    row::<Index>(table, "async call to one object", |_, x| boxed(shared.next(x)));
 
     let hook = Hook::new(method!(Counter::step), |_, args, next| next.call(args));
     let token = hook.install().expect("the hook fits");

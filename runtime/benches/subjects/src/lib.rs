@@ -6,10 +6,11 @@ pub mod asynchronous;
 pub mod borrowing;
 #[cfg(feature = "c-caller")]
 mod for_c;
+pub mod generics;
 pub mod payloads;
+pub mod service;
 pub mod startup;
 pub mod traits;
-pub mod service;
 pub mod widgets;
 
 use objrt::prelude::*;
