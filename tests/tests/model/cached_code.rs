@@ -1,6 +1,8 @@
-//! Code that the cache holds for only some senders: closures, and unsendable classes' methods.
+//! Code that the cache holds for only some senders: closures, typed hooks, and unsendable classes'
+//! methods.
 
 use std::sync::atomic::{AtomicBool, Ordering};
+use std::sync::mpsc;
 use std::thread;
 
 use objrt::prelude::*;
@@ -124,4 +126,77 @@ fn a_warm_cache_gives_an_unsendable_override_to_no_other_thread() {
     });
     let _hook = Hook::after(method!(Winch::turn), |_, turns| *turns += 1).install().unwrap();
     assert_eq!(crank.turn() + msg_send![crank, turn => u32], 6);
+}
+
+#[objc_class]
+#[derive(Default)]
+struct Stairs;
+
+#[objc_class]
+impl Stairs {
+    fn climb(&self, steps: u32) -> u32 {
+        if steps == 0 { 0 } else { self.climb(steps - 1) }
+    }
+
+    fn look(&self) -> Option<u32> {
+        Some(1)
+    }
+
+    fn rest(&self, minutes: u32) -> u32 {
+        minutes
+    }
+}
+
+#[test]
+fn hooks_nest_more_deeply_than_a_thread_can_protect_them_cheaply() {
+    let _hook = Hook::after(method!(Stairs::climb), |_, total| *total += 1).install().unwrap();
+    let stairs = Id::new(Stairs::default());
+    assert_eq!((stairs.climb(49), msg_send![stairs, climb: 49_u32 => u32]), (50, 50));
+}
+
+#[test]
+fn a_hook_that_joins_a_warm_chain_learns_who_sent_the_message() {
+    let (stairs, (tell, told)) = (Id::new(Stairs::default()), mpsc::channel());
+    let _outer = Hook::before(method!(Stairs::look), |_, _| {}).install().unwrap();
+    let (look, line) = (|| stairs.look(), line!());
+    assert_eq!([look(), look()], [Some(1); 2]);
+
+    let heard = tell.clone();
+    let untyped = Hook::selector(Stairs::class(), sel!(look), move |call| {
+        heard.send(call.location().line()).unwrap();
+        call.proceed()
+    });
+    let token = untyped.install().unwrap();
+    assert_eq!([look(), look()], [Some(1); 2]);
+    drop(token);
+
+    let failing = Hook::try_new(method!(Stairs::look), |_, _, _| Err(SendError::other("dark")));
+    let _failing = failing.install().unwrap();
+    let _rescuer = objrt::on_failed_send(move |call, _| {
+        let is_ours = call.selector() == sel!(look) && tell.send(call.location().line()).is_ok();
+        if is_ours { call.set_default_result().map(|()| true) } else { Ok(false) }
+    });
+    assert_eq!([look(), look()], [None; 2]);
+    assert_eq!(Vec::from_iter(told.try_iter()), [line; 4]);
+}
+
+#[test]
+fn a_send_sees_a_hook_that_comes_and_goes_whole_or_not_at_all() {
+    let (stairs, is_done) = (Id::new(Stairs::default()), AtomicBool::new(false));
+    thread::scope(|threads| {
+        threads.spawn(|| {
+            while !is_done.load(Ordering::Relaxed) {
+                assert!([1, 20].contains(&stairs.rest(1)));
+            }
+        });
+        for _ in 0..2000 {
+            let factor = Box::new(10);
+            let hook = Hook::new(method!(Stairs::rest), move |_, (minutes,), next| {
+                *factor * next.call((minutes + 1,))
+            });
+            let _hook = hook.install().unwrap();
+            assert_eq!(stairs.rest(1) + stairs.rest(2), 50);
+        }
+        is_done.store(true, Ordering::Relaxed);
+    });
 }
