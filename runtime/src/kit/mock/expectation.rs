@@ -248,3 +248,7 @@ impl<A: MethodTypes<R>, R> fmt::Debug for Expectation<'_, A, R> {
         write!(f, "Expectation({})", self.expected.quota)
     }
 }
+
+// An expectation's changes are each made whole, under the ledger's lock.
+impl<A: MethodTypes<R>, R> std::panic::UnwindSafe for Expectation<'_, A, R> {}
+impl<A: MethodTypes<R>, R> std::panic::RefUnwindSafe for Expectation<'_, A, R> {}
