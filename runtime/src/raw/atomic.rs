@@ -51,10 +51,11 @@ impl<T> FilledRef<T> {
         Self(AtomicRef::new(Some(value)))
     }
 
-    #[inline]
+    /// A debug build makes no call here but the load, since every send reads an `isa`.
+    #[inline(always)]
     pub fn get(&self) -> &'static T {
         // SAFETY: only `Some` is ever stored.
-        unsafe { self.0.get().unwrap_unchecked() }
+        unsafe { &*self.0.0.load(Ordering::Acquire) }
     }
 
     #[inline]

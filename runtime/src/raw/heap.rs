@@ -96,7 +96,7 @@ impl Object {
     }
 
     /// The class that answers this object's messages, which may be a hidden one.
-    #[inline]
+    #[inline(always)]
     pub(crate) fn isa(&self) -> &'static ClassData {
         self.isa.get()
     }
@@ -146,9 +146,9 @@ impl Object {
     }
 
     /// The receiver to pass to a method's code, which may read a subclass's fields through it.
-    #[inline]
+    #[inline(always)]
     pub(crate) fn as_this(&self) -> *const () {
-        self.as_ptr().as_ptr().cast()
+        ptr::with_exposed_provenance(ptr::from_ref(self).addr())
     }
 
     #[inline]

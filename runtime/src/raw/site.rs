@@ -238,7 +238,7 @@ impl Site {
     #[inline(always)]
     pub(crate) fn probe<A: Args, R: 'static>(&self) -> Option<CacheProbe<A, R>> {
         let is_bound = self.binding.has_types(address(Shape::of::<A, R>));
-        is_bound.then(|| CacheProbe::new(self.binding.cache_key_and_selector()))
+        if is_bound { Some(CacheProbe::new(self.binding.cache_key_and_selector())) } else { None }
     }
 
     /// The key of `shape`, which binds the site if it is the first. `learn` probes the types.

@@ -231,7 +231,7 @@ impl<V: Word> Table<V> {
     #[inline(always)]
     pub fn peek(&self, key: TableKey) -> Option<V> {
         let bucket = self.bucket(key.0);
-        (bucket.key.load(Ordering::Acquire) == key.0).then(|| Self::value(bucket))
+        if bucket.key.load(Ordering::Acquire) == key.0 { Some(Self::value(bucket)) } else { None }
     }
 
     /// Like [`Table::get`], where keys are hashes and `is_match` tells their values apart.
