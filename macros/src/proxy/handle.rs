@@ -178,8 +178,31 @@ impl Proxy {
             false => (!self.is_guarded() && !self.supertraits.lists("Clone")).then_some(shared),
         };
         let head = self.implement(quote!(::core::clone::Clone));
-        impls.extend(clone.map(|body| quote!(#head { fn clone(&self) -> Self { #body } })));
+        impls.extend(match clone {
+            Some(body) => quote!(#head { fn clone(&self) -> Self { #body } }),
+            None => self.refuse_clone(),
+        });
         impls
+    }
+
+    /// Keeps `.clone()` on a proxy that is not `Clone` from finding its `Id`'s, which would share
+    /// the implementor. A bound with a `for` is checked only where the fn is called.
+    fn refuse_clone(&self) -> TokenStream {
+        let mut messages = self.traits.iter().flat_map(|own| &own.messages);
+        if messages.any(|own| own.method.name == "clone") {
+            return TokenStream::new();
+        }
+        let (name, generics) = (generated(&self.name), &self.generics);
+        let (arguments, bounds) = (generics.arguments(), generics.bounds());
+        quote! {
+            impl #generics #name #arguments #bounds {
+                #[doc(hidden)]
+                #[must_use]
+                pub fn clone(&self) -> Self where for<'__any> Self: ::core::clone::Clone {
+                    ::core::clone::Clone::clone(self)
+                }
+            }
+        }
     }
 
     fn trait_impl(

@@ -70,6 +70,9 @@ pub enum ClassError {
     /// on an object, `class` is that object's class.
     #[non_exhaustive]
     NotConfined { class: Option<Class> },
+    /// A hook on `selector` would never run: that is the name of the method whose selector is `meant`.
+    #[non_exhaustive]
+    NameForSelector { class: Class, selector: Sel, meant: Sel },
 }
 
 impl fmt::Display for ClassError {
@@ -104,6 +107,10 @@ impl fmt::Display for ClassError {
                 "the selector `{selector}` has {} colon(s), but `{signature}` takes {} argument(s)",
                 selector.arg_count(),
                 signature.arg_count(),
+            ),
+            Self::NameForSelector { class, selector, meant } => write!(
+                f,
+                "{class} has no selector `{selector}`; the method of that name has `{meant}`"
             ),
             Self::MethodExists { class, selector } => {
                 let method = MessageName(*class, *selector);

@@ -1,6 +1,10 @@
 //! Which sends a hook is for, and so where it is kept.
 
+use crate::class::cache::runtime_methods::RuntimeMethod::{
+    ForwardInvocation, ForwardingTarget, ResolveClassMethod, ResolveInstanceMethod,
+};
 use crate::class::hooks::place::Place;
+use crate::class::method_list::Entry;
 use crate::class::state::State;
 use crate::raw::shape::Shape;
 use crate::{Class, ClassError, Id, Object, Pointcut, Sel};
@@ -79,9 +83,32 @@ impl Selection {
         if let Some(receiver) = receiver {
             return Err(ClassError::WrongReceiver { class, selector, receiver });
         }
-        if let Some(shape) = shape {
-            state.check_shape(class.data(), selector, shape)?;
+        match shape {
+            Some(shape) => state.check_shape(class.data(), selector, shape)?,
+            None => check_spelling(class, selector, state)?,
         }
         Ok(Placement { place: Place::Method(class, selector), pointcut: None })
+    }
+}
+
+/// Refuses a method's name in place of its selector, where nothing could answer to the name.
+fn check_spelling(class: Class, selector: Sel, state: &State) -> Result<(), ClassError> {
+    let data = class.data();
+    if selector.arg_count() > 0 || state.entries(data, selector).next().is_some() {
+        return Ok(());
+    }
+    let mut entries = data.ancestry().flat_map(|own| state[own].methods.iter());
+    let is_meant =
+        |entry: &&Entry| entry.declarations.iter().any(|own| own.method.name() == selector.name());
+    let is_dynamic = || {
+        let sides =
+            [data.plain(), data.plain().metaclass()].map(|side| state.runtime_methods(side));
+        [ResolveInstanceMethod, ResolveClassMethod, ForwardingTarget, ForwardInvocation]
+            .iter()
+            .any(|&method| sides.iter().any(|side| side.is_own(method)))
+    };
+    match entries.find(is_meant).filter(|_| !is_dynamic()) {
+        Some(entry) => Err(ClassError::NameForSelector { class, selector, meant: entry.selector }),
+        None => Ok(()),
     }
 }

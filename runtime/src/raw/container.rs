@@ -46,6 +46,9 @@ impl Container {
 /// Nothing outside can name this trait.
 pub trait IsContainer: 'static {
     const CONTAINER: Container;
+
+    /// Records any other fact that the container has, whatever it holds.
+    fn learn() {}
 }
 
 const FITS: &str = "a container is given its own type, and parts that fit";
@@ -175,4 +178,8 @@ impl<T: 'static, E: 'static> IsContainer for Result<T, E> {
             AnyValue::new::<Self>(result.map(owned).map_err(owned))
         },
     };
+
+    fn learn() {
+        super::facts::asynchronous::set_result::<T, E>();
+    }
 }

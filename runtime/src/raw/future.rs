@@ -265,9 +265,9 @@ impl FutureType {
         unsafe {
             match self.output.absence() {
                 Some(Absence::Empty(write)) => self.write_ready(move |out| write(out), out),
-                Some(Absence::Error(write)) => {
+                Some(Absence::Error(error)) => {
                     let cause = cause();
-                    self.write_ready(move |out| write(cause, out), out);
+                    self.write_ready(move |out| error.write(cause, out), out);
                 }
                 Some(Absence::Impossible) => return false,
                 None if self.output.is::<()>() => self.write_ready(|_| {}, out),

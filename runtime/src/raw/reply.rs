@@ -1,6 +1,6 @@
 //! The buffer for an invocation's result.
 
-use std::mem::MaybeUninit;
+use std::mem::{ManuallyDrop, MaybeUninit};
 
 use super::{Absence, AnyRef, AnyValue, Raw, Storage, move_value};
 use crate::{SendError, StandIn, Type};
@@ -267,6 +267,28 @@ impl<Tail: ?Sized> Reply<Tail> {
         }
         self.set_stand_in(StandIn::Absence, || error);
         Ok(())
+    }
+
+    /// Sets `Err(error)`, or a future of that. Returns false unless that is the wanted type.
+    pub fn set_err<E: Send + 'static>(&mut self, error: E) -> bool {
+        let Some(ty) = self.wanted_type() else { return false };
+        let output = ty.future().map_or(ty, |future| future.output);
+        let Some(result) = output.as_result().filter(|own| own.error.is::<E>()) else {
+            return false;
+        };
+        let write = move |out| {
+            let mut error = ManuallyDrop::new(error);
+            // SAFETY: the result's error is an `E`, which moves into it; `out` is room for a result.
+            unsafe { (result.write_error)((&raw mut *error).cast(), out) }
+        };
+        // SAFETY: the reply wants a `ty`, which is the result or a future of it.
+        unsafe {
+            self.fill(ty, |out| match ty.future() {
+                Some(future) => future.write_ready(write, out),
+                None => write(out),
+            });
+        }
+        true
     }
 }
 

@@ -245,7 +245,7 @@ impl Type {
         unsafe {
             match self.absence() {
                 Some(Absence::Empty(write)) => write(out),
-                Some(Absence::Error(write)) => write(cause(), out),
+                Some(Absence::Error(error)) => error.write(cause(), out),
                 Some(Absence::Impossible) => return false,
                 None => {
                     return match self.future() {

@@ -276,7 +276,8 @@ impl fmt::Display for SendError {
                  `=> {future}` and await it, or in a hook or forwarder use `continue_async`"
             ),
             Self::NotAsync { .. } => {
-                f.write_str("the result is no future, so ask `is_async` before `continue_async`")
+                f.write_str("`continue_async` is only for an `async fn`, so ask `is_async` first; for any other \
+                 method that returns a future, use a typed hook")
             }
             Self::MissingTrait { selector, ty, name, purpose } => write!(
                 f,

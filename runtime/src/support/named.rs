@@ -25,6 +25,7 @@ use crate::{ClassType, Referent};
     message = "there is no such method",
     label = "not a method of this class or protocol, or of a superclass",
     note = "a method is a fn in an `#[objc_class]` block; a category's is `<Class as Category>::name`",
+    note = "a proxy of another crate's trait has only the methods in its list",
     note = "a property needs a getter and a setter, so it cannot be `readonly`"
 )]
 pub trait Named: Sized {

@@ -3,6 +3,7 @@
 #![forbid(unsafe_code)]
 
 mod asynchronous;
+mod errors;
 mod exclusive;
 mod interception;
 mod mocks;

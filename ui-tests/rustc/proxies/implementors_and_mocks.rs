@@ -21,3 +21,7 @@ fn main() {
     Mock::<ClockProxy>::new().expect(method!(AlarmProxy::set)); //~
     method!(ClockProxy::later); //~
 }
+
+fn copy(alarm: &AlarmProxy) {
+    _ = alarm.clone(); //~
+}

@@ -18,6 +18,23 @@ use crate::{Id, LocalBoxFuture, MethodFuture, Param, Passing, SendError};
 pub(crate) struct ResultType {
     pub error: Type,
     pub(in crate::raw) peek: unsafe fn(Raw) -> Option<Raw>,
+    /// Moves an error into a result.
+    pub(in crate::raw) write_error: unsafe fn(*mut (), *mut ()),
+}
+
+impl ResultType {
+    /// `error` is the type of `R`'s error.
+    fn of<R: Fallible>(error: Type) -> Self {
+        Self {
+            error,
+            // SAFETY: the caller passes a pointer to a result.
+            peek: |result| unsafe { &*result.get::<R>() }.error().map(|it| Raw::new(it)),
+            // SAFETY: the caller gives up the error, and passes room for a result.
+            write_error: |error, out| unsafe {
+                out.cast::<R>().write(R::from_error(error.cast::<R::Error>().read()));
+            },
+        }
+    }
 }
 
 /// What the runtime knows of a reference whose lifetime is a signature's, and whose pointee has none.
@@ -38,7 +55,6 @@ macro_rules! __learn_async {
             $crate::__private::FamilyProbe::<$arg>::learn_send();
         )*
         $crate::__private::FamilyProbe::<$future>::learn_future();
-        $crate::__private::FamilyProbe::<$crate::__private::OutputOf<$future>>::learn_result();
         $crate::__private::FamilyProbe::<$crate::__private::OutputOf<$future>>::learn_send();
         $crate::__learn_family!($crate::__private::OutputOf<$future>);
     }};
@@ -71,10 +87,12 @@ where
 }
 
 /// A `Result`. Nothing outside can name the trait.
-pub trait Fallible {
+pub trait Fallible: Sized {
     type Error;
 
     fn error(&self) -> Option<&Self::Error>;
+
+    fn from_error(error: Self::Error) -> Self;
 }
 
 impl<T, E> Fallible for Result<T, E> {
@@ -82,6 +100,10 @@ impl<T, E> Fallible for Result<T, E> {
 
     fn error(&self) -> Option<&E> {
         self.as_ref().err()
+    }
+
+    fn from_error(error: E) -> Self {
+        Err(error)
     }
 }
 
@@ -166,11 +188,8 @@ probes! {
     fn learn_result[F](F)
     where [F: Family + for<'s, 'a, 'b, 'c, 'd> At<'s, 'a, 'b, 'c, 'd, Type: Fallible>]
     {
-        _ = Type::of_family::<F>().facts().as_result.set(ResultType {
-            error: Type::of_family::<ErrorOf<F>>(),
-            // SAFETY: the caller passes a pointer to a result.
-            peek: |result| unsafe { result.as_ref::<Static<F>>() }.error().map(|it| Raw::new(it)),
-        });
+        let result = ResultType::of::<Static<F>>(Type::of_family::<ErrorOf<F>>());
+        _ = Type::of_family::<F>().facts().as_result.set(result);
     }
 
     /// A future that borrows. It has the one lifetime, so its output has no other.
@@ -216,6 +235,11 @@ probes! {
     fn learn_output[T: ?Sized + crate::Referent](MethodFuture<Id<T>>) {
         Probe::<Id<T>>::learn_structure();
     }
+}
+
+pub(in crate::raw) fn set_result<T: 'static, E: 'static>() {
+    let result = ResultType::of::<Result<T, E>>(Type::sized::<E>());
+    _ = Type::sized::<Result<T, E>>().facts().as_result.set(result);
 }
 
 fn set_referent<F: Family, T: ?Sized + 'static>(

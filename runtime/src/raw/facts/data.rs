@@ -65,6 +65,7 @@ probes! {
 
     fn learn_output[C: IsContainer](C) {
         set_container(Type::sized::<C>(), const { &C::CONTAINER });
+        C::learn();
     }
 
     fn learn_output[T: 'static]([T]) {

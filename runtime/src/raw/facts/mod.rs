@@ -19,10 +19,11 @@ use std::marker::PhantomData;
 use std::mem;
 use std::sync::{Once, OnceLock};
 
+use self::asynchronous::ResultType;
 use super::future::FutureType;
 use super::lifetimes::{At, Family, SizedFamily, Static};
 use super::ty::Identity;
-use super::{Form, Kind, ObjectType, Raw, Referent, Type};
+use super::{AnyValue, Form, Kind, ObjectType, Raw, Referent, Type};
 use crate::sync::{Mutex, lock};
 use crate::types::encoding::{self, Encode};
 use crate::{ClassType, Id, Object, SendError};
@@ -58,12 +59,14 @@ facts! {
     /// Writes a value of the [owner](Self::owner)'s type.
     to_owned_fn: unsafe fn(Raw, *mut ()),
     owner: Owner,
-    absence: Absence,
+    own_absence: Absence,
+    /// Converts a `SendError` to this type. Only std's error types have this fact.
+    from_error: unsafe fn(SendError, *mut ()),
     encoding_shape: fn() -> encoding::Shape,
     as_object: ObjectType,
     as_option: OptionType,
     future: FutureType,
-    as_result: asynchronous::ResultType,
+    as_result: ResultType,
     referent: asynchronous::Referent,
     send: (),
 }
@@ -79,9 +82,31 @@ pub(crate) struct Owner {
 #[derive(Clone, Copy)]
 pub(crate) enum Absence {
     Empty(unsafe fn(*mut ())),
-    Error(unsafe fn(SendError, *mut ())),
+    Error(ErrorWriter),
     /// The type always holds an object, so not even its `Default` will do.
     Impossible,
+}
+
+/// Writes an `Err`.
+#[derive(Clone, Copy)]
+pub(crate) struct ErrorWriter {
+    /// Writes the whole result, or only its error if there is a `result` to put that in.
+    convert: unsafe fn(SendError, *mut ()),
+    result: Option<ResultType>,
+}
+
+impl ErrorWriter {
+    /// # Safety
+    ///
+    /// `out` is room for the type whose absence this is.
+    pub(in crate::raw) unsafe fn write(self, cause: SendError, out: *mut ()) {
+        // SAFETY: the caller's promise. With a `result`, `convert` was made for its error's type.
+        unsafe {
+            let Some(result) = self.result else { return (self.convert)(cause, out) };
+            let error = AnyValue::with(result.error, |error| (self.convert)(cause, error));
+            (result.write_error)(error.into_storage().as_ptr(), out);
+        }
+    }
 }
 
 /// What the runtime knows of an `Option<T>`.
@@ -114,6 +139,16 @@ impl Facts {
 static PLAIN: Mutex<Vec<Type>> = Mutex::new(Vec::new());
 
 impl Type {
+    /// Generic code sees that a type is a `Result`, but not what its error type can do.
+    #[inline]
+    pub(crate) fn absence(self) -> Option<Absence> {
+        self.own_absence().or_else(|| {
+            let result = self.as_result()?;
+            let convert = result.error.from_error()?;
+            Some(Absence::Error(ErrorWriter { convert, result: Some(result) }))
+        })
+    }
+
     /// Whether this is known to be `Send + Sync`.
     #[inline]
     pub(crate) fn is_thread_safe(self) -> bool {
@@ -273,6 +308,7 @@ macro_rules! __learn_family {
         $crate::__private::FamilyProbe::<$family>::learn_clone();
         $crate::__private::FamilyProbe::<$family>::learn_debug();
         $crate::__private::FamilyProbe::<$family>::learn_default();
+        $crate::__private::FamilyProbe::<$family>::learn_result();
     }};
 }
 
@@ -432,7 +468,7 @@ probes! {
     }
 
     fn learn_absence[F: SizedFamily + for<'s, 'a, 'b, 'c, 'd> At<'s, 'a, 'b, 'c, 'd, Type: MayBeAbsent>](F) {
-        record(&Type::of_sized_family::<F>().facts().absence, Static::<F>::ABSENCE.0);
+        record(&Type::of_sized_family::<F>().facts().own_absence, Static::<F>::ABSENCE.0);
     }
 }
 
@@ -450,10 +486,16 @@ impl<T> MayBeAbsent for Option<T> {
 }
 
 impl<T, E: From<SendError>> MayBeAbsent for Result<T, E> {
-    const ABSENCE: AbsenceOf = AbsenceOf(Absence::Error(|error, out| {
+    const ABSENCE: AbsenceOf = AbsenceOf(Absence::Error(ErrorWriter {
         // SAFETY: the pointer is as `Facts` describes.
-        unsafe { write::<Self>(out, Err(error.into())) }
+        convert: |error, out| unsafe { write::<Self>(out, Err(error.into())) },
+        result: None,
     }));
+}
+
+pub(crate) fn learn_error<E: From<SendError> + 'static>() {
+    // SAFETY: the pointer is as `Facts` describes.
+    record(&sized::<E>().facts().from_error, |error, out| unsafe { write(out, E::from(error)) });
 }
 
 unsafe fn clone<T: Clone>(value: Raw, out: *mut ()) {
@@ -481,7 +523,7 @@ unsafe fn write<T>(out: *mut (), value: T) {
 
 /// The functions in `absence` write a `T`.
 fn set_absence<T: 'static>(absence: Absence) {
-    record(&sized::<T>().facts().absence, absence);
+    record(&sized::<T>().facts().own_absence, absence);
 }
 
 fn set_encoding(ty: Type, shape: fn() -> encoding::Shape, is_plain: bool) {
@@ -536,7 +578,7 @@ unsafe fn set_pointers(strong: Identity, nullable: Identity, kind: Kind) {
         let (from, to) = (model.facts(), twin.facts());
         _ = from.clone_fn.get().map(|&clone| to.clone_fn.set(clone));
         _ = from.debug_fn.get().map(|&debug| to.debug_fn.set(debug));
-        _ = to.absence.set(from.absence.get().copied().unwrap_or(Absence::Impossible));
+        _ = to.own_absence.set(from.own_absence.get().copied().unwrap_or(Absence::Impossible));
         set_encoding(twin, Id::<Object>::__shape, false);
         set_object(twin, kind, form);
         twin

@@ -95,9 +95,22 @@ impl Invocation {
     /// # Errors
     ///
     /// Gives `error` back unless the sender expects a `Result` whose error type is known to be
-    /// `From<SendError>`.
+    /// `From<SendError>`. For any other, use [`set_err`](Self::set_err).
     pub fn set_error_result(&mut self, error: SendError) -> Result<(), SendError> {
         self.reply_mut().set_error(error)
+    }
+
+    /// Sets the result to `Err(error)`, or to a future of that, whatever its `Ok` type is. One hook
+    /// can so refuse many methods whose error type is not `From<SendError>`.
+    ///
+    /// # Errors
+    ///
+    /// Unless the sender expects a `Result` whose error type is `E`.
+    pub fn set_err<E: Send + 'static>(&mut self, error: E) -> Result<(), SendError> {
+        match self.reply_mut().set_err(error) {
+            true => Ok(()),
+            false => Err(self.refused_result(Type::of::<Result<(), E>>())),
+        }
     }
 
     /// Shows the result, or only its type if that is not known to be `Debug`.
