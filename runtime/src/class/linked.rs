@@ -5,7 +5,9 @@
 
 use super::register::Extension;
 use crate::Protocol;
-use crate::raw::{ClassDescriptor, LinkedClass, LinkedExtension, LinkedLoad, LinkedProtocol};
+use crate::raw::{
+    ClassDescriptor, LinkedClass, LinkedExtension, LinkedLoad, LinkedProtocol, OBJECT,
+};
 
 /// What a built-in class gives as its `crate = ..`. The expansion then hands the linker nothing,
 /// because [`classes`] lists the built-in classes itself.
@@ -45,9 +47,10 @@ pub(crate) fn protocols() -> impl Iterator<Item = Protocol> {
     LinkedProtocol::all().map(|protocol| protocol.0())
 }
 
-/// Probes every type that a linked declaration names, without realizing any class.
+/// Probes every type that a linked declaration names, without realizing any class. The other
+/// built-in classes name only standard types, and would be linked into every program for this.
 pub(crate) fn learn_types() {
-    for class in classes() {
+    for class in LinkedClass::all().map(|class| class.0()).chain([&OBJECT]) {
         (class.learn)();
         for block in class.blocks.iter().flatten() {
             (block.learn)();

@@ -117,11 +117,22 @@ impl<A: Args, R: 'static> ShapeOf<A, R> {
     }
 
     /// A result for a message that no code answered, if there can be one.
-    pub fn stand_in(self, allowed: StandIn, cause: impl FnOnce() -> SendError) -> Option<R> {
+    pub fn stand_in(self, allowed: StandIn, cause: &dyn Fn() -> SendError) -> Option<R> {
+        /// Compiled once, and not for each result type.
+        #[inline(never)]
+        unsafe fn write(
+            ty: Type,
+            allowed: StandIn,
+            cause: &dyn Fn() -> SendError,
+            out: *mut (),
+        ) -> bool {
+            // SAFETY: the caller passes room for a `ty`.
+            unsafe { ty.write_stand_in(allowed, cause, out) }
+        }
         let mut result = MaybeUninit::<R>::uninit();
         // SAFETY: the shape's result is `R`, which is read only if it was written.
         unsafe {
-            (self.0.result.write_stand_in(allowed, cause, result.as_mut_ptr().cast()))
+            write(self.0.result, allowed, cause, result.as_mut_ptr().cast())
                 .then(|| result.assume_init())
         }
     }

@@ -15,7 +15,7 @@ use std::sync::atomic::{AtomicBool, Ordering};
 use std::{any, fmt, iter, mem, ptr};
 
 use super::own::ErasedCode;
-use super::{AtomicRef, CodeCache, FilledRef, MethodDescriptor, OBJECT, Probe, Table, heap};
+use super::{AtomicRef, CodeCache, FilledRef, MethodDescriptor, OBJECT, Table, Unlisted, heap};
 use super::{GenericClass, PerType, Versions};
 use crate::class::ancestry::Ancestors;
 use crate::class::block::Block;
@@ -113,7 +113,7 @@ impl ClassDescriptor {
             constructor: spec.constructor,
             default: spec.default,
             saving: spec.saving,
-            learn: Probe::<T>::learn_object,
+            learn: Unlisted::<T>::learn_object,
             base: T::Base::descriptor,
             depth: T::DEPTH,
             root: match T::ROOT {

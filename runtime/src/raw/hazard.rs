@@ -84,6 +84,12 @@ impl<T> HazardCell<T> {
     /// The value. This may also give `None` while another thread is replacing it.
     #[cfg_attr(not(debug_assertions), inline(always))]
     pub fn load(&self) -> Option<Protected<'_, T>> {
+        self.load_quickly().or_else(|| self.load_slowly())
+    }
+
+    #[cold]
+    #[inline(never)]
+    fn load_slowly(&self) -> Option<Protected<'_, T>> {
         let slot = own_slots().and_then(first_free);
         let value = slot.map_or_else(|| self.count(), |slot| self.protect(slot))?;
         Some(Protected { value, cell: self, slot })
@@ -97,8 +103,6 @@ impl<T> HazardCell<T> {
     }
 
     /// Takes a count of the value's `Arc`, for a thread that has no free slot.
-    #[cold]
-    #[inline(never)]
     fn count(&self) -> Option<NonNull<T>> {
         let spare = own_slots().map(|[.., spare]| spare);
         let _registry = spare.is_none().then(|| lock(&REGISTRY));
@@ -206,8 +210,13 @@ fn registered_slots<'a>() -> Option<&'a [Slot; HAZARD_SLOTS]> {
 }
 
 #[inline(always)]
-fn first_free([slots @ .., _]: &[Slot; HAZARD_SLOTS]) -> Option<&Slot> {
-    slots.iter().find(|slot| slot.load(Ordering::Relaxed).is_null())
+fn first_free([first, others @ .., _]: &[Slot; HAZARD_SLOTS]) -> Option<&Slot> {
+    /// Inlined, this loop would be unrolled into each signature's code.
+    #[inline(never)]
+    fn search(slots: &[Slot]) -> Option<&Slot> {
+        slots.iter().find(|slot| slot.load(Ordering::Relaxed).is_null())
+    }
+    if first.load(Ordering::Relaxed).is_null() { Some(first) } else { search(others) }
 }
 
 #[cold]

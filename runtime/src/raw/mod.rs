@@ -68,7 +68,7 @@ pub use self::class::{ClassData, ClassDescriptor, ClassRef, ClassSpec, Root};
 pub(crate) use self::confined::Confined;
 pub use self::encode::{Member, Proof};
 pub use self::facts::asynchronous::{OutputOf, learn_outlasting, outlasts};
-pub(crate) use self::facts::{Absence, Facts, learn_error};
+pub(crate) use self::facts::{Absence, Facts, Unlisted, learn_error};
 pub use self::facts::{FamilyProbe, Probe, Unimplemented};
 pub use self::frame::Invocation;
 pub use self::frame::suspend::{AsyncInvocation, Awaited};

@@ -98,7 +98,7 @@ impl<A: Args, R: 'static> KeyOf<A, R> {
     #[track_caller]
     fn answer_for_none<F: Failure<R>>(self, values: A::Values<'_>) -> F::Outcome {
         drop(values);
-        let result = self.shape().stand_in(StandIn::Default, || no_receiver(self.get()));
+        let result = self.shape().stand_in(StandIn::Default, &|| no_receiver(self.get()));
         F::conclude(result.ok_or_else(|| no_stand_in(self.get())))
     }
 

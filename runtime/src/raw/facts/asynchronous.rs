@@ -4,7 +4,7 @@
 use std::any::TypeId;
 use std::marker::PhantomData;
 
-use super::{FamilyProbe, Probe, probe_program, probes};
+use super::{FamilyProbe, Probe, Unlisted, probe_program, probes};
 use crate::raw::future::FutureType;
 use crate::raw::lifetimes::{At, Canonical, Family, One, SizedFamily, Static, sealed};
 use crate::raw::shape::{Lifetimes, Shape};
@@ -221,19 +221,19 @@ probes! {
     }
 
     fn learn_default_output[T: Default + 'static](MethodFuture<T>) {
-        Probe::<T>::learn_default();
+        Unlisted::<T>::learn_default();
     }
 
     fn learn_output[T: 'static](MethodFuture<Option<T>>) {
-        Probe::<Option<T>>::learn_structure();
+        Unlisted::<Option<T>>::learn_structure();
     }
 
     fn learn_output[T: 'static, E: From<SendError> + 'static](MethodFuture<Result<T, E>>) {
-        Probe::<Result<T, E>>::learn_structure();
+        Unlisted::<Result<T, E>>::learn_structure();
     }
 
     fn learn_output[T: ?Sized + crate::Referent](MethodFuture<Id<T>>) {
-        Probe::<Id<T>>::learn_structure();
+        Unlisted::<Id<T>>::learn_structure();
     }
 }
 

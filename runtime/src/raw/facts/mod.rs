@@ -262,7 +262,10 @@ mod section {
 /// Records what the concrete type `T` implements. Each function exists only where its bounds
 /// hold; elsewhere the call finds the one in [`Unimplemented`], which does nothing.
 #[derive(Debug)]
-pub struct Probe<T: ?Sized>(PhantomData<T>);
+pub struct Probe<T: ?Sized, const IS_LISTED: bool = true>(PhantomData<T>);
+
+/// A probe that stays out of the [`section`], and so out of any program that does not reach it.
+pub(crate) type Unlisted<T> = Probe<T, false>;
 
 pub trait Unimplemented {
     fn learn_absence() {}
@@ -289,12 +292,12 @@ pub trait Unimplemented {
     }
 }
 
-impl<T: ?Sized> Unimplemented for Probe<T> {}
+impl<T: ?Sized, const IS_LISTED: bool> Unimplemented for Probe<T, IS_LISTED> {}
 
 /// Records what every member of a family of types implements. An impl for `'static` alone would
 /// not do, because it could keep what it is lent.
 #[derive(Debug)]
-pub struct FamilyProbe<F>(PhantomData<F>);
+pub struct FamilyProbe<F, const IS_LISTED: bool = true>(PhantomData<F>);
 
 impl<F> Unimplemented for FamilyProbe<F> {}
 
@@ -336,18 +339,20 @@ macro_rules! __learn {
     }};
 }
 
-/// Defines probes, each of which lists itself in the [`section`].
+/// Defines probes, each of which can list itself in the [`section`].
 macro_rules! probes {
     ($probe:ident: $(
         $(#[$doc:meta])*
         fn $name:ident[$($generics:tt)*]($ty:ty) $(where [$($bounds:tt)*])? $body:block
     )*) => {$(
-        impl<$($generics)*> $probe<$ty> $(where $($bounds)*)? {
+        impl<$($generics)*, const IS_LISTED: bool> $probe<$ty, IS_LISTED> $(where $($bounds)*)? {
             $(#[$doc])*
             // An inlined copy would be listed too.
             #[inline(never)]
             pub fn $name() {
-                $crate::raw::facts::section::list!(Self::$name);
+                if IS_LISTED {
+                    $crate::raw::facts::section::list!(Self::$name);
+                }
                 $body
             }
         }
@@ -407,18 +412,18 @@ probes! {
         if TypeId::of::<T>() != TypeId::of::<T::Owned>() {
             set_owner::<T, T::Owned>();
             set_to_owned::<T>();
-            Probe::<T::Owned>::learn_clone();
-            Probe::<T::Owned>::learn_thread_safe();
+            Unlisted::<T::Owned>::learn_clone();
+            Unlisted::<T::Owned>::learn_thread_safe();
         }
     }
 
     fn learn_object[T: ClassType](T) {
         set_object(Type::of::<T>(), T::kind(), Form::Bare);
-        Probe::<Id<T>>::learn_structure();
+        Unlisted::<Id<T>>::learn_structure();
     }
 
     fn learn_object[T: ?Sized + Referent](Option<Id<T>>) {
-        Probe::<Id<T>>::learn_structure();
+        Unlisted::<Id<T>>::learn_structure();
     }
 
     fn learn_structure[T: ?Sized + Referent](Id<T>) {
@@ -566,11 +571,11 @@ fn set_object(ty: Type, kind: Kind, form: Form) {
 ///
 /// The types are `Id<T>` and `Option<Id<T>>`, for a `T` of this kind.
 unsafe fn set_pointers(strong: Identity, nullable: Identity, kind: Kind) {
-    Probe::<Id<Object>>::learn_clone();
-    Probe::<Id<Object>>::learn_debug();
-    Probe::<Option<Id<Object>>>::learn_clone();
-    Probe::<Option<Id<Object>>>::learn_debug();
-    Probe::<Option<Id<Object>>>::learn_structure();
+    Unlisted::<Id<Object>>::learn_clone();
+    Unlisted::<Id<Object>>::learn_debug();
+    Unlisted::<Option<Id<Object>>>::learn_clone();
+    Unlisted::<Option<Id<Object>>>::learn_debug();
+    Unlisted::<Option<Id<Object>>>::learn_structure();
     let twin = |model: Type, identity, form| {
         // SAFETY: an `Id` is a transparent pointer to the root, and its impls of `Drop`, `Clone`
         // and `Debug` never use its `T`.
