@@ -40,6 +40,8 @@ pub(crate) struct State {
     /// The blocks whose `#[load]`s are yet to run, the next one last.
     pub(super) pending_loads: Vec<&'static Block>,
     pub(super) loading_thread: Option<ThreadId>,
+    #[cfg(feature = "plugins")]
+    pub(super) handover: Option<super::replace::handover::Handover>,
     /// The threads that are blocked, and what each is waiting for.
     pub(super) waiting: Vec<(ThreadId, Task)>,
     /// Values that may own users' closures, to be dropped once the lock is released.

@@ -17,7 +17,7 @@ use crate::modes::{
 };
 use crate::raw::shape::Shape;
 use crate::raw::{Confined, InvocationFn, OutputAt, TypedHook};
-use crate::sync::{ListenerId, ThreadId};
+use crate::sync::{ListenerId, Seniority, ThreadId};
 use crate::{
     Class, ClassError, ClassType, Invocation, MethodRef, Object, Pointcut, Referent, Scope, Sel,
     SendError, Token,
@@ -324,6 +324,14 @@ impl Hook {
             label,
             location,
         };
+        #[cfg(feature = "plugins")]
+        let recorded = object.is_none().then(|| state.record(id, Some(&place), location)).flatten();
+        #[cfg(not(feature = "plugins"))]
+        let recorded = None;
+        let (scope, limit) = match is_on_one_object || recorded.is_some() {
+            true => (None, scope),
+            false => (scope, None),
+        };
         let keeper = match (object, &scope) {
             (Some(object), _) => Keeper::Object(object::Owner::new(object)),
             (None, Some(scope)) => Keeper::Scope(scope.clone(), place.clone()),
@@ -333,14 +341,13 @@ impl Hook {
             true => (one_shot(body, keeper.clone(), id, thread), None),
             false => (body, typed),
         };
-        let hook = Interceptor::new(about, scope.clone().filter(|_| is_on_one_object), body, typed);
+        let hook = Interceptor::new(about, recorded.unwrap_or(Seniority::of(id)), limit, body, typed);
         match (object, &scope) {
             (Some(object), _) => state.add_object_hook(object, hook),
             (None, Some(scope)) => scope.add_hook(&mut state, &place, hook),
             (None, None) => state.add_hook(&place, hook),
         }
-        let token = Token::new(move || keeper.remove_hook(id));
-        Ok(if is_on_one_object { token } else { token.until_reload() })
+        Ok(Token::new(move || keeper.remove_hook(id)))
     }
 
     /// Every hook in the process, observers and mocks included, in order of installation.

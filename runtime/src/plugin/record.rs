@@ -11,12 +11,12 @@ use super::PluginError;
 use super::admit::Build;
 use super::open::Contents;
 use super::removed::Images;
-use crate::Token;
 use crate::class::replace::edits::Edits;
+use crate::class::replace::handover::Installed;
 use crate::class::replace::turn::Turn;
 use crate::class::replace::{Contribution, Declarations, Outcome};
-use crate::class::state::{self, State};
-use crate::sync::{Mutex, lock, recording};
+use crate::class::state::{self, Locked, State};
+use crate::sync::{Mutex, lock};
 
 /// A record outlasts an unload, so that the plugin's next build takes up the same classes.
 #[derive(Default)]
@@ -27,13 +27,13 @@ pub(super) struct Record {
     /// The `dylib`s that came with a build, and were refused.
     pub libraries: Contents,
     running: Option<Running>,
+    installed: Installed,
 }
 
-/// The build whose methods the classes have, and what its `#[load]`s did to the runtime.
+/// The build whose methods the classes have, and the methods that its `#[load]`s changed.
 pub(super) struct Running {
     on_unload: &'static [fn()],
     edits: Edits,
-    tokens: Vec<Token>,
 }
 
 /// By name, the records. One that a `Plugin` has taken leaves `None`.
@@ -62,41 +62,43 @@ impl Record {
         let Outcome { loads, tops, .. } = self.replace(&mut state, declarations, earlier);
         let on_reload = entry.on_reload.iter().filter(|_| self.running.is_some());
         let loads: Vec<_> = loads.iter().flat_map(|block| block.loads).chain(on_reload).collect();
-        if !loads.is_empty() {
+        // The new methods must not run before their `#[load]`s, nor under the old build's hooks.
+        if !loads.is_empty() || !self.installed.is_empty() {
             let edited = self.running.iter().flat_map(|running| running.edits.classes());
             edited.chain(tops).for_each(|top| turn.pause(&mut state, top));
         }
+        state.begin_handover(mem::take(&mut self.installed), addresses.clone());
         let baseline = state.baseline();
-        drop(state);
+        unlock(state);
 
-        let run = AssertUnwindSafe(|| {
+        let outcome = panic::catch_unwind(AssertUnwindSafe(|| {
             turn.run_queued();
             loads.iter().for_each(|load| load());
-        });
-        let (outcome, tokens) = recording::record(addresses.clone(), || panic::catch_unwind(run));
-        let edits = state::lock().edits_since(&baseline, &addresses);
-        let started = Running { on_unload: entry.on_unload, edits, tokens };
+        }));
+        let mut state = state::lock();
+        self.installed = state.end_handover(outcome.is_ok());
+        let edits = state.edits_since(&baseline, &addresses);
+        let started = Running { on_unload: entry.on_unload, edits };
         let Err(payload) = outcome else {
-            let ended = self.running.replace(started);
-            Running::end(ended, Some(turn));
+            Running::end(self.running.replace(started), state, Some(turn));
             return Ok(());
         };
 
-        let mut state = state::lock();
         state.undo(&started.edits);
         let removed = state.replace(&mut self.contribution, previous).removed;
         // The objects of a class that only the failed build had may have escaped.
         self.images.keep(removed, earlier + 1);
         self.running.iter().for_each(|running| state.redo(&running.edits));
-        drop(state);
-        Running::end(Some(Running { on_unload: &[], ..started }), Some(turn));
+        Running::end(Some(Running { on_unload: &[], ..started }), state, Some(turn));
         Err(PluginError::Panicked { message: text(&*payload) })
     }
 
     pub fn stop(&mut self) {
         let turn = Turn::take();
-        self.replace(&mut state::lock(), Declarations::default(), self.images.count());
-        Running::end(self.running.take(), turn);
+        let mut state = state::lock();
+        self.replace(&mut state, Declarations::default(), self.images.count());
+        state.uninstall(mem::take(&mut self.installed));
+        Running::end(self.running.take(), state, turn);
     }
 
     /// The first `earlier` images keep the methods that `new` lacks.
@@ -109,14 +111,19 @@ impl Record {
 }
 
 impl Running {
-    /// Removes the build's hooks and guards before other threads go on, and then tells it.
-    fn end(this: Option<Self>, turn: Option<Turn>) {
-        let Some(Self { on_unload, edits, tokens }) = this else { return };
-        // The change has been made, so a panic in the old build's code has nothing left to stop.
-        _ = panic::catch_unwind(AssertUnwindSafe(|| drop((tokens, edits))));
+    /// Lets other threads go on, and then tells the build.
+    fn end(this: Option<Self>, state: Locked, turn: Option<Turn>) {
+        let on_unload = this.as_ref().map_or(&[][..], |own| own.on_unload);
+        unlock((state, this));
         drop(turn);
         on_unload.iter().for_each(|tell| _ = panic::catch_unwind(tell));
     }
+}
+
+/// Drops the lock, and so the closures that a change has displaced. The change has been made, so a
+/// panic in their code has nothing left to stop.
+fn unlock(held: impl Sized) {
+    _ = panic::catch_unwind(AssertUnwindSafe(|| drop(held)));
 }
 
 fn text(payload: &(dyn Any + Send)) -> String {

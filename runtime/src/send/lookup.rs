@@ -30,6 +30,10 @@ pub(crate) fn answer(
     state.settle_guard_bits(class);
     let mut hooks = state.class_hooks(class, selector, implementer);
     let mut may_cache = class.is_initialized();
+    #[cfg(feature = "plugins")]
+    {
+        may_cache &= !hooks.is_provisional();
+    }
 
     if hooks.iter().any(|hook| hook.has_predicates()) {
         // Predicates are users' code. If anything changes meanwhile, this answer is used once.

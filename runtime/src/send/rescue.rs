@@ -2,11 +2,18 @@
 
 use std::sync::Arc;
 
-use crate::sync::{Listeners, Token, outlive};
+use crate::class::state::{self, State};
+use crate::sync::{ListenerId, Listeners, Seniority, Token, outlive};
 use crate::{Invocation, SendError};
 
-type Rescuer = dyn Fn(&mut Invocation, &SendError) -> Result<bool, SendError> + Send + Sync;
+type Rescue = dyn Fn(&mut Invocation, &SendError) -> Result<bool, SendError> + Send + Sync;
 
+struct Rescuer {
+    seniority: Seniority,
+    run: Box<Rescue>,
+}
+
+/// Changed only under the lock of the class state.
 static RESCUERS: Listeners<Rescuer> = Listeners::new();
 
 /// Calls `rescuer` for each send that is about to panic, until the token drops. This is what
@@ -26,7 +33,42 @@ static RESCUERS: Listeners<Rescuer> = Listeners::new();
 pub fn on_failed_send(
     rescuer: impl Fn(&mut Invocation, &SendError) -> Result<bool, SendError> + Send + Sync + 'static,
 ) -> Token {
-    RESCUERS.add(Arc::new(rescuer)).until_reload()
+    add(Box::new(rescuer))
+}
+
+#[track_caller]
+fn add(run: Box<Rescue>) -> Token {
+    let (mut state, id) = (state::lock(), ListenerId::next());
+    let seniority = Seniority::of(id);
+    #[cfg(feature = "plugins")]
+    let seniority = state.record(id, None, std::panic::Location::caller()).unwrap_or(seniority);
+    RESCUERS.insert(id, Arc::new(Rescuer { seniority, run }), &mut state.retired);
+    Token::new(move || remove(&mut state::lock(), id))
+}
+
+pub(crate) fn remove(state: &mut State, id: ListenerId) {
+    #[cfg(feature = "plugins")]
+    if state.defers_removal(id) {
+        return;
+    }
+    RESCUERS.remove(id, &mut state.retired).into_iter().for_each(|own| state.discard(own));
+}
+
+#[cfg(not(feature = "plugins"))]
+#[cfg_attr(not(debug_assertions), inline(always))]
+fn rescuers() -> crate::sync::Snapshot<'static, Rescuer> {
+    RESCUERS.snapshot_by(|own| own.seniority)
+}
+
+/// The rescuers that this thread sees, which are of one build of each plugin.
+#[cfg(feature = "plugins")]
+fn rescuers() -> smallvec::SmallVec<[Arc<Rescuer>; 4]> {
+    let state = state::lock();
+    let all = RESCUERS.snapshot_by(|own| own.seniority);
+    let seen = all.iter().filter(|own| !state.is_hidden(own.seniority.id)).cloned().collect();
+    // Dropping a snapshot may drop rescuers.
+    drop(state);
+    seen
 }
 
 impl Invocation {
@@ -54,8 +96,8 @@ pub(crate) fn attempt(invocation: &mut Invocation, error: &SendError) -> Result<
         return invocation.call(function).map(|()| true);
     }
     let (mut is_rescued, mut refusal) = (false, None);
-    for rescuer in RESCUERS.snapshot().iter() {
-        match invocation.outside_hooks(|this| rescuer(this, error)) {
+    for rescuer in rescuers().iter() {
+        match invocation.outside_hooks(|this| (rescuer.run)(this, error)) {
             Ok(rescues) => is_rescued |= rescues,
             Err(other) => refusal = Some(other),
         }

@@ -22,6 +22,14 @@ pub(crate) struct Listeners<T: ?Sized> {
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
 pub(crate) struct ListenerId(u64);
 
+/// Orders listeners by age. One that a plugin installs again counts as old as the one it replaces.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+pub(crate) struct Seniority {
+    #[cfg(feature = "plugins")]
+    pub since: ListenerId,
+    pub id: ListenerId,
+}
+
 pub(crate) type Snapshot<'a, T> = Protected<'a, Vec<Arc<T>>>;
 
 impl ListenerId {
@@ -30,6 +38,16 @@ impl ListenerId {
     pub fn next() -> Self {
         static NEXT: AtomicU64 = AtomicU64::new(0);
         Self(NEXT.fetch_add(1, Ordering::Relaxed))
+    }
+}
+
+impl Seniority {
+    pub fn of(id: ListenerId) -> Self {
+        Self {
+            #[cfg(feature = "plugins")]
+            since: id,
+            id,
+        }
     }
 }
 

@@ -12,12 +12,10 @@
 
 pub(crate) mod claims;
 mod listeners;
-#[cfg(feature = "plugins")]
-pub(crate) mod recording;
 mod thread_stack;
 mod token;
 
-pub(crate) use self::listeners::{ListenerId, Listeners, Snapshot};
+pub(crate) use self::listeners::{ListenerId, Listeners, Seniority, Snapshot};
 pub(crate) use self::thread_stack::{Entering, Keyed, ThreadStack};
 pub use self::token::Token;
 pub(crate) use crate::raw::{

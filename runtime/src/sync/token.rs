@@ -31,15 +31,6 @@ impl Token {
         Self::new(|| drop(Vec::from_iter(undos.into_iter().map(|undo| Self { undo: Some(undo) }))))
     }
 
-    /// The same token. If a plugin's `#[load]` is the caller, that plugin's reload also undoes it.
-    #[track_caller]
-    pub(crate) fn until_reload(self) -> Self {
-        #[cfg(feature = "plugins")]
-        return super::recording::share(self, std::panic::Location::caller());
-        #[cfg(not(feature = "plugins"))]
-        self
-    }
-
     /// Leaves the installation in place for good.
     pub fn keep(mut self) {
         self.undo = None;

@@ -48,6 +48,16 @@ struct Placeholders {
     in_scopes: bool,
     /// The classes that a scope's hook on this selector can be in, with their levels.
     scoped_classes: Vec<(Class, Level)>,
+    #[cfg(feature = "plugins")]
+    of_plugins: OfPlugins,
+}
+
+#[cfg(feature = "plugins")]
+struct OfPlugins {
+    /// The scoped hooks that the class state keeps.
+    scoped: Vec<(Level, Arc<Interceptor>)>,
+    /// Whether another thread would find other hooks, because a plugin is loading.
+    is_provisional: bool,
 }
 
 /// The hooks that a send has yet to pass, and the implementation behind them.
@@ -119,11 +129,24 @@ impl State {
                 in_object |= owner.is_some_and(|owner| owner.is_hidden);
             }
         }
+        #[cfg(feature = "plugins")]
+        let of_plugins = {
+            let is_provisional = ranked.iter().any(|(_, own)| self.is_changing_hands(own.about.id));
+            ranked.retain(|(_, hook)| !self.is_hidden(hook.about.id));
+            let scoped = ranked.iter().filter(|(_, hook)| hook.scope.is_some());
+            let scoped: Vec<_> = scoped.map(|&(rank, hook)| (rank.1, hook.clone())).collect();
+            ranked.retain(|(_, hook)| hook.scope.is_none());
+            // A hidden hook leaves a placeholder, so that nothing takes the method for unhooked.
+            in_scopes |= is_provisional || !scoped.is_empty();
+            OfPlugins { scoped, is_provisional }
+        };
         sort::by_key(&mut ranked, |&(rank, _)| rank);
         let (hooks, levels) = ranked.into_iter().map(|(rank, hook)| (hook.clone(), rank.1)).unzip();
         let placeholders = (in_object || in_scopes).then(|| {
             let point = point.unwrap_or_else(|| self.join_point(class, selector));
-            Box::new(Placeholders { point, in_object, in_scopes, scoped_classes })
+            Box::new(Placeholders { point, in_object, in_scopes, scoped_classes,
+#[cfg(feature = "plugins")]
+of_plugins })
         });
         ClassHooks { hooks, levels, placeholders }
     }
@@ -133,6 +156,11 @@ impl ClassHooks {
     #[inline]
     pub fn is_empty(&self) -> bool {
         self.hooks.is_empty() && self.placeholders.is_none()
+    }
+
+    #[cfg(feature = "plugins")]
+    pub fn is_provisional(&self) -> bool {
+        self.placeholders.as_ref().is_some_and(|own| own.of_plugins.is_provisional)
     }
 
     pub fn iter(&self) -> impl Iterator<Item = &Interceptor> {
@@ -208,6 +236,13 @@ impl ClassHooks {
 
         let mut ranked = SmallVec::<[(Level, &Arc<Interceptor>); 16]>::new();
         iter::zip(&self.levels, &self.hooks).for_each(|(&level, hook)| ranked.push((level, hook)));
+        #[cfg(feature = "plugins")]
+        for (level, hook) in &placeholders.of_plugins.scoped {
+            let is_active = hook.scope.as_ref().is_some_and(|own| scopes.contains(own));
+            if is_active && (hook.about.selector.is_some() || hook.intercepts(point)) {
+                ranked.push((*level, hook));
+            }
+        }
         let mut add = |hooks, scope| {
             for hook in local::matching(hooks, scope, point) {
                 level(hook).into_iter().for_each(|level| ranked.push((level, hook)));

@@ -9,12 +9,13 @@ use std::sync::{Arc, Weak};
 
 use crate::class::handle::MessageName;
 use crate::raw::{InvocationFn, TypedHook};
-use crate::sync::{ListenerId, Mutex, lock};
+use crate::sync::{ListenerId, Mutex, Seniority, lock};
 use crate::{Class, Pointcut, Scope, Sel};
 
 pub(crate) struct Interceptor {
     pub about: InstalledHook,
-    /// The scope that the hook is confined to, if an object keeps the hook and not that scope.
+    seniority: Seniority,
+    /// The scope that the hook is confined to, unless that scope keeps the hook.
     pub scope: Option<Scope>,
     pub body: Box<InvocationFn>,
     /// The entry to the code of `body` for a sender that has its types, and so needs no invocation.
@@ -51,7 +52,7 @@ pub struct InstalledHook {
 }
 
 /// Sorts the hooks of one send, outermost first: by priority, by level, and then by age.
-pub(super) type Rank = (Reverse<i32>, Level, ListenerId);
+pub(super) type Rank = (Reverse<i32>, Level, Seniority);
 
 /// How far from the receiver a hook is: 0 for the object's own, 1 for its class's, and so on up.
 pub(super) type Level = usize;
@@ -61,11 +62,12 @@ static INSTALLED: Mutex<BTreeMap<ListenerId, Weak<Interceptor>>> = Mutex::new(BT
 impl Interceptor {
     pub fn new(
         about: InstalledHook,
+        seniority: Seniority,
         scope: Option<Scope>,
         body: Box<InvocationFn>,
         typed: Option<TypedHook>,
     ) -> Arc<Self> {
-        let hook = Arc::new(Self { about, scope, body, typed, is_removed: false.into() });
+        let hook = Arc::new(Self { about, seniority, scope, body, typed, is_removed: false.into() });
         lock(&INSTALLED).insert(hook.about.id, Arc::downgrade(&hook));
         hook
     }
@@ -82,7 +84,8 @@ impl Interceptor {
             label: None,
             location: Location::caller(),
         };
-        Arc::new(Self { about, scope: None, body, typed: None, is_removed: false.into() })
+        let seniority = Seniority::of(about.id);
+        Arc::new(Self { about, seniority, scope: None, body, typed: None, is_removed: false.into() })
     }
 
     pub fn is_listed(&self) -> bool {
@@ -92,11 +95,18 @@ impl Interceptor {
     /// Every hook that is in place, oldest first.
     pub fn all() -> Vec<InstalledHook> {
         let all: Vec<_> = lock(&INSTALLED).values().filter_map(Weak::upgrade).collect();
+        #[cfg(feature = "plugins")]
+        let all = {
+            let state = crate::class::state::lock();
+            let mut seen: Vec<_> = all.iter().filter(|own| !state.is_hidden(own.about.id)).collect();
+            seen.sort_by_key(|hook| hook.seniority);
+            seen
+        };
         all.iter().filter(|hook| hook.is_listed()).map(|hook| hook.about.clone()).collect()
     }
 
     pub(super) fn rank(&self, level: Level) -> Rank {
-        (Reverse(self.about.priority), level, self.about.id)
+        (Reverse(self.about.priority), level, self.seniority)
     }
 
     #[inline(always)]
@@ -109,11 +119,15 @@ impl Interceptor {
     pub(super) fn mark_removed(&self) {
         self.is_removed.store(true, Ordering::Release);
     }
+
+    pub fn unlist(&self) {
+        lock(&INSTALLED).remove(&self.about.id);
+    }
 }
 
 impl Drop for Interceptor {
     fn drop(&mut self) {
-        lock(&INSTALLED).remove(&self.about.id);
+        self.unlist();
     }
 }
 

@@ -5,6 +5,8 @@
 //! [`scope`]. The class state then has only a **placeholder**, which takes the method off the direct
 //! call and tells the chain where else to look. So a send costs nothing for the hooks of other
 //! objects and scopes.
+//!
+//! The class state also keeps the scoped hooks of a plugin's `#[load]`s, to change them with the rest.
 
 pub(crate) mod chain;
 pub(crate) mod interceptor;

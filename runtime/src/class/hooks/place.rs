@@ -44,9 +44,18 @@ impl State {
 
     /// Does nothing if the hook has gone already, by running once.
     pub fn remove_hook(&mut self, place: &Place, id: ListenerId) {
+        #[cfg(feature = "plugins")]
+        if self.defers_removal(id) {
+            return;
+        }
+        self.take_hook(place, id, Interceptor::mark_removed);
+    }
+
+    /// Takes a hook from all later sends, and calls `mark` on it before any of those can start.
+    pub fn take_hook(&mut self, place: &Place, id: ListenerId, mark: impl FnOnce(&Interceptor)) {
         let mut removed = None;
         self.change_hooks(place, |hooks| {
-            removed = hooks.own.remove(&id).inspect(|hook| hook.mark_removed());
+            removed = hooks.own.remove(&id).inspect(|hook| mark(hook));
             removed.is_some()
         });
         removed.into_iter().for_each(|hook| self.discard(hook));
@@ -94,7 +103,7 @@ impl State {
         }
     }
 
-    fn hooks_changed(&mut self, place: &Place) {
+    pub fn hooks_changed(&mut self, place: &Place) {
         match place {
             Place::Method(class, selector) => {
                 self.invalidate(class.data(), *selector, Change::Hooks)

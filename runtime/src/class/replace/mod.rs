@@ -4,6 +4,7 @@
 //! *retired*: it stays set in its class for good, and those calls ask the cache.
 
 pub(crate) mod edits;
+pub(crate) mod handover;
 pub(crate) mod turn;
 
 use std::ptr;
