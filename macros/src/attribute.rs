@@ -46,6 +46,10 @@ pub fn objc_proxy(options: TokenStream, item: TokenStream) -> TokenStream {
 pub fn stray(name: &str, item: TokenStream) -> TokenStream {
     let place = match name {
         "optional" => "a protocol; put `#[objc_protocol]` above the trait",
+        "load" => {
+            "a class; put the fn in an `impl` block that has `#[objc_class]` above it, or \
+             `#[objc_category(Name)]` if the class is another crate's"
+        }
         _ => "a class; put the fn in an `impl` block that has `#[objc_class]` above it",
     };
     let message = format!("`#[{name}]` goes on a method of {place}");

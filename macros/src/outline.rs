@@ -32,9 +32,15 @@ pub fn member(name: &str, ty: TokenStream, generics: &Generics) -> TokenStream {
 
 /// The impl that gives the `Members` of a class or protocol, and its entry for the linker.
 pub fn declaration(ty: impl ToTokens, generics: &Generics, members: TokenStream) -> TokenStream {
-    let bounds = generics.bounds();
     let link =
         generics.is_empty().then(|| quote!(__rt::link!(LinkedOutline(__rt::outline!(#ty)));));
+    let outlined = outlined(ty, generics, members);
+    quote!(#outlined #link)
+}
+
+/// That impl alone, for a type that the loader reaches through a declaration.
+pub fn outlined(ty: impl ToTokens, generics: &Generics, members: TokenStream) -> TokenStream {
+    let bounds = generics.bounds();
     // Each crate compiles its own copy of an inline fn, from what it was told of the declaration.
     quote! {
         use __rt::Unoutlined as _;
@@ -45,7 +51,6 @@ pub fn declaration(ty: impl ToTokens, generics: &Generics, members: TokenStream)
                 &const { #members }
             }
         }
-        #link
     }
 }
 

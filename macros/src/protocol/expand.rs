@@ -134,11 +134,14 @@ impl Protocol {
     fn outline(&self) -> TokenStream {
         let (this, supertraits) = (self.this(), &self.supertraits);
         let header = crate::syntax::text::of(quote!(#(#supertraits)+*));
+        let fields = supertraits.iter().map(|path| {
+            outline::member(&crate::syntax::text::of(path), dyn_of(path), &self.generics)
+        });
         let members = quote! {
             __rt::Members {
                 declared: __rt::Declared::Protocol(__rt::Protocol::of::<Self>),
                 header: #header,
-                fields: &[],
+                fields: &[#(#fields),*],
                 methods: [<Self as __rt::Table<()>>::OUTLINE.methods, &[]],
             }
         };

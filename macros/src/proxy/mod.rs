@@ -10,6 +10,7 @@ mod handle;
 mod items;
 mod message;
 mod options;
+mod outline;
 mod parse;
 mod supertraits;
 mod target;
@@ -25,6 +26,7 @@ use crate::block::Block;
 use crate::class;
 use crate::method::helpers::without_helpers;
 use crate::method::tags;
+use crate::outline::if_plugins;
 use crate::syntax::attrs::Attrs;
 use crate::syntax::errors::{Errors, placeholder_type};
 use crate::syntax::generics::Generics;
@@ -129,7 +131,8 @@ impl Proxy {
         block.runtime = quote!(#objrt::__private);
         block.methods = self.messages().map(|message| self.class_method(message)).collect();
         let (block, target, handle) = (block.expand(), self.target(), self.handle());
-        quote!(#declaration #block #target #handle)
+        let outline = if_plugins(|| self.outline());
+        quote!(#declaration #block #target #handle #outline)
     }
 
     fn plain_name(&self) -> String {

@@ -94,7 +94,8 @@ impl Proxy {
                 (quote!(#scope #signature), self.forward(own, message))
             })
         });
-        let (signatures, bodies): (Vec<_>, Vec<_>) = functions.chain(self.std_functions()).unzip();
+        let (signatures, bodies): (Vec<_>, Vec<_>) =
+            functions.chain(self.std_functions().into_iter().map(|own| own.1)).unzip();
         let (params, mut held) = match self.takes_pointers() {
             true => {
                 let pointer = self.pointer();
@@ -134,23 +135,29 @@ impl Proxy {
         }
     }
 
-    /// The target's fns for std's supertraits, which are not messages.
-    fn std_functions(&self) -> Vec<(TokenStream, TokenStream)> {
+    /// The target's fns for std's supertraits, which are not messages: each one's name as users know it,
+    /// its signature and its body.
+    pub(super) fn std_functions(&self) -> Vec<(String, (TokenStream, TokenStream))> {
         let (runtime, this, target) = (self.runtime(), self.shared(), self.target_trait());
         let format = |(format, name)| {
             let signature =
                 quote!(fn #name(&self, f: &mut ::core::fmt::Formatter<'_>) -> ::core::fmt::Result);
-            (signature, quote!(<__T as ::core::fmt::#format>::fmt(#this, f)))
+            (
+                format!("{format}::fmt"),
+                (signature, quote!(<__T as ::core::fmt::#format>::fmt(#this, f))),
+            )
         };
         let mut functions: Vec<_> = self.formats().map(format).collect();
         if self.supertraits.has("Error") {
             let source = quote!(#runtime::Option<&(dyn ::core::error::Error + 'static)>);
             let body = quote!(<__T as ::core::error::Error>::source(#this));
-            functions.push((quote!(fn __as_source(&self) -> #source), body));
+            functions
+                .push(("Error::source".into(), (quote!(fn __as_source(&self) -> #source), body)));
         }
         if self.clones_implementor() {
             let held = self.hold(quote!(__rt::Inline(<__T as ::core::clone::Clone>::clone(#this))));
-            functions.push((quote!(fn __as_clone(&self) -> #runtime::Box<dyn #target>), held));
+            let signature = quote!(fn __as_clone(&self) -> #runtime::Box<dyn #target>);
+            functions.push(("Clone::clone".into(), (signature, held)));
         }
         functions
     }

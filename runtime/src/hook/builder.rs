@@ -341,7 +341,8 @@ impl Hook {
             true => (one_shot(body, keeper.clone(), id, thread), None),
             false => (body, typed),
         };
-        let hook = Interceptor::new(about, recorded.unwrap_or(Seniority::of(id)), limit, body, typed);
+        let hook =
+            Interceptor::new(about, recorded.unwrap_or(Seniority::of(id)), limit, body, typed);
         match (object, &scope) {
             (Some(object), _) => state.add_object_hook(object, hook),
             (None, Some(scope)) => scope.add_hook(&mut state, &place, hook),

@@ -2,9 +2,12 @@
 
 #![allow(unsafe_code)]
 
+use std::mem;
 use std::ops::Range;
 use std::path::Path;
 use std::sync::{Arc, LazyLock};
+
+use foldhash::HashMap;
 
 use super::PluginError;
 use super::entry::Entry;
@@ -29,12 +32,14 @@ pub(super) struct Build {
 struct Loader {
     opener: Opener,
     ledger: Ledger,
+    /// The plugins that have joined as another's libraries, each with that other.
+    dependents: HashMap<String, Arc<str>>,
 }
 
 static LOADER: LazyLock<Mutex<Loader>> = LazyLock::new(|| {
     let ((opener, host), mut ledger) = (Opener::new(), Ledger::default());
     ledger.record(&None, &host, &Survey::of(&host));
-    Mutex::new(Loader { opener, ledger })
+    Mutex::new(Loader { opener, ledger, dependents: HashMap::default() })
 });
 
 /// Opens and checks the copy of `path`, which is to replace the `old` blocks of the plugin `name`.
@@ -51,13 +56,17 @@ pub(super) unsafe fn admit(
     old: &[&'static Block],
     libraries: &mut Contents,
 ) -> Result<Build, PluginError> {
-    let Loader { opener, ledger } = &mut *lock(&LOADER);
+    let Loader { opener, ledger, dependents } = &mut *lock(&LOADER);
+    if let Some(dependent) = dependents.get(&**name) {
+        let (name, dependent) = (name.to_string(), dependent.to_string());
+        return Err(PluginError::LoadedAsLibrary { name, dependent });
+    }
     // SAFETY: the caller's promise.
     let Opened { entry, addresses, contents } = unsafe { opener.open(path, copy, libraries) }?;
 
     // SAFETY: the caller's promise.
     let shared = unsafe { ledger.admit(&None, libraries, &[], &(0..0)) }?;
-    *libraries = Contents::default();
+    dependents.extend(mem::take(libraries).plugins.into_iter().map(|own| (own, name.clone())));
     state::lock().add_for_good(shared);
 
     // SAFETY: the caller's promise.
@@ -102,6 +111,8 @@ impl Ledger {
         let extensions = contents.extensions.clone();
         let own_blocks = classes.iter().flat_map(|(_, class, _)| class.own_blocks());
         let blocks: Vec<_> = own_blocks.chain(extensions.iter().copied()).collect();
+        let described: Vec<_> = classes.iter().map(|own| (own.0, own.1)).collect();
+        self.check_moves(owner, &described)?;
         self.check(owner, contents, &survey, [old, &blocks])?;
 
         let earlier = |outline| Some(&self.earlier(owner, outline)?.0.members?.declared);
@@ -130,6 +141,7 @@ impl Ledger {
         }
 
         self.record(owner, contents, &survey);
+        described.into_iter().for_each(|class| self.record_class(owner, class));
         classes.iter().for_each(|class| (class.learn)());
         contents.sections.iter().flat_map(|own| own.probes).for_each(|probe| probe());
         let protocols = protocols.into_iter().map(|(_, protocol)| protocol).collect();

@@ -24,16 +24,12 @@ fn other_host(difference: String) -> Verdict {
     Err(PluginError::OtherHost { difference })
 }
 
-/// The name of a field's whole type, or of a method's parameters and result.
-fn whole(member: &Member) -> &'static str {
-    member.types.last().map_or("", Outline::name)
-}
-
 /// Compares two builds of a class or protocol. Only a plugin's own may have other methods.
 pub(super) fn members(old: &Sighting, new: &Sighting, whose: Whose) -> Verdict {
-    let (owner, class) = (new.outline, new.outline.name());
+    let owner = new.members.and_then(|own| own.declared.known_as()).unwrap_or(new.outline);
+    let class = owner.name();
     let Some((old, new)) = old.members.zip(new.members) else { return Ok(()) };
-    let base = |members: &Members| members.fields.first().map_or("", whole);
+    let base = |members: &Members| members.fields.first().map_or("", Member::type_name);
     let headers =
         [("was declared with", old.header, new.header), ("extended", base(old), base(new))];
     if let Some((what, old, new)) = headers.into_iter().find(|(_, old, new)| old != new) {
@@ -69,6 +65,24 @@ pub(super) fn members(old: &Sighting, new: &Sighting, whose: Whose) -> Verdict {
     Ok(())
 }
 
+/// Compares two builds of a plugin's trait, where one may call through the other's vtables.
+pub(super) fn vtable(old: &Sighting, new: &Sighting) -> Verdict {
+    let name = new.outline.name();
+    let Some((old, new)) = old.members.zip(new.members) else { return Ok(()) };
+    let difference = zip(old.methods, new.methods).find_map(|(a, b)| first_difference(a, b));
+    let Some((method, difference)) = difference else { return Ok(()) };
+    let (name, holder) = match new.declared.known_as() {
+        Some(proxy) => (proxy.name(), "keeps its implementor as a `dyn`"),
+        None => (name, "is in a field or signature without an `Id`"),
+    };
+    let change = match difference {
+        Difference::Retyped(_) => "has another signature".into(),
+        other => other.describe(Whose::Own),
+    };
+    let change = format!("{holder}, and the trait's method `{method}` {change}");
+    Err(PluginError::DeclarationChanged { name, change })
+}
+
 enum Difference {
     Added,
     Removed,
@@ -77,10 +91,14 @@ enum Difference {
 }
 
 fn first_difference(old: &[Member], new: &[Member]) -> Option<(&'static str, Difference)> {
-    let same = zip(old, new).take_while(|(a, b)| a.name == b.name && whole(a) == whole(b)).count();
+    let same = zip(old, new)
+        .take_while(|(a, b)| a.name == b.name && a.type_name() == b.type_name())
+        .count();
     let lacks = |all: &[Member], member: &Member| all.iter().all(|own| own.name != member.name);
     Some(match (old.get(same), new.get(same)) {
-        (Some(a), Some(b)) if a.name == b.name => (a.name, Difference::Retyped([a, b].map(whole))),
+        (Some(a), Some(b)) if a.name == b.name => {
+            (a.name, Difference::Retyped([a, b].map(Member::type_name)))
+        }
         (Some(a), _) if lacks(new, a) => (a.name, Difference::Removed),
         (_, Some(b)) if lacks(old, b) => (b.name, Difference::Added),
         (a, b) => (b.or(a)?.name, Difference::Moved),
@@ -177,7 +195,7 @@ pub(super) fn signatures([old, new]: [&[&'static Block]; 2]) -> Verdict {
     old.iter().flat_map(methods).for_each(|(key, own)| known.entry(key).or_default().push(own));
     for (key, (method, member, class)) in new.iter().flat_map(methods) {
         let Some(earlier) = known.get(&key) else { continue };
-        let Some(same) = earlier.iter().find(|own| whole(own.1) == whole(member)) else {
+        let Some(same) = earlier.iter().find(|own| own.1.type_name() == member.type_name()) else {
             let sign = if method.is_class_method() { '+' } else { '-' };
             return Err(PluginError::SignatureChanged {
                 method: format!("{sign}[{} {}]", without_paths(class.name()), method.selector),

@@ -8,7 +8,7 @@
 /// program. Needs the feature `plugins`.
 ///
 /// Every build runs its own `#[load]`s, because its statics start afresh. The macro also takes two
-/// `fn()`s, in this order:
+/// `fn()`s, in either order:
 ///
 /// | Option | Is called |
 /// |---|---|
@@ -26,6 +26,9 @@ macro_rules! plugin {
     };
     ($(on_reload = $on_reload:expr,)? on_unload = $on_unload:expr $(,)?) => {
         $crate::plugin!(@entry [$($on_reload)?] [$on_unload]);
+    };
+    (on_unload = $on_unload:expr, on_reload = $on_reload:expr $(,)?) => {
+        $crate::plugin!(@entry [$on_reload] [$on_unload]);
     };
     (@entry [$($on_reload:expr)?] [$($on_unload:expr)?]) => {
         const _: () = {
@@ -95,6 +98,11 @@ impl Entry {
         on_unload: &'static [fn()],
     ) -> Self {
         Self { stamp, on_reload, on_unload, _mark: mark }
+    }
+
+    /// The name of the plugin's crate.
+    pub(super) fn name(&self) -> String {
+        String::from_utf8_lossy(self.stamp).lines().nth(2).unwrap_or_default().to_owned()
     }
 }
 

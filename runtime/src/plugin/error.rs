@@ -49,13 +49,17 @@ pub enum PluginError {
     /// Another [`Plugin`](crate::Plugin) has the crate `name` loaded.
     #[non_exhaustive]
     AlreadyLoaded { name: String },
+    /// The crate `name` has come with the plugin `dependent`, as a library that cannot be replaced.
+    #[non_exhaustive]
+    LoadedAsLibrary { name: String, dependent: String },
     /// The file of the plugin `expected` now holds the crate `found`.
     #[non_exhaustive]
     OtherPlugin { expected: String, found: String },
     /// The `field` of the `class` has had this `change` since an earlier build.
     #[non_exhaustive]
     FieldChanged { class: &'static str, field: &'static str, change: String },
-    /// The superclass, options or supertraits of the class or protocol `name` have had this `change`.
+    /// The class, protocol or proxy `name` has had this `change` to its path, superclass, options or
+    /// supertraits, or to a vtable that the builds share.
     #[non_exhaustive]
     DeclarationChanged { name: &'static str, change: String },
     /// The `method` had the signature `old`, and now has `new`.
@@ -110,6 +114,10 @@ impl fmt::Display for PluginError {
             Self::AlreadyLoaded { name } => {
                 format!("the plugin `{name}` is already loaded; reload it, or unload it first")
             }
+            Self::LoadedAsLibrary { name, dependent } => format!(
+                "`{name}` is already in the program as a library of the plugin `{dependent}`, which \
+                 depends on it; restart the program, and load `{name}` before `{dependent}`"
+            ),
             Self::OtherPlugin { expected, found } => {
                 format!("the file now holds the plugin `{found}`, and not `{expected}`")
             }

@@ -12,10 +12,14 @@ use super::compare::{self, Whose};
 use super::open::Contents;
 use super::survey::{Sighting, Survey};
 use crate::class::block::Block;
+use crate::raw::ClassDescriptor;
 use crate::support::outline::Outline;
 
 /// A plugin's name, or `None` for the host and its libraries.
 pub(super) type Owner = Option<Arc<str>>;
+
+/// A class of an image's own.
+pub(super) type Described = (Outline, &'static ClassDescriptor);
 
 #[derive(Default)]
 pub(super) struct Ledger {
@@ -26,6 +30,10 @@ pub(super) struct Ledger {
     by_name: HashMap<(Owner, &'static str), TypeId>,
     /// The classes and protocols that are not generic.
     declared: HashSet<TypeId>,
+    /// The traits whose vtables may pass between builds, each as the first such build had it.
+    vtables: HashMap<(Owner, &'static str), Sighting>,
+    /// By name and generic arguments, the types of the classes that each plugin has had.
+    classes: HashMap<(Owner, &'static str, &'static str), Vec<&'static str>>,
 }
 
 impl Ledger {
@@ -41,6 +49,32 @@ impl Ledger {
                 self.by_name.entry((owner.clone(), new.outline.name())).or_insert(id);
             }
         }
+        for &new in survey.vtables().filter(|_| owner.is_some()) {
+            if self.earlier(owner, &new.outline).is_some_and(|(_, first)| first == owner) {
+                self.vtables.entry((owner.clone(), new.outline.name())).or_insert(new);
+            }
+        }
+    }
+
+    pub fn record_class(&mut self, owner: &Owner, (outline, class): Described) {
+        let types = self.classes.entry((owner.clone(), class.name, class.arguments)).or_default();
+        types.extend(Some(outline.name()).filter(|name| !types.contains(name)));
+    }
+
+    /// Refuses a new class of a plugin's that has the name of one that is gone. It looks like the same
+    /// class, but the living objects would keep their old methods, and could not be saved.
+    pub fn check_moves(&self, owner: &Owner, classes: &[Described]) -> Result<(), PluginError> {
+        let is_gone = |ty: &&&str| classes.iter().all(|(outline, _)| outline.name() != **ty);
+        for (outline, class) in classes.iter().filter(|_| owner.is_some()) {
+            let namesakes = self.classes.get(&(owner.clone(), class.name, class.arguments));
+            let others = namesakes.filter(|types| !types.contains(&outline.name()));
+            if let Some(name) = others.into_iter().flatten().find(is_gone) {
+                let change =
+                    format!("has become `{}`, and its objects cannot follow", outline.name());
+                return Err(PluginError::DeclarationChanged { name, change });
+            }
+        }
+        Ok(())
     }
 
     /// What the running program has for `outline`: the same type, or an earlier build's namesake.
@@ -69,6 +103,11 @@ impl Ledger {
             if first != owner || owner.is_none() {
                 let owner = first.as_ref().map_or("the host".into(), |own| format!("`{own}`"));
                 return Err(PluginError::Duplicate { name: outline.name(), owner });
+            }
+        }
+        for new in survey.vtables() {
+            if let Some(old) = self.vtables.get(&(owner.clone(), new.outline.name())) {
+                compare::vtable(old, new)?;
             }
         }
         let pairs = survey.sightings.iter().filter_map(|new| {

@@ -75,12 +75,14 @@ impl Plugin {
     /// # Errors
     ///
     /// If the file is missing, incomplete or no plugin; a `#[load]` panics; another `Plugin` has the
-    /// crate; or one of these checks fails:
+    /// crate; a plugin that depends on it was loaded first; or one of these checks fails:
     ///
     /// - The plugin has the host's compiler, target and build of objrt, and no runtime of its own.
     /// - The host's classes and protocols have the fields and methods that the plugin saw.
-    /// - The plugin's classes have the fields, superclass and options of every earlier build, and its
-    ///   methods the signatures of the last.
+    /// - The plugin's classes have the path, fields, superclass and options of every earlier build,
+    ///   and its methods the signatures of the last.
+    /// - The traits of its proxies have the methods that they had, and so have its protocols that are
+    ///   in a field or signature without an [`Id`](crate::Id), as in `&dyn Greeter`.
     /// - Each type that is written in one of those fields or signatures, as `Item` is in
     ///   `&[Option<Item>]`, has the size, the alignment and the need of a drop that it had, and
     ///   the same `TypeId`, which the compiler changes with its fields' names and its variants.
@@ -113,7 +115,8 @@ impl Plugin {
     /// Objects keep their identity, fields, hooks and observers, and run the new methods. A send on
     /// another thread runs the old method, or waits for the `#[load]`s and runs the new one. The
     /// plugin's statics start afresh. The class-wide hooks, guards and method changes that the old
-    /// build's `#[load]`s made go with it.
+    /// build's `#[load]`s made go with it. Each send meets the hooks of one build, and the new build's
+    /// take the places of the old one's among those of equal priority.
     ///
     /// # Errors
     ///
@@ -213,7 +216,8 @@ impl Plugin {
 
     /// A pointcut for the messages that the plugin's code answers, in any class, and for
     /// unrecognized messages to its classes. It follows the plugin through reloads, and leaves out
-    /// the methods that its classes inherit from the host.
+    /// the methods that its classes inherit from the host. The plugin's hooks, observers, `#[init]`s and
+    /// `#[dealloc]`s answer no message, so it covers them only while they run inside one that it has.
     ///
     /// ```no_run
     /// # use objrt::prelude::*;

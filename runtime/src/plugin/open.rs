@@ -26,6 +26,8 @@ pub(super) struct Contents {
     pub outlines: Vec<Outline>,
     pub extensions: Vec<&'static Block>,
     pub sections: Vec<Sections>,
+    /// The names of the libraries that are plugins themselves.
+    pub plugins: Vec<String>,
 }
 
 pub(super) struct Opened {
@@ -51,6 +53,7 @@ impl Opener {
             outlines: LinkedOutline::all().map(|own| own.0).collect(),
             extensions: LinkedExtension::all().map(|own| &own.0.block).collect(),
             sections: Sections::of_host().to_vec(),
+            plugins: Vec::new(),
         };
         (Self(seen), host)
     }
@@ -74,11 +77,11 @@ impl Opener {
         std::mem::forget(library);
 
         // A library that the plugin depends on may be a plugin too.
-        let last_line = format!("\n{}\n", copy.name);
-        let is_own = |own: &&Entry| String::from_utf8_lossy(own.stamp).contains(&last_line);
-        let entry = self.arrivals::<LinkedPlugin>().into_iter().map(|own| &own.0).find(is_own);
+        let entries = self.arrivals::<LinkedPlugin>().into_iter().map(|own| &own.0);
+        let (mut own, others): (Vec<_>, _) = entries.partition(|own| own.name() == copy.name);
+        libraries.plugins.extend(others.into_iter().map(Entry::name));
         // Otherwise its constructors have reached the runtime in another library.
-        let entry = entry.ok_or_else(|| PluginError::OwnRuntime { path: path.to_owned() })?;
+        let entry = own.pop().ok_or_else(|| PluginError::OwnRuntime { path: path.to_owned() })?;
 
         let addresses = copy.addresses(entry.stamp);
         let side = |address| usize::from(addresses.contains(&address));

@@ -20,7 +20,7 @@ pub struct Outline {
     name: fn() -> &'static str,
     /// Absent if the type is unsized.
     pub(crate) extent: Option<Extent>,
-    /// Present for a class or a protocol.
+    /// Present for a class, a protocol, and a proxy's handle and target.
     pub(crate) members: Option<MembersFn>,
 }
 
@@ -38,9 +38,10 @@ pub struct Members {
     pub declared: Declared,
     /// The options or supertraits that cannot change, as text.
     pub header: &'static str,
-    /// `base` first.
+    /// `base` first. A protocol has its supertraits here.
     pub fields: &'static [Member],
     /// A class's accessors and plain block, in the order of their guard bits, or a protocol's methods.
+    /// A target has its class's methods, and then the receiver of each fn in its vtable.
     pub methods: [&'static [Member]; 2],
 }
 
@@ -50,6 +51,10 @@ pub enum Declared {
     /// The second fn makes a descriptor of this image's code, whichever image's is registered.
     Instantiation(ClassRef, fn() -> ClassDescriptor),
     Protocol(fn() -> Protocol),
+    /// A proxy, whose one field leads to its class.
+    Handle,
+    /// The hidden trait through which this proxy calls its implementor.
+    Target(Outline),
 }
 
 /// A field or a method.
@@ -81,6 +86,20 @@ impl Outline {
 
     pub(crate) fn name(&self) -> &'static str {
         (self.name)()
+    }
+}
+
+impl Declared {
+    /// The type that users know this one by, if it is hidden.
+    pub(crate) fn known_as(&self) -> Option<Outline> {
+        if let Self::Target(proxy) = self { Some(*proxy) } else { None }
+    }
+}
+
+impl Member {
+    /// The name of a field's whole type, or of a method's parameters and result.
+    pub(crate) fn type_name(&self) -> &'static str {
+        self.types.last().map_or("", Outline::name)
     }
 }
 

@@ -144,9 +144,14 @@ impl State {
         let (hooks, levels) = ranked.into_iter().map(|(rank, hook)| (hook.clone(), rank.1)).unzip();
         let placeholders = (in_object || in_scopes).then(|| {
             let point = point.unwrap_or_else(|| self.join_point(class, selector));
-            Box::new(Placeholders { point, in_object, in_scopes, scoped_classes,
-#[cfg(feature = "plugins")]
-of_plugins })
+            Box::new(Placeholders {
+                point,
+                in_object,
+                in_scopes,
+                scoped_classes,
+                #[cfg(feature = "plugins")]
+                of_plugins,
+            })
         });
         ClassHooks { hooks, levels, placeholders }
     }

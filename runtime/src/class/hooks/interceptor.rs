@@ -67,7 +67,8 @@ impl Interceptor {
         body: Box<InvocationFn>,
         typed: Option<TypedHook>,
     ) -> Arc<Self> {
-        let hook = Arc::new(Self { about, seniority, scope, body, typed, is_removed: false.into() });
+        let hook =
+            Arc::new(Self { about, seniority, scope, body, typed, is_removed: false.into() });
         lock(&INSTALLED).insert(hook.about.id, Arc::downgrade(&hook));
         hook
     }
@@ -85,7 +86,14 @@ impl Interceptor {
             location: Location::caller(),
         };
         let seniority = Seniority::of(about.id);
-        Arc::new(Self { about, seniority, scope: None, body, typed: None, is_removed: false.into() })
+        Arc::new(Self {
+            about,
+            seniority,
+            scope: None,
+            body,
+            typed: None,
+            is_removed: false.into(),
+        })
     }
 
     pub fn is_listed(&self) -> bool {
@@ -98,7 +106,8 @@ impl Interceptor {
         #[cfg(feature = "plugins")]
         let all = {
             let state = crate::class::state::lock();
-            let mut seen: Vec<_> = all.iter().filter(|own| !state.is_hidden(own.about.id)).collect();
+            let mut seen: Vec<_> =
+                all.iter().filter(|own| !state.is_hidden(own.about.id)).collect();
             seen.sort_by_key(|hook| hook.seniority);
             seen
         };

@@ -2,7 +2,7 @@
 
 #![forbid(unsafe_code)]
 
-use std::sync::Mutex;
+use std::sync::{LazyLock, Mutex};
 
 use objrt::prelude::*;
 
@@ -123,3 +123,23 @@ impl<T: Send + Sync + ToString> Crate<T> {
         self.item.to_string()
     }
 }
+
+/// Plugins hook its methods, and each hook adds to the result.
+#[objc_class]
+#[derive(Default)]
+pub struct Gate;
+
+#[objc_class]
+impl Gate {
+    pub fn stamps(&self) -> String {
+        String::new()
+    }
+
+    pub async fn later_stamps(&self) -> String {
+        String::new()
+    }
+}
+
+/// A scope for a plugin's hook, and a place for the token of another.
+pub static NIGHT: LazyLock<Scope> = LazyLock::new(Scope::new);
+pub static TOKEN: Mutex<Option<Token>> = Mutex::new(None);

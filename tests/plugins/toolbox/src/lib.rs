@@ -1,8 +1,10 @@
-//! A `dylib` that only a plugin depends on.
+//! A `dylib` that only a plugin depends on, and that can be a plugin itself.
 
 #![forbid(unsafe_code)]
 
 use objrt::prelude::*;
+
+objrt::plugin!(on_unload = || (), on_reload = || api::note("toolbox reloaded"));
 
 #[objc_class]
 #[derive(Default)]

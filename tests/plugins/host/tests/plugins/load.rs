@@ -181,6 +181,21 @@ fn a_library_that_comes_with_a_plugin_joins_once_and_stays() {
         assert_eq!(take_notes(), ["toolbox loaded", "toolbox opened", "toolbox opened"]);
         assert_eq!(msg_send![make("Creature"), tool => String], "hammer");
         assert!(Class::named("Hammer").is_ok());
+        slot.put("toolbox");
+        assert_says(slot.try_load().unwrap_err(), &["load `toolbox` before `simple`"]);
+    });
+}
+
+#[test]
+#[cfg(target_os = "linux")]
+fn a_plugin_that_is_loaded_before_its_dependent_can_be_reloaded() {
+    alone(|slot| {
+        let mut toolbox = slot.load("toolbox");
+        let _simple = Slot::new().load("simple-with_toolbox");
+        slot.reload(&mut toolbox, "toolbox").unwrap();
+        let heard = ["toolbox loaded", "toolbox opened", "toolbox loaded", "toolbox reloaded"];
+        assert_eq!(take_notes(), heard);
+        assert_eq!(names(toolbox.classes()), ["Hammer"]);
     });
 }
 

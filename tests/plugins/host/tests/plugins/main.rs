@@ -1,5 +1,6 @@
 //! A host, and what it sees of the libraries that `tests/plugins/run` builds.
 
+mod hooks;
 mod load;
 mod refuse;
 mod reload;

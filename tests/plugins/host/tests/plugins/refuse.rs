@@ -69,6 +69,30 @@ fn a_build_that_old_objects_or_old_code_would_not_fit() {
 }
 
 #[test]
+fn a_build_with_other_vtables_or_a_moved_class() {
+    let refusals: [(_, &[&str]); _] = [
+        ("proxy_method", &["`customs::SealProxy`", "method `width` has been added"]),
+        ("proxy_supertrait", &["`customs::SealProxy`", "method `Debug::fmt` has been added"]),
+        ("protocol_method", &["`dyn customs::Paper`", "method `pages` has been added"]),
+        ("moved", &["`customs::Booth` has become `customs::hall::Booth`"]),
+    ];
+    alone(|slot| {
+        let mut plugin = slot.load("customs");
+        let desk = make("Desk");
+        for (variant, parts) in refusals {
+            assert_says(
+                slot.reload(&mut plugin, &format!("customs-{variant}")).unwrap_err(),
+                parts,
+            );
+            assert_eq!(msg_send![desk, text => String], "wax 1 at desk 1");
+        }
+        slot.reload(&mut plugin, "customs-v2").unwrap();
+        assert_eq!(msg_send![desk, text => String], "wax 1 at desk 2");
+        assert_eq!(msg_send![make("Desk"), text => String], "wax 2 at desk 2");
+    });
+}
+
+#[test]
 fn a_removed_field() {
     alone(|slot| {
         let mut plugin = slot.load("animals-v2+field_added");
