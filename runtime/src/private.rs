@@ -65,6 +65,7 @@ pub use crate::send::site::{UNREAD, as_declared, class_data, class_object, learn
 pub use crate::support::checks::{
     Adopts, Compared, Differs, HasMethods, IsClass, IsClassParameter, IsCmdParameter, IsProtocol,
     IsSendable, IsSubclass, IsSuperclass, IsThreadSafe, MethodOwner, Same, StandsFor, hook_types,
+    require_own_class,
 };
 pub use crate::support::classify::Classify;
 pub use crate::support::construct::ConstructorResult;

@@ -20,6 +20,7 @@ impl Block {
             descriptor = quote!({ #checks #descriptor });
         }
         parts.items.extend(self.check_instantiation());
+        parts.items.extend(self.check_crate());
         match self.kind {
             // If another block is plain too, the error should be at this one's header.
             Kind::Plain => {
@@ -66,6 +67,18 @@ impl Block {
         };
         Some(quote_spanned! {span=>
             #cfg const _: () = __rt::require(!<__Class as __rt::ClassType>::__IS_GENERIC, #message);
+        })
+    }
+
+    /// The compiler refuses an inherent `impl` of another crate's class, but cannot name the remedy.
+    fn check_crate(&self) -> Option<TokenStream> {
+        let is_inherent =
+            self.interface_trait().is_none() && !matches!(self.kind, Kind::Properties);
+        (is_inherent && !self.is_generic()).then(|| {
+            let there = quote!(<__Class as __rt::ClassType>::__MODULE);
+            quote_spanned! {self.span()=>
+                const _: () = __rt::require_own_class(#there, ::core::module_path!());
+            }
         })
     }
 

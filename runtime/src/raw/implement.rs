@@ -69,6 +69,9 @@ macro_rules! __class {
                 }
             };
 
+            const __MODULE: $crate::__private::Option<&'static $crate::__private::Str> =
+                $crate::__private::Option::Some(::core::module_path!());
+
             $crate::__class_members!();
             $crate::__class!(@place $root);
             $crate::__class!(@unsendable $unsendable);

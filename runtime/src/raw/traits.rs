@@ -67,6 +67,10 @@ pub unsafe trait ClassType: Receiver + Sized + 'static {
     #[doc(hidden)]
     const __IS_GENERIC: bool = false;
 
+    /// The module that declares the class.
+    #[doc(hidden)]
+    const __MODULE: Option<&'static str> = None;
+
     #[doc(hidden)]
     #[cfg(feature = "plugins")]
     const __MEMBERS: Option<crate::support::outline::MembersFn> = None;
@@ -271,6 +275,7 @@ unsafe impl ClassType for Object {
     const ROOT: Root = Root::Fieldless;
     const UNSENDABLE: bool = false;
     const __HAS_INIT: bool = false;
+    const __MODULE: Option<&'static str> = Some(module_path!());
 
     #[inline]
     fn descriptor() -> &'static ClassDescriptor {

@@ -170,3 +170,20 @@ pub mod hook_types {
     pub type ForwardInvocation = ((Mut<Invocation>,), Result<(), SendError>);
     pub type DoesNotRecognize = ((Own<Sel>,), ());
 }
+
+/// Fails to compile, at the caller, if a block in the module `here` is for a class of another crate.
+#[track_caller]
+pub const fn require_own_class(declared_in: Option<&str>, here: &str) {
+    let Some(there) = declared_in else { return };
+    let (mut there, mut here) = (there.as_bytes(), here.as_bytes());
+    while let ([first, rest @ ..], [other, others @ ..]) = (there, here)
+        && *first == *other
+        && *first != b':'
+    {
+        (there, here) = (rest, others);
+    }
+    assert!(
+        matches!((there, here), ([] | [b':', ..], [] | [b':', ..])),
+        "this class is another crate's; to add methods to it, write `#[objc_category(Name)]`"
+    );
+}
