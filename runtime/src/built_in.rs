@@ -19,9 +19,7 @@ pub(crate) fn classes() -> [&'static ClassDescriptor; 8] {
     ]
 }
 
-pub(crate) fn learn_types() {
-    crate::by_name::unpack::learn_types();
-}
+pub(crate) use crate::by_name::unpack::{learn_data, learn_types};
 
 /// The names that `perform_json` knows for `class`, from which an error suggests one.
 pub(crate) fn exported_names(class: Class) -> Vec<&'static str> {

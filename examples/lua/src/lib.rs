@@ -116,7 +116,11 @@ fn observe(lua: &Lua, this: &Handle, (key, observer): (String, LuaFunction)) -> 
 
 /// A table is a sequence if its keys are 1, 2, 3 and so on.
 fn unpack_table(table: &LuaTable) -> LuaResult<Unpacked<LuaValue>> {
-    let mut entries = table.pairs().collect::<LuaResult<Vec<(LuaValue, LuaValue)>>>()?;
+    let mut entries = Vec::<(LuaValue, LuaValue)>::with_capacity(8);
+    table.for_each(|key, item| {
+        entries.push((key, item));
+        Ok(())
+    })?;
     entries.sort_by_key(|entry| entry.0.as_integer());
     Ok(match entries.iter().zip(1..).all(|(entry, index)| entry.0.as_integer() == Some(index)) {
         true => Unpacked::Sequence(entries.into_iter().map(|entry| entry.1).collect()),

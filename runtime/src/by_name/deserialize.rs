@@ -7,6 +7,7 @@ use super::plan::{Refusal, peel, step};
 use crate::raw::container::Parts;
 use crate::raw::{AnyRef, AnyValue};
 use crate::types::data::live::{self, Objects};
+use crate::types::data::node::{Node, is_within};
 use crate::types::data::{Data, Within};
 use crate::types::limits::MAX_JSON_DEPTH;
 use crate::types::mismatch::{Mismatch, Step};
@@ -45,7 +46,7 @@ fn to_data<'a>(
     } else if let Some(&letter) = value.get::<char>() {
         return Ok(Data::Text(String::from(letter).into()));
     } else if let Some(json) = value.get() {
-        return Data::from_json(json, depth).ok_or_else(too_deep);
+        return is_within(json, depth).then(|| json.to_data().into_owned()).ok_or_else(too_deep);
     } else if let Some(object) = value.object().filter(|object| object.is_placed()) {
         return Ok(objects.handle(object.retain()));
     }

@@ -29,15 +29,20 @@ pub(super) enum Plan {
 const PLANNED: &str = "the conversion was planned for this value";
 
 /// The type in the `Some` that `value` is, unless that is an `Option` again.
+#[inline]
 fn payload(value: AnyRef<'_>) -> Option<AnyRef<'_>> {
     value.ty().as_option()?;
     value.present().filter(|inner| inner.ty().as_option().is_none())
 }
 
 /// What is inside any `Value`s and `Some`s.
-pub(super) fn peel(value: AnyRef<'_>) -> AnyRef<'_> {
-    let inner = value.get::<Value>().map(|own| own.as_erased().borrow());
-    inner.or_else(|| payload(value)).map_or(value, peel)
+#[inline]
+pub(super) fn peel(mut value: AnyRef<'_>) -> AnyRef<'_> {
+    loop {
+        let inner = value.get::<Value>().map(|own| own.as_erased().borrow());
+        let Some(inner) = inner.or_else(|| payload(value)) else { return value };
+        value = inner;
+    }
 }
 
 /// [`peel`], for a value that is owned.
@@ -69,6 +74,7 @@ pub(super) fn step(key: AnyRef<'_>) -> Step<'_> {
 }
 
 impl Plan {
+    #[inline]
     pub fn new(value: AnyRef<'_>, wanted: Type) -> Result<Self, Refusal> {
         if value.ty().is_borrowing() {
             return Err(None);
@@ -76,9 +82,14 @@ impl Plan {
             return Ok(Self::Direct);
         }
         let value = peel(value);
-        if let Some(number) = value.number().and_then(|number| wanted.make_number(number)) {
-            return Ok(Self::Made(number));
-        } else if value.convert(wanted).is_some() {
+        match value.number().and_then(|number| wanted.make_number(number)) {
+            Some(number) => Ok(Self::Made(number)),
+            None => Self::for_other(value, wanted),
+        }
+    }
+
+    fn for_other(value: AnyRef<'_>, wanted: Type) -> Result<Self, Refusal> {
+        if value.convert(wanted).is_some() {
             return Ok(Self::Direct);
         } else if let Some(option) = wanted.as_option() {
             return Ok(Self::Some(Box::new(Self::new(value, option.payload)?)));
@@ -124,8 +135,18 @@ impl Plan {
                 return Err(Some(Mismatch::new(format!("expected {len} elements, found {found}"))));
             }
             (Outline::Sequence(_), Some(Parts::Sequence(all))) => {
-                let plans = iter::zip(all, 0..).map(|(own, at)| part(own, at, Step::Index(at)));
-                Parts::Sequence(plans.collect::<Result<_, _>>()?)
+                // Where every element is made anew, the old sequence need not come apart.
+                let (mut made, mut plans) = (Vec::with_capacity(all.len()), Vec::new());
+                for (at, own) in all.into_iter().enumerate() {
+                    match part(own, at, Step::Index(at))? {
+                        Self::Made(own) if plans.is_empty() => made.push(own),
+                        plan => plans.push(plan),
+                    }
+                }
+                if plans.is_empty() {
+                    return Ok(Self::Made((container.from_parts)(Parts::Sequence(made))));
+                }
+                Parts::Sequence(made.into_iter().map(Self::Made).chain(plans).collect())
             }
             (Outline::Map, Some(Parts::Map(all))) => {
                 let plan = |(key, own)| Ok((part(key, 0, step(key))?, part(own, 1, step(key))?));
@@ -182,8 +203,7 @@ impl Plan {
                     Parts::Map(iter::zip(plans, all).map(entry).collect())
                 }
                 (Parts::Result(plan), Parts::Result(Ok(own) | Err(own))) => variant(plan, own),
-                (Parts::Map(_), _) => Parts::Map(Vec::new()),
-                _ => Parts::Sequence(Vec::new()),
+                _ => Parts::Map(Vec::new()),
             },
         };
         (container().from_parts)(parts)

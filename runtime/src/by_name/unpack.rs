@@ -8,6 +8,7 @@ use super::plan::peel_owned;
 use crate::raw::Probe;
 use crate::raw::container::{Entries, IsContainer, Parts};
 use crate::types::number::{Number, Numeric, widen};
+use crate::types::std_facts::ask;
 use crate::{ClassType, Id, Object, SendError, Value};
 
 /// What a [`Value`] is, in the terms that most languages share. [`Value::unpack`] gives one.
@@ -53,7 +54,11 @@ impl<V> Unpacked<V> {
             Self::Text(text) => Unpacked::Text(text),
             Self::Object(object) => Unpacked::Object(object),
             Self::Sequence(all) => {
-                Unpacked::Sequence(all.into_iter().map(part).collect::<Result<_, _>>()?)
+                let mut parts = Vec::with_capacity(all.len());
+                for own in all {
+                    parts.push(part(own)?);
+                }
+                Unpacked::Sequence(parts)
             }
             Self::Map(all) => {
                 let all = all.into_iter().map(|(key, own)| Ok((part(key)?, part(own)?)));
@@ -148,7 +153,7 @@ impl Value {
     #[inline]
     pub(super) fn of_number(number: Number) -> Self {
         match number {
-            Number::Float(float) => float.into(),
+            Number::Float(float) | Number::Rounded(float) => float.into(),
             Number::Negative(wide) => i64::try_from(wide).map_or_else(|_| wide.into(), Self::from),
             Number::Natural(wide) => match (i64::try_from(wide), u64::try_from(wide)) {
                 (Ok(narrow), _) => narrow.into(),
@@ -195,9 +200,20 @@ impl fmt::Debug for Map {
     }
 }
 
+/// Asks about the types that the runtime itself puts in a `Value`, or takes from one.
+macro_rules! ask_own {
+    ($kind:ident) => {
+        ask!($kind of Value, Option<Value>, Vec<Value>, [Value], Map, Result<Value, Value>);
+        ask!($kind of HashMap<String, Value>, BTreeMap<String, Value>);
+        #[cfg(feature = "serde")]
+        ask!($kind of serde_json::Value);
+    };
+}
+
 pub(crate) fn learn_types() {
-    crate::__learn!(Value, Option<Value>, Vec<Value>, [Value], Map, Result<Value, Value>);
-    crate::__learn!(HashMap<String, Value>, BTreeMap<String, Value>);
-    #[cfg(feature = "serde")]
-    crate::__learn!(serde_json::Value);
+    ask_own!(basics);
+}
+
+pub(crate) fn learn_data() {
+    ask_own!(data);
 }

@@ -90,8 +90,9 @@ impl<T: 'static> Prop<T> {
     /// - observers need the old value;
     /// - the value is an `Id`, an `Option<Id>`, or of a type with nothing to drop.
     ///
-    /// A [`set`](Self::set) never waits. One that comes while `change` runs, from any thread, counts
-    /// as the later write. If `change` panics, the property keeps the value as `change` left it.
+    /// A [`set`](Self::set) that comes while `change` runs, from any thread, counts as the later
+    /// write. It waits only if observers need the old value, which makes it a read too. If `change`
+    /// panics, the property keeps the value as `change` left it.
     ///
     /// ```
     /// use objrt::prelude::*;

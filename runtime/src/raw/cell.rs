@@ -16,9 +16,10 @@
 //! out of the slot, and then readers wait too. Under the lock again, it stores its result and ends
 //! the claim.
 //!
-//! A writer never waits. If it finds a claim, it marks the update as **overtaken**, under the lock,
-//! and the update drops its result, as if it had ended just before the write. A writer of a scalar
-//! may miss a claim that races with it, so an update stores a scalar only over the one that it read.
+//! A writer waits only if it needs the old value, and then as a reader does. A writer that finds a
+//! claim marks the update as **overtaken**, under the lock, and the update drops its result, as if
+//! it had ended just before the write. A writer of a scalar may miss a claim that races with it, so
+//! an update stores a scalar only over the one that it read.
 
 use std::any::{Any, TypeId, type_name};
 use std::cell::UnsafeCell;
@@ -172,8 +173,8 @@ impl<T: 'static> ValueCell<T> {
         self.scalar.store(to_word(value), Ordering::Release);
     }
 
-    /// Replaces the value of a cell that is never empty. If an update has the old value out of the
-    /// slot, the new value stands for both.
+    /// Replaces the value of a cell that is never empty. It waits if an update has the old value
+    /// out of the slot.
     #[inline]
     pub fn exchange(&self, value: T) -> Exchange {
         if is_scalar::<T>() {
@@ -183,7 +184,11 @@ impl<T: 'static> ValueCell<T> {
             return Exchange(Values::Scalars(TypeId::of::<T>, [old, new]));
         }
         let new = Arc::new(value);
-        let old = self.overtaking(|slot| slot.replace(Held::Shared(new.clone())));
+        let old = self.when_ready(|slot| {
+            let old = mem::replace(slot.as_mut()?, Held::Shared(new.clone()));
+            self.mark_claim(OVERTAKEN);
+            Some(old)
+        });
         Exchange::boxed(old, new)
     }
 
@@ -378,8 +383,7 @@ impl Exchange {
     }
 
     fn boxed<T: 'static>(old: Option<Held<T>>, new: Arc<T>) -> Self {
-        let old = old.unwrap_or_else(|| Held::Shared(new.clone()));
-        Self(Values::Boxed(Box::new([old, Held::Shared(new)])))
+        Self(Values::Boxed(Box::new([old.expect("the cell is never empty"), Held::Shared(new)])))
     }
 
     /// The old value and the new one, if they are `T`s.

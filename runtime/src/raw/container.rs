@@ -9,7 +9,7 @@ use std::hash::{BuildHasher, Hash};
 
 use arrayvec::ArrayVec;
 
-use super::{AnyRef, AnyValue, Type};
+use super::{AnyRef, AnyValue, Raw, Type};
 
 pub(crate) enum Parts<P> {
     Sequence(Vec<P>),
@@ -28,7 +28,7 @@ pub(crate) enum Outline {
 /// Each fn panics unless it is given the container's own type, or parts that fit it.
 pub struct Container {
     pub(crate) outline: Outline,
-    /// Of a sequence's elements, in rotation; of keys and values; or of `Ok` and `Err`.
+    /// Of a sequence's elements, or each of a tuple's; of keys and values; or of `Ok` and `Err`.
     pub(crate) types: &'static [fn() -> Type],
     pub(crate) parts: fn(AnyRef<'_>) -> Parts<AnyRef<'_>>,
     pub(crate) into_parts: fn(AnyValue) -> Parts<AnyValue>,
@@ -39,7 +39,7 @@ impl Container {
     /// Gives the type of the part at each index.
     pub(crate) fn part_types(&self) -> impl Fn(usize) -> Type + use<> {
         let types: ArrayVec<Type, 4> = self.types.iter().map(|ty| ty()).collect();
-        move |index| types[index % types.len()]
+        move |index| types[index.min(types.len() - 1)]
     }
 }
 
@@ -57,6 +57,14 @@ fn lent<T: 'static>(value: AnyRef<'_>) -> &T {
     value.get().expect(FITS)
 }
 
+/// [`AnyRef::of`], which looks the type up once for all.
+fn lender<T: 'static>() -> impl Fn(&T) -> AnyRef<'_> {
+    let ty = Type::sized::<T>();
+    // SAFETY: the pointer comes from a `&T`, which the result borrows.
+    move |value| unsafe { AnyRef::new(ty, Raw::new(value)) }
+}
+
+#[inline]
 fn owned<T: 'static>(value: AnyValue) -> T {
     value.downcast().ok().expect(FITS)
 }
@@ -72,10 +80,10 @@ macro_rules! sequences {
             const CONTAINER: Container = Container {
                 outline: Outline::Sequence($len),
                 types: &[Type::sized::<T>],
-                parts: |all| Parts::Sequence(lent::<Self>(all).iter().map(AnyRef::of).collect()),
+                parts: |all| Parts::Sequence(lent::<Self>(all).iter().map(lender()).collect()),
                 into_parts: |all| {
-                    let all = IntoIterator::into_iter(owned::<Self>(all));
-                    Parts::Sequence(all.map(AnyValue::new).collect())
+                    let (all, ty) = (IntoIterator::into_iter(owned::<Self>(all)), Type::sized::<T>());
+                    Parts::Sequence(all.map(|own| AnyValue::typed(ty, own)).collect())
                 },
                 from_parts: |parts| AnyValue::new::<Self>($finish(elements(parts).map(owned::<T>))),
             };

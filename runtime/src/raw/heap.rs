@@ -275,6 +275,19 @@ pub(super) unsafe fn release(object: NonNull<Object>) {
     }
 }
 
+#[cfg(feature = "serde")]
+impl super::Id<Object> {
+    /// Releases an object that was never set up. If that ends it, it is not told of that either.
+    pub(crate) fn discard(self) {
+        if self.is_on_own_thread() {
+            let object = ManuallyDrop::new(self).as_ptr();
+            // SAFETY: the count is given up here. If it was the last one, nobody else can reach the
+            // object, and this thread may drop it.
+            unsafe { Header::of(object).counts.release().then(|| drop_value(object)) };
+        }
+    }
+}
+
 /// # Safety
 ///
 /// The caller owns a weak count of `object`, and gives it up.

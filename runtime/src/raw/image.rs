@@ -82,7 +82,7 @@ pub(super) mod section {
         ($outline:path) => {
             let _: fn() -> Outline = $outline;
             // SAFETY: the line above checks the type.
-            unsafe { section::add!("objrt_0_1_mentions, \"awR\", %progbits", $outline) };
+            unsafe { section::add!("objrt_0_2_mentions, \"awR\", %progbits", $outline) };
             section::announce();
         };
     }
@@ -99,24 +99,24 @@ pub(super) mod section {
     #[inline(always)]
     extern "C" fn report() {
         unsafe extern "Rust" {
-            static __start_objrt_0_1_probes: [fn(); 0];
-            static __stop_objrt_0_1_probes: [fn(); 0];
-            static __start_objrt_0_1_mentions: [fn() -> Outline; 0];
-            static __stop_objrt_0_1_mentions: [fn() -> Outline; 0];
+            static __start_objrt_0_2_probes: [fn(); 0];
+            static __stop_objrt_0_2_probes: [fn(); 0];
+            static __start_objrt_0_2_mentions: [fn() -> Outline; 0];
+            static __stop_objrt_0_2_mentions: [fn() -> Outline; 0];
         }
         // SAFETY: the linker puts those symbols around the sections, in which each entry has the
         // declared type. The two that are added here make sure that both sections exist.
         unsafe {
-            add!("objrt_0_1_probes, \"awR\", %progbits", no_probe);
-            add!("objrt_0_1_mentions, \"awR\", %progbits", no_mention);
+            add!("objrt_0_2_probes, \"awR\", %progbits", no_probe);
+            add!("objrt_0_2_mentions, \"awR\", %progbits", no_mention);
             note(Sections {
                 probes: between(
-                    &raw const __start_objrt_0_1_probes,
-                    &raw const __stop_objrt_0_1_probes,
+                    &raw const __start_objrt_0_2_probes,
+                    &raw const __stop_objrt_0_2_probes,
                 ),
                 mentions: between(
-                    &raw const __start_objrt_0_1_mentions,
-                    &raw const __stop_objrt_0_1_mentions,
+                    &raw const __start_objrt_0_2_mentions,
+                    &raw const __stop_objrt_0_2_mentions,
                 ),
             });
         }

@@ -48,10 +48,10 @@ pub mod collector {
 
     // The names become those of linker sections, which all crates share.
     collect! {
-        LinkedClass as OBJRT_0_1_CLASSES,
-        LinkedExtension as OBJRT_0_1_EXTENSIONS,
-        LinkedLoad as OBJRT_0_1_LOADS,
-        LinkedProtocol as OBJRT_0_1_PROTOCOLS
+        LinkedClass as OBJRT_0_2_CLASSES,
+        LinkedExtension as OBJRT_0_2_EXTENSIONS,
+        LinkedLoad as OBJRT_0_2_LOADS,
+        LinkedProtocol as OBJRT_0_2_PROTOCOLS
     }
 }
 

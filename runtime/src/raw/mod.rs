@@ -68,6 +68,8 @@ pub use self::class::{ClassData, ClassDescriptor, ClassRef, ClassSpec, Root};
 pub(crate) use self::confined::Confined;
 pub use self::encode::{Member, Proof};
 pub use self::facts::asynchronous::{OutputOf, learn_outlasting, outlasts};
+#[cfg(feature = "serde")]
+pub(crate) use self::facts::data::with_erased;
 pub(crate) use self::facts::{Absence, Facts, Unlisted, learn_error};
 pub use self::facts::{FamilyProbe, Probe, Unimplemented};
 pub use self::frame::Invocation;

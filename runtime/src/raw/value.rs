@@ -250,7 +250,23 @@ pub(crate) struct AnyValue(Storage);
 impl AnyValue {
     #[inline]
     pub fn new<T: 'static>(value: T) -> Self {
-        let ty = Type::sized::<T>();
+        // SAFETY: that is the type.
+        unsafe { Self::of_type(Type::sized::<T>(), value) }
+    }
+
+    /// [`new`](Self::new), without looking up the type, which `ty` must be.
+    #[inline]
+    pub fn typed<T: 'static>(ty: Type, value: T) -> Self {
+        assert!(ty.is::<T>());
+        // SAFETY: just checked.
+        unsafe { Self::of_type(ty.with_layout(Layout::new::<T>()), value) }
+    }
+
+    /// # Safety
+    ///
+    /// `ty` is `T`, and has its layout.
+    #[inline(always)]
+    unsafe fn of_type<T: 'static>(ty: Type, value: T) -> Self {
         if !const { is_inline(Layout::new::<T>()) } {
             // SAFETY: the closure writes a `T`.
             return unsafe { Self::with(ty, |out| out.cast::<T>().write(value)) };

@@ -259,10 +259,10 @@ impl<'de, A: MapAccess<'de>> Fields<'de, A> {
     fn value<S: DeserializeSeed<'de>>(&mut self, seed: S) -> Result<S::Value, A::Error> {
         match self.next.replace(Source::Input) {
             Some(Source::Aside(key, data)) => {
-                let cursor = Cursor::new(&data).with_readability(self.is_human_readable);
-                seed.deserialize(cursor.reader::<A::Error>()).inspect_err(|error| {
+                let cursor = Cursor::new().with_readability(self.is_human_readable);
+                seed.deserialize(cursor.reader::<_, A::Error>(&data)).inspect_err(|error| {
                     let step = key.as_str().map_or(Step::Unknown, Step::Key);
-                    let inside = path::between(&data, cursor.at.get());
+                    let inside = path::between(&data, cursor.place(&data, &data));
                     path::note_detour(&error.to_string(), format!("{step}{inside}"));
                 })
             }
@@ -295,7 +295,7 @@ impl<'de, A: MapAccess<'de>> MapAccess<'de> for Fields<'de, A> {
         {
             return Err(Error::duplicate_field(name));
         }
-        let outcome = seed.deserialize(Cursor::new(&key).reader());
+        let outcome = seed.deserialize(Cursor::new().reader(&key));
         // The subclass denies unknown fields, and would list only those that it knows.
         let outcome = outcome.map_err(|error| match key.as_str().zip(*all) {
             Some((key, all)) => Error::unknown_field(key, all),
@@ -364,7 +364,7 @@ impl<'de, A: MapAccess<'de>> MapAccess<'de> for Inherited<'_, 'de, A> {
                 }
             };
             (fields.unread, fields.next) = (fields.unread - 1, Some(source));
-            return seed.deserialize(Cursor::new(&key).reader()).map(Some);
+            return seed.deserialize(Cursor::new().reader(&key)).map(Some);
         }
         Ok(None)
     }

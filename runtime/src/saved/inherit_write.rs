@@ -5,10 +5,11 @@
 #![allow(missing_docs, reason = "public only for the macros")]
 
 use std::borrow::Cow;
+use std::collections::BTreeSet;
 
-use foldhash::HashSet;
 use serde::ser::{Error, Impossible, SerializeMap, SerializeStruct};
 use serde::{Serialize, Serializer};
+use smallvec::SmallVec;
 
 use super::write::{SerializeClass, refusal};
 use crate::ClassType;
@@ -26,8 +27,8 @@ pub fn write_subclass<C: WriteOwnFields, Base: SerializeClass, S: Serializer>(
     serializer: S,
 ) -> Result<S::Ok, S::Error> {
     let class = C::descriptor().name;
-    let mut merger =
-        Merger::<S> { class, output: Output::Survey(None), names: None, is_own: false };
+    let (output, (names, keys, is_own)) = (Output::Survey(None), Default::default());
+    let mut merger = Merger::<S> { class, output, names, keys, is_own };
     let inherited = merger.survey(|merger| base.write(merger))?;
     merger.output = match (inherited, merger.survey(|merger| this.write_own(merger))?) {
         (Opening::Struct(_, inherited), Opening::Struct(name, own)) => {
@@ -63,7 +64,9 @@ struct Merger<S: Serializer> {
     class: Name,
     output: Output<S>,
     /// Of the inherited fields.
-    names: Option<HashSet<Cow<'static, str>>>,
+    names: SmallVec<[Name; 16]>,
+    /// Of the inherited entries of flattened maps, which may be many.
+    keys: BTreeSet<String>,
     is_own: bool,
 }
 
@@ -90,12 +93,15 @@ impl<S: Serializer> Merger<S> {
     }
 
     fn claim(&mut self, name: Cow<'static, str>) -> Result<(), S::Error> {
-        let names = self.names.get_or_insert_default();
-        match self.is_own {
-            true if names.contains(&name) => Err(refusal(shared_name(self.class, &name))),
-            true => Ok(()),
-            false => Ok(_ = names.insert(name)),
+        match name {
+            _ if self.is_own && (self.names.contains(&&*name) || self.keys.contains(&*name)) => {
+                return Err(refusal(shared_name(self.class, &name)));
+            }
+            _ if self.is_own => {}
+            Cow::Borrowed(name) => self.names.push(name),
+            Cow::Owned(key) => _ = self.keys.insert(key),
         }
+        Ok(())
     }
 }
 

@@ -5,22 +5,25 @@ pub(crate) mod inherit_write;
 pub(crate) mod read;
 pub(crate) mod write;
 
+use std::sync::Mutex;
+
 use serde::de::DeserializeOwned;
 use serde::{Deserialize, Deserializer, Serialize, Serializer};
 
 use crate::class::saving::Saving;
 use crate::class::supplied::Supplied;
 use crate::raw::{ClassDescriptor, Kind};
-use crate::sync::Interner;
+use crate::sync::{Interner, lock};
 use crate::types::limits::{MAX_NAME_LEN, MAX_OBJECT_DEPTH};
 use crate::{Class, ClassError, ClassType, Prop};
 
 /// By the address of its descriptor, each class that [`Class::register_saved`] was given.
-static REGISTERED: Interner<(usize, Saving)> = Interner::new();
+static REGISTERED: Interner<(usize, Mutex<Saving>)> = Interner::new();
 
 impl Class {
     /// Lets an instantiation of a generic class be saved and read through an [`Id`](crate::Id) of
-    /// an ancestor or a protocol. No other class needs this. Needs the feature `serde`.
+    /// an ancestor or a protocol. No other class needs this. The latest call wins, so a plugin
+    /// makes it in a `#[load]`, which each build runs. Needs the feature `serde`.
     ///
     /// ```
     /// use objrt::prelude::*;
@@ -39,7 +42,8 @@ impl Class {
     pub fn register_saved<T: ClassType + Serialize + DeserializeOwned>() {
         let address = T::class().data().descriptor().address();
         let saving = Saving { write: Supplied::<T>::WRITE, read: Supplied::<T>::READ };
-        REGISTERED.intern(address, |own| own.0 == address, || (address, saving));
+        let make = || (address, Mutex::new(saving));
+        *lock(&REGISTERED.intern(address, |own| own.0 == address, make).1) = saving;
     }
 }
 
@@ -65,17 +69,18 @@ impl Held {
     /// The one class with this name that the `Id` can hold. Other namesakes do not count, so that
     /// a new class in an unrelated crate cannot spoil stored data.
     fn class_named(self, name: &str) -> Result<Class, String> {
-        let held = self.name();
         if name.len() > MAX_NAME_LEN {
             return Err(format!("a class's name is longer than {MAX_NAME_LEN} bytes"));
         }
         let mut classes = match Class::named(name) {
+            Ok(class) if self.includes(class) => return Ok(class),
             Err(ClassError::AmbiguousName { paths, .. }) => {
                 paths.iter().map(|path| Class::named(path).ok()).collect()
             }
-            found => vec![found.ok()],
+            _ => Vec::new(),
         };
         classes.retain(|class| class.is_none_or(|class| self.includes(class)));
+        let held = self.name();
         match classes[..] {
             [Some(class)] => Ok(class),
             [] | [None] => Err(format!("no class named {name:?} is a kind of {held}")),
@@ -107,7 +112,7 @@ impl Held {
             true => named,
             false => latest,
         };
-        code.or_else(|| pick(registered()?.1)).ok_or_else(|| match compiled.arguments {
+        code.or_else(|| pick(*lock(&registered()?.1))).ok_or_else(|| match compiled.arguments {
             "" => format!("the class {} does not implement `{needs}`", compiled.name),
             _ => format!(
                 "the class {} is not known to implement `{needs}`; if it does, pass it to \

@@ -10,8 +10,9 @@ use serde_path_to_error::Track;
 
 use super::{Held, place, too_deep};
 use crate::class::saving::place_new;
+use crate::raw::with_erased;
 use crate::sync::Defer;
-use crate::types::data::{Misread, live, path};
+use crate::types::data::{Misread, finish_object, live, path};
 use crate::types::limits::MAX_OBJECT_DEPTH;
 use crate::types::mismatch::Mismatch;
 use crate::{ClassType, Id, Object, Referent};
@@ -119,7 +120,7 @@ impl<'de> Visitor<'de> for Maker<'de> {
         if object.isa().visible() != class {
             object.adopt_class(class).map_err(Error::custom)?;
         }
-        let object = object.set_up();
+        let object = finish_object(object);
         match map.next_key::<IgnoredAny>()? {
             Some(_) => Err(Error::invalid_length(2, &self)),
             None => Ok(object),
@@ -138,6 +139,6 @@ impl<'de> DeserializeSeed<'de> for Fields<'de> {
         }
         DEPTH.set(DEPTH.get() + 1);
         let _leave = Defer(|| DEPTH.set(DEPTH.get() - 1));
-        (self.0)(&mut <dyn erased_serde::Deserializer<'de>>::erase(input)).map_err(Error::custom)
+        with_erased(input, self.0).map_err(Error::custom)
     }
 }

@@ -11,6 +11,9 @@ pub(crate) enum Number {
     Natural(u128),
     Negative(i128),
     Float(f64),
+    /// A float that a parser made, and that is too large to be sure of as an integer.
+    #[cfg_attr(not(feature = "serde"), expect(dead_code))]
+    Rounded(f64),
 }
 
 /// A primitive number type.
@@ -21,6 +24,19 @@ pub(crate) trait Numeric: Into<Number> + Copy + 'static {
 }
 
 impl Number {
+    /// A float that was parsed. From 2⁵² on every `f64` is whole, so neither a fraction nor the
+    /// parser's own error would show.
+    #[cfg(feature = "serde")]
+    #[inline]
+    pub fn parsed(float: f64) -> Self {
+        if float.abs() < (1_u64 << 52) as f64 { Self::Float(float) } else { Self::Rounded(float) }
+    }
+
+    /// What equal numbers have in common.
+    fn key(self) -> Self {
+        if let Self::Rounded(float) = self { Self::Float(float) } else { self }.normalized()
+    }
+
     /// The same number, held as an integer if one can hold it.
     #[inline]
     pub fn normalized(self) -> Self {
@@ -48,7 +64,7 @@ pub(crate) fn widen(narrow: f32) -> f64 {
 /// By value, whatever the types.
 impl PartialEq for Number {
     fn eq(&self, other: &Self) -> bool {
-        match (self.normalized(), other.normalized()) {
+        match (self.key(), other.key()) {
             (Self::Natural(a), Self::Natural(b)) => a == b,
             (Self::Negative(a), Self::Negative(b)) => a == b,
             (Self::Float(a), Self::Float(b)) => a == b,
@@ -59,10 +75,10 @@ impl PartialEq for Number {
 
 impl Hash for Number {
     fn hash<H: Hasher>(&self, state: &mut H) {
-        match self.normalized() {
+        match self.key() {
             Self::Natural(number) => number.hash(state),
             Self::Negative(number) => number.hash(state),
-            Self::Float(number) => number.to_bits().hash(state),
+            Self::Float(number) | Self::Rounded(number) => number.to_bits().hash(state),
         }
     }
 }
@@ -72,7 +88,7 @@ impl fmt::Display for Number {
         match self {
             Self::Natural(number) => number.fmt(f),
             Self::Negative(number) => number.fmt(f),
-            Self::Float(number) => fmt::Debug::fmt(number, f),
+            Self::Float(number) | Self::Rounded(number) => fmt::Debug::fmt(number, f),
         }
     }
 }
@@ -93,7 +109,7 @@ macro_rules! numbers {
                     match number.normalized() {
                         Number::Natural(integer) => integer.try_into().ok(),
                         Number::Negative(integer) => integer.try_into().ok(),
-                        Number::Float(_) => None,
+                        Number::Float(_) | Number::Rounded(_) => None,
                     }
                 }
             }
@@ -109,19 +125,22 @@ macro_rules! numbers {
             impl Numeric for $float {
                 #[inline]
                 fn from_number(number: Number) -> Option<Self> {
-                    let nearest = match number {
-                        Number::Natural(integer) => integer as Self,
-                        Number::Negative(integer) => integer as Self,
-                        Number::Float(float) => float as Self,
+                    // An integer is exact if its digits fit, less the zeros at each end.
+                    let is_exact = |size: u128| {
+                        size.leading_zeros() + size.trailing_zeros() + Self::MANTISSA_DIGITS >= 128
                     };
-                    let fits = match number {
-                        Number::Float(float) => {
-                            nearest.is_finite() == float.is_finite()
-                                && (nearest == 0.0) == (float == 0.0)
+                    match number {
+                        Number::Natural(integer) => is_exact(integer).then(|| integer as Self),
+                        Number::Negative(integer) => {
+                            is_exact(integer.unsigned_abs()).then(|| integer as Self)
                         }
-                        integer => Number::from(nearest) == integer,
-                    };
-                    fits.then_some(nearest)
+                        Number::Float(float) | Number::Rounded(float) => {
+                            let nearest = float as Self;
+                            let fits = nearest.is_finite() == float.is_finite()
+                                && (nearest == 0.0) == (float == 0.0);
+                            fits.then_some(nearest)
+                        }
+                    }
                 }
             }
         )*
@@ -142,7 +161,7 @@ macro_rules! numbers {
             /// `number` as a value of this type, if that is a number type which has it.
             pub(crate) fn make_number(self, number: Number) -> Option<AnyValue> {
                 $(if self.is::<$ty>() {
-                    return <$ty>::from_number(number).map(AnyValue::new);
+                    return <$ty>::from_number(number).map(|own| AnyValue::typed(self, own));
                 })*
                 None
             }

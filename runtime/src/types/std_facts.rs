@@ -5,38 +5,58 @@ use std::io;
 use std::path::{Path, PathBuf};
 use std::time::Duration;
 
-use crate::raw::{Unimplemented as _, Unlisted, learn_error};
+use crate::raw::learn_error;
 use crate::{Class, Id, Object, Sel, SendError};
 
-/// Has each type answer the probes that are named. None is listed, so a program that asks no such
-/// question has none of their code.
+/// Has each type answer the questions about its `basics`, or about it as `data`. No probe is listed,
+/// so a program that never asks has none of their code.
 macro_rules! ask {
-    ($probes:tt of $($ty:ty),*) => { $(ask!(@one $probes $ty);)* };
-    (@one [$($probe:ident),*] $ty:ty) => { $(Unlisted::<$ty>::$probe();)* };
+    ($kind:ident of $($ty:ty),*) => {{
+        #[allow(unused_imports, reason = "some lists have only types that give every answer")]
+        use $crate::raw::Unimplemented as _;
+        $(ask!(@$kind $crate::raw::Unlisted<$ty>);)*
+    }};
+    (@basics $probe:ty) => {
+        <$probe>::learn_thread_safe();
+        <$probe>::learn_clone();
+        <$probe>::learn_copy();
+        <$probe>::learn_debug();
+        <$probe>::learn_default();
+        <$probe>::learn_encoding();
+        <$probe>::learn_object();
+        <$probe>::learn_owner();
+        <$probe>::learn_structure();
+    };
+    (@data $probe:ty) => {
+        <$probe>::learn_output();
+        #[cfg(feature = "serde")]
+        <$probe>::learn_serialize();
+        #[cfg(feature = "serde")]
+        <$probe>::learn_deserialize();
+    };
 }
+pub(crate) use ask;
 
 macro_rules! ask_std {
-    ($probes:tt) => {
-        ask_std!($probes with containers of bool, u8, i32, u32, i64, u64, usize, f32, f64);
-        ask_std!($probes with containers of String, &'static str, Id<Object>);
-        ask!($probes of (), char, i8, i16, u16, isize, i128, u128, str);
-        ask!($probes of Path, PathBuf, Duration, Class, Sel, Object, Option<Class>, Option<Sel>);
+    ($kind:ident) => {
+        ask_std!($kind with containers of bool, u8, i32, u32, i64, u64, usize, f32, f64);
+        ask_std!($kind with containers of String, &'static str, Id<Object>);
+        ask!($kind of (), char, i8, i16, u16, isize, i128, u128, str);
+        ask!($kind of Path, PathBuf, Duration, Class, Sel, Object, Option<Class>, Option<Sel>);
     };
-    ($probes:tt with containers of $($ty:ty),*) => {
-        $(ask!($probes of $ty, Option<$ty>, Vec<$ty>, [$ty]);)*
+    ($kind:ident with containers of $($ty:ty),*) => {
+        $(ask!($kind of $ty, Option<$ty>, Vec<$ty>, [$ty]);)*
     };
 }
 
 /// What a `Value` needs to take these types apart and convert them.
 pub(crate) fn learn_data() {
-    ask_std!([learn_output]);
-    #[cfg(feature = "serde")]
-    ask_std!([learn_serialize, learn_deserialize]);
+    ask_std!(data);
+    crate::built_in::learn_data();
 }
 
 pub(crate) fn learn() {
-    ask_std!([learn_thread_safe, learn_clone, learn_copy, learn_debug, learn_default]);
-    ask_std!([learn_encoding, learn_object, learn_owner, learn_structure]);
+    ask_std!(basics);
     learn_error::<SendError>();
     learn_error::<String>();
     learn_error::<io::Error>();

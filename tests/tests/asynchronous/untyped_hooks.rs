@@ -219,7 +219,7 @@ fn a_future_keeps_no_argument_that_it_could_outlive() {
     let brief = odd.brief("ab", vec![&String::from("gone")]);
     assert_eq!((finish(odd.eager("abc")), finish(brief)), (3, 3));
     odd.plain();
-    let no_future =
-        "-[Odd plain]: the result is no future, so ask `is_async` before `continue_async`";
+    let no_future = "-[Odd plain]: `continue_async` is only for an `async fn`, so ask `is_async` \
+                     first; for any other method that returns a future, use a typed hook";
     assert_eq!(notes(), ["0", "0", no_future]);
 }

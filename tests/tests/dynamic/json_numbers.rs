@@ -6,6 +6,7 @@ use std::num::NonZeroU32;
 
 use objrt::limits::MAX_JSON_DEPTH;
 use objrt::prelude::*;
+use objrt_tests::support::{note, notes};
 use serde::{Deserialize, Serialize};
 use serde_json::{Value as Json, json};
 
@@ -168,13 +169,13 @@ fn a_float_refuses_what_it_would_change() {
 
 #[test]
 fn a_whole_float_is_an_integer() {
-    for integer in [500, -3, 0, 1 << 60, i64::MIN] {
+    for integer in [500_i64, -3, 0, (1 << 52) - 1, 1 - (1 << 52)] {
         let exchanges = as_i64(&json!(integer)).into_iter().zip(as_i64(&json!(integer as f64)));
         assert_echoed(exchanges.map(|((sent, _), (_, answer))| (sent, answer)).collect());
     }
     assert_echoed(as_i64(&json!(i64::MAX)));
-    let all = echo!((u8, i8, u64, usize, NonZeroU32), json!([255.0, -128.0, 1e19, -0.0, 1.0]));
-    assert_eq!(all.unwrap(), json!([255, -128, 10_u64.pow(19), 0, 1]));
+    let all = echo!((u8, i8, u64, usize, NonZeroU32), json!([255.0, -128.0, 1e15, -0.0, 1.0]));
+    assert_eq!(all.unwrap(), json!([255, -128, 10_u64.pow(15), 0, 1]));
 }
 
 #[test]
@@ -385,6 +386,10 @@ impl Till {
         Some(cents as f32 / 100.0)
     }
 
+    fn count(&self, plain: Plain<u64>) -> u64 {
+        plain.n
+    }
+
     #[export]
     fn digits(&self, natural: u128, signed: i128) -> String {
         format!("{natural} {signed}")
@@ -398,10 +403,65 @@ async fn an_async_export_follows_the_same_rules() {
 }
 
 #[test]
-fn a_whole_float_may_be_wider_than_64_bits() {
+fn a_float_too_large_to_be_sure_of_is_no_integer() {
+    for text in ["9007199254740993.0", "9007199254740991.0", "-4503599627370496.5", "1e18"] {
+        let float: Json = text.parse().unwrap();
+        assert_refused(as_i64(&float), "expected i64");
+        assert_echoed(as_f64(&float));
+    }
     let digits = |args| Id::new(Till::default()).perform_json("digits", args);
-    assert_eq!(digits(json!([1e20, -1e20])).unwrap(), format!("{0} -{0}", 10_u128.pow(20)));
-    assert!(refusal(digits(json!([1e39, 0]))).ends_with("expected u128"));
+    assert_eq!(digits(json!([1e15, -1e15])).unwrap(), format!("{0} -{0}", 10_u128.pow(15)));
+    assert!(refusal(digits(json!([1e20, 0]))).ends_with("expected u128"));
+    // A `Value`'s float was never parsed.
+    let exact = Id::new(Till::default()).perform(sel!(count:), [Value::map([("n", 1e18)])]);
+    assert_eq!(exact.unwrap().as_u64(), Some(10_u64.pow(18)));
+}
+
+#[objc_class]
+#[derive(Deserialize, Serialize)]
+struct Crate {
+    count: u8,
+    inside: Option<Id<Crate>>,
+}
+
+#[objc_class]
+impl Crate {
+    #[init]
+    fn init(&self) {
+        note(format!("+{}", self.count));
+    }
+
+    #[dealloc]
+    fn dealloc(&self) {
+        note(format!("-{}", self.count));
+    }
+}
+
+#[test]
+fn an_object_is_set_up_once_however_often_its_argument_is_read() {
+    type Load = (Id<Crate>, Internal<(Id<Crate>, u32, f32)>);
+    let pack = |count: Json, inside| json!({"Crate": {"count": count, "inside": inside}});
+    let send = |inner: Json, whole: Json, float: f64| {
+        let nest = pack(json!(3), pack(inner, Json::Null));
+        echo!(Load, json!([pack(json!(1), Json::Null), internal((nest, whole, float))]))
+    };
+    for inner in [json!(2), json!(2.0)] {
+        for whole in [json!(500), json!(500.0)] {
+            for float in [0.5, 2.0, 1e30, 1e300] {
+                assert_eq!(send(inner.clone(), whole.clone(), float).is_ok(), float < 1e300);
+                let mut notes = notes();
+                notes[3..].sort();
+                assert_eq!(notes, ["+1", "+2", "+3", "-1", "-2", "-3"], "{inner} {whole} {float}");
+            }
+        }
+    }
+}
+
+#[test]
+fn a_list_of_text_is_refused_by_the_place_of_its_first_other_value() {
+    assert_eq!(echo!(Vec<String>, json!(["a", "b"])).unwrap(), json!(["a", "b"]));
+    let error = refusal(echo!(Vec<String>, json!(["a", 7, "c"])));
+    assert!(error.ends_with("`data[1]`: invalid type: integer, expected a string"), "{error}");
 }
 
 #[test]

@@ -5,6 +5,7 @@ use std::rc::Rc;
 use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
 use std::sync::{Arc, Barrier, Mutex};
 use std::thread;
+use std::time::Duration;
 
 use objrt::prelude::*;
 use objrt_tests::support::{Drops, note, notes, panic_message, sized};
@@ -232,20 +233,39 @@ fn observers_hear_the_updates_inside_a_setter_as_one_change() {
     assert_eq!(notes(), ["[]>[1, 2]", "[1, 2, 3]>[1, 2, 3, 4]"]);
 }
 
-#[test]
-fn an_observed_set_that_overtakes_an_update_reports_the_old_value_if_there_is_one() {
-    #[objc_class]
-    #[derive(Default)]
-    struct Label {
-        #[property]
-        text: Prop<String>,
-    }
+#[objc_class]
+#[derive(Default)]
+struct Label {
+    #[property]
+    text: Prop<String>,
+}
 
-    let label = Id::new(Label::default());
+#[test]
+fn an_observed_set_waits_for_the_value_that_another_thread_is_updating() {
+    let (label, begun) = (Id::new(Label::default()), Barrier::new(2));
     let _token = property!(Label::text).observe(&label, |_, old, new| note(format!("{old}>{new}")));
-    label.text.update(|_| label.set_text("a".into()));
-    label.text.with(|_| label.text.update(|_| label.set_text("b".into())));
-    assert_eq!(notes(), ["a>a", "a>b"]);
+    thread::scope(|scope| {
+        scope.spawn(|| {
+            label.text.update(|text| {
+                begun.wait();
+                thread::sleep(Duration::from_millis(50));
+                text.push('a');
+            });
+        });
+        begun.wait();
+        label.set_text("b".into());
+    });
+    assert_eq!((notes(), label.text()), (vec!["a>b".into()], "b".into()));
+}
+
+#[test]
+fn an_observed_set_inside_an_update_reads_the_old_value_as_a_get_would() {
+    let label = Id::new(Label { text: Prop::new("a".into()), ..Label::default() });
+    let _token = property!(Label::text).observe(&label, |_, old, new| note(format!("{old}>{new}")));
+    let set = || label.text.update(|_| label.set_text("b".into()));
+    assert!(panic_message(set).starts_with("cannot read or update"));
+    label.text.with(|_| set());
+    assert_eq!((notes(), label.text()), (vec!["a>b".into()], "b".into()));
 }
 
 #[test]

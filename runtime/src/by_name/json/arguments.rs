@@ -1,14 +1,14 @@
 //! Matching JSON arguments to parameters, and reading each as its type.
 
-use std::any::TypeId;
-use std::mem::ManuallyDrop;
+use std::any::Any;
 use std::{fmt, iter, mem};
 
-use serde::de::{self, DeserializeOwned, Deserializer, IntoDeserializer, Visitor};
+use serde::de::{self, DeserializeOwned, Deserializer, Visitor};
 use serde_json::{Map, Value as Json};
 
 use super::export::Export;
-use crate::types::data::{self, Data};
+use crate::types::data;
+use crate::types::data::node::{is_nested, is_within};
 use crate::types::limits::{self, MAX_JSON_DEPTH};
 use crate::types::mismatch::Mismatch;
 use crate::{CallError, SendError};
@@ -45,11 +45,6 @@ fn dismantle(json: Json) {
             _ => {}
         }
     }
-}
-
-#[inline]
-fn is_nested(json: &Json) -> bool {
-    matches!(json, Json::Array(_) | Json::Object(_))
 }
 
 /// The argument for each of the `N` parameters, if one was given.
@@ -103,22 +98,42 @@ pub(super) fn decode<T: DeserializeOwned + 'static>(
     index: usize,
     argument: Option<&mut Json>,
 ) -> Result<T, SendError> {
-    let is_text = [TypeId::of::<String>(), TypeId::of::<Box<str>>()].contains(&TypeId::of::<T>());
     let outcome = match argument {
         None => return left_out(export, index),
-        // Any other argument stays where it is, so that an error can be kept from quoting it.
-        Some(Json::String(text)) if is_text => T::deserialize(mem::take(text).into_deserializer())
-            .map_err(|error: de::value::Error| Mismatch::new(error)),
-        // With no `Data` to drop, a number reads in a few instructions.
-        Some(Json::Number(number)) => data::read(&ManuallyDrop::new(Data::from_number(number))),
-        Some(json) => read_other(json),
+        Some(json) if is_nested(json) && !is_within(json, MAX_JSON_DEPTH) => Err(too_deep()),
+        Some(json) => take(json).map_or_else(|| data::read(json), Ok),
     };
     outcome.map_err(|mismatch| bad_argument(export, index, mismatch))
 }
 
-fn read_other<T: DeserializeOwned>(json: &Json) -> Result<T, Mismatch> {
-    let too_deep = || Mismatch::new(format_args!("nested more than {MAX_JSON_DEPTH} deep"));
-    data::read(&Data::from_json(json, MAX_JSON_DEPTH).ok_or_else(too_deep)?)
+/// Moves out an argument that the JSON holds ready-made. Any other stays where it is, to be read
+/// again or kept out of an error.
+#[inline(always)]
+fn take<T: 'static>(json: &mut Json) -> Option<T> {
+    #[inline(always)]
+    fn offer<U: 'static>(taken: &mut dyn Any, take: impl FnOnce() -> Option<U>) {
+        if let Some(taken) = taken.downcast_mut::<Option<U>>() {
+            *taken = take();
+        }
+    }
+    let text =
+        |json: &mut Json| if let Json::String(own) = json { Some(mem::take(own)) } else { None };
+    let texts = |json: &mut Json| {
+        let items = json.as_array_mut().filter(|items| items.iter().all(Json::is_string))?;
+        Some(Vec::from_iter(items.iter_mut().filter_map(text)))
+    };
+    let mut taken = None;
+    offer(&mut taken, || Some(json.take()));
+    offer(&mut taken, || text(json));
+    offer(&mut taken, || text(json).map(String::into_boxed_str));
+    offer(&mut taken, || texts(json));
+    offer(&mut taken, || texts(json).map(Vec::into_boxed_slice));
+    taken
+}
+
+#[cold]
+fn too_deep() -> Mismatch {
+    Mismatch::new(format_args!("nested more than {MAX_JSON_DEPTH} deep"))
 }
 
 fn left_out<T: DeserializeOwned + 'static>(export: Export, index: usize) -> Result<T, SendError> {

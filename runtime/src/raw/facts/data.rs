@@ -1,9 +1,9 @@
 //! The facts about a type as data: what it is made of, and how serde reads and writes it.
 
 use std::fmt::Debug;
-use std::sync::OnceLock;
+use std::sync::{Once, OnceLock};
 
-use super::{Probe, known, probes};
+use super::{Probe, Unlisted, probe_std, probes};
 use crate::raw::container::{Container, IsContainer};
 #[cfg(feature = "serde")]
 use crate::raw::{AnyRef, AnyValue};
@@ -37,6 +37,20 @@ pub(in crate::raw) struct SliceType {
     pub swap: unsafe fn(Raw, Raw) -> bool,
 }
 
+/// The standard types' facts of this kind are learnt only here, so a program that never takes a
+/// value apart has no code for them.
+#[inline]
+fn known<F: Copy>(fact: &OnceLock<F>) -> Option<F> {
+    static DONE: Once = Once::new();
+    fact.get().copied().or_else(|| {
+        DONE.call_once(|| {
+            probe_std();
+            crate::types::std_facts::learn_data();
+        });
+        super::known(fact)
+    })
+}
+
 impl Type {
     pub(crate) fn as_container(self) -> Option<&'static Container> {
         known(&self.facts().data.container)
@@ -59,6 +73,22 @@ impl<'a> AnyRef<'a> {
     }
 }
 
+/// Lends `input` with its type erased. One that is erased already is not wrapped again, or each
+/// value would pass through a wrapper for every object that it is inside.
+#[cfg(feature = "serde")]
+pub(crate) fn with_erased<'de, D: serde::Deserializer<'de>, R>(
+    mut input: D,
+    read: impl FnOnce(&mut dyn erased_serde::Deserializer<'de>) -> R,
+) -> R {
+    type Erased<'a, 'de> = &'a mut dyn erased_serde::Deserializer<'de>;
+    if typeid::of::<D>() != typeid::of::<Erased<'_, '_>>() {
+        return read(&mut <dyn erased_serde::Deserializer<'de>>::erase(input));
+    }
+    // SAFETY: `D` is an `Erased`, and one is a `Deserializer<'de>` only for its own `'de`. `read`
+    // takes any other lifetimes, so it cannot keep the reference.
+    read(unsafe { &mut **(&raw mut input).cast::<Erased<'_, 'de>>() })
+}
+
 // These share their names with the probes of futures, so that no type is asked a further question.
 probes! {
     Probe:
@@ -69,7 +99,7 @@ probes! {
     }
 
     fn learn_output[T: 'static]([T]) {
-        Probe::<Vec<T>>::learn_output();
+        Unlisted::<Vec<T>>::learn_output();
         _ = Type::of::<[T]>().facts().data.slice.set(SliceType {
             vec: Type::sized::<Vec<T>>(),
             // SAFETY: the caller passes a pointer to a vector, and has sole use of it.
@@ -84,7 +114,7 @@ probes! {
 
     /// An alias such as `io::Result` hides its error from the macros.
     fn learn_default_output[T, E: Debug + 'static](Result<T, E>) {
-        Probe::<E>::learn_debug();
+        Unlisted::<E>::learn_debug();
     }
 }
 

@@ -10,7 +10,7 @@
 #![allow(missing_docs, reason = "public only for the macros")]
 
 pub(super) mod asynchronous;
-mod data;
+pub(super) mod data;
 
 use std::any::TypeId;
 use std::borrow::Borrow;
@@ -61,7 +61,7 @@ facts! {
     owner: Owner,
     own_absence: Absence,
     /// Converts a `SendError` to this type. Only std's error types have this fact.
-    from_error: unsafe fn(SendError, *mut ()),
+    error_fn: unsafe fn(SendError, *mut ()),
     encoding_shape: fn() -> encoding::Shape,
     as_object: ObjectType,
     as_option: OptionType,
@@ -144,7 +144,7 @@ impl Type {
     pub(crate) fn absence(self) -> Option<Absence> {
         self.own_absence().or_else(|| {
             let result = self.as_result()?;
-            let convert = result.error.from_error()?;
+            let convert = result.error.error_fn()?;
             Some(Absence::Error(ErrorWriter { convert, result: Some(result) }))
         })
     }
@@ -215,7 +215,7 @@ mod section {
             unsafe {
                 std::arch::asm!(
                     // `R` keeps the section when the linker collects garbage.
-                    ".pushsection objrt_0_1_probes, \"awR\", %progbits",
+                    ".pushsection objrt_0_2_probes, \"awR\", %progbits",
                     ".balign {size}",
                     ".dc.a {probe}",
                     ".popsection",
@@ -230,14 +230,15 @@ mod section {
 
     pub(super) fn probes() -> &'static [fn()] {
         unsafe extern "Rust" {
-            static __start_objrt_0_1_probes: [fn(); 0];
-            static __stop_objrt_0_1_probes: [fn(); 0];
+            static __start_objrt_0_2_probes: [fn(); 0];
+            static __stop_objrt_0_2_probes: [fn(); 0];
         }
-        let start = (&raw const __start_objrt_0_1_probes).expose_provenance();
-        let size = (&raw const __stop_objrt_0_1_probes).addr() - start;
+        // Without an entry there would be no section, and no symbols around it.
+        list!(super::probe_std);
+        let start = (&raw const __start_objrt_0_2_probes).expose_provenance();
+        let size = (&raw const __stop_objrt_0_2_probes).addr() - start;
         let start = std::ptr::with_exposed_provenance::<fn()>(start);
-        // SAFETY: the linker puts those symbols around the section, which only `list!` fills. It
-        // exists, because the standard types have probes.
+        // SAFETY: the linker puts those symbols around the section, which only `list!` fills.
         unsafe { std::slice::from_raw_parts(start, size / size_of::<fn()>()) }
     }
 }
@@ -500,7 +501,7 @@ impl<T, E: From<SendError>> MayBeAbsent for Result<T, E> {
 
 pub(crate) fn learn_error<E: From<SendError> + 'static>() {
     // SAFETY: the pointer is as `Facts` describes.
-    record(&sized::<E>().facts().from_error, |error, out| unsafe { write(out, E::from(error)) });
+    record(&sized::<E>().facts().error_fn, |error, out| unsafe { write(out, E::from(error)) });
 }
 
 unsafe fn clone<T: Clone>(value: Raw, out: *mut ()) {

@@ -5,63 +5,91 @@
 //! no way of writing a number into it is safe. Instead, the type is [tried](Sampler) with a marker
 //! in the place of each number whose type matters, and the error says what was expected there.
 
+use std::cell::OnceCell;
 use std::collections::HashSet;
 use std::{iter, ptr};
 
 use serde::Deserialize;
 
+use super::node::{self, Node, View};
 use super::reader::misfit;
 use super::sample::{Context, Sampler, Step};
-use super::trial::{Attempt, Heard, Trial};
+use super::trial::{Attempt, Heard, Open, Pass, Trial};
 use super::{Cursor, Data, Misread};
 use crate::types::mismatch::Mismatch;
 use crate::types::number::{Number, Numeric};
 
 /// Reads a `T` from data whose depth has been checked.
 #[inline(always)]
-pub(crate) fn read<T: Deserialize<'static>>(data: &Data<'_>) -> Result<T, Mismatch> {
-    let cursor = Cursor::new(data);
-    let outcome = T::deserialize(cursor.reader::<Misread>());
-    let outcome = outcome.map_err(|error| error.locate(data, cursor.at.get()));
-    if cursor.is_in_doubt.get() { read_with_care(data, outcome) } else { outcome }
+pub(crate) fn read<T: Deserialize<'static>>(root: &impl Node) -> Result<T, Mismatch> {
+    match root.view() {
+        View::Number(Number::Natural(_) | Number::Negative(_)) => read_first(root, None),
+        _ => read_revisably(root),
+    }
 }
 
-/// Checks the `outcome` of reading data with a number that serde's buffers could change or refuse.
+/// For data that may hold a whole float, and so be read again.
+#[inline(never)]
+fn read_revisably<T: Deserialize<'static>>(root: &impl Node) -> Result<T, Mismatch> {
+    read_first(root, Some(Pass::first()))
+}
+
+#[inline(always)]
+fn read_first<T: Deserialize<'static>>(
+    root: &impl Node,
+    open: Option<Open>,
+) -> Result<T, Mismatch> {
+    let cursor = Cursor::new();
+    let outcome = T::deserialize(cursor.reader(root));
+    match (outcome, open.and_then(Open::end_first)) {
+        (Ok(value), None) if !cursor.has_met_wide.get() => Ok(value),
+        (outcome, first) => settle(root, &cursor, first, outcome),
+    }
+}
+
+/// Finds the place of an error, and checks the numbers that serde's buffers could have changed or
+/// refused. `first` is present if the `outcome` may not stand.
 #[cold]
-fn read_with_care<T: Deserialize<'static>>(
-    data: &Data<'_>,
-    mut outcome: Result<T, Mismatch>,
+fn settle<T: Deserialize<'static>>(
+    root: &impl Node,
+    cursor: &Cursor,
+    first: Option<Box<Pass>>,
+    outcome: Result<T, Misread>,
 ) -> Result<T, Mismatch> {
     let attempt: Attempt = |reader| T::deserialize(reader).map(drop);
-    let rewritten = make_integers(data, attempt)?;
-    let data = rewritten.as_ref().unwrap_or(data);
-    if rewritten.is_some() {
-        let cursor = Cursor::new(data);
-        let again = T::deserialize(cursor.reader::<Misread>());
-        outcome = again.map_err(|error| error.locate(data, cursor.at.get()));
-    }
-    let value = outcome?;
+    let (data, rewritten) = (root.to_data(), OnceCell::new());
+    let (data, value) = match first {
+        None => (&*data, outcome.map_err(|error| error.locate(&data, cursor.place(root, &data)))?),
+        Some(first) => {
+            drop(outcome);
+            let data =
+                make_integers(&data, attempt)?.map_or(&*data, |own| rewritten.get_or_init(|| own));
+            let (cursor, _open) = (Cursor::new(), first.again());
+            let outcome = T::deserialize(cursor.reader::<_, Misread>(data));
+            (data, outcome.map_err(|error| error.locate(data, cursor.place(data, data)))?)
+        }
+    };
     check_floats(data, attempt).map(|()| value)
 }
 
-#[inline]
-pub(super) fn needs_care(number: Number) -> bool {
-    is_wide(number) || is_whole(number)
-}
-
 /// Whether an `f32` would change `number` by more than the rounding of a fraction.
-fn is_wide(number: Number) -> bool {
+#[inline]
+pub(super) fn is_wide(number: Number) -> bool {
     f32::from_number(number).is_none()
 }
 
+#[inline]
 fn is_whole(number: Number) -> bool {
     whole(number).is_some()
 }
 
 /// The integer that `number` equals, if it is a float and serde's buffers have that integer.
+#[inline]
 pub(super) fn whole(number: Number) -> Option<Number> {
-    let fits = || u64::from_number(number).is_some() || i64::from_number(number).is_some();
-    (matches!(number, Number::Float(_)) && fits()).then(|| number.normalized())
+    let Number::Float(float) = number else { return None };
+    let is_in_range = (i64::MIN as f64..u64::MAX as f64).contains(&float);
+    (is_in_range && float.fract() == 0.0)
+        .then(|| if float < 0.0 { (float as i64).into() } else { (float as u64).into() })
 }
 
 /// Whether any number in `data` is `wanted`.
@@ -122,18 +150,8 @@ fn make_integers<'a>(data: &'a Data<'a>, attempt: Attempt) -> Result<Option<Data
     Ok((!integers.is_empty()).then(|| rewrite(data, &|own| integers.contains(&ptr::from_ref(own)))))
 }
 
-fn rewrite<'a>(data: &'a Data<'a>, is_integer: &dyn Fn(&'a Data<'a>) -> bool) -> Data<'a> {
-    let inner = |inner| rewrite(inner, is_integer);
-    match data {
-        Data::Number(float) if is_integer(data) => Data::Number(whole(*float).unwrap_or(*float)),
-        Data::Text(text) => Data::text(text),
-        Data::Some(content) => Data::Some(Box::new(inner(content))),
-        Data::Seq(items) => Data::Seq(items.iter().map(inner).collect()),
-        Data::Map(all) => {
-            Data::Map(all.iter().map(|(key, own)| (key.clone(), inner(own))).collect())
-        }
-        _ => data.clone(),
-    }
+fn rewrite<'a>(data: &'a Data<'a>, is_integer: &dyn Fn(&Data<'a>) -> bool) -> Data<'a> {
+    node::copy(data, &|own, float| whole(float).filter(|_| is_integer(own)).unwrap_or(float))
 }
 
 /// Refuses each number that went to a float which cannot hold it.
@@ -146,7 +164,7 @@ fn check_floats<'a>(data: &'a Data<'a>, attempt: Attempt) -> Result<(), Mismatch
         let size = match number {
             Number::Natural(integer) => Some((false, integer.ilog2())),
             Number::Negative(integer) => Some((true, integer.unsigned_abs().ilog2())),
-            Number::Float(_) => None,
+            Number::Float(_) | Number::Rounded(_) => None,
         };
         let like = |list: &Step<'a>| (ptr::from_ref(list.container), size, fits_f64);
         if sampler.path.last().is_some_and(|step| step.alone && !settled.insert(like(step))) {

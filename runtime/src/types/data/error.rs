@@ -30,7 +30,7 @@ impl fmt::Debug for Cause {
 }
 
 impl Misread {
-    fn new(heard: impl FnOnce() -> Heard, text: impl Display, cause: Cause) -> Self {
+    fn new(heard: impl Fn() -> Heard, text: impl Display, cause: Cause) -> Self {
         super::trial::note(heard);
         Self(Box::new((text.to_string(), cause)))
     }

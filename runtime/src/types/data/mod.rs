@@ -1,11 +1,12 @@
 //! Plain data in memory, and reading any `Deserialize` type from it.
 //!
-//! JSON, `Value`s and bridges' deserializers all become [`Data`] first, so one reader applies the
-//! rules for numbers and words the errors for all of them.
+//! JSON is read where it lies, and `Value`s and bridges' deserializers become [`Data`] first. One
+//! reader applies the rules for numbers and words the errors for all of them.
 
 mod buffered;
 mod error;
 pub(crate) mod live;
+pub(crate) mod node;
 pub(crate) mod path;
 mod reader;
 mod sample;
@@ -17,11 +18,11 @@ use std::fmt;
 use serde::de::{
     self, DeserializeSeed, Deserializer, EnumAccess, MapAccess, SeqAccess, VariantAccess, Visitor,
 };
-use serde_json::Value as Json;
 
 pub(crate) use self::buffered::read;
 pub(crate) use self::error::Misread;
 pub(crate) use self::reader::{Cursor, Reader};
+pub(crate) use self::trial::finish_object;
 use super::number::Number;
 
 #[derive(Clone, PartialEq)]
@@ -41,33 +42,6 @@ pub(crate) enum Data<'a> {
 }
 
 impl<'a> Data<'a> {
-    /// Borrows `json`, unless its arrays and objects are more than `depth` deep.
-    pub fn from_json(json: &'a Json, depth: usize) -> Option<Self> {
-        Some(match json {
-            Json::Null => Self::Null,
-            Json::Bool(flag) => Self::Bool(*flag),
-            Json::Number(number) => Self::from_number(number),
-            Json::String(text) => Self::text(text),
-            _ => return Self::from_nested_json(json, depth.checked_sub(1)?),
-        })
-    }
-
-    #[inline(always)]
-    pub fn from_number(number: &serde_json::Number) -> Self {
-        let integer = number.as_u128().map(Number::Natural);
-        let integer = integer.or_else(|| number.as_i128().map(Number::Negative));
-        Self::Number(integer.unwrap_or_else(|| number.as_f64().unwrap_or(f64::NAN).into()))
-    }
-
-    fn from_nested_json(json: &'a Json, depth: usize) -> Option<Self> {
-        let inner = |json| Self::from_json(json, depth);
-        let Some(fields) = json.as_object() else {
-            return json.as_array()?.iter().map(inner).collect::<Option<_>>().map(Self::Seq);
-        };
-        let fields = fields.iter().map(|(key, field)| Some((Self::text(key), inner(field)?)));
-        fields.collect::<Option<_>>().map(Self::Map)
-    }
-
     #[inline]
     pub fn text(text: &'a str) -> Self {
         Self::Text(Cow::Borrowed(text))
@@ -131,7 +105,7 @@ impl<'de> Visitor<'de> for Within {
         visit_u64(number: u64) => Data::Number(number.into());
         visit_i128(number: i128) => Data::Number(number.into());
         visit_u128(number: u128) => Data::Number(number.into());
-        visit_f64(number: f64) => Data::Number(number.into());
+        visit_f64(number: f64) => Data::Number(Number::parsed(number));
         visit_borrowed_str(text: &'de str) => Data::text(text);
         visit_str(text: &str) => Data::Text(text.to_owned().into());
         visit_string(text: String) => Data::Text(text.into());

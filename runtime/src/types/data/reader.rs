@@ -1,4 +1,4 @@
-//! The deserializer of [`Data`], which holds each number to the rules for its type.
+//! The deserializer of a [`Node`], which holds each number to the rules for its type.
 //!
 //! Left to itself, serde refuses `500.0` as an integer, and makes floats with `as`: `1e300` becomes
 //! an infinite `f32`, and a large integer loses its last digits.
@@ -6,30 +6,32 @@
 use std::any::type_name;
 use std::cell::Cell;
 use std::marker::PhantomData;
-use std::slice;
+use std::{iter, ptr, slice};
 
 use serde::Deserialize;
+use serde::de::value::MapDeserializer;
 use serde::de::{
     DeserializeSeed, Deserializer, EnumAccess, Error, MapAccess, SeqAccess, VariantAccess, Visitor,
 };
 
-use super::buffered::{needs_care, whole};
+use super::buffered::{is_wide, whole};
+use super::node::{self, Node, View};
 use super::{Data, trial};
 use crate::types::number::{Number, Numeric};
 
 /// What the readers of one value share.
-pub(crate) struct Cursor<'a> {
-    /// The innermost value that is being read. An error leaves it where it was.
-    pub at: Cell<&'a Data<'a>>,
-    /// Set when a number that [needs care](needs_care) is read with no type named.
-    pub(super) is_in_doubt: Cell<bool>,
+pub(crate) struct Cursor {
+    /// The address of the innermost value that is being read. An error leaves it where it was.
+    at: Cell<usize>,
+    /// Set when a [wide](is_wide) number is read with no type named.
+    pub(super) has_met_wide: Cell<bool>,
     is_human_readable: bool,
 }
 
-impl<'a> Cursor<'a> {
+impl Cursor {
     #[inline]
-    pub fn new(root: &'a Data<'a>) -> Self {
-        Self { at: Cell::new(root), is_in_doubt: Cell::new(false), is_human_readable: true }
+    pub fn new() -> Self {
+        Self { at: Cell::new(0), has_met_wide: Cell::new(false), is_human_readable: true }
     }
 
     /// For data that was copied from a format, whose types may have a compact form.
@@ -38,51 +40,61 @@ impl<'a> Cursor<'a> {
     }
 
     #[inline]
-    pub fn reader<E>(&self) -> Reader<'_, 'a, E> {
-        Reader { data: self.at.get(), cursor: self, is_key: false, error: PhantomData }
+    pub fn reader<'a, N, E>(&'a self, root: &'a N) -> Reader<'a, N, E> {
+        Reader { node: root, cursor: self, is_key: false, error: PhantomData }
+    }
+
+    /// How far the reader of `root` got, as a place in the `copy` of that.
+    pub fn place<'d>(&self, root: &impl Node, copy: &'d Data<'d>) -> &'d Data<'d> {
+        node::find(root, copy, self.at.get()).unwrap_or(copy)
     }
 }
 
-pub(crate) struct Reader<'c, 'a, E> {
-    data: &'a Data<'a>,
-    cursor: &'c Cursor<'a>,
+pub(crate) struct Reader<'a, N, E> {
+    node: &'a N,
+    cursor: &'a Cursor,
     /// JSON writes every key as text, so a key is parsed if a number or bool is wanted.
     is_key: bool,
     error: PhantomData<E>,
 }
 
-impl<'a, E: Error> Reader<'_, 'a, E> {
-    fn of(&self, data: &'a Data<'a>, is_key: bool) -> Self {
-        Self { data, is_key, ..*self }
+impl<'a, N: Node, E: Error> Reader<'a, N, E> {
+    #[inline]
+    fn of<M>(&self, node: &'a M, is_key: bool) -> Reader<'a, M, E> {
+        Reader { is_key, ..self.cursor.reader(node) }
     }
 
     /// Has `read` read a value inside this one.
-    fn enter<T>(
-        &self,
-        inner: &'a Data<'a>,
-        read: impl FnOnce(Self) -> Result<T, E>,
-    ) -> Result<T, E> {
-        self.cursor.at.set(inner);
-        read(self.of(inner, false)).inspect(|_| self.cursor.at.set(self.data))
+    #[inline(always)]
+    fn enter<T>(&self, inner: &'a N, read: impl FnOnce(Self) -> Result<T, E>) -> Result<T, E> {
+        self.cursor.at.set(ptr::from_ref(inner).addr());
+        let outcome = read(self.of(inner, false));
+        if outcome.is_ok() {
+            self.cursor.at.set(ptr::from_ref(self.node).addr());
+        }
+        outcome
     }
 
     #[inline(always)]
     fn number(&self) -> Option<Number> {
-        match self.data {
-            Data::Number(number) => Some(*number),
-            Data::Text(key) if self.is_key => parse(key),
+        match self.node.view() {
+            View::Number(number) => Some(number),
+            View::Text(key) if self.is_key => parse(key),
             _ => None,
         }
     }
 
     #[inline(always)]
     fn integer<'de, V: Visitor<'de>>(self, visitor: V) -> Result<V::Value, E> {
-        match self.data {
-            Data::Number(number @ Number::Natural(_)) => visit_number(*number, visitor),
+        match self.node.view() {
+            View::Number(integer @ (Number::Natural(_) | Number::Negative(_))) => {
+                visit_number(integer, visitor)
+            }
             _ => self.other_integer(visitor),
         }
     }
 
+    #[inline(never)]
     fn other_integer<'de, V: Visitor<'de>>(self, visitor: V) -> Result<V::Value, E> {
         match self.number() {
             // A trial's sample may not be buffered where the real data is, so it acts as a buffer.
@@ -108,16 +120,29 @@ impl<'a, E: Error> Reader<'_, 'a, E> {
         }
     }
 
-    fn seq<'de, V: Visitor<'de>>(self, items: &'a [Data<'a>], visitor: V) -> Result<V::Value, E> {
+    #[inline]
+    fn text<'de, V: Visitor<'de>>(self, visitor: V) -> Result<V::Value, E> {
+        match self.node.view() {
+            View::Text(text) => visitor.visit_str(text),
+            _ => self.deserialize_any(visitor),
+        }
+    }
+
+    fn seq<'de, V: Visitor<'de>>(self, items: &'a [N], visitor: V) -> Result<V::Value, E> {
         let mut access = Items(self, items.iter());
         let value = visitor.visit_seq(&mut access)?;
         ended(items.len(), access.1.len()).map(|()| value)
     }
 
-    fn map<'de, V: Visitor<'de>>(self, all: &'a [Entry<'a>], visitor: V) -> Result<V::Value, E> {
-        let mut access = Entries(self, all.iter(), &Data::Null);
+    fn map<'de, V: Visitor<'de>>(
+        self,
+        entries: impl ExactSizeIterator<Item = (&'a N::Key, &'a N)>,
+        visitor: V,
+    ) -> Result<V::Value, E> {
+        let len = entries.len();
+        let mut access = Entries(self, entries, None);
         let value = visitor.visit_map(&mut access)?;
-        ended(all.len(), access.1.len()).map(|()| value)
+        ended(len, access.1.len()).map(|()| value)
     }
 }
 
@@ -131,7 +156,7 @@ fn ended<E: Error>(len: usize, unread: usize) -> Result<(), E> {
 }
 
 fn parse(key: &str) -> Option<Number> {
-    let float = || key.parse().ok().filter(|float: &f64| float.is_finite()).map(Number::Float);
+    let float = || key.parse().ok().filter(|float: &f64| float.is_finite()).map(Number::parsed);
     let integer = key.parse::<u128>().map(Number::from).or(key.parse::<i128>().map(Number::from));
     integer.ok().or_else(float)
 }
@@ -147,7 +172,7 @@ fn visit_number<'de, V: Visitor<'de>, E: Error>(number: Number, visitor: V) -> R
             Ok(narrow) => visitor.visit_i64(narrow),
             Err(_) => visitor.visit_i128(wide),
         },
-        Number::Float(float) => visitor.visit_f64(float),
+        Number::Float(float) | Number::Rounded(float) => visitor.visit_f64(float),
     }
 }
 
@@ -163,31 +188,39 @@ macro_rules! same_as {
 
 type Name = &'static str;
 
-impl<'de, E: Error> Deserializer<'de> for Reader<'_, '_, E> {
+impl<'de, N: Node, E: Error> Deserializer<'de> for Reader<'_, N, E> {
     type Error = E;
 
     fn deserialize_any<V: Visitor<'de>>(self, visitor: V) -> Result<V::Value, E> {
-        match self.data {
-            Data::Null => visitor.visit_unit(),
-            Data::Bool(flag) => visitor.visit_bool(*flag),
-            Data::Number(number) => {
-                self.cursor.is_in_doubt.update(|is_so| is_so || needs_care(*number));
-                visit_number(*number, visitor)
+        match self.node.view() {
+            View::Null => visitor.visit_unit(),
+            View::Bool(flag) => visitor.visit_bool(flag),
+            View::Number(number) => {
+                if whole(number).is_some() {
+                    trial::doubt();
+                }
+                if is_wide(number) {
+                    self.cursor.has_met_wide.set(true);
+                }
+                visit_number(number, visitor)
             }
-            Data::Text(text) => visitor.visit_str(text),
-            Data::Bytes(bytes) => visitor.visit_bytes(bytes),
-            Data::Some(inner) => visitor.visit_some(self.of(inner, false)),
-            Data::Seq(items) => self.seq(items, visitor),
-            Data::Map(entries) => self.map(entries, visitor),
-            Data::Empty { is_map: false } => self.seq(&[], visitor),
-            Data::Empty { is_map: true } => self.map(&[], visitor),
+            View::Text(text) => visitor.visit_str(text),
+            View::Bytes(bytes) => visitor.visit_bytes(bytes),
+            View::Some(inner) => visitor.visit_some(self.of(inner, false)),
+            View::Seq(items) => self.seq(items, visitor),
+            View::Map(map) => self.map(N::entries(map), visitor),
+            View::Empty { is_map: false } => self.seq(&[], visitor),
+            View::Empty { is_map: true } => self.deserialize_map(visitor),
         }
     }
 
     fn deserialize_bool<V: Visitor<'de>>(self, visitor: V) -> Result<V::Value, E> {
-        match self.data.as_str().filter(|_| self.is_key).and_then(|key| key.parse().ok()) {
-            Some(flag) => visitor.visit_bool(flag),
-            None => self.deserialize_any(visitor),
+        match self.node.view() {
+            View::Bool(flag) => visitor.visit_bool(flag),
+            View::Text(key @ ("true" | "false")) if self.is_key => {
+                visitor.visit_bool(key == "true")
+            }
+            _ => self.deserialize_any(visitor),
         }
     }
 
@@ -200,23 +233,25 @@ impl<'de, E: Error> Deserializer<'de> for Reader<'_, '_, E> {
     }
 
     fn deserialize_option<V: Visitor<'de>>(self, visitor: V) -> Result<V::Value, E> {
-        match self.data {
-            Data::Null => visitor.visit_none(),
-            Data::Some(inner) => visitor.visit_some(self.of(inner, false)),
+        match self.node.view() {
+            View::Null => visitor.visit_none(),
+            View::Some(inner) => visitor.visit_some(self.of(inner, false)),
             _ => visitor.visit_some(self),
         }
     }
 
     fn deserialize_seq<V: Visitor<'de>>(self, visitor: V) -> Result<V::Value, E> {
-        match self.data {
-            Data::Empty { .. } => self.seq(&[], visitor),
+        match self.node.view() {
+            View::Empty { .. } => self.seq(&[], visitor),
             _ => self.deserialize_any(visitor),
         }
     }
 
     fn deserialize_map<V: Visitor<'de>>(self, visitor: V) -> Result<V::Value, E> {
-        match self.data {
-            Data::Empty { .. } => self.map(&[], visitor),
+        match self.node.view() {
+            View::Empty { .. } => {
+                visitor.visit_map(MapDeserializer::new(iter::empty::<((), ())>()))
+            }
             _ => self.deserialize_any(visitor),
         }
     }
@@ -240,12 +275,15 @@ impl<'de, E: Error> Deserializer<'de> for Reader<'_, '_, E> {
         _: &'static [Name],
         visitor: V,
     ) -> Result<V::Value, E> {
-        match self.data {
-            name @ Data::Text(_) => visitor.visit_enum(Variant(self, name, None)),
-            Data::Map(entries) => match &entries[..] {
-                [(name, content)] => visitor.visit_enum(Variant(self, name, Some(content))),
-                _ => Err(E::invalid_length(entries.len(), &"a map with a single key")),
-            },
+        match self.node.view() {
+            View::Text(name) => visitor.visit_enum(Variant(self, &Data::text(name), None)),
+            View::Map(map) => {
+                let mut entries = N::entries(map);
+                match (entries.len(), entries.next()) {
+                    (1, Some((name, own))) => visitor.visit_enum(Variant(self, name, Some(own))),
+                    (len, _) => Err(E::invalid_length(len, &"a map with a single key")),
+                }
+            }
             _ => self.deserialize_any(visitor),
         }
     }
@@ -264,17 +302,18 @@ impl<'de, E: Error> Deserializer<'de> for Reader<'_, '_, E> {
     }
     same_as!(deserialize_seq: deserialize_tuple(usize) deserialize_tuple_struct(Name, usize));
     same_as!(deserialize_map: deserialize_struct(Name, &'static [Name]));
+    same_as!(text: deserialize_char() deserialize_str() deserialize_string() deserialize_identifier());
     same_as! { deserialize_any:
-        deserialize_char() deserialize_str() deserialize_string() deserialize_identifier()
         deserialize_bytes() deserialize_byte_buf() deserialize_unit() deserialize_unit_struct(Name)
     }
 }
 
-struct Items<'c, 'a, E>(Reader<'c, 'a, E>, slice::Iter<'a, Data<'a>>);
+struct Items<'a, N, E>(Reader<'a, N, E>, slice::Iter<'a, N>);
 
-impl<'de, E: Error> SeqAccess<'de> for Items<'_, '_, E> {
+impl<'de, N: Node, E: Error> SeqAccess<'de> for Items<'_, N, E> {
     type Error = E;
 
+    #[inline]
     fn next_element_seed<S: DeserializeSeed<'de>>(
         &mut self,
         seed: S,
@@ -287,22 +326,24 @@ impl<'de, E: Error> SeqAccess<'de> for Items<'_, '_, E> {
     }
 }
 
-type Entry<'a> = (Data<'a>, Data<'a>);
-
 /// The map, the entries that are left, and the value of the last key.
-struct Entries<'c, 'a, E>(Reader<'c, 'a, E>, slice::Iter<'a, Entry<'a>>, &'a Data<'a>);
+struct Entries<'a, N, I, E>(Reader<'a, N, E>, I, Option<&'a N>);
 
-impl<'de, E: Error> MapAccess<'de> for Entries<'_, '_, E> {
+impl<'de, 'a, N: Node, I, E: Error> MapAccess<'de> for Entries<'a, N, I, E>
+where
+    I: ExactSizeIterator<Item = (&'a N::Key, &'a N)>,
+{
     type Error = E;
 
     fn next_key_seed<S: DeserializeSeed<'de>>(&mut self, seed: S) -> Result<Option<S::Value>, E> {
         let Some((key, value)) = self.1.next() else { return Ok(None) };
-        self.2 = value;
+        self.2 = Some(value);
         seed.deserialize(self.0.of(key, true)).map(Some)
     }
 
     fn next_value_seed<S: DeserializeSeed<'de>>(&mut self, seed: S) -> Result<S::Value, E> {
-        self.0.enter(self.2, |value| seed.deserialize(value))
+        let no_key = || E::custom("a value was asked for before its key");
+        self.0.enter(self.2.ok_or_else(no_key)?, |value| seed.deserialize(value))
     }
 
     fn size_hint(&self) -> Option<usize> {
@@ -311,17 +352,17 @@ impl<'de, E: Error> MapAccess<'de> for Entries<'_, '_, E> {
 }
 
 /// The enum, its variant's name, and any content.
-struct Variant<'c, 'a, E>(Reader<'c, 'a, E>, &'a Data<'a>, Option<&'a Data<'a>>);
+struct Variant<'a, N, K, E>(Reader<'a, N, E>, &'a K, Option<&'a N>);
 
-impl<'c, 'a, E: Error> Variant<'c, 'a, E> {
-    fn content<T>(self, read: impl FnOnce(Reader<'c, 'a, E>) -> Result<T, E>) -> Result<T, E> {
+impl<'a, N: Node, K, E: Error> Variant<'a, N, K, E> {
+    fn content<T>(self, read: impl FnOnce(Reader<'a, N, E>) -> Result<T, E>) -> Result<T, E> {
         let bare =
             || E::invalid_type(serde::de::Unexpected::UnitVariant, &"a variant with content");
         self.0.enter(self.2.ok_or_else(bare)?, read)
     }
 }
 
-impl<'de, E: Error> EnumAccess<'de> for Variant<'_, '_, E> {
+impl<'de, N: Node, K: Node, E: Error> EnumAccess<'de> for Variant<'_, N, K, E> {
     type Error = E;
     type Variant = Self;
 
@@ -330,7 +371,7 @@ impl<'de, E: Error> EnumAccess<'de> for Variant<'_, '_, E> {
     }
 }
 
-impl<'de, E: Error> VariantAccess<'de> for Variant<'_, '_, E> {
+impl<'de, N: Node, K, E: Error> VariantAccess<'de> for Variant<'_, N, K, E> {
     type Error = E;
 
     fn unit_variant(self) -> Result<(), E> {

@@ -156,6 +156,18 @@ fn a_set_comes_before_an_update_in_place_or_after_it() {
     });
 }
 
+#[test]
+fn an_exchange_gets_the_value_from_before_an_update_in_place_or_after_it() {
+    type Cell = ValueCell<Vec<u32>>;
+    check(|| {
+        let push = |cell: &Cell| cell.update(|items| items.push(1), None);
+        let exchange = |cell: &Cell| cell.exchange(vec![9]).get::<Vec<u32>>().unwrap()[0].clone();
+        let (cell, _, old) = race(ValueCell::new(Some(Vec::new())), push, exchange);
+        let new = cell.with(Vec::clone).unwrap();
+        assert!(matches!((&old[..], &new[..]), ([1], [9]) | ([], [9, 1])));
+    });
+}
+
 fn increment(cell: &ValueCell<u32>) -> Option<u32> {
     cell.update(|value| std::mem::replace(value, *value + 1), None)
 }
