@@ -4,6 +4,7 @@
 
 use api::Gate;
 use objrt::prelude::*;
+use serde::{Deserialize, Deserializer, Serialize, Serializer};
 
 objrt::plugin!();
 
@@ -101,6 +102,34 @@ impl Desk {
     }
 
     fn check(&self, _passport: &dyn Passport) {}
+
+    #[load]
+    fn load() {
+        Class::register_saved::<Parcel<u8>>();
+    }
+
+    fn parcel(&self) -> Id<Object> {
+        Id::new(Parcel { base: Object::new(), contents: 7_u8 }).upcast()
+    }
+}
+
+/// It is saved with the version of the code that saves it.
+#[objc_class]
+struct Parcel<T: Send + Sync + 'static> {
+    contents: T,
+}
+
+impl<T: Send + Sync + Serialize + 'static> Serialize for Parcel<T> {
+    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        (&self.contents, VERSION).serialize(serializer)
+    }
+}
+
+impl<'de, T: Send + Sync + Deserialize<'de> + 'static> Deserialize<'de> for Parcel<T> {
+    fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
+        let (contents, _version) = <(T, u32)>::deserialize(deserializer)?;
+        Ok(Self { base: Object::new(), contents })
+    }
 }
 
 #[cfg(not(moved))]

@@ -144,6 +144,17 @@ fn instantiations_of_generic_classes_are_replaced() {
 }
 
 #[test]
+fn a_generic_class_is_saved_by_the_latest_build() {
+    alone(|slot| {
+        let mut plugin = slot.load("customs");
+        let parcel = msg_send![make("Desk"), parcel => Id<Object>];
+        assert_eq!(json!(parcel), json!({"Parcel<u8>": [7, 1]}));
+        slot.reload(&mut plugin, "customs-v2").unwrap();
+        assert_eq!(json!(parcel), json!({"Parcel<u8>": [7, 2]}));
+    });
+}
+
+#[test]
 fn each_build_hears_of_it_and_takes_what_its_loads_installed_with_it() {
     alone(|slot| {
         let mut plugin = slot.load("animals");
