@@ -134,9 +134,15 @@ impl Object {
     #[inline]
     #[track_caller]
     fn load_associated<T: Clone + 'static>(&self, cell: &AnyCell) -> Option<T> {
-        if let Some(cell) = cell.downcast() {
-            return cell.get();
+        match cell.downcast() {
+            Some(cell) => cell.get(),
+            None => self.load_local(cell),
         }
+    }
+
+    #[inline(never)]
+    #[track_caller]
+    fn load_local<T: Clone + 'static>(&self, cell: &AnyCell) -> Option<T> {
         let value = cell.downcast::<Confined<T>>()?.with(|value| value.get().cloned())?;
         self.expect_confined_here("read a local value of");
         value

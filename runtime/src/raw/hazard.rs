@@ -84,15 +84,20 @@ impl<T> HazardCell<T> {
     /// The value. This may also give `None` while another thread is replacing it.
     #[cfg_attr(not(debug_assertions), inline(always))]
     pub fn load(&self) -> Option<Protected<'_, T>> {
-        self.load_quickly().or_else(|| self.load_slowly())
+        let (value, slot) = match registered_slots().and_then(first_free) {
+            Some(slot) => (self.protect(slot), Some(slot)),
+            None => self.load_slowly(),
+        };
+        Some(Protected { value: value?, cell: self, slot })
     }
 
+    /// The parts come back in registers. A whole `Protected` would go through memory, and a wide
+    /// load of what was just stored stalls the CPU.
     #[cold]
     #[inline(never)]
-    fn load_slowly(&self) -> Option<Protected<'_, T>> {
+    fn load_slowly(&self) -> (Option<NonNull<T>>, Option<&Slot>) {
         let slot = own_slots().and_then(first_free);
-        let value = slot.map_or_else(|| self.count(), |slot| self.protect(slot))?;
-        Some(Protected { value, cell: self, slot })
+        (slot.map_or_else(|| self.count(), |slot| self.protect(slot)), slot)
     }
 
     /// Like [`Self::load`], with less code. It also gives `None` unless a slot is at hand.

@@ -206,11 +206,10 @@ impl<A: Args, R: 'static> KeyOf<A, R> {
                 && self.get().trampoline(chain).is_some()
         };
         let is_due = |chain: &Chain| !chain.waits_for(send.message.sender) && !can_bounce(chain);
-        let Some(chain) = chain.load().filter(|chain| is_due(chain)) else {
-            return self.look_up::<F>(target, &Start::OwnClass, values, polled);
-        };
         // The outcome must have an owner while the hooks drop, in case that panics.
         let outcome;
+        if let Some(chain) = &chain.load()
+            && is_due(chain)
         {
             let mut local = LocalHooks::default();
             let rest = chain.start(target, &mut local);
@@ -218,8 +217,10 @@ impl<A: Args, R: 'static> KeyOf<A, R> {
                 Some(step) => F::conclude(step.call(true, values)),
                 None => self.deliver::<F>(&send.message, Resume::Chain(&{ rest }), values),
             };
+        } else {
+            return self.look_up::<F>(target, &Start::OwnClass, values, polled);
         }
-        outlive(outcome, chain)
+        outcome
     }
 
     /// All else needs an invocation, whose large frame the ways above are spared.

@@ -6,7 +6,7 @@
 mod by_key;
 mod change;
 
-use std::collections::LinkedList;
+use std::collections::VecDeque;
 use std::ptr;
 use std::sync::atomic::{AtomicBool, Ordering};
 use std::sync::{Arc, Mutex, Weak};
@@ -174,9 +174,13 @@ struct Observer<F: ?Sized> {
     notify: F,
 }
 
+/// It is almost always `None`, and one word is cheap to push and pop.
+#[allow(clippy::box_collection)]
+type Waiting = Option<Box<VecDeque<Exchange>>>;
+
 thread_local! {
     /// For each list of observers that this thread is notifying, the changes that have come since.
-    static WAITING: ThreadStack<(usize, LinkedList<Exchange>)> = const { ThreadStack::new() };
+    static WAITING: ThreadStack<(usize, Waiting)> = const { ThreadStack::new() };
 }
 
 /// Tells `observers` of `change`, unless this thread is already telling them of an earlier change.
@@ -184,10 +188,10 @@ thread_local! {
 fn deliver(observers: &Observers, object: &Object, mut change: Exchange) {
     let key = ptr::from_ref(observers).addr();
     if WAITING.with_value(key, |_| ()).is_some() {
-        WAITING.with_value(key, |waiting| waiting.push_back(change));
+        WAITING.with_value(key, |waiting| waiting.get_or_insert_default().push_back(change));
         return;
     }
-    WAITING.push(key, LinkedList::new());
+    WAITING.push(key, None);
     // Changes are still waiting by then only if an observer panicked.
     let _finish = Defer(|| drop(WAITING.remove(key)));
     loop {
@@ -198,7 +202,10 @@ fn deliver(observers: &Observers, object: &Object, mut change: Exchange) {
         }
         // Dropping a value may set the property too.
         drop(change);
-        let Some(next) = WAITING.with_value(key, LinkedList::pop_front).flatten() else { return };
+        let Some(next) = WAITING.with_value(key, |waiting| waiting.as_mut()?.pop_front()).flatten()
+        else {
+            return;
+        };
         change = next;
     }
 }

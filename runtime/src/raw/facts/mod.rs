@@ -167,19 +167,28 @@ impl Type {
     /// The types with nothing to drop, of which every value that their encoding allows is valid.
     #[allow(dead_code, reason = "only some features use it")]
     pub(crate) fn all_plain() -> Vec<Self> {
-        probe_std();
         probe_program();
         lock(&PLAIN).clone()
     }
 }
 
+/// Completes after every probe that is listed anywhere.
+static PROBED: Once = Once::new();
+
 #[inline]
 fn known<F: Copy>(fact: &OnceLock<F>) -> Option<F> {
-    let after = |probe: fn()| {
-        probe();
-        fact.get()
-    };
-    fact.get().or_else(|| after(probe_std)).or_else(|| after(probe_program)).copied()
+    if !PROBED.is_completed() && fact.get().is_none() {
+        probe_until(&|| fact.get().is_some());
+    }
+    fact.get().copied()
+}
+
+#[cold]
+fn probe_until(is_known: &dyn Fn() -> bool) {
+    probe_std();
+    if !is_known() {
+        probe_program();
+    }
 }
 
 #[inline]
@@ -190,8 +199,8 @@ fn probe_std() {
 
 #[inline]
 fn probe_program() {
-    static DONE: Once = Once::new();
-    DONE.call_once(|| {
+    PROBED.call_once(|| {
+        probe_std();
         crate::class::linked::learn_types();
         section::probes().iter().for_each(|probe| probe());
         #[cfg(feature = "plugins")]

@@ -128,11 +128,28 @@ pub(crate) struct Message<'a> {
 }
 
 impl Message<'_> {
+    /// A copy, field by field, as in [`State::saved`].
+    #[inline(always)]
+    fn copied(&self) -> Self {
+        // SAFETY: each pointer comes from a reference.
+        unsafe {
+            Self {
+                target: ptr::read_volatile(&self.target),
+                selector: ptr::read_volatile(&self.selector),
+                sender: Sender {
+                    location: ptr::read_volatile(&self.sender.location),
+                    takes_errors: ptr::read_volatile(&self.sender.takes_errors),
+                    is_polled: ptr::read_volatile(&self.sender.is_polled),
+                },
+            }
+        }
+    }
+
     /// Invokes with typed arguments and a typed result. If the sender `discards` the result, `R` is
     /// `()` and the invocation takes any.
     #[cfg_attr(not(debug_assertions), inline(always))]
     pub fn invoke<A: Args, R: 'static>(
-        self,
+        &self,
         shape: ShapeOf<A, R>,
         discards: bool,
         values: A::Values<'_>,
@@ -145,7 +162,7 @@ impl Message<'_> {
             A::lend(&raw mut *values, &shape.get().params, &mut slots);
             slots.assume_exact(shape.get());
         }
-        let result = self.invoke_typed(shape, discards, &mut slots, run)?;
+        let result = self.copied().invoke_typed(shape, discards, &mut slots, run)?;
         // They own nothing by now. Saying so spares the check when they drop.
         slots.give_up_all();
         Ok(result)
