@@ -324,10 +324,11 @@ impl Hook {
             label,
             location,
         };
-        #[cfg(feature = "plugins")]
-        let recorded = object.is_none().then(|| state.record(id, Some(&place), location)).flatten();
-        #[cfg(not(feature = "plugins"))]
-        let recorded = None;
+        let recorded = match object {
+            #[cfg(feature = "plugins")]
+            None => state.record(id, Some(&place), location),
+            _ => None,
+        };
         let (scope, limit) = match is_on_one_object || recorded.is_some() {
             true => (None, scope),
             false => (scope, None),
