@@ -9,7 +9,7 @@ set -euo pipefail
 
 root=$(cd "$(dirname "$0")/.." && pwd)
 work=$root/target/build-time
-runs=${RUNS:-5}
+runs=${RUNS:-3}
 subjects=("$@")
 (($#)) || subjects=(plain objrt objc2 pyo3)
 
