@@ -3,8 +3,16 @@
 
 build=${CARGO_TARGET_DIR:-$PWD/target}
 
+# Waits until no other check is installing anything, and holds that turn until the subshell ends.
+take_turn() {
+    mkdir -p "$build"
+    exec 9>"$build/installing"
+    flock 9
+}
+
 # Installs Debian packages.
-install() {
+install() (
+    take_turn
     local missing=() sudo=
     for package; do
         dpkg -s "$package" >/dev/null 2>&1 || missing+=("$package")
@@ -13,13 +21,19 @@ install() {
     ((EUID == 0)) || sudo=sudo
     $sudo apt-get update -qq
     $sudo apt-get install -y -qq --no-install-recommends "${missing[@]}"
-}
+)
 
 # Makes Cargo use conda-forge's rustc of a version, with the parts that `use_rust` takes.
 use_conda_rust() {
-    local version=$1 action=install missing=() part
-    shift
-    local prefix=${XDG_CACHE_HOME:-$HOME/.cache}/objrt/rust-$version
+    local prefix=${XDG_CACHE_HOME:-$HOME/.cache}/objrt/rust-$1
+    install_conda_rust "$prefix" "$@"
+    export RUSTC=$prefix/bin/rustc
+}
+
+install_conda_rust() (
+    take_turn
+    local prefix=$1 version=$2 action=install missing=() part
+    shift 2
     [[ -d $prefix/conda-meta ]] || action=create
     [[ -x $prefix/bin/rustc ]] || missing+=("rust=$version")
     # Build scripts and macros need the host's library too.
@@ -30,8 +44,7 @@ use_conda_rust() {
     if ((${#missing[@]})); then
         micromamba $action -y -q --no-deps -p "$prefix" -c conda-forge "${missing[@]}"
     fi
-    export RUSTC=$prefix/bin/rustc
-}
+)
 
 # Makes Cargo use a rustc that has the standard library for each of the given targets, or its
 # source for `src`. That is conda-forge's if micromamba is there, and otherwise rustup's.
@@ -40,9 +53,10 @@ use_rust() {
     if command -v micromamba >/dev/null; then
         use_conda_rust 1.94.0 "$@"
     else
-        for part; do
+        for part; do (
+            take_turn
             [[ $part == src ]] && rustup component add rust-src || rustup target add "$part"
-        done
+        ); done
     fi
 }
 
@@ -53,7 +67,7 @@ use_oldest_rust() {
     if command -v micromamba >/dev/null; then
         use_conda_rust "$version"
     else
-        rustup toolchain install --profile minimal "$version"
+        (take_turn && rustup toolchain install --profile minimal "$version")
         RUSTC=$(rustup which --toolchain "$version" rustc)
         export RUSTC
     fi
