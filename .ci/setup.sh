@@ -93,3 +93,6 @@ short_tests() {
         [[ $test =~ ^(capacity|coroutines|tracing|.*_memory)$ ]] || echo "--test=$test"
     done
 }
+
+# Cargo's options for the tests of dispatch, hooks and threads.
+readonly CORE_TESTS=(--test={asynchronous,intercept,model,robustness,runtime,soundness})
