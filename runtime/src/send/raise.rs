@@ -2,11 +2,16 @@
 
 use std::any::Any;
 use std::cell::Cell;
+use std::error::Error;
 use std::hash::BuildHasher;
+use std::iter;
 
 use foldhash::fast::FixedState;
 
 use crate::SendError;
+
+/// How many of an error's sources a panic's text has. An error can be its own source.
+const MAX_CAUSES: usize = 32;
 
 thread_local! {
     /// The hash of the latest refusal's text. The payload cannot be marked, because `should_panic`
@@ -23,7 +28,11 @@ impl SendError {
     #[inline(never)]
     #[track_caller]
     pub(crate) fn raise(self) -> ! {
-        let text = self.to_string();
+        // A panic has only its text, so that takes in the causes which the error would offer.
+        let causes = iter::successors(self.source(), |&cause| cause.source()).take(MAX_CAUSES);
+        let text = causes.map(ToString::to_string).fold(self.to_string(), |text, cause| {
+            if text.contains(&cause) { text } else { format!("{text}: {cause}") }
+        });
         if matches!(self, Self::Other(_)) {
             LATEST_REFUSAL.set(Some(hash(&text)));
         }
