@@ -88,9 +88,8 @@ impl CRoute {
         let prototype = signature.map(|own| Prototype::of_message(&own, class.visible(), selector));
         let prototype = prototype.transpose()?;
         let direct = |via| match imp.foreign() {
-            _ if is_hooked => None,
-            Some(foreign) => Some(foreign.code),
-            None => imp.function()?.thunk(via),
+            Some(foreign) => (!is_hooked).then_some(foreign.code),
+            None => imp.function()?.thunk(via, is_hooked),
         };
         let forwards = imp == Imp::forward();
         Ok(Self {

@@ -4,12 +4,12 @@
 //! |---|---|
 //! | [`crossing`] | a Rust type, paired with the C type that stands for it |
 //! | [`prototype`] | a signature as C sees it: a crossing for each argument and for the result |
-//! | [`thunk`] | a C function that is compiled beside a Rust method, and calls it |
+//! | [`thunk`] | a C function that is compiled beside a Rust method, and calls or sends it |
 //! | [`stub`] | a C function that libffi makes at run time, which builds an invocation |
 //! | [`foreign`] function | a method that is written in C |
 //!
 //! **From C to Rust.** An [`entry`] point probes the class's code cache and jumps. On a miss,
-//! [`lookup`] picks the method's foreign function or thunk, if nothing hooks the method. Every
+//! [`lookup`] picks the method's thunk, or its foreign function if nothing hooks that. Every
 //! other send goes to a stub, and on as an ordinary invocation ([`inbound`]). Where nothing
 //! declares the message's types, [`forward`] first searches for them.
 //!

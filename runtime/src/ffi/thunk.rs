@@ -1,7 +1,8 @@
 //! The C functions that are compiled for Rust's methods, so that a send from C needs no libffi.
 //!
-//! The thunk of a method in an `impl` block calls its body. A thunk has no way to reach an `imp!`
-//! closure's captures, so a closure's thunk sends the message as `msg_send!` would.
+//! A method in an `impl` block has a thunk that calls its body. That cannot serve a method that is
+//! hooked or unsendable, nor reach an `imp!` closure's captures. So each signature has a second
+//! thunk, which sends the message as `msg_send!` would.
 
 #![allow(missing_docs, reason = "public only for the macros")]
 #![allow(unsafe_code)]
@@ -47,16 +48,10 @@ pub struct FindThunk(pub fn() -> Option<Thunk>);
 
 #[derive(Clone, Copy, Debug)]
 pub struct Thunk {
-    code: Code,
     shape: ShapeFn,
-    callee: Callee,
-}
-
-#[derive(Clone, Copy, Debug)]
-enum Callee {
-    /// A body whose receiver is of this class, or is a class object.
-    Body(Option<ClassRef>),
-    Closure,
+    send: Code,
+    /// Calls the body, whose receiver is an instance of this class, or is a class object.
+    body: Option<(Code, Option<ClassRef>)>,
 }
 
 /// Makes the thunks for arguments `A` and result `R`. Its functions exist only if those types can
@@ -92,23 +87,21 @@ impl Imp {
 }
 
 impl Function {
-    /// The function's thunk, if C may jump to it with no further check. Safe code can attach any
+    /// The function's thunk, if C may jump to one with no further check. Safe code can attach any
     /// thunk, so its types and its receiver are compared with the function's.
-    pub(super) fn thunk(&self, via: Via) -> Option<Code> {
-        let Thunk { code, shape, callee } = self.attachments.get()?.get::<FindThunk>()?.0()?;
-        let takes_receiver = match callee {
-            Callee::Body(class) => {
-                let class = class.map(|class| ptr::from_ref(class()));
-                class == self.receiver.map(ptr::from_ref) && !self.is_unsendable
-            }
-            Callee::Closure => via == Via::Receiver,
-        };
+    pub(super) fn thunk(&self, via: Via, is_hooked: bool) -> Option<Code> {
+        let Thunk { shape, send, body } = self.attachments.get()?.get::<FindThunk>()?.0()?;
+        let body = body.filter(|(_, class)| {
+            let class = class.map(|class| ptr::from_ref(class()));
+            class == self.receiver.map(ptr::from_ref) && !self.is_unsendable && !is_hooked
+        });
+        let code = body.map(|(code, _)| code).or((via == Via::Receiver).then_some(send))?;
         let can_cross = || Prototype::of(&Signature::of(self.shape)).is_ok();
-        (takes_receiver && shape().is(self.shape) && can_cross()).then_some(code)
+        (shape().is(self.shape) && can_cross()).then_some(code)
     }
 }
 
-/// The site from which a closure's thunk sends `selector`.
+/// The site from which a thunk sends `selector`.
 fn site(selector: Sel, shape: ShapeFn) -> &'static Site {
     static SITES: Interner<((Sel, usize), Site)> = Interner::new();
     let name = (selector, shape as usize);
@@ -142,15 +135,15 @@ macro_rules! thunks {
                 F: for<'a> Fn(&'a T, $($mode::Value<'a>,)* Sel) -> R + Copy + Sync + 'static,
             {
                 // SAFETY: `call` is a function.
-                let code = unsafe { code(Self::call::<T, F> as _) };
-                let thunk = Thunk { code, shape: Self::SHAPE, callee: Callee::Body(T::CLASS) };
-                (size_of::<F>() == 0).then_some(thunk)
+                let call = unsafe { code(Self::call::<T, F> as _) };
+                let body = (size_of::<F>() == 0).then_some((call, T::CLASS));
+                Some(Thunk { body, ..Self::of_closure()? })
             }
 
             pub fn of_closure() -> Option<Thunk> {
                 // SAFETY: `send` is a function.
-                let code = unsafe { code(Self::send as _) };
-                Some(Thunk { code, shape: Self::SHAPE, callee: Callee::Closure })
+                let send = unsafe { code(Self::send as _) };
+                Some(Thunk { shape: Self::SHAPE, send, body: None })
             }
 
             unsafe extern "C-unwind" fn call<T: This, F>(
