@@ -12,7 +12,7 @@ use crate::raw::shape::Shape;
 use crate::raw::{AnyValue, Arena, MAX_ARGS, Message, Sender, Slots, Values, Wanted};
 use crate::send::receiver::Start;
 use crate::types::limits;
-use crate::{CallError, Object, Sel, SendError, Value};
+use crate::{CallError, Invocation, Object, Sel, SendError, Value};
 
 impl Object {
     /// Sends any message, through the same lookup, hooks and forwarding as every send.
@@ -75,7 +75,7 @@ impl Object {
         values: &mut ArrayVec<Value, MAX_ARGS>,
         surplus: usize,
     ) -> Result<Value, SendError> {
-        let arg = |index: usize, _| Some(values[index].as_erased());
+        let arg = |index: usize, _| Some(values[index].as_stored());
         if let Some(function) = self.isa().cached_function(selector)
             && let Some(result) = function.call_reading(self, selector, values.len() + surplus, arg)
         {
@@ -140,7 +140,8 @@ impl Object {
                 None => {
                     shape.map_or(Ok(()), |shape| invocation.check(shape))?;
                     let declared = shape.map(|shape| shape.result);
-                    invocation.expecting(declared, |this| this.send(start, None))?;
+                    let send = |this: &mut Invocation| this.set_out(start, None);
+                    invocation.expecting(declared, |this| this.conclude(send))?;
                 }
             }
             Ok(invocation.take_any_result())

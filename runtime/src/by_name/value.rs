@@ -122,6 +122,12 @@ impl Value {
         inner.borrow().get::<Local>().and_then(Local::get).unwrap_or(inner)
     }
 
+    /// The contents, without a look inside those that are local, which therefore fit no parameter.
+    #[inline]
+    pub(super) fn as_stored(&self) -> &AnyValue {
+        self.inner.as_any()
+    }
+
     /// Moves out what [`as_erased`](Self::as_erased) lends.
     #[inline]
     pub(crate) fn into_erased(self) -> AnyValue {

@@ -185,6 +185,18 @@ impl<Tail: ?Sized> Reply<Tail> {
         self.held = Some(held);
     }
 
+    /// Like [`Self::fill`], with nothing to drop or to make room for.
+    ///
+    /// # Safety
+    ///
+    /// The reply is empty. It was made for a `ty`, or takes any result and `ty` is `()`. If `write`
+    /// returns, it has written a `ty`.
+    #[inline(always)]
+    pub unsafe fn fill_in_place(&mut self, ty: Type, write: impl FnOnce(*mut ())) {
+        write(self.place);
+        self.held = Some(ty);
+    }
+
     /// Takes the result, unless it has lifetimes.
     #[inline]
     pub fn take(&mut self) -> Option<AnyValue> {

@@ -215,7 +215,7 @@ impl<'a> Slots<'a> {
     ///
     /// # Safety
     ///
-    /// These slots outlive `copy`, and are not used until it has gone.
+    /// These slots outlive `copy`, and are not used until it has gone. It serves the same invocation.
     pub(super) unsafe fn clone_into<'b>(
         &self,
         copy: &mut Slots<'b>,
@@ -232,22 +232,23 @@ impl<'a> Slots<'a> {
                 _ => unsafe { copy.push(slot) },
             }
         }
-        copy.surplus = self.surplus;
+        (copy.surplus, copy.exact) = (self.surplus, self.exact);
         Ok(())
     }
 
     /// # Safety
     ///
-    /// The slots are exactly the parameters of `shape`, and none is moved.
+    /// The slots are exactly the parameters of `shape`, and none is moved. They are only ever those
+    /// of an invocation whose reply was made for that shape's result.
     #[inline]
     pub(super) unsafe fn assume_exact(&mut self, shape: &'static Shape) {
         self.exact = Some(shape);
     }
 
-    /// Whether the slots are known, without a look at each, to match the parameters of `shape`.
+    /// The sender's shape, if the slots are known to match its parameters without a look at each.
     #[inline]
-    pub(super) fn are_exact(&self, shape: &Shape) -> bool {
-        self.exact.is_some_and(|exact| exact.is(shape))
+    pub(super) fn exact(&self) -> Option<&'static Shape> {
+        self.exact
     }
 
     /// Whether each slot is there for the taking, and is exactly its parameter.

@@ -294,7 +294,7 @@ impl TypedSend<'_> {
         shape: ShapeOf<A, R>,
         values: A::Values<'_>,
     ) -> Result<R, SendError> {
-        self.message.invoke(shape, false, values, |invocation| self.run_chain(invocation, rest))
+        self.message.invoke(shape, false, values, |this| self.run_chain(this, rest), None)
     }
 
     fn run_chain(&self, invocation: &mut Invocation, rest: Rest<'_>) -> Result<(), SendError> {

@@ -6,7 +6,7 @@ use std::marker::PhantomData;
 use std::mem::{ManuallyDrop, MaybeUninit};
 use std::{fmt, ptr};
 
-use super::Type;
+use super::{PerType, Probe, Type};
 
 /// A pointer, thin or wide, with its type erased.
 #[derive(Clone, Copy, Debug)]
@@ -368,11 +368,18 @@ unsafe impl Sync for SyncValue {}
 impl SyncValue {
     #[inline]
     pub fn new<T: Send + Sync + 'static>(value: T) -> Self {
-        let value = AnyValue::new(value);
-        if !value.ty().facts().is_thread_safe() {
-            super::Probe::<T>::learn_thread_safe();
-        }
-        Self(value)
+        /// The types that have been probed. Finding one here is quicker than interning it.
+        static PROBED: PerType<Type> = PerType::new();
+        let probe: fn() -> Type = || {
+            Probe::<T>::learn_thread_safe();
+            Type::sized::<T>()
+        };
+        let ty = *PROBED.get::<T>(probe);
+        // A plugin's next build may have given the type another layout, which this checks.
+        #[cfg(feature = "plugins")]
+        ty.with_layout(Layout::new::<T>());
+        // SAFETY: that is the type.
+        Self(unsafe { AnyValue::of_type(ty, value) })
     }
 
     /// Gives `value` back unless its type is known to be `Send + Sync`.

@@ -18,13 +18,7 @@ pub(super) enum Offer {
 }
 
 impl Invocation {
-    /// Runs a new invocation to its end.
-    #[cfg_attr(not(debug_assertions), inline(always))]
-    pub(crate) fn send(&mut self, start: Start<'_>, key: Option<&Key>) -> Result<(), SendError> {
-        self.conclude(|this| this.set_out(start, key))
-    }
-
-    /// Has `send` take a new invocation to its end, and offers any failure to the rescuers.
+    /// Has `send` take a new, erased invocation to its end, and offers any failure to the rescuers.
     #[cfg_attr(not(debug_assertions), inline(always))]
     pub(crate) fn conclude(
         &mut self,
@@ -37,7 +31,7 @@ impl Invocation {
         }
     }
 
-    /// What [`Self::send`] does before rescuers have their turn.
+    /// Takes a new invocation to whatever answers it. No rescuer has had its turn when this fails.
     #[cfg_attr(not(debug_assertions), inline(always))]
     pub(crate) fn set_out(&mut self, start: Start<'_>, key: Option<&Key>) -> Result<(), SendError> {
         self.set_super_send(matches!(start, Start::Super(_)));

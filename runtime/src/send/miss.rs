@@ -240,7 +240,8 @@ impl<A: Args, R: 'static> KeyOf<A, R> {
             Resume::Lookup(start) => invocation.resume_lookup(*start, key, F::IS_STRICT),
             Resume::Again => invocation.resume_lookup(Start::OwnClass, key, true),
         };
-        F::conclude(message.invoke(self.shape(), key.discards_result, values, deliver))
+        let rescue = Some(Invocation::rescue as _);
+        F::conclude(message.invoke(self.shape(), key.discards_result, values, deliver, rescue))
     }
 }
 
@@ -269,17 +270,17 @@ impl Invocation {
         key: &Key,
         is_strict: bool,
     ) -> Result<(), SendError> {
-        self.send(start, Some(&key.strict_if(is_strict || matches!(start, Start::Super(_)))))
+        self.set_out(start, Some(&key.strict_if(is_strict || matches!(start, Start::Super(_)))))
     }
 
     #[inline(never)]
     fn resume_chain(&mut self, rest: Rest<'_>) -> Result<(), SendError> {
-        self.conclude(|this| this.run_chain(rest))
+        self.run_chain(rest)
     }
 
     #[inline(never)]
     fn resume_unclaimed(&mut self) -> Result<(), SendError> {
-        self.conclude(Self::forward_whole)
+        self.forward_whole()
     }
 
     #[inline(never)]
@@ -289,6 +290,6 @@ impl Invocation {
         key: &Key,
         is_strict: bool,
     ) -> Result<(), SendError> {
-        self.conclude(|this| this.follow_targets(target.clone(), Some(&key.strict_if(is_strict))))
+        self.follow_targets(target.clone(), Some(&key.strict_if(is_strict)))
     }
 }

@@ -68,6 +68,22 @@ fn it_retries_while_the_output_is_an_error() {
 }
 
 #[test]
+fn an_argument_that_has_moved_is_not_passed_again_until_it_is_set() {
+    let disk = disk();
+    let _hook = hook_all(&disk, |invocation| {
+        invocation.continue_async(async |mut call| {
+            call.proceed_cloned().await?;
+            call.proceed().await?;
+            note(call.proceed().await.unwrap_err().to_string());
+            call.answer(|this| this.set_arg(0, String::from("?")).and_then(|()| this.proceed()))
+                .await
+        })
+    });
+    assert_eq!(finish(disk.source("!".into())), "real?");
+    assert!(notes()[0].contains("moved"));
+}
+
+#[test]
 fn a_mutable_borrow_cannot_be_retried() {
     let (disk, mut log) = (disk(), Vec::new());
     let _hook = hook_all(&disk, |invocation| invocation.continue_async(retry));

@@ -150,3 +150,60 @@ fn a_missed_super_call_blames_its_own_line() {
 
     Id::<Junior>::default().retire();
 }
+
+#[test]
+fn a_refusal_panics_with_each_of_its_causes_once() {
+    #[derive(Debug)]
+    struct Caused(&'static str, Option<Box<Caused>>);
+
+    impl std::fmt::Display for Caused {
+        fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+            f.write_str(self.0)
+        }
+    }
+
+    impl Error for Caused {
+        fn source(&self) -> Option<&(dyn Error + 'static)> {
+            Some(self.1.as_deref()?)
+        }
+    }
+
+    let clerk = Id::new(Clerk::default());
+    let refuse = Hook::try_new(method!(Clerk::stamp), |_, (), _| {
+        let cause = Caused("no ink: it has dried", Some(Caused("it has dried", None).into()));
+        Err(SendError::other(Caused("not today", Some(cause.into()))))
+    });
+    let _token = refuse.on(&clerk).install().unwrap();
+    assert_eq!(panic_message(|| clerk.stamp()), "not today: no ink: it has dried");
+}
+
+#[test]
+fn a_rescuer_gets_the_message_as_it_was_before_a_forwarder_changed_it() {
+    #[objc_class]
+    #[derive(Default)]
+    struct Meddler;
+
+    #[objc_class]
+    impl Meddler {
+        #[forward_invocation]
+        fn forward(&self, invocation: &mut Invocation) -> Result<(), SendError> {
+            let is_loud = *invocation.arg::<bool>(0)?;
+            invocation.set_target(Id::new(Clerk::default()));
+            invocation.set_selector(sel!(other:and:));
+            invocation.push_arg(String::from("more"));
+            if is_loud { Err(SendError::other("no")) } else { Ok(()) }
+        }
+    }
+
+    let _token = objrt::on_failed_send(|call, _| {
+        let seen = (call.target().class(), call.selector(), call.arg_count());
+        match seen == (Meddler::class(), sel!(meddle:), 1) {
+            true => call.set_result(7_u8).map(|()| true),
+            false => Ok(false),
+        }
+    });
+    let meddler = Id::new(Meddler::default());
+    for is_loud in [true, true, false, false] {
+        assert_eq!(msg_send![meddler, meddle: is_loud => u8], 7);
+    }
+}

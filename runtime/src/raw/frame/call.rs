@@ -20,13 +20,17 @@ impl Invocation {
         target: &Object,
         function: &Function,
     ) -> Result<(), SendError> {
-        if function.suits(target) && self.fits_as_it_is(function.shape) {
-            let args = self.slots_mut().give_up_all();
-            // SAFETY: the target, the arguments and the result have all been checked.
-            unsafe { self.run(target, function, args) };
-            return Ok(());
+        if !self.fits_as_it_is(function.shape, target) || !function.suits(target) {
+            return self.adapt_and_call(target, function);
         }
-        self.adapt_and_call(target, function)
+        let (args, selector) = (self.slots_mut().give_up_all(), self.selector());
+        let call = |out| {
+            // SAFETY: the function suits the target, and has the sender's own types.
+            unsafe { function.call(target, args, selector, out) }
+        };
+        // SAFETY: the reply is empty, and was made for the result of the sender's shape.
+        unsafe { self.0.reply.fill_in_place(function.shape.result, call) };
+        Ok(())
     }
 
     #[inline(never)]
@@ -37,24 +41,11 @@ impl Invocation {
             }
             let mut adapted = None;
             let args = this.bind_slowly(function.shape, &mut adapted)?;
+            let (selector, result) = (this.selector(), function.shape.result);
             // SAFETY: the target, the arguments and the result have all been checked.
-            unsafe { this.run(target, function, args) };
+            unsafe { this.0.reply.fill(result, |out| function.call(target, args, selector, out)) };
             Ok(())
         })
-    }
-
-    /// # Safety
-    ///
-    /// `function` suits `target`, `args` fit it and are its to take, and the reply accepts its result.
-    #[cfg_attr(not(debug_assertions), inline(always))]
-    unsafe fn run(&mut self, target: &Object, function: &Function, args: *const Slot) {
-        let selector = self.selector();
-        // SAFETY: the caller's promise.
-        unsafe {
-            self.0
-                .reply
-                .fill(function.shape.result, |out| function.call(target, args, selector, out))
-        }
     }
 
     /// Has `body` take the arguments as a method of this shape would, and keeps its result. The
@@ -92,17 +83,19 @@ impl Invocation {
         shape: &Shape,
         adapted: &mut Option<Adapted>,
     ) -> Result<*const Slot, SendError> {
-        match self.fits_as_it_is(shape) {
+        match self.fits_as_it_is(shape, self.target()) {
             true => Ok(self.slots_mut().give_up_all()),
             false => self.bind_slowly(shape, adapted),
         }
     }
 
+    /// Whether `shape` is the sender's own, nothing has taken an argument or given a result, and
+    /// the sender has borrowed `target` if it must.
     #[cfg_attr(not(debug_assertions), inline(always))]
-    fn fits_as_it_is(&self, shape: &Shape) -> bool {
-        let reply = &self.0.reply;
-        let is_plain = !reply.is_held() && !shape.borrows_receiver;
-        is_plain && self.slots().are_exact(shape) && reply.accepts(shape.result)
+    fn fits_as_it_is(&self, shape: &Shape, target: &Object) -> bool {
+        self.slots().exact().is_some_and(|own| own.is(shape))
+            && !self.0.reply.is_held()
+            && (!shape.borrows_receiver || self.0.receiver == target.into())
     }
 
     #[inline(never)]

@@ -20,7 +20,7 @@ use super::{
 };
 use crate::class::hooks::chain::Rest;
 use crate::raw::shape::Shape;
-use crate::send::invocation::hops::Hops;
+use crate::send::invocation::hops::{HopCount, Hops};
 use crate::sync::outlive;
 use crate::{Id, Object, Sel, SendError, Type};
 
@@ -67,6 +67,11 @@ struct State {
 }
 
 impl State {
+    #[inline(always)]
+    fn new(target: &Object, selector: Sel) -> Self {
+        Self { target: target.into(), selector, cursor: None, is_super_send: false }
+    }
+
     /// A copy, field by field. A wider load of what was just stored would stall the CPU.
     #[inline(always)]
     fn saved(&self) -> Self {
@@ -127,6 +132,9 @@ pub(crate) struct Message<'a> {
     pub sender: Sender,
 }
 
+/// Gives a failed send a result, or fails.
+pub(crate) type Recover = fn(&mut Invocation, SendError) -> Result<(), SendError>;
+
 impl Message<'_> {
     /// A copy, field by field, as in [`State::saved`].
     #[inline(always)]
@@ -146,7 +154,8 @@ impl Message<'_> {
     }
 
     /// Invokes with typed arguments and a typed result. If the sender `discards` the result, `R` is
-    /// `()` and the invocation takes any.
+    /// `()` and the invocation takes any. If `run` fails or leaves no result, its changes are undone
+    /// and `recover` has its turn.
     #[cfg_attr(not(debug_assertions), inline(always))]
     pub fn invoke<A: Args, R: 'static>(
         &self,
@@ -154,15 +163,17 @@ impl Message<'_> {
         discards: bool,
         values: A::Values<'_>,
         run: impl FnOnce(&mut Invocation) -> Result<(), SendError>,
+        recover: Option<Recover>,
     ) -> Result<R, SendError> {
         let mut values = ManuallyDrop::new(values);
         let mut slots = Slots::new();
-        // SAFETY: the slots take over the values, which outlive them and are of this shape.
+        // SAFETY: the slots take over the values, which outlive them and are of this shape. They go
+        // to an invocation whose reply is for this shape's result.
         unsafe {
             A::lend(&raw mut *values, &shape.get().params, &mut slots);
             slots.assume_exact(shape.get());
         }
-        let result = self.copied().invoke_typed(shape, discards, &mut slots, run)?;
+        let result = self.invoke_typed(shape, discards, &mut slots, run, recover)?;
         // They own nothing by now. Saying so spares the check when they drop.
         slots.give_up_all();
         Ok(result)
@@ -177,16 +188,17 @@ impl Message<'_> {
         let arena = Arena::new();
         let mut slots = Slots::new();
         shape.get().params.iter().for_each(|&param| slots.push_moved(&arena, param));
-        self.invoke_typed(shape, false, &mut slots, run)
+        self.invoke_typed(shape, false, &mut slots, run, None)
     }
 
     #[cfg_attr(not(debug_assertions), inline(always))]
     fn invoke_typed<A: Args, R: 'static>(
-        self,
+        &self,
         shape: ShapeOf<A, R>,
         discards: bool,
         slots: &mut Slots<'_>,
         run: impl FnOnce(&mut Invocation) -> Result<(), SendError>,
+        recover: Option<Recover>,
     ) -> Result<R, SendError> {
         let discards = TypeId::of::<R>() == TypeId::of::<()>() && discards;
         let (mut result, mut scratch) = (MaybeUninit::<R>::uninit(), Scratch::new());
@@ -196,15 +208,16 @@ impl Message<'_> {
                 true => Reply::erased(Wanted::Any, &mut scratch),
                 false => Reply::typed(shape.get().result, result.as_mut_ptr().cast()),
             };
-            Frame::new(self, slots, reply)
+            Frame::new(self.copied(), slots, reply)
         };
         frame.borrower = A::MAY_BORROW.then_some(shape.get());
         let invocation = frame.invocation();
-        if let Err(error) = run(invocation) {
-            return Err(invocation.abandon(error));
-        }
-        if invocation.0.reply.is_missing() {
-            return Err(invocation.abandon(invocation.no_result()));
+        let outcome = run(invocation);
+        if outcome.is_err() || invocation.0.reply.is_missing() {
+            // SAFETY: `run` has returned, and with it every scope and loan.
+            unsafe { invocation.fail(self, outcome, recover) }?;
+        } else {
+            mem::forget(outcome);
         }
         // All else is dropped while the reply still owns the result, in case a drop panics.
         invocation.roll_back(0);
@@ -244,7 +257,7 @@ impl Frame {
     unsafe fn new(message: Message<'_>, slots: &mut Slots<'_>, reply: SizedReply) -> Self {
         let Message { target, selector, sender } = message;
         Self {
-            state: State { target: target.into(), selector, cursor: None, is_super_send: false },
+            state: State::new(target, selector),
             slots: NonNull::from(slots).cast(),
             reply,
             sender,
@@ -589,11 +602,28 @@ impl Invocation {
         self.roll_back(0);
     }
 
-    /// Clears a failed invocation while its error still has an owner, in case a drop panics.
+    /// Ends a send that has no result, or whose `outcome` is an error: goes back to `message` as it
+    /// was sent, and lets `recover` answer it. If this succeeds, the result is not missing.
+    ///
+    /// # Safety
+    ///
+    /// The invocation was made of `message`, and no scope or loan is open on it.
     #[cold]
     #[inline(never)]
-    fn abandon(&mut self, error: SendError) -> SendError {
-        self.clear();
-        error
+    unsafe fn fail(
+        &mut self,
+        &Message { target, selector, .. }: &Message<'_>,
+        outcome: Result<(), SendError>,
+        recover: Option<Recover>,
+    ) -> Result<(), SendError> {
+        (self.0.state, self.0.hops.count) = (State::new(target, selector), HopCount::default());
+        self.roll_back(0);
+        let error = outcome.err().unwrap_or_else(|| self.no_result());
+        let outcome = match recover {
+            Some(recover) => recover(self, error).and_then(|()| self.expect_result()),
+            None => Err(error),
+        };
+        // The error still has an owner here, in case a drop panics.
+        outcome.inspect_err(|_| self.clear())
     }
 }

@@ -26,6 +26,8 @@ struct Suspended {
     /// Where `proceed` resumes, if a hook had the invocation.
     rest: Option<OwnedRest>,
     args: Vec<(SlotInfo, Option<Held>)>,
+    /// The sender's shape, if `args` are all there and are exactly its parameters.
+    exact: Option<&'static Shape>,
     /// The future's type.
     result: Type,
     borrower: Option<&'static Shape>,
@@ -195,7 +197,7 @@ impl Invocation {
         }
         self.check_receiver()?;
         let futures: Vec<Held> = futures.into_iter().map(Held::new).collect();
-        let in_turn = self.suspend(result).drive(async move |call| {
+        let in_turn = self.suspend(result, self.can_keep()).drive(async move |call| {
             let mut last = None;
             for future in futures {
                 match call.0.finish(future).await {
@@ -224,12 +226,13 @@ impl Invocation {
         }
         self.check_no_future()?;
         self.check_receiver()?;
-        let outlived = self.slots().iter().enumerate().find(|(_, slot)| !self.can_keep(slot));
+        let can_keep = self.can_keep();
+        let outlived = self.slots().iter().enumerate().find(|(_, slot)| !can_keep(slot));
         match outlived {
             Some((index, slot)) => {
                 Err(self.refused_borrow(BorrowError::Outlived(index, slot.param())))
             }
-            None => Ok(self.suspend(result)),
+            None => Ok(self.suspend(result, can_keep)),
         }
     }
 
@@ -242,26 +245,29 @@ impl Invocation {
         }
     }
 
-    /// Whether the argument is a value that lives as long as the sender's future does.
-    fn can_keep(&self, slot: &Slot) -> bool {
-        slot.param().passing() == Passing::Owned
-            && (!slot.ty().is_borrowing()
-                || self.0.borrower.is_some_and(Shape::args_outlive_future))
+    /// Tells whether an argument is a value that lives as long as the sender's future does.
+    fn can_keep(&self) -> impl Fn(&Slot) -> bool + use<> {
+        let borrows_last = self.0.borrower.is_some_and(Shape::args_outlive_future);
+        move |slot| {
+            slot.param().passing() == Passing::Owned && (borrows_last || !slot.ty().is_borrowing())
+        }
     }
 
     /// Takes the arguments that a future of the type `result` can keep.
-    fn suspend(&mut self, result: Type) -> Suspended {
+    fn suspend(&mut self, result: Type, can_keep: impl Fn(&Slot) -> bool) -> Suspended {
         let Message { target, selector, sender } = self.message();
         let (is_super_send, hops) = (self.is_super_send(), self.0.hops.count.save());
         let message =
             OwnedMessage { target: target.retain(), selector, sender, is_super_send, hops };
         let rest = self.with_rest(|_, rest| rest.map(OwnedRest::new));
+        let exact = self.slots().exact().filter(|shape| shape.result == result);
         let mut args = Vec::with_capacity(self.slots().iter().count());
         while let Some(slot) = self.slots().get(args.len()) {
-            let value = self.can_keep(&slot).then(|| self.slots_mut().take_erased(args.len()));
+            let value = can_keep(&slot).then(|| self.slots_mut().take_erased(args.len()));
             args.push((SlotInfo(slot), value.flatten().map(Held::new)));
         }
-        Suspended { message, rest, args, result, borrower: self.0.borrower }
+        let exact = exact.filter(|_| args.iter().all(|(_, value)| value.is_some()));
+        Suspended { message, rest, args, exact, result, borrower: self.0.borrower }
     }
 
     /// `work` comes from this invocation's [`Suspended::drive`], and `result` is its future's type.
@@ -348,7 +354,11 @@ impl Suspended {
         let arena = Arena::new();
         let mut slots = Slots::new();
         self.lend_args(&mut slots, &arena)?;
-        let Self { message, rest, args, result, borrower } = self;
+        let Self { message, rest, args, exact, result, borrower } = self;
+        if let Some(shape) = exact.take() {
+            // SAFETY: see the field. The reply is for `result`, which is the shape's.
+            unsafe { slots.assume_exact(shape) };
+        }
         let sender = Sender { is_polled: true, ..message.sender };
         let rest = rest.as_ref().map(OwnedRest::borrow);
         let run = |invocation: &mut Invocation| {
@@ -356,6 +366,7 @@ impl Suspended {
             invocation.0.state.is_super_send = message.is_super_send;
             invocation.0.hops.count = message.hops.restore();
             let outcome = invocation.scoped_at(rest.as_ref().map(Cursor::new), start);
+            *exact = invocation.slots().exact();
             for (index, (_, value)) in args.iter_mut().enumerate() {
                 *value = invocation.slots_mut().take_erased(index).map(Held::new);
             }
