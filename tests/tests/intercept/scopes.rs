@@ -6,7 +6,7 @@ use std::task::{Context, Poll, Waker};
 use std::thread;
 
 use objrt::prelude::*;
-use objrt_tests::support::panic_message;
+use objrt_tests::support::{note, notes, panic_message};
 
 use crate::{Greeter, ready};
 
@@ -74,4 +74,28 @@ fn a_one_shot_hook_is_not_spent_outside_its_scope() -> Result<(), ClassError> {
     assert_eq!(Greeter::species(), "human");
     assert_eq!(scope.run(|| [Greeter::species(), Greeter::species()]), ["elf", "human"]);
     Ok(())
+}
+
+#[test]
+fn a_cancelled_future_cleans_up_inside_its_scope() {
+    struct CleanUp;
+    impl Drop for CleanUp {
+        fn drop(&mut self) {
+            note(Greeter::species());
+        }
+    }
+
+    let (scope, _token) = stub("elf");
+    for polls in 0..2 {
+        let clean_up = CleanUp;
+        let mut future = Box::pin(scope.wrap(async move {
+            let _kept = clean_up;
+            std::future::pending::<()>().await;
+        }));
+        for _ in 0..polls {
+            assert!(future.as_mut().poll(&mut Context::from_waker(Waker::noop())).is_pending());
+        }
+    }
+    assert_eq!(notes(), ["elf", "elf"]);
+    assert!(!scope.is_active());
 }

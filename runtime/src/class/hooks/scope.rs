@@ -1,11 +1,11 @@
 //! Limiting hooks to one stretch of one thread, or to one future.
 
 use std::fmt;
-use std::future::poll_fn;
 use std::hash::{Hash, Hasher};
 use std::panic::{RefUnwindSafe, UnwindSafe};
-use std::pin::pin;
+use std::pin::Pin;
 use std::sync::Arc;
+use std::task::{Context, Poll};
 
 use smallvec::SmallVec;
 
@@ -49,13 +49,10 @@ impl Scope {
         ENTERED.enter(self.clone(), body)
     }
 
-    /// Makes each poll of `future` run inside the scope, on whichever thread it happens.
+    /// Makes each poll of `future` run inside the scope, on whichever thread it happens. So does its
+    /// drop, where a cancelled future cleans up.
     pub fn wrap<F: Future>(&self, future: F) -> impl Future<Output = F::Output> + use<F> {
-        let scope = self.clone();
-        async move {
-            let mut future = pin!(future);
-            poll_fn(|context| scope.run(|| future.as_mut().poll(context))).await
-        }
+        Wrapped { scope: self.clone(), future: Some(Box::pin(future)) }
     }
 
     /// Whether the current thread is inside the scope.
@@ -80,6 +77,27 @@ impl Scope {
             hook.mark_removed();
             state::lock().count_scoped_hook(place, -1);
         }
+    }
+}
+
+struct Wrapped<F> {
+    scope: Scope,
+    future: Option<Pin<Box<F>>>,
+}
+
+impl<F: Future> Future for Wrapped<F> {
+    type Output = F::Output;
+
+    fn poll(self: Pin<&mut Self>, context: &mut Context<'_>) -> Poll<F::Output> {
+        let Self { scope, future } = self.get_mut();
+        let future = future.as_mut().expect("only `drop` takes the future");
+        scope.run(|| future.as_mut().poll(context))
+    }
+}
+
+impl<F> Drop for Wrapped<F> {
+    fn drop(&mut self) {
+        self.scope.run(|| self.future = None);
     }
 }
 
