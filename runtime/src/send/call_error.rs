@@ -71,7 +71,8 @@ pub enum CallError {
     TooLarge { what: &'static str, limit: usize },
 }
 
-/// An error that may name methods which are not exported, and so is never printed by accident.
+/// An error that may name methods which are not exported, or quote a panic, and so is never printed
+/// by accident.
 ///
 /// ```
 /// # use objrt::prelude::*;

@@ -97,6 +97,18 @@ pub enum SendError {
     Other(Arc<dyn Error + Send + Sync>),
 }
 
+/// The text of a panic that a guard has contained, inside a [`SendError::Other`].
+#[derive(Debug)]
+pub(crate) struct Panicked(pub String);
+
+impl fmt::Display for Panicked {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str(&self.0)
+    }
+}
+
+impl Error for Panicked {}
+
 /// The cause of a [`SendError::Borrowed`].
 ///
 /// ```
@@ -282,7 +294,8 @@ impl fmt::Display for SendError {
             Self::MissingTrait { selector, ty, name, purpose } => write!(
                 f,
                 "`{selector}`: {purpose} needs `{ty}: {name}`, and that type does not implement \
-                 it, or no declaration, `imp!` or `=> Type` names the type"
+                 it, or is a parameter without that bound, or no declaration, `imp!` or `=> Type` \
+                 names the type"
             ),
             Self::Borrowed { cause, .. } => cause.fmt(f),
             Self::ForwardingCycle { hops } => {

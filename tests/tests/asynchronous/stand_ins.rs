@@ -101,7 +101,7 @@ fn with_no_error_to_give_it_is_reported_and_goes_on() {
     assert_eq!(panic_message(|| finish(scope.wrap(shop.price("free")))), "no price");
     finish(scope.wrap(shop.close()));
     let outcome = finish(scope.wrap(shop.perform_json_async("close", json!([]))));
-    assert_eq!(outcome.unwrap_err().to_string(), "-[Shop close] panicked: stuck");
+    assert!(matches!(outcome, Err(SendError::Call(_))));
     assert_eq!(notes().len(), 3);
 }
 

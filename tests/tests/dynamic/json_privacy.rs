@@ -29,6 +29,16 @@ impl Vault {
     #[export]
     fn audit(&self);
 
+    #[export]
+    fn force(&self) -> bool {
+        panic!("the code is {}", self.code())
+    }
+
+    #[export]
+    async fn drill(&self) -> bool {
+        self.force()
+    }
+
     pub fn unlock_secretly(&self, password: u8) {
         note(format!("unlocked {password}"));
     }
@@ -87,5 +97,21 @@ fn a_failed_send_keeps_its_cause_for_the_program_alone() {
         let SendError::Call(error) = error else { panic!("{error}") };
         let CallError::Undelivered { cause, .. } = *error else { panic!("{error}") };
         assert!(cause.reveal().to_string().contains("unlock_secretly:"));
+    }
+}
+
+#[tokio::test]
+async fn a_contained_panic_keeps_its_text_for_the_program_alone() {
+    let vault = Id::new(Vault { code: Prop::new(4711), ..Vault::default() });
+    let scope = Scope::new();
+    let guard = CrashGuard::new().on_report(|_| {}).within(&scope);
+    let _guard = guard.catching_panics(Pointcut::tree(Vault::class())).install();
+    let now = scope.run(|| vault.perform_json("force", json!([])));
+    let later = scope.wrap(vault.perform_json_async("drill", json!([]))).await;
+    for error in [now.unwrap_err(), later.unwrap_err()] {
+        assert!(!format!("{error} {error:?}").contains("4711"), "{error}");
+        let SendError::Call(error) = error else { panic!("{error}") };
+        let CallError::Undelivered { cause, .. } = *error else { panic!("{error}") };
+        assert!(cause.reveal().to_string().contains("the code is 4711"));
     }
 }

@@ -11,6 +11,7 @@ use super::export::Export;
 use super::shortest::Shortest;
 use crate::raw::{Args, MethodDescriptor, Mode, Opt, Own, Ref, for_each_arity};
 use crate::send::call_error::Withheld;
+use crate::send::error::Panicked;
 use crate::send::failure::Return;
 use crate::send::receiver::Destination;
 use crate::send::site::learn_nothing;
@@ -80,12 +81,13 @@ pub(super) fn encode(export: Export, result: impl Serialize) -> Outcome {
     })
 }
 
-/// Hides the runtime's errors from the caller, because they can name methods that are not exported.
-/// An error that a hook or forwarder wrote passes through.
+/// Hides the runtime's errors from the caller, because they can name methods that are not exported,
+/// and a panic's text, which can quote anything. An error that a hook or forwarder wrote passes
+/// through.
 #[cold]
 pub(super) fn withhold(export: Export, error: SendError) -> SendError {
-    match error {
-        SendError::Other(_) => error,
+    match &error {
+        SendError::Other(cause) if !cause.is::<Panicked>() => error,
         _ => export.error(|class, method| CallError::Undelivered {
             class,
             method,

@@ -20,6 +20,7 @@ use self::report::CrashReport;
 use super::priority;
 use crate::modes::{MethodTypes, Output, Subject};
 use crate::raw::Fn1;
+use crate::send::error::Panicked;
 use crate::sync::Defer;
 use crate::{
     HasClass, Hook, Invocation, MethodRef, Pointcut, Referent, Scope, Sel, SendError, StandIn,
@@ -259,7 +260,7 @@ impl CrashGuard {
         if SendError::is_refusal(&*caught.payload) {
             panic::resume_unwind(caught.payload);
         }
-        let cause = SendError::other(format!("{invocation} panicked: {}", caught.text()));
+        let cause = SendError::other(Panicked(format!("{invocation} panicked: {}", caught.text())));
         let outcome = if invocation.sender_takes_errors() {
             Some(Err(cause.clone()))
         } else if self.fall_back(invocation, &cause)
