@@ -55,7 +55,7 @@ impl Class {
             Data::Enum(_) | Data::Union(_) => Vec::new(),
         };
         let runtime = options.runtime(errors);
-        let (attrs, base_attrs) = derives::replace(&item.attrs, &runtime, superclass.is_some());
+        let (attrs, base_attrs) = derives::replace(item, &runtime, superclass.is_some());
         Self {
             runtime,
             attrs: Attrs::of(attrs.iter().filter(|attr| check_repr(attr, errors))),

@@ -309,3 +309,64 @@ fn a_name_that_an_ancestor_has_is_an_error_both_ways() {
     assert!(refusal(to_string(&Wide::default())).contains("\"width\""));
     assert_eq!(to_value(Renamed::default()).unwrap()["own_serial"], 0);
 }
+
+mod hexadecimal {
+    use serde::de::Error;
+    use serde::{Deserialize, Deserializer, Serializer};
+
+    pub fn serialize<S: Serializer>(number: &u32, out: S) -> Result<S::Ok, S::Error> {
+        out.collect_str(&format_args!("{number:x}"))
+    }
+
+    pub fn deserialize<'de, D: Deserializer<'de>>(input: D) -> Result<u32, D::Error> {
+        u32::from_str_radix(&String::deserialize(input)?, 16).map_err(Error::custom)
+    }
+}
+
+#[objc_class]
+#[derive(Debug, Default, PartialEq, Serialize, Deserialize)]
+#[serde(deny_unknown_fields)]
+struct Lamp {
+    #[property]
+    #[serde(with = "hexadecimal", rename = "rgb")]
+    colour: Prop<u32>,
+    #[cfg_attr(test, serde(default, skip_serializing_if = "str::is_empty"))]
+    label: Prop<String>,
+    #[serde(default = "Self::full")]
+    level: Prop<u8>,
+}
+
+impl Lamp {
+    fn full() -> u8 {
+        100
+    }
+}
+
+#[objc_class(extends = Lamp)]
+#[derive(Debug, Default, PartialEq, Serialize, Deserialize)]
+struct Beacon<T: Send + Sync> {
+    #[serde(default = "Vec::new", skip_serializing_if = "Vec::is_empty")]
+    signals: Prop<Vec<T>>,
+}
+
+#[objc_class]
+#[derive(Debug, Default, PartialEq, Serialize, Deserialize)]
+struct Slot<T: Send + Sync> {
+    #[serde(default = "Option::default", skip_serializing_if = "Option::is_none")]
+    item: Prop<Option<T>>,
+}
+
+#[test]
+fn the_fns_that_attributes_name_see_a_prop_as_its_value() {
+    let lamp: Lamp = from_str(r#"{"rgb": "ff00"}"#).unwrap();
+    assert_eq!((lamp.colour.get(), lamp.level.get()), (0xff00, 100));
+    assert_eq!(to_string(&lamp).unwrap(), r#"{"rgb":"ff00","level":100}"#);
+    assert!(from_str::<Lamp>(r#"{"rgb": "0", "base": 1}"#).is_err());
+
+    for text in [r#"{"rgb":"a","level":1}"#, r#"{"rgb":"a","label":"x","level":1,"signals":[2]}"#] {
+        assert_eq!(to_string(&from_str::<Beacon<u8>>(text).unwrap()).unwrap(), text);
+    }
+    for text in ["{}", r#"{"item":1}"#] {
+        assert_eq!(to_string(&from_str::<Slot<u8>>(text).unwrap()).unwrap(), text);
+    }
+}

@@ -1,9 +1,10 @@
-//! The derives that must treat a class's field `base` apart from its others.
+//! The derives that must treat a class's field `base`, or a `Prop`, apart from its other fields.
 //!
 //! `#[objc_class]` puts a derive of its own in the place of each. That one sees the struct as it
 //! finally is, after `cfg` and any other attribute.
 
 mod comparing;
+mod props;
 mod serde;
 
 use proc_macro2::{Ident, TokenStream};
@@ -18,12 +19,12 @@ use crate::syntax::tokens::generated_at;
 
 /// Returns a struct's attributes with its derives replaced, and the attribute for its `base`.
 pub fn replace(
-    attrs: &[Attribute],
+    item: &DeriveInput,
     runtime: &TokenStream,
     is_subclass: bool,
 ) -> (Vec<Attribute>, TokenStream) {
     let (mut flat, mut replaced, mut with_serde) = (Vec::new(), Vec::new(), Vec::new());
-    attrs.iter().for_each(|attr| Conditional::flatten(attr.clone(), &[], &mut flat));
+    item.attrs.iter().for_each(|attr| Conditional::flatten(attr.clone(), &[], &mut flat));
     for own in flat {
         let mut push = |attr| replaced.push(own.with(attr).into_attribute());
         let parse = Punctuated::<Path, Token![,]>::parse_terminated;
@@ -42,7 +43,7 @@ pub fn replace(
                 "Serialize" | "Deserialize" => {
                     let conditions = &own.conditions;
                     with_serde.push(quote!(all(#(#conditions),*)));
-                    is_subclass
+                    is_subclass || props::may_need_adapters(item)
                 }
                 _ => false,
             };

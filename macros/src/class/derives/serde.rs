@@ -1,4 +1,4 @@
-//! `Serialize` and `Deserialize` for a subclass.
+//! `Serialize` and `Deserialize` for a subclass, and for a class whose [`props`] need them.
 //!
 //! serde's own derive runs on a copy of the struct, as a `remote` one, so every attribute means what
 //! it does anywhere. The runtime then merges that code's fields with the superclass's.
@@ -10,7 +10,7 @@ use syn::punctuated::Punctuated;
 use syn::spanned::Spanned;
 use syn::{DeriveInput, Expr, ExprLit, Field, Lit, LitStr, Meta, Token, WherePredicate};
 
-use super::{Derive, serde_options};
+use super::{Derive, props, serde_options};
 use crate::syntax::tokens::{generated_at, regroup, replace_self};
 
 fn has(options: &[Meta], names: &[&str]) -> bool {
@@ -44,9 +44,10 @@ impl Derive<'_> {
         let (base, options) = (&self.base.ty, serde_options(attrs));
         let conversions: &[_] = if is_writing { &["into"] } else { &["from", "try_from"] };
         // Such a class is not written as its fields, so there are none to merge.
-        let is_whole = has(&options, conversions) || has(&options, &["transparent"]);
-        let (copy, bounds) =
-            (self.copy(&options, is_writing, is_whole), self.bounds(&options, is_writing));
+        let is_whole =
+            self.is_root() || has(&options, conversions) || has(&options, &["transparent"]);
+        let bounds = self.bounds(&options, is_writing);
+        let copy = self.copy(&options, is_writing, is_whole, &bounds);
         let arguments = generics.split_for_impl().1;
         let turbofish = arguments.as_turbofish();
         let at_base = generated_at(base.span());
@@ -69,28 +70,43 @@ impl Derive<'_> {
             let inner = self.header(Some(quote!('de)), quote!(__rt::ReadOwnFields<'de>), &bounds);
             quote!(#outer { fn deserialize #signature { #body } } #inner { fn read_own #signature { #own } })
         };
-        let message = "serde's derives on a subclass need objrt's `serde` feature; add \
+        let message = "serde's derives on this class need objrt's `serde` feature; add \
                        `features = [\"serde\"]` to the dependency on objrt";
         let error = quote_spanned!(ident.span()=> ::core::compile_error!(#message););
         quote!(__rt::with_serde! { #error #copy #items })
     }
 
-    /// The struct that serde's derive runs on.
-    fn copy(&self, options: &[Meta], is_writing: bool, is_whole: bool) -> TokenStream {
+    /// Whether the class has no `extends`, and so no inherited fields.
+    fn is_root(&self) -> bool {
+        has(&serde_options(&self.base.attrs), &["skip"])
+    }
+
+    /// The struct that serde's derive runs on, in code that has the bounds `given`.
+    fn copy(
+        &self,
+        options: &[Meta],
+        is_writing: bool,
+        is_whole: bool,
+        given: &[TokenStream],
+    ) -> TokenStream {
         let DeriveInput { ident, generics, .. } = self.input;
         let (original, base, bounds) = (&self.original, &self.base.ty, &generics.where_clause);
         let arguments = generics.split_for_impl().1;
         let class = syn::parse_quote!(#ident #arguments);
         let turbofish = arguments.as_turbofish();
         let path = quote!(#ident #turbofish).to_string();
-        let fields = self.fields.iter().map(|Field { attrs, ident, ty, .. }| {
+        let mut adapters = props::Adapters::new(generics, given, is_writing);
+        let field = |field: &&Field| {
+            let Field { attrs, ident, ty, .. } = field;
             let attrs = attrs.iter().filter(|attr| attr.path().is_ident("serde"));
             let (attrs, ty) =
                 (name_self(quote!(#(#attrs)*), &path), replace_self(quote!(#ty), &class));
-            quote!(#attrs #ident: #ty)
-        });
+            adapters.field(quote!(#attrs #ident: #ty))
+        };
+        let fields: Vec<_> = self.fields.iter().map(field).collect();
         let text = |text: &str| LitStr::new(text, generated_at(base.span()));
         let mut on_base = match (is_writing, is_whole) {
+            _ if self.is_root() => quote!(skip),
             (true, false) => quote!(skip_serializing),
             (true, true) => {
                 let write = text("__rt::SerializeClass::write");
@@ -122,6 +138,8 @@ impl Derive<'_> {
                 #member: #base,
                 #(#fields,)*
             }
+
+            #adapters
         }
     }
 
