@@ -7,7 +7,6 @@ use syn::{Generics, Lifetime, Type, parse_quote};
 
 use super::Method;
 use crate::syntax::lifetimes::{self, all_in, is_elided, name_elided};
-use crate::syntax::text;
 use crate::syntax::tokens::{Runtime, local};
 use crate::syntax::types::{self, bare};
 
@@ -157,14 +156,19 @@ impl Method {
         quote!(let (#own, #object): (_, &__rt::Object) = (#site, #to); #send)
     }
 
-    /// Whether the result seems to be a future that borrows, as `#[async_trait]` writes one.
-    fn returns_future(&self) -> bool {
-        self.spelling.borrows && text::of_type(&self.output).contains("Future")
+    /// Whether the result can be a future that borrows, as `#[async_trait]` writes one. Any named type
+    /// can be an alias of that.
+    fn may_return_future(&self) -> bool {
+        self.spelling.borrows
+            && matches!(bare(&self.output), Type::Path(_))
+            && ["Option", "Vec"]
+                .iter()
+                .all(|own| types::generic_argument(&self.output, own).is_none())
     }
 
     /// A statement that probes what the runtime needs to keep the arguments and see the output.
     pub(super) fn learn_async(&self) -> Option<TokenStream> {
-        (self.asyncness.is_some() || self.returns_future()).then_some(())?;
+        (self.asyncness.is_some() || self.may_return_future()).then_some(())?;
         let family = |own: &Option<TokenStream>, ty: &Type| {
             own.clone().unwrap_or_else(|| lifetimes::one(0, ty))
         };

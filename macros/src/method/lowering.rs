@@ -5,6 +5,7 @@ use proc_macro2::{Ident, TokenStream};
 use quote::quote;
 use syn::{Lifetime, Type, TypeImplTrait, TypeParamBound, parse_quote};
 
+use crate::syntax::errors::Errors;
 use crate::syntax::types::{self, bare};
 
 /// The traits that the concrete type of an `impl Trait` argument is known to implement.
@@ -73,7 +74,7 @@ impl<'a> Bounds<'a> {
                 _ => {}
             }
         }
-        traits.sort_by_key(|own| ["Send", "Sync", "Unpin"].contains(&name(own).as_str()));
+        traits.sort_by_key(|own| is_auto(own));
         let first = *traits.first()?;
         Some(Self { first, markers: traits.split_off(1), lifetime })
     }
@@ -107,6 +108,10 @@ impl<'a> Bounds<'a> {
 
 fn name(bound: &syn::TraitBound) -> String {
     bound.path.segments.last().map_or_else(String::new, |last| last.ident.to_string())
+}
+
+fn is_auto(bound: &syn::TraitBound) -> bool {
+    ["Send", "Sync", "Unpin", "UnwindSafe", "RefUnwindSafe"].contains(&name(bound).as_str())
 }
 
 impl Lowered {
@@ -260,6 +265,21 @@ impl Boxing {
             false => parse_quote!(::std::boxed::Box<#object>),
         };
         Some(Self { written, of_body, is_pinned, is_wrapped })
+    }
+
+    /// Reports the bounds that no `Box<dyn ..>` can have.
+    pub fn check(&self, errors: &mut Errors) {
+        const BOXED: &str = "an `impl Trait` result is returned as a `Box<dyn Trait>`";
+        let mut written = self.written.clone();
+        let Some((Type::ImplTrait(ty), _)) = opaque(&mut written) else { return };
+        let Some(Bounds { first, markers, .. }) = Bounds::of(ty) else { return };
+        if let Some(second) = markers.into_iter().find(|own| !is_auto(own)) {
+            let advice = "which has one trait besides `Send` and its like; remove this, or return \
+                          a concrete type";
+            errors.add(second, format!("{BOXED}, {advice}"));
+        } else if name(first) == "IntoIterator" {
+            errors.add(first, format!("{BOXED}, which cannot be iterated; write `impl Iterator`"));
+        }
     }
 
     /// The body's `result`, boxed.

@@ -91,7 +91,7 @@ impl Method {
         let future = self.future_lifetime(has_borrowed_args, fresh);
         let keeps_impl_arg = self.args.iter().any(|arg| lowers_to_borrow(&arg.param.ty));
         if let Some((lifetime, is_receivers)) = &future {
-            let is_unused = !(*is_receivers || self.is_class_method() || keeps_impl_arg);
+            let is_unused = !(*is_receivers || self.names_body_lifetimes() || keeps_impl_arg);
             self.future.body_generics = is_unused.then(|| self.generics.clone());
             self.share(lifetime, *is_receivers);
             self.outlive_future(lifetime);
@@ -102,6 +102,15 @@ impl Method {
         let of_box = of_box.unwrap_or_else(|| Lifetime::new("'static", Span::call_site()));
         self.future.lifetime = lifetime;
         self.boxing = Boxing::of(&mut self.output, &of_box);
+    }
+
+    /// Whether the body's parameters need the lifetimes that the message gives them. An `async fn`
+    /// keeps its arguments whatever those are. But if its output borrows, it may pass on the output of
+    /// another method, such as `super`'s, which lasts only as long as the arguments do.
+    fn names_body_lifetimes(&self) -> bool {
+        self.asyncness.is_none()
+            || self.is_class_method()
+            || all_in(&self.output).iter().any(|own| own.ident != "static")
     }
 
     /// Gives the result's elided lifetimes the name `shared`, and declares that if it is new.
@@ -117,8 +126,7 @@ impl Method {
 
     /// Replaces each `impl Trait` argument. One that the result keeps lives for the lifetime `kept`.
     fn lower_impl_args(&mut self, kept: Option<&Lifetime>) {
-        // An `async fn` keeps its arguments whatever their lifetimes, so its body needs no names.
-        let needs_names = self.asyncness.is_none() || self.is_class_method();
+        let needs_names = self.names_body_lifetimes();
         let mut in_body = self.params.iter_mut().filter(|own| matches!(own.0, Source::Arg(_)));
         for (arg, (_, in_body)) in self.args.iter_mut().zip(&mut in_body) {
             if let Some(kept) = kept.filter(|_| lowers_to_borrow(&arg.param.ty))
@@ -143,6 +151,7 @@ impl Method {
         for ty in self.args.iter().map(|arg| &*arg.param.ty).chain([&self.output]) {
             types::check(ty, NESTED, errors);
         }
+        self.boxing.iter().for_each(|boxing| boxing.check(errors));
     }
 
     /// Spells the signature again, knowing its future's type, and that the parameters of its class or

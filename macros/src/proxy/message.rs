@@ -161,7 +161,7 @@ impl Candidate {
         errors.clean(|errors| check_result(&sig, errors))?;
         // What is left is for a default body, which stays in the trait.
         let mut attrs = attrs.clone();
-        (attrs.body, attrs.track_caller) = (TokenStream::new(), None);
+        attrs.body = TokenStream::new();
         (attrs.has_macro, attrs.sets_inlining) = (false, false);
         let function = Function { attrs, vis: Visibility::Inherited, sig, body: None };
         let method = Method::parse_proxied(&function, errors)?;

@@ -143,6 +143,7 @@ impl Proxy {
     fn stand_in(&self, unknown: &TokenStream) -> TokenStream {
         let (Self { vis, name, .. }, unknown) = (self, placeholder_type(unknown));
         let params = self.generics.unbounded(&quote!());
-        quote!(#vis type #name #params = #unknown;)
+        let uses = self.generics.type_names().map(|name| quote!(, *const #name));
+        quote!(#vis type #name #params = (#unknown #(#uses)*);)
     }
 }

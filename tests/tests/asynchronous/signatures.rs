@@ -100,6 +100,36 @@ impl Index {
     async fn trim(text: &str) -> &str {
         text.trim()
     }
+
+    async fn lookup(&self, key: &str) -> &str {
+        if key.is_empty() { "" } else { "found" }
+    }
+
+    fn aliased<'a>(&self, text: &'a str) -> Reply<'a, usize> {
+        Box::pin(async { text.len() })
+    }
+}
+
+type Reply<'a, T> = BoxFuture<'a, T>;
+
+#[objc_class(extends = Index)]
+#[derive(Default)]
+struct Layer {
+    inner: Option<Id<Index>>,
+}
+
+#[objc_class]
+impl Layer {
+    async fn lookup(&self, key: &str) -> &str {
+        match &self.inner {
+            Some(inner) => inner.lookup(key).await,
+            None => super.lookup(key).await,
+        }
+    }
+
+    async fn first<'a>(&self, text: &'a str, separator: &str) -> Option<&'a str> {
+        super.first(text, separator).await
+    }
 }
 
 #[objc_category(Counting)]
@@ -270,4 +300,23 @@ fn a_hook_awaits_what_async_trait_writes() {
         invocation.continue_async(async |mut call| call.proceed().await)
     });
     assert_eq!(finish(index.boxed(&String::from("ab"))), 2);
+}
+
+#[test]
+fn a_borrowed_output_is_passed_on_from_super_or_another_object() {
+    let inner = Id::new(Layer::default()).upcast();
+    let outer: Id<Index> = Id::new(Layer { inner: Some(inner), ..Layer::default() }).upcast();
+    let text = String::from("a,b");
+    assert_eq!(finish(outer.lookup(&text)), "found");
+    assert_eq!(finish(outer.first(&text, ",")), Some("a"));
+}
+
+#[test]
+fn a_future_is_known_under_any_alias() {
+    let index = Id::new(Index::default());
+    let _hook = hook_all(&index, |invocation| {
+        assert!(invocation.result_type().is_some_and(|ty| ty.is_future()));
+        invocation.proceed()
+    });
+    assert_eq!(finish(index.aliased(&String::from("abc"))), 3);
 }

@@ -198,7 +198,6 @@ fn a_methods_attributes_reach_the_proxy() {
 
         #[deprecated]
         #[inline]
-        #[track_caller]
         fn peek(&self) -> u8 {
             0
         }

@@ -9,6 +9,8 @@ impl Person {
     #[export] //~
     fn scores(&self) -> &[u32] { &[] }
     fn digits(&self) -> Vec<impl Iterator<Item = u8>> { vec![0..10] } //~
+    fn ages(&self) -> impl Iterator<Item = u8> + Clone { 0..10 } //~
+    fn years(&self) -> impl IntoIterator<Item = u8> { [1, 2] } //~
 }
 
 fn main() {

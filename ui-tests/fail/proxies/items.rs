@@ -12,6 +12,14 @@ trait Store {
     fn copied(&self) where Self: Clone; //~
     fn keys(&self, prefix: &str) -> impl Iterator<Item = u8>; //~
     async fn value(&self, key: &str) -> &str; //~
+    #[track_caller] //~
+    fn check(&self);
+}
+
+#[objc_proxy(CacheProxy)]
+trait Cache<K> {
+    type Value;
+    fn get<T>(&self, key: K) -> T; //~
 }
 
 #[objc_proxy(ExtendProxy, remote = Extend<u8>)]
@@ -20,7 +28,7 @@ trait ExtendMethods {
 }
 
 fn used(store: impl Store) -> impl Store {
-    let _ = (method!(StoreProxy::get), StoreProxy::class());
+    let _ = (method!(StoreProxy::get), StoreProxy::class(), CacheProxy::<u8, u8>::class());
     StoreProxy::new(store)
 }
 
