@@ -180,15 +180,16 @@ int main(int argc, char **argv) {
     id object = make(counter);
     [object step:0];
 
+    // Plain sends come first, because they are slower once `objc_msgSend` has had many targets.
     row("typed call, own", send_step, object);
+    row("msg_send!, cached", send_step, object);
+    row("C caller", send_step, object);
     row("typed call, inherited", send_step, make(objc_getClass("Heir")));
     row("typed call, with a hooked sibling", send_step, object);
     row("typed call that calls super", send_step, make(objc_getClass("Extender")));
     row("typed class method", class_step, 0);
 #define MAKE(Name) make(objc_getClass(#Name)),
     row("8 overriding classes at one site, typed call", overriders, (id[]){EIGHT(MAKE, O)});
-    row("msg_send!, cached", send_step, object);
-    row("C caller", send_step, object);
     row("responds_to, hit", responds_hit, object);
     row("responds_to, miss", responds_miss, object);
     row("allocate and release", allocate, counter);
