@@ -2,8 +2,11 @@
 
 use std::cell::RefCell;
 use std::panic::{AssertUnwindSafe, catch_unwind};
+use std::path::PathBuf;
+use std::process::Command;
 use std::sync::Arc;
 use std::sync::atomic::{AtomicUsize, Ordering};
+use std::{env, thread};
 
 use objrt::prelude::*;
 
@@ -43,6 +46,36 @@ pub fn panic_message<R>(body: impl FnOnce() -> R) -> String {
         Ok(message) => *message,
         Err(payload) => (*payload.downcast_ref::<&str>().expect("the payload is text")).to_owned(),
     }
+}
+
+/// Whether [`in_new_process`] started this process for the scenario `name`.
+pub fn is_scenario(name: &str) -> bool {
+    env::var("OBJRT_TEST_SCENARIO").is_ok_and(|own| own == name)
+}
+
+/// Runs `body` in a process of its own, by running the calling test again.
+pub fn in_new_process(scenario: &str, body: impl FnOnce()) {
+    if is_scenario(scenario) {
+        return body();
+    }
+    // Under an emulator, the new process needs one too.
+    let runner = env::var("OBJRT_TEST_RUNNER").unwrap_or_default();
+    let mut words: Vec<PathBuf> = runner.split_whitespace().map(PathBuf::from).collect();
+    words.push(env::current_exe().unwrap());
+    let output = Command::new(&words[0])
+        .args(&words[1..])
+        .args([thread::current().name().unwrap(), "--exact"])
+        .env("OBJRT_TEST_SCENARIO", scenario)
+        .output()
+        .unwrap();
+    let report = String::from_utf8_lossy(&output.stdout);
+    assert!(output.status.success() && report.contains(" 1 passed"), "{report}");
+}
+
+/// Runs `body` with no other test beside it, for counts of bytes. Those are kept for each thread,
+/// and a table that all tests share is charged to whichever thread grows it.
+pub fn alone(body: impl FnOnce()) {
+    in_new_process("alone", body);
 }
 
 /// Hands out values, and counts how many of them have been dropped.

@@ -2,13 +2,11 @@
 
 #![forbid(unsafe_code)]
 
-use std::path::PathBuf;
-use std::process::Command;
 use std::sync::Mutex;
-use std::{env, thread};
+use std::thread;
 
 use objrt::prelude::*;
-use objrt_tests::support::panic_message;
+use objrt_tests::support::{in_new_process, is_scenario, panic_message};
 
 static EVENTS: Mutex<Vec<String>> = Mutex::new(Vec::new());
 
@@ -111,29 +109,6 @@ impl Bystander {
     fn events() -> Vec<String> {
         events()
     }
-}
-
-fn is_scenario(name: &str) -> bool {
-    env::var("LOAD_SCENARIO").is_ok_and(|own| own == name)
-}
-
-/// Runs `body` in a process of its own, by running the calling test again.
-fn in_new_process(scenario: &str, body: impl FnOnce()) {
-    if is_scenario(scenario) {
-        return body();
-    }
-    // Under an emulator, the new process needs one too.
-    let runner = env::var("OBJRT_TEST_RUNNER").unwrap_or_default();
-    let mut words: Vec<PathBuf> = runner.split_whitespace().map(PathBuf::from).collect();
-    words.push(env::current_exe().unwrap());
-    let output = Command::new(&words[0])
-        .args(&words[1..])
-        .args([thread::current().name().unwrap(), "--exact"])
-        .env("LOAD_SCENARIO", scenario)
-        .output()
-        .unwrap();
-    let report = String::from_utf8_lossy(&output.stdout);
-    assert!(output.status.success() && report.contains(" 1 passed"), "{report}");
 }
 
 #[test]

@@ -1,6 +1,7 @@
 //! An invocation keeps no memory once its send is over, however that ended.
 
 use objrt::prelude::*;
+use objrt_tests::support::alone;
 
 /// Forwards a message to itself for ever, under two selectors in turn.
 #[objc_class]
@@ -29,15 +30,17 @@ fn go_round(selectors: [Sel; 2]) {
 
 #[test]
 fn distinct_forwarding_cycles_keep_no_memory() {
-    let selectors: Vec<Sel> = (0..30).map(|index| Sel::new(&format!("flip{index}"))).collect();
-    // The class remembers each selector that it lacks, once.
-    selectors.windows(2).for_each(|pair| go_round([pair[0], pair[1]]));
+    alone(|| {
+        let selectors: Vec<Sel> = (0..30).map(|index| Sel::new(&format!("flip{index}"))).collect();
+        // The class remembers each selector that it lacks, once.
+        selectors.windows(2).for_each(|pair| go_round([pair[0], pair[1]]));
 
-    let usage = allocation_counter::measure(|| {
-        for (index, &first) in selectors.iter().enumerate() {
-            selectors[..index].iter().for_each(|&second| go_round([first, second]));
-        }
+        let usage = allocation_counter::measure(|| {
+            for (index, &first) in selectors.iter().enumerate() {
+                selectors[..index].iter().for_each(|&second| go_round([first, second]));
+            }
+        });
+        // The hops of these 435 cycles come to 20 KB.
+        assert!(usage.bytes_current < 4096, "{} bytes were left behind", usage.bytes_current);
     });
-    // The hops of these 435 cycles come to 20 KB. Any thread may grow a table that all share.
-    assert!(usage.bytes_current < 4096, "{} bytes were left behind", usage.bytes_current);
 }

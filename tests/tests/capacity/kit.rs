@@ -7,7 +7,7 @@ use allocation_counter::measure;
 use objrt::CrashReport;
 use objrt::mock::Sequence;
 use objrt::prelude::*;
-use objrt_tests::support::sized;
+use objrt_tests::support::{alone, sized};
 
 use crate::Node;
 
@@ -22,18 +22,20 @@ trait Till {
 
 #[test]
 fn adding_a_guard_copies_no_other() {
-    let (scope, reports) = (Scope::new(), Arc::new(AtomicUsize::new(0)));
-    let guard = |_| {
-        let reports = reports.clone();
-        let count = move |_: &CrashReport| _ = reports.fetch_add(1, Ordering::Relaxed);
-        CrashGuard::new().within(&scope).on_report(count).install()
-    };
-    let mut guards = Vec::new();
-    let [first, second] =
-        [(); 2].map(|()| measure(|| guards.push(Token::all((0..2_000).map(guard)))).bytes_total);
-    assert!(second < first * 3 / 2, "{first} bytes, and then {second}");
-    scope.run(|| msg_send![Id::new(Node::default()), fly]);
-    assert_eq!(reports.load(Ordering::Relaxed), 4_000);
+    alone(|| {
+        let (scope, reports) = (Scope::new(), Arc::new(AtomicUsize::new(0)));
+        let guard = |_| {
+            let reports = reports.clone();
+            let count = move |_: &CrashReport| _ = reports.fetch_add(1, Ordering::Relaxed);
+            CrashGuard::new().within(&scope).on_report(count).install()
+        };
+        let mut guards = Vec::new();
+        let [first, second] = [(); 2]
+            .map(|()| measure(|| guards.push(Token::all((0..2_000).map(guard)))).bytes_total);
+        assert!(second < first * 3 / 2, "{first} bytes, and then {second}");
+        scope.run(|| msg_send![Id::new(Node::default()), fly]);
+        assert_eq!(reports.load(Ordering::Relaxed), 4_000);
+    });
 }
 
 #[test]
@@ -49,11 +51,13 @@ fn a_multicast_proxy_keeps_many_targets_in_order() {
 
 #[test]
 fn a_multicast_proxy_forgets_dead_targets_without_being_sent_anything() {
-    let proxy = MulticastProxy::new();
-    let add_doomed = |_| proxy.add_target(&Id::new(Node::default()));
-    add_doomed(0);
-    let left = measure(|| (0..MANY).for_each(add_doomed)).bytes_current;
-    assert!(left < 4096, "{left} bytes were left behind");
+    alone(|| {
+        let proxy = MulticastProxy::new();
+        let add_doomed = |_| proxy.add_target(&Id::new(Node::default()));
+        add_doomed(0);
+        let left = measure(|| (0..MANY).for_each(add_doomed)).bytes_current;
+        assert!(left < 4096, "{left} bytes were left behind");
+    });
 }
 
 #[test]
@@ -86,13 +90,15 @@ fn a_long_sequence_orders_two_mocks() {
 
 #[test]
 fn a_sequence_forgets_the_steps_of_mocks_that_have_gone() {
-    let sequence = Sequence::new();
-    let round = |_| {
-        let till = Mock::<dyn Till>::new();
-        till.expect(method!(<dyn Till>::close)).in_sequence(&sequence);
-        till.close();
-    };
-    (0..100).for_each(round);
-    let left = measure(|| (0..sized(2_000, 100_000)).for_each(round)).bytes_current;
-    assert!(left < 16_384, "{left} bytes were left behind");
+    alone(|| {
+        let sequence = Sequence::new();
+        let round = |_| {
+            let till = Mock::<dyn Till>::new();
+            till.expect(method!(<dyn Till>::close)).in_sequence(&sequence);
+            till.close();
+        };
+        (0..100).for_each(round);
+        let left = measure(|| (0..sized(2_000, 100_000)).for_each(round)).bytes_current;
+        assert!(left < 16_384, "{left} bytes were left behind");
+    });
 }

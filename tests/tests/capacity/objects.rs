@@ -4,7 +4,7 @@ use std::sync::atomic::{AtomicBool, Ordering};
 use std::{iter, thread};
 
 use objrt::prelude::*;
-use objrt_tests::support::{Drops, sized};
+use objrt_tests::support::{Drops, alone, sized};
 
 use crate::{Node, instance, subclass};
 
@@ -50,19 +50,20 @@ fn questions_about_ancestry_allocate_nothing() {
 
 #[test]
 fn a_deep_hierarchy_takes_memory_in_proportion() {
-    let bytes_for = |name, depth| {
-        let usage = allocation_counter::measure(|| {
-            let classes = chain(name, depth);
-            assert!(classes.iter().all(|class| classes[depth - 1].is_subclass_of(*class)));
-            assert!(classes[1..].iter().all(|class| !classes[0].is_subclass_of(*class)));
-        });
-        usage.bytes_current
-    };
-    // Either measurement may include the growth of a list that all classes share.
-    const SHARED: i64 = 32 << 20;
-    let depth = sized(5_000, 10_000);
-    let (shallow, deep) = (bytes_for("Shallow", depth / 10), bytes_for("Deep", depth));
-    assert!(deep < 11 * shallow + SHARED, "{shallow} bytes, and then {deep}");
+    alone(|| {
+        let bytes_for = |name, depth| {
+            let usage = allocation_counter::measure(|| {
+                let classes = chain(name, depth);
+                assert!(classes.iter().all(|class| classes[depth - 1].is_subclass_of(*class)));
+                assert!(classes[1..].iter().all(|class| !classes[0].is_subclass_of(*class)));
+            });
+            usage.bytes_current
+        };
+        let depth = sized(5_000, 10_000);
+        let (shallow, deep) = (bytes_for("Shallow", depth / 10), bytes_for("Deep", depth));
+        // Ten times the classes, in lists that grow by doubling.
+        assert!(deep < 25 * shallow, "{shallow} bytes, and then {deep}");
+    });
 }
 
 #[test]
